@@ -1,0 +1,3 @@
+from abbacus.cli import main
+
+main()

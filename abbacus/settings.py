@@ -1,0 +1,3 @@
+SECRET_KEY = "replaced in the next step"
+INSTALLED_APPS = ["abbacus", "annotator", "scoring", "corpora"]
+USE_TZ = True

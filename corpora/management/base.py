@@ -1,0 +1,74 @@
+"""What all commands share: results on standard output, and one sentence for a user's mistake."""
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from corpora import formats
+from corpora.verse import InputError, Poem
+
+
+class PlainCommand(BaseCommand):
+    """A command that needs no database."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        try:
+            super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(str(error)) from error
+        except BrokenPipeError:
+            # The reader, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except OSError as error:
+            raise CommandError(
+                ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+            ) from error
+
+    def emit(self, chunks: Iterable[str]) -> None:
+        for chunk in chunks:
+            self.stdout.write(chunk, ending="")
+
+    def warn(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+
+class FilesCommand(PlainCommand):
+    """A command that reads poems. A bad file is reported, the others are read, and the exit status is 1."""
+
+    unread = 0
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")
+        parser.add_argument("--language", help="the poems' language, such as de, in place of the file's or a guess")
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        super().execute(*args, **options)
+        if self.unread:
+            raise SystemExit(1)
+
+    def read_options(self, options: dict[str, Any]) -> formats.ReadOptions:
+        return formats.ReadOptions(language=options["language"])
+
+    def poems(self, paths: Iterable[Path], options: formats.ReadOptions) -> Iterator[Poem]:
+        for file in formats.find_files(paths):
+            try:
+                if isinstance(file, formats.ReadError):
+                    raise file
+                document = formats.read(file, options)
+                yield from document.poems
+            except formats.ReadError as error:
+                self.unread += 1
+                self.warn(str(error))
+            else:
+                for warning in document.warnings:
+                    self.warn(f"{file.name}: {warning}")

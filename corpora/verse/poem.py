@@ -1,0 +1,95 @@
+"""Poems as plain data: what readers make, and what the model, the writers and the import take."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import regex
+
+from corpora.verse.scheme import Scheme
+from corpora.verse.words import end_word, fold_text
+
+_NOT_LETTERS = regex.compile(r"\P{L}+")
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong that was kept as it is. `line` indexes the stanza's lines."""
+
+    code: str
+    message: str
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """The lines `before` became the lines `after`, which start at index `line`. Undo from last to first."""
+
+    code: str
+    line: int
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+BROKEN_LINE = "broken_line"
+UNUSABLE_SCHEME = "unusable_scheme"
+
+
+@dataclass(slots=True)
+class Stanza:
+    """`scheme` is None where there is no usable one; `source_scheme` keeps what the file said."""
+
+    lines: list[str]
+    end_words: list[str] = field(default_factory=list)
+    scheme: Scheme | None = None
+    source_scheme: str | None = None
+    problems: list[Problem] = field(default_factory=list)
+    repairs: list[Repair] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.end_words = self.end_words or [end_word(line) for line in self.lines]
+
+    @property
+    def broken_lines(self) -> set[int]:
+        """Lines cut off in mid-word, which stay out of samples, pairs and training."""
+        return {p.line for p in self.problems if p.code == BROKEN_LINE and p.line is not None}
+
+
+@dataclass(slots=True)
+class Poem:
+    """`scheme` covers all lines, and is None where rhymes across stanzas are unknown.
+
+    `extra`, here and on stanzas, holds further JSONL keys, such as `suggestion`.
+    """
+
+    stanzas: list[Stanza]
+    id: str = ""
+    title: str | None = None
+    author: str | None = None
+    year: int | None = None
+    language: str | None = None
+    scheme: Scheme | None = None
+    problems: list[Problem] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for stanza in self.stanzas for line in stanza.lines]
+
+    @property
+    def end_words(self) -> list[str]:
+        return [word for stanza in self.stanzas for word in stanza.end_words]
+
+    def spans(self) -> Iterator[range]:
+        """Each stanza's place among the poem's lines."""
+        start = 0
+        for stanza in self.stanzas:
+            yield range(start, start := start + len(stanza.lines))
+
+
+def fingerprint(lines: Iterable[str]) -> str:
+    """The same for the same letters, whatever their case, punctuation and line breaks."""
+    letters = _NOT_LETTERS.sub("", fold_text(" ".join(lines)))
+    return hashlib.blake2b(letters.encode(), digest_size=8).hexdigest()

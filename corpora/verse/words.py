@@ -1,0 +1,37 @@
+"""End words, and the folded form that the model and search use."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+
+# Marks count as part of a word: `\w` alone would split `ſchoͤn` at U+0364.
+_WORD = r"\p{L}[\p{L}\p{M}]*(?:['’ʼ\-‐\u00ad⸗]\p{L}[\p{L}\p{M}]*)*"
+_WORDS = regex.compile(_WORD)
+_LAST_WORD = regex.compile(_WORD, regex.REVERSE)
+_OLD_UMLAUT = regex.compile("([aou])\u0364")
+_FOLDED = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "⸗": "-", "\u00ad": None, "ꝛ": "r", "\u0364": "e"})
+
+
+def words(line: str) -> list[str]:
+    return _WORDS.findall(line)
+
+
+def end_word(line: str) -> str:
+    """The last word in its source spelling, or "" for a line without words."""
+    found = _LAST_WORD.search(line)
+    return found.group() if found else ""
+
+
+def fold_text(text: str) -> str:
+    """Lower case, `ſ` as `s`, `oͤ` as `ö`, one kind of apostrophe and hyphen. Accents stay."""
+    text = text.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _OLD_UMLAUT.sub("\\1\u0308", text).translate(_FOLDED))
+    return text
+
+
+@lru_cache(maxsize=1 << 17)
+def fold(word: str) -> str:
+    """`fold_text` for single words, which repeat."""
+    return fold_text(word)
