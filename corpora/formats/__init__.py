@@ -1,33 +1,66 @@
 """Read and write poems, one module a format, without Django."""
 
-import gzip
-import json
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
 
-from corpora.formats import jsonl
+from corpora.formats import jsonl, limits, tei
+from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
-from corpora.verse import Poem
+from corpora.formats.detect import detect
+from corpora.verse import InputError, Poem, language
+from corpora.verse.foreign import NOTATIONS
 
-__all__ = ["Document", "ReadError", "ReadOptions", "SourceFile", "find_files", "read", "unpack", "write"]
+__all__ = [
+    "COLUMN_ROLES",
+    "FORMATS",
+    "NOTATIONS",
+    "OUTPUTS",
+    "Document",
+    "ReadError",
+    "ReadOptions",
+    "SourceFile",
+    "find_files",
+    "read",
+    "unpack",
+    "write",
+]
 
-
-def unpack(file: SourceFile) -> Iterator[SourceFile | ReadError]:
-    """The file itself, or the files in an archive. An error stands in for what cannot be unpacked."""
-    yield SourceFile(file.name, gzip.decompress(file.data)) if file.data[:2] == b"\x1f\x8b" else file
-
-
-def find_files(paths: Iterable[Path]) -> Iterator[SourceFile | ReadError]:
-    """Every file at these paths, out of folders and archives."""
-    for path in paths:
-        yield from unpack(SourceFile(path.name, path.read_bytes()))
+# Each is read by the module of its name, which is imported when needed: some bring large libraries.
+FORMATS = {
+    "tei": "TEI XML",
+    "text": "Plain text or lyrics",
+    "jsonl": "Abbacus JSONL",
+}
+COLUMN_ROLES = {"line": "Text of a line"}
+OUTPUTS = ("jsonl", "tei")
 
 
 def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
-    poems = (jsonl.poem_from_json(json.loads(line)) for line in file.data.splitlines())
-    return Document(file.name, "jsonl", poems)
+    """Read one file that came out of `unpack` or `find_files`."""
+    options = _checked(options or ReadOptions())
+    if not file.data[:1000].strip(b" \t\r\n\xef\xbb\xbf\xff\xfe") and len(file.data) <= 1000:
+        raise ReadError(file.name, "The file is empty.")
+    name = options.format or detect(file, options)
+    limit = limits.FILE_BYTES if name == "jsonl" else limits.PARSED_BYTES
+    if len(file.data) > limit:
+        raise too_big(file.name, limit)
+    document: Document = import_module(f"{__name__}.{name}").read(file, options)
+    return document
 
 
-def write(poems: Iterable[Poem], to: str) -> Iterator[str]:
-    """Stream the poems as `jsonl`, `tei` or `csv`."""
-    return jsonl.write(poems)
+def _checked(options: ReadOptions) -> ReadOptions:
+    chosen = [("format", options.format, FORMATS), ("notation", options.notation, NOTATIONS)]
+    for what, value, known in [*chosen, *(("column role", role, COLUMN_ROLES) for role in options.columns)]:
+        if value and value not in known:
+            raise InputError(f"“{value}” is not a {what}; choose from {', '.join(known)}.")
+    if options.language and not language.normalise(options.language):
+        raise InputError(f"“{options.language}” is not a language; use a code such as de, en or fr.")
+    return replace(options, language=language.normalise(options.language))
+
+
+def write(poems: Iterable[Poem], to: str, *, title: str = "", notes: Sequence[str] = ()) -> Iterator[str]:
+    """Stream the poems in one of the OUTPUTS. The title and the notes (licence, provenance) go into a TEI header."""
+    if to not in OUTPUTS:
+        raise InputError(f"Poems cannot be written as “{to}”; choose from {', '.join(OUTPUTS)}.")
+    return tei.write(poems, title=title, notes=notes) if to == "tei" else jsonl.write(poems)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from corpora.verse import InputError, Poem
+from corpora.verse import InputError, Poem, Scheme, SchemeError
 
 
 class ReadError(InputError):
@@ -24,7 +25,10 @@ class SourceFile:
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """Corrections to the reader's guesses; None or empty means "guess"."""
+    """Corrections to the reader's guesses; None or empty means "guess".
+
+    `columns` maps a role to a column's heading, or to "" for none; the roles that it leaves out are guessed.
+    """
 
     language: str | None = None
     encoding: str | None = None
@@ -48,3 +52,15 @@ class Document:
     # For tables: every column's heading, and the heading taken for each role.
     headings: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
+
+
+def suggested(extra: Mapping[str, Any], key: str, lines: int) -> Scheme | None:
+    """The model's scheme among a stanza's or a poem's extra keys, if there is one and it fits."""
+    suggestion = extra.get("suggestion")
+    if not isinstance(suggestion, dict):
+        return None
+    try:
+        scheme = Scheme(suggestion[key], suggestion.get("assonance_groups"))
+    except (KeyError, TypeError, SchemeError):
+        return None
+    return scheme if len(scheme) == lines else None

@@ -1,35 +1,235 @@
-"""Abbacus's JSONL: one poem a line."""
+"""Abbacus's JSONL: one poem a line. Lines of verse are taken as they are."""
 
+import io
 import json
+import re
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from typing import Any
 
-from corpora.verse import Poem, Scheme, Stanza, notation
+from corpora.formats import drafts
+from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.decoding import decode, is_utf8, without_controls
+from corpora.verse import InputError, Poem, Problem, Repair, Scheme, SchemeError, Stanza, foreign, language, notation
+from corpora.verse.broken import broken_lines
+from corpora.verse.poem import UNUSABLE_SCHEME
+
+_POEM_KEYS = {"id", "title", "author", "year", "language", "poem_groups", "assonance_groups", "problems", "stanzas"}
+_STANZA_KEYS = {"lines", "end_words", "groups", "assonance_groups", "scheme", "source_scheme", "problems", "repairs"}
+_ESCAPED_CONTROL = re.compile(r"\\(?:[bfnr]|u00[01789]|u[dD][89a-fA-F]|u[fF]{3})")
+_RAW_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
-def poem_from_json(data: dict[str, Any]) -> Poem:
-    stanzas = [
-        Stanza(item["lines"], item.get("end_words", []), Scheme.from_json(item) if "groups" in item else None)
-        for item in data["stanzas"]
+def read(file: SourceFile, options: ReadOptions) -> Document:
+    document = Document(file.name, "jsonl", [], "utf-8", options.notation or "abbacus")
+    data = file.data
+    if options.encoding or not is_utf8(data) or b"\n" not in data:
+        text, document.encoding = decode(file, options.encoding, separators=False)
+        data = text.encode(errors="ignore")
+    document.poems = _poems(document, _records(file.name, data), options)
+    return document
+
+
+def load(name: str, text: str, first_line: int = 1) -> Any:
+    """One JSON value, without control characters."""
+    try:
+        value = _DECODER.decode(text)
+        return _cleaned(value) if _ESCAPED_CONTROL.search(text) or _RAW_CONTROL.search(text) else value
+    except json.JSONDecodeError as error:
+        cause = f"This is not valid JSON ({error.msg.removesuffix(' at')}, column {error.colno})."
+        raise ReadError(name, cause, first_line + error.lineno - 1) from error
+    except (RecursionError, ValueError) as error:
+        raise ReadError(name, "The JSON is nested too deeply or has too long a number.", first_line) from error
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {without_controls(key): _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return without_controls(value) if isinstance(value, str) else value
+
+
+def _records(name: str, data: bytes) -> Iterator[tuple[int | None, Any]]:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if re.match(rb"\s*(\[|\{[^\n]*[^}\s][ \t\r]*\n|\{\s*\n)", data[:2000]) and not re.search(rb"\}\s*\n\{", data):
+        # One JSON value over many lines: a poem, or a list of poems.
+        value = load(name, data.decode())
+        yield from ((None, item) for item in (value if isinstance(value, list) else [value]))
+        return
+    for number, line in enumerate(io.BytesIO(data), 1):
+        if text := line.decode().strip("\ufeff \t\r\n\x1a"):
+            yield number, load(name, text, number)
+
+
+def _poems(document: Document, records: Iterable[tuple[int | None, Any]], options: ReadOptions) -> Iterator[Poem]:
+    for count, (at, data) in enumerate(records, 1):
+        try:
+            poem = poem_from_json(data, letters=document.notation or "abbacus")
+        except InputError as error:
+            raise ReadError(document.name, str(error) if at else f"Poem {count}: {error}", at) from error
+        if not all(stanza.lines for stanza in poem.stanzas) or not poem.stanzas:
+            document.warnings.append(f"Poem {count} has a stanza without lines, or none; what is empty was left out.")
+            poem.stanzas = [stanza for stanza in poem.stanzas if stanza.lines]
+        poem.id = poem.id or f"{document.name}#{count}"
+        poem.language = options.language or (poem.language if "language" in data else language.guess(poem.lines))
+        for stanza in poem.stanzas:
+            drafts.check_size(document.name, stanza.lines, at)
+            if not stanza.problems:
+                stanza.problems = broken_lines(stanza.lines, poem.language)
+        if poem.stanzas:
+            yield poem
+
+
+def poem_from_json(data: dict[str, Any], *, letters: str = "abbacus") -> Poem:
+    """`letters` is the notation of a `scheme` that comes without `groups`."""
+    if not isinstance(data, dict) or not isinstance(data.get("stanzas"), list):
+        raise InputError("A poem must be a JSON object with a list of “stanzas”.")
+    poem = Poem(
+        [stanza_from_json(item, letters=letters) for item in data["stanzas"]],
+        id=_text(data, "id") or "",
+        title=_text(data, "title"),
+        author=_text(data, "author"),
+        year=_year(data.get("year")),
+        language=language.normalise(_text(data, "language")),
+        problems=_problems(data, 0),
+        extra={key: value for key, value in data.items() if key not in _POEM_KEYS},
+    )
+    if data.get("poem_groups") is not None:
+        drafts.set_poem_scheme(poem, scheme := _scheme(data, "poem_groups"), notation.write(scheme))
+    return poem
+
+
+def stanza_from_json(data: Any, *, letters: str = "abbacus") -> Stanza:
+    if isinstance(data, list):
+        data = {"lines": data}
+    if not isinstance(data, dict):
+        raise InputError("A stanza must be a JSON object with a list of “lines”.")
+    lines = _texts(data.get("lines"), "lines")
+    if len(data) == 1:
+        return Stanza(lines)
+    ends = _texts(data.get("end_words") or [], "end_words")
+    if ends and len(ends) != len(lines):
+        raise InputError(f"A stanza has {len(ends)} “end_words” for {len(lines)} lines.")
+    extra = {key: value for key, value in data.items() if key not in _STANZA_KEYS}
+    stanza = Stanza(lines, ends, None, _text(data, "source_scheme"), _problems(data, len(lines)), _repairs(data), extra)
+    if data.get("groups") is not None:
+        scheme = _scheme(data, "groups")
+        _fit(stanza, scheme, None)
+    elif text := _text(data, "scheme"):
+        set_scheme(stanza, text, letters)
+    return stanza
+
+
+def set_scheme(stanza: Stanza, text: str, letters: str = "abbacus") -> None:
+    """Give the stanza the scheme that these letters spell, or else a problem."""
+    try:
+        _fit(stanza, foreign.parse(text, letters), text)
+    except SchemeError as error:
+        stanza.source_scheme = text
+        stanza.problems.append(Problem(UNUSABLE_SCHEME, str(error)))
+
+
+def _fit(stanza: Stanza, scheme: Scheme, text: str | None) -> None:
+    if len(scheme) == len(stanza.lines):
+        stanza.scheme = scheme
+    else:
+        stanza.source_scheme = text or notation.write(scheme)
+        stanza.problems.append(drafts.misfit(stanza.source_scheme, len(scheme), len(stanza.lines)))
+
+
+def _texts(value: Any, key: str) -> list[str]:
+    if not isinstance(value, list) or not set(map(type, value)) <= {str}:
+        raise InputError(f"A stanza's “{key}” must be a list of strings.")
+    return value
+
+
+def _text(data: dict[str, Any], key: str) -> str | None:
+    value = data.get(key)
+    if isinstance(value, list | dict):
+        raise InputError(f"“{key}” must be a string.")
+    return None if value is None else str(value)
+
+
+def _year(value: Any) -> int | None:
+    if value is None or value == "":
+        return None
+    year = drafts.year_in(value) if isinstance(value, str) else value
+    if isinstance(value, str) and year is None:
+        return None
+    if type(year) not in (int, float) or not abs(year) <= 9999 or year != int(year):  # type: ignore[arg-type]
+        raise InputError("“year” must be a whole number of four digits at most.")
+    return int(year)  # type: ignore[arg-type]
+
+
+def _scheme(data: dict[str, Any], key: str) -> Scheme:
+    for name in (key, "assonance_groups"):
+        value = data.get(name)
+        if value is not None and (not isinstance(value, list) or not set(map(type, value)) <= {int, str}):
+            raise InputError(f"“{name}” must be a list of whole numbers.")
+    return Scheme(data[key], data.get("assonance_groups"))
+
+
+def _items(data: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    items = data.get(key) or []
+    if not isinstance(items, list) or not all(isinstance(i, dict) and isinstance(i.get("code"), str) for i in items):
+        raise InputError(f"“{key}” must be a list of objects, each with a “code”.")
+    return items
+
+
+def _problems(data: dict[str, Any], lines: int) -> list[Problem]:
+    problems = [Problem(i["code"], _text(i, "message") or "", i.get("line")) for i in _items(data, "problems")]
+    if any(p.line is not None and (type(p.line) is not int or (lines and not 0 <= p.line < lines)) for p in problems):
+        raise InputError("A problem's “line” must be the index of one of the stanza's lines.")
+    return problems
+
+
+def _repairs(data: dict[str, Any]) -> list[Repair]:
+    items = _items(data, "repairs")
+    if any(type(item.get("line")) is not int for item in items):
+        raise InputError("A repair's “line” must be a whole number.")
+    return [
+        Repair(i["code"], i["line"], tuple(_texts(i.get("before"), "before")), tuple(_texts(i.get("after"), "after")))
+        for i in items
     ]
-    scheme = Scheme(data["poem_groups"], data.get("assonance_groups")) if "poem_groups" in data else None
-    metadata = {key: data.get(key) for key in ("title", "author", "year", "language")}
-    return Poem(stanzas, id=data.get("id", ""), scheme=scheme, **metadata)
 
 
 def poem_to_json(poem: Poem) -> dict[str, Any]:
     data: dict[str, Any] = {key: getattr(poem, key) for key in ("id", "title", "author", "year", "language")}
     if poem.scheme:
         data["poem_groups"] = list(poem.scheme.groups)
-    data["stanzas"] = [
-        {"lines": stanza.lines, "end_words": stanza.end_words}
-        | (stanza.scheme.to_json() | {"scheme": notation.write(stanza.scheme)} if stanza.scheme else {})
-        | stanza.extra
-        for stanza in poem.stanzas
-    ]
-    return data | poem.extra
+        if poem.scheme.assonance_groups:
+            data["assonance_groups"] = list(poem.scheme.assonance_groups)
+    data["stanzas"] = [_stanza_to_json(stanza) for stanza in poem.stanzas]
+    return data | poem_remarks(poem)
+
+
+def _stanza_to_json(stanza: Stanza) -> dict[str, Any]:
+    data: dict[str, Any] = {"lines": stanza.lines, "end_words": stanza.end_words}
+    if stanza.scheme:
+        data |= stanza.scheme.to_json() | {"scheme": notation.write(stanza.scheme)}
+    return data | stanza_remarks(stanza)
+
+
+def poem_remarks(poem: Poem) -> dict[str, Any]:
+    """The keys that other formats have no place of their own for."""
+    return ({"problems": [asdict(problem) for problem in poem.problems]} if poem.problems else {}) | poem.extra
+
+
+def stanza_remarks(stanza: Stanza) -> dict[str, Any]:
+    data: dict[str, Any] = {} if stanza.source_scheme is None else {"source_scheme": stanza.source_scheme}
+    if stanza.problems:
+        data["problems"] = [asdict(problem) for problem in stanza.problems]
+    if stanza.repairs:
+        data["repairs"] = [
+            {"code": r.code, "line": r.line, "before": list(r.before), "after": list(r.after)} for r in stanza.repairs
+        ]
+    return data | stanza.extra
 
 
 def write(poems: Iterable[Poem]) -> Iterator[str]:
     for poem in poems:
-        yield json.dumps(poem_to_json(poem), ensure_ascii=False) + "\n"
+        # Some tools end a line at these characters.
+        text = json.dumps(poem_to_json(poem), ensure_ascii=False)
+        yield text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029") + "\n"

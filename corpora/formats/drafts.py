@@ -1,0 +1,183 @@
+"""What a reader found, and the steps that make poems of it: tidying, repair, schemes, language and ids."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from corpora.formats import limits
+from corpora.formats.base import Document, ReadError, ReadOptions
+from corpora.formats.decoding import tidy
+from corpora.verse import Poem, Problem, Scheme, SchemeError, Stanza, end_word, fingerprint, foreign, language
+from corpora.verse.broken import broken_lines
+from corpora.verse.poem import UNUSABLE_SCHEME
+from corpora.verse.repair import repair
+
+DOUBLED_POEM = "doubled_poem"
+DOUBTFUL_VERSE = "doubtful_verse"
+
+
+@dataclass(slots=True)
+class Block:
+    """A stanza as the file has it. `at` is its line in the file; a `pattern` repeats with new letters to the end."""
+
+    lines: list[str]
+    scheme: str | None = None
+    at: int | None = None
+    pattern: bool = False
+    problems: list[Problem] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Draft:
+    """A poem as the file has it. `scheme` covers all its lines."""
+
+    blocks: list[Block] = field(default_factory=list)
+    id: str = ""
+    title: str | None = None
+    author: str | None = None
+    year: int | None = None
+    language: str | None = None
+    scheme: str | None = None
+    problems: list[Problem] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+
+def year_in(text: str | None) -> int | None:
+    found = re.search(r"(?<!\d)(1\d{3}|20\d\d)(?!\d)", text or "") or re.fullmatch(r"\s*(\d{3,4})\s*", text or "")
+    return int(found[1]) if found else None
+
+
+def check_size(name: str, lines: Sequence[str], at: int | None) -> None:
+    if len(lines) > limits.STANZA_LINES:
+        raise ReadError(name, f"A stanza has {len(lines):,} lines; the limit is {limits.STANZA_LINES:,}.", at)
+    if (longest := max(map(len, lines), default=0)) > limits.LINE_CHARACTERS:
+        raise ReadError(name, f"A line has {longest:,} characters; the limit is {limits.LINE_CHARACTERS:,}.", at)
+
+
+def misfit(scheme: str, letters: int, lines: int) -> Problem:
+    return Problem(UNUSABLE_SCHEME, f"The scheme “{scheme[:60]}” has {letters} letters for {lines} lines.")
+
+
+def finish(document: Document, drafts: Sequence[Draft], options: ReadOptions) -> Document:
+    """Give the document its poems. A notation that the document already names is the file's own word."""
+    blocks = [block for draft in drafts for block in draft.blocks]
+    for block in blocks:
+        block.lines = [tidy(line) for line in block.lines]
+        block.scheme = tidy(block.scheme or "") or None
+        check_size(document.name, block.lines, block.at)
+    document.notation = options.notation or document.notation or _guess_notation(document, blocks)
+    worded = [draft for draft in drafts if any(end_word(line) for block in draft.blocks for line in block.lines)]
+    if not worded:
+        raise ReadError(document.name, "No verse was found in this file.")
+    _set_languages(worded, options)
+    poems = [_poem(draft, document.notation or "tei", options) for draft in worded]
+    for number, poem in enumerate(poems, 1):
+        poem.id = poem.id or f"{document.name}#{number}"
+    document.poems = poems
+    document.warnings += _warnings(poems)
+    return document
+
+
+def _guess_notation(document: Document, blocks: Sequence[Block]) -> str | None:
+    labelled = [(block.scheme, [end_word(line) for line in block.lines]) for block in blocks if block.scheme]
+    guess = foreign.guess_notation(labelled) if labelled else None
+    if guess == "assonance":
+        document.warnings.append("Capitals in the schemes were read as assonance; choose another notation if not.")
+    return guess
+
+
+def _set_languages(drafts: Sequence[Draft], options: ReadOptions) -> None:
+    for draft in drafts:
+        lines = (line for block in draft.blocks for line in block.lines)
+        draft.language = options.language or language.normalise(draft.language) or language.guess(lines)
+    # A poem too short to tell takes the language of the others, if they agree.
+    if len(known := {draft.language for draft in drafts} - {None}) == 1:
+        for draft in drafts:
+            draft.language = next(iter(known))
+
+
+def _poem(draft: Draft, notation: str, options: ReadOptions) -> Poem:
+    stanzas = [_stanza(block, notation, draft.language, options.repair) for block in draft.blocks]
+    title, author = (tidy(text or "") or None for text in (draft.title, draft.author))
+    stanzas = [stanza for stanza in stanzas if stanza.lines]
+    poem = Poem(stanzas, tidy(draft.id), title, author, draft.year, draft.language, None, draft.problems, draft.extra)
+    _set_poem_scheme(poem, draft, notation)
+    _halve(poem, options.repair)
+    return poem
+
+
+def _stanza(block: Block, notation: str, language: str | None, mend: bool) -> Stanza:
+    scheme, problems = None, list(block.problems)
+    if block.scheme:
+        try:
+            scheme = foreign.parse(block.scheme, notation)
+        except SchemeError as error:
+            problems.append(Problem(UNUSABLE_SCHEME, str(error)))
+    lines, repairs = repair(block.lines, None if block.pattern else scheme) if mend else (block.lines, [])
+    if scheme and block.pattern and len(lines) % len(scheme) == 0:
+        scheme = _repeated(scheme, len(lines))
+    if scheme and len(scheme) != len(lines):
+        problems.append(misfit(block.scheme or "", len(scheme), len(lines)))
+        scheme = None
+    return Stanza(lines, [], scheme, block.scheme, problems + broken_lines(lines, language), repairs, block.extra)
+
+
+def _repeated(pattern: Scheme, lines: int) -> Scheme:
+    places = [divmod(i, len(pattern)) for i in range(lines)]
+    return Scheme([(n, pattern.groups[i]) for n, i in places], [(n, pattern.wide_groups[i]) for n, i in places])
+
+
+def _set_poem_scheme(poem: Poem, draft: Draft, notation: str) -> None:
+    text = draft.scheme
+    if not text and all(stanza.scheme for stanza in poem.stanzas):
+        schemes = [stanza.source_scheme or "" for stanza in poem.stanzas]
+        text = " ".join(schemes) if foreign.run_through(schemes) else None
+    if not text:
+        return
+    try:
+        scheme = foreign.parse(text, notation)
+    except SchemeError as error:
+        poem.problems.append(Problem(UNUSABLE_SCHEME, f"The whole poem's scheme is unusable: {error}"))
+        return
+    set_poem_scheme(poem, scheme, text)
+
+
+def set_poem_scheme(poem: Poem, scheme: Scheme, text: str) -> None:
+    """Give the poem a scheme that fits it, or else a problem."""
+    if len(scheme) == len(poem.lines):
+        poem.scheme = scheme
+    else:
+        poem.problems.append(misfit(text, len(scheme), len(poem.lines)))
+
+
+def _halve(poem: Poem, mend: bool) -> None:
+    """Drop the second copy of a poem that stands twice in a row."""
+    half, odd = divmod(len(poem.stanzas), 2)
+    first, second = poem.stanzas[:half], poem.stanzas[half:]
+    # A short song may well be sung twice.
+    if odd or sum(len(stanza.lines) for stanza in first) < 8 or [s.lines for s in first] != [s.lines for s in second]:
+        return
+    if mend and not poem.scheme and [s.scheme for s in first] == [s.scheme for s in second]:
+        poem.stanzas = first
+        poem.problems.append(Problem(DOUBLED_POEM, "The file has this poem twice in a row; one copy was kept."))
+    else:
+        poem.problems.append(Problem(DOUBLED_POEM, "The poem's second half repeats its first."))
+
+
+def _warnings(poems: Sequence[Poem]) -> list[str]:
+    seen: dict[str, Poem] = {}
+    for poem in poems:
+        if (first := seen.setdefault(fingerprint(poem.lines), poem)) is not poem:
+            poem.problems.append(Problem(DOUBLED_POEM, f"The same text is in the file already, as {first.id}."))
+    stanzas = [stanza for poem in poems for stanza in poem.stanzas]
+    codes = [problem.code for holder in (*poems, *stanzas) for problem in holder.problems]
+    counts = {
+        "Poems that stand twice in the file": codes.count(DOUBLED_POEM),
+        "Schemes that cannot be used": codes.count(UNUSABLE_SCHEME),
+        "Blocks that may not be verse": codes.count(DOUBTFUL_VERSE),
+        "Lines cut off in mid-word": sum(len(stanza.broken_lines) for stanza in stanzas),
+        "Lines with a character that could not be decoded": sum("\ufffd" in line for p in poems for line in p.lines),
+    }
+    return [f"{what}: {count:,}." for what, count in counts.items() if count]

@@ -1,0 +1,15 @@
+"""What the readers refuse. Each limit is well above anything in the public corpora."""
+
+MB = 1_000_000
+
+FILE_BYTES = 200 * MB
+# Formats that are parsed whole take many times their size in memory; JSONL is read a poem at a time.
+PARSED_BYTES = 50 * MB
+UNPACKED_BYTES = 500 * MB
+ARCHIVE_FILES = 100_000
+ARCHIVE_DEPTH = 3
+MARKUP_DEPTH = 200
+LINE_CHARACTERS = 5_000
+STANZA_LINES = 5_000
+TABLE_COLUMNS = 1_000
+TABLE_ROWS = 1_100_000

@@ -1,0 +1,6 @@
+"""TEI P5: a reader for its many dialects, a writer, and schemes written back into a source file."""
+
+from corpora.formats.tei.reader import read
+from corpora.formats.tei.writer import write
+
+__all__ = ["read", "write"]
