@@ -2,7 +2,7 @@
 
 import re
 from html.entities import html5
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -16,11 +16,19 @@ _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
 _FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ufffe\uffff]")
 
 
+class _NothingOutside(etree.Resolver):
+    """Stands in for a DTD, which libxml2 looks for once `collect_ids` is off."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: object) -> Any:  # type: ignore[override]
+        return self.resolve_string(" ", context)
+
+
 def parse(name: str, text: str) -> Element:
     text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
     text = re.sub("[\x0b\x0c]", " ", _FORBIDDEN.sub("", _with_named_characters(text)))
     # Repeated ids are common in files that were pasted together, and do no harm here.
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, collect_ids=False, strip_cdata=False)
+    parser.resolvers.add(_NothingOutside())
     try:
         return etree.fromstring(text.encode(errors="ignore"), parser)
     except etree.XMLSyntaxError as error:
