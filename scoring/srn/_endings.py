@@ -1,0 +1,79 @@
+"""What the network reads: the last letters of a line, as numbers."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from string import ascii_lowercase
+
+import numpy as np
+from anyascii import anyascii
+from numpy.typing import NDArray
+
+from corpora.verse import Stanza, fold
+from corpora.verse.words import words
+
+WIDTH = 10
+BASIC_LETTERS = ascii_lowercase + "'- "
+
+# Words that can lean on the one before them, as in "know it : poet".
+_LEANING = {
+    "de": frozenset({"es", "s", "er", "ich", "sie", "ihn", "du", "wir", "mich", "dich", "sich", "man"}),
+    "en": frozenset({"it", "t", "me", "him", "her", "them", "em", "us", "you", "ye", "thee", "is", "one", "not"}),
+    "fr": frozenset({"je", "ce", "le"}),
+}
+
+
+def language_code(language: str | None) -> str:
+    """`de-AT` is `de`; no language is ""."""
+    return (language or "").strip().lower().replace("_", "-").partition("-")[0]
+
+
+def line_ending(line: str, end_word: str, language: str) -> str:
+    word = fold(end_word)
+    if word in _LEANING.get(language, ()):
+        word = " ".join([*map(fold, words(line)[-2:-1]), word])
+    return word[-WIDTH:]
+
+
+def stanza_endings(stanza: Stanza, language: str) -> list[str]:
+    return [line_ending(line, word, language) for line, word in zip(stanza.lines, stanza.end_words, strict=True)]
+
+
+def phrase_ending(phrase: str, language: str) -> str:
+    """The ending of a word or phrase from a table of pairs."""
+    found = words(phrase)
+    return line_ending(phrase, found[-1], language) if found else ""
+
+
+class Alphabet:
+    """Numbers letters from 1; 0 is padding. A letter that it lacks is read as its transliteration."""
+
+    def __init__(self, letters: str = BASIC_LETTERS) -> None:
+        self.letters = letters
+        self._table = _Numbers({ord(letter): chr(number) for number, letter in enumerate(letters, 1)})
+
+    def extended(self, endings: Iterable[str]) -> "Alphabet":
+        """With the letters that these endings use often enough to be learnt."""
+        counts = Counter("".join(endings))
+        new = sorted(letter for letter, count in counts.items() if count >= 5 and letter not in self.letters)
+        return Alphabet(self.letters + "".join(new))
+
+    def encode(self, endings: Sequence[str]) -> NDArray[np.int64]:
+        """One row of WIDTH numbers an ending, padded on the left."""
+        text = "".join([ending.translate(self._table)[-WIDTH:].rjust(WIDTH, "\0") for ending in endings])
+        return np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64).reshape(-1, WIDTH)
+
+    def can_read(self, endings: Iterable[str]) -> bool:
+        """Whether most of the letters are known, if only without their accents."""
+        text = "".join(endings)
+        strange = sum(text.count(letter) for letter in set(text).difference(self.letters) if not _is_latin(letter))
+        return strange * 4 <= len(text)
+
+
+def _is_latin(letter: str) -> bool:
+    return letter < "\u0370" or "\u1e00" <= letter < "\u1f00"
+
+
+class _Numbers(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = "".join(self[ord(letter)] for letter in anyascii(chr(code)).lower() if letter in ascii_lowercase)
+        return self[code]

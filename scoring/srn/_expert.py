@@ -1,0 +1,89 @@
+"""A network with its alphabet, calibration and decoder: all that is needed for some languages."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from scoring.srn._decoder import Decoder
+from scoring.srn._endings import Alphabet
+from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
+from scoring.srn._network import FACET_SIZE, FACETS, Network
+from scoring.srn._prior import Prior
+
+_BATCH = 512
+_BAND_ROWS = 2048
+# The logit for a line without words, which rhymes with nothing.
+_SILENT = -12.0
+
+
+class Expert(nn.Module):
+    """Fine-tuning makes a new expert and leaves the others as they are, so no language is forgotten."""
+
+    def __init__(self, alphabet: Alphabet, languages: Sequence[str], hidden: int, prior: Prior) -> None:
+        super().__init__()
+        self.alphabet, self.languages = alphabet, list(languages)
+        self.network = Network(len(alphabet.letters), len(languages), hidden)
+        self.decoder = Decoder(prior)
+        # For each language, from (rhyme logit, vowel logit, 1) to logits for equally frequent labels.
+        # Until it has been taught assonance, it finds none.
+        plain = torch.tensor([[1.0, 0, 1], [0, 0, _SILENT]])
+        self.calibration = nn.Parameter(plain.repeat(len(languages) + 1, 1, 1), requires_grad=False)
+        self.eval()
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "letters": self.alphabet.letters,
+            "languages": self.languages,
+            "hidden": self.network.lstm.hidden_size,
+            "schemes": [[steps, count] for steps, count in sorted(self.decoder.prior.counts.items())],
+        }
+
+    @classmethod
+    def from_description(cls, data: Mapping[str, Any]) -> "Expert":
+        prior = Prior({tuple(steps): count for steps, count in data["schemes"]})
+        return cls(Alphabet(data["letters"]), data["languages"], data["hidden"], prior)
+
+    def index(self, language: str) -> int:
+        return self.languages.index(language) + 1 if language in self.languages else 0
+
+    @torch.no_grad()
+    def vectors(self, endings: Sequence[str], language: int) -> Tensor:
+        """[ending, FACETS, FACET_SIZE], all zero for an ending with nothing to read."""
+        letters = torch.from_numpy(self.alphabet.encode(endings))
+        vectors = torch.empty(len(endings), FACETS, FACET_SIZE)
+        device = self.network.project.weight.device
+        for start in range(0, len(endings), _BATCH):
+            batch = letters[start : start + _BATCH].to(device)
+            vectors[start : start + _BATCH] = self.network.embed(self.network.read(batch, language))
+        return vectors.mul_((letters[:, -1] > 0)[:, None, None])
+
+    @torch.no_grad()
+    def compare(self, first: Tensor, second: Tensor, language: int) -> Tensor:
+        """The network's own logits [..., (rhyme, vowels)] for two tensors of vectors."""
+        return self._logits((first * second).sum(-1), language)
+
+    def _logits(self, cosines: Tensor, language: int) -> Tensor:
+        logits = self.network.compare(cosines.to(self.network.project.weight.device), language).cpu()
+        return logits.masked_fill_((cosines[..., :1] == 0) & (cosines[..., 1:2] == 0), _SILENT)
+
+    def calibrate(self, logits: Tensor, language: int) -> Tensor:
+        """Logits for "rhyme" and for "assonance, if no rhyme"."""
+        return logits @ self.calibration[language, :, :2].T + self.calibration[language, :, 2]
+
+    @torch.no_grad()
+    def evidence(self, vectors: Tensor, rows: Tensor, layout: Layout, language: int) -> Tensor:
+        """The decoder's features for lines whose vectors are `vectors[rows]`."""
+        above = (torch.arange(len(rows))[:, None] - DISTANCES).clamp(min=0)
+        padded = torch.cat([rows[:1].expand(WINDOW), rows])
+        cosines = torch.empty(len(rows), WINDOW, FACETS)
+        # A few thousand lines at a time stay in the processor's cache.
+        for start in range(0, len(rows), _BAND_ROWS):
+            part = vectors.index_select(0, padded[start : start + _BAND_ROWS + WINDOW])
+            for d in range(1, WINDOW + 1):
+                cosines[start : start + _BAND_ROWS, d - 1] = (part[WINDOW:] * part[WINDOW - d : -d]).sum(-1)
+        inside = layout.inside
+        logits = torch.zeros(len(rows), WINDOW, 2)
+        logits[inside] = self._logits(cosines[inside], language)
+        return link_features(logits, (rows[above] == rows[:, None]) & (logits[..., 0] != _SILENT), layout)

@@ -1,0 +1,99 @@
+"""Rhymes across stanzas: join rhyme groups where the poem's form, not chance, makes them sound alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from corpora.verse import Poem, fingerprint
+from scoring.srn._lexicon import Sounds
+from scoring.srn._links import Layout
+
+# In lines: into the next stanza, and over a whole stanza.
+_REACH = 14
+_LEAP = 6
+_FAINTEST = -1.0
+
+
+class Echo(NamedTuple):
+    """The last line of a group and the first of a later stanza's group, with their rhyme logit."""
+
+    above: int
+    below: int
+    sound: float
+
+
+class Join(NamedTuple):
+    """`lone` says that one of the two lines has no rhyme in its own stanza."""
+
+    above: int
+    below: int
+    logit: float
+    lone: bool
+
+
+def find_echoes(sounds: Sounds, layout: Layout, steps: Tensor) -> dict[int, list[Echo]]:
+    """By poem, with lines counted from the poem's start."""
+    lines = torch.arange(len(steps))
+    last = torch.ones(len(steps), dtype=torch.bool)
+    last[(lines - steps)[steps > 0]] = False
+    heads = lines[(steps == 0) & (layout.place < _REACH)]
+    distances = torch.arange(1, _REACH + 1)
+    tails = (heads[:, None] - distances).clamp(min=0)
+    apart = layout.stanza[heads, None] - layout.stanza[tails]
+    near = (apart == 1) | ((apart > 1) & (distances <= _LEAP))
+    wanted = near & last[tails] & (layout.poem[heads, None] == layout.poem[tails]) & (heads[:, None] >= distances)
+    above, below = tails[wanted], heads[:, None].expand_as(tails)[wanted]
+    sound = sounds.logits(above, below)[:, 0]
+    above, below, sound = (values[sound > _FAINTEST] for values in (above, below, sound))
+    poems = layout.poem[below]
+    start = torch.searchsorted(layout.poem, poems)
+    echoes = defaultdict(list)
+    for poem, *echo in zip(*(part.tolist() for part in (poems, above - start, below - start, sound)), strict=True):
+        echoes[poem].append(Echo(*echo))
+    return echoes
+
+
+def weigh_echoes(poem: Poem, groups: Sequence[int], echoes: Sequence[Echo]) -> Iterator[Join]:
+    """`groups` are the stanzas' own rhyme groups, numbered apart."""
+    spans, lines, size = list(poem.spans()), poem.lines, Counter(groups)
+    stanza = [n for n, span in enumerate(spans) for _ in span]
+    widths = [len(set(groups[span.start : span.stop])) for span in spans]
+    lone_lines = Counter(stanza[line] for line, group in enumerate(groups) if size[group] == 1)
+    rhymed = 1 - lone_lines.total() / len(groups)
+
+    def position(echo: Echo) -> tuple[int, int]:
+        return spans[stanza[echo.above]].stop - echo.above, echo.below - echo.above
+
+    clear = [echo for echo in echoes if echo.sound > 1]
+    between = Counter((stanza[echo.above], stanza[echo.below]) for echo in clear)
+    positions = Counter(map(position, clear))
+    for echo in echoes:
+        first, second, itself = stanza[echo.above], stanza[echo.below], echo.sound > 1
+        lone = [stanza[line] for line in echo[:2] if size[groups[line]] == 1]
+        # The two stanzas share their other rhymes too, as a sonnet's quatrains do.
+        shared = (between[first, second] - itself) / max(1, min(widths[first], widths[second]) - 1)
+        # Other stanzas are linked in the same place, as in terza rima.
+        recurs = (positions[position(echo)] - itself) / max(2, len(spans) - 2)
+        # In a rhymed poem, a stanza's only unrhymed line is waiting for its partner.
+        waiting = sum(rhymed / lone_lines[n] for n in lone)
+        refrain = fingerprint([lines[echo.above]]) == fingerprint([lines[echo.below]])
+        form = 5 * min(shared, 1) + 8 * min(recurs, 1) + 2.5 * waiting + 5 * refrain
+        logit = min(echo.sound, 4) - 1.5 - 0.55 * max(echo.below - echo.above, 2) + form
+        yield Join(echo.above, echo.below, logit, bool(lone))
+
+
+def join_groups(groups: Sequence[int], joins: Sequence[Join]) -> list[int]:
+    """Make the likely joins, best first. A group has one neighbour each way, so a stanza's groups stay apart."""
+    earlier: dict[int, int] = {}
+    continued = set()
+    for join in sorted(joins, key=lambda join: -join.logit):
+        if join.logit > 0 and groups[join.below] not in earlier and groups[join.above] not in continued:
+            earlier[groups[join.below]] = groups[join.above]
+            continued.add(groups[join.above])
+    first: dict[int, int] = {}
+    for group in groups:
+        first.setdefault(group, first[earlier[group]] if group in earlier else group)
+    return [first[group] for group in groups]

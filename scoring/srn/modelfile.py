@@ -1,0 +1,95 @@
+"""The model file: safetensors with a JSON description. Reading it needs no torch."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors import numpy as safetensors
+
+from corpora.verse import InputError, Poem
+from scoring.srn import _fingerprints
+
+__all__ = ["FORMAT", "SHIPPED_MODEL", "ModelInfo", "read_info"]
+
+FORMAT = 1
+SHIPPED_MODEL = Path(__file__).with_name("shipped.safetensors")
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """`version` is a short hash of the file, and `format` the version of its layout."""
+
+    version: str
+    format: int
+    languages: tuple[str, ...]
+    _prints: _fingerprints.Prints = field(repr=False, compare=False)
+
+    def has_seen(self, poem: Poem) -> bool:
+        """Whether the model was trained on this poem or on part of it."""
+        return _fingerprints.recognise(self._prints, poem)
+
+
+def read_info(path: Path | str) -> ModelInfo:
+    return _read(Path(path))[0]
+
+
+def _checksum(description: Mapping[str, Any], arrays: Arrays) -> str:
+    digest = hashlib.sha256(json.dumps(description, sort_keys=True).encode())
+    for name in sorted(arrays):
+        digest.update(f"{name}{arrays[name].dtype}{arrays[name].shape}".encode() + arrays[name].tobytes())
+    return digest.hexdigest()
+
+
+def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"The model {path} cannot be read: {error.strerror}.") from error
+    try:
+        arrays = safetensors.load(data)
+        header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+        description = json.loads(header["__metadata__"]["abbacus"])
+        newer = description["format"] > FORMAT
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path.name} is not an Abbacus model, or is damaged.") from error
+    if newer:
+        raise InputError(f"{path.name} was made by a newer Abbacus (format {description['format']}): please upgrade.")
+    if description.pop("checksum", None) != _checksum(description, arrays):
+        raise InputError(f"{path.name} is damaged: its contents do not match its checksum.")
+    info = ModelInfo(
+        version=hashlib.sha256(data).hexdigest()[:12],
+        format=description["format"],
+        languages=tuple(sorted(description["languages"])),
+        _prints=_fingerprints.unpack(arrays.pop("fingerprints")),
+    )
+    return info, description, arrays
+
+
+def _write(path: Path, description: Mapping[str, Any], arrays: Arrays, prints: _fingerprints.Prints) -> None:
+    halves = {name: array.astype(np.float16) for name, array in arrays.items()}
+    stored: Arrays = {**halves, "fingerprints": _fingerprints.pack(prints)}
+    described = {"format": FORMAT, **description}
+    described["checksum"] = _checksum(described, stored)
+    _write_atomically(path, safetensors.save(stored, {"abbacus": json.dumps(described, separators=(",", ":"))}))
+
+
+def _write_atomically(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,29 @@
+"""The model's view of two words."""
+
+import math
+from dataclasses import dataclass
+
+from corpora.verse import Label
+
+__all__ = ["PairScore"]
+
+
+@dataclass(frozen=True, slots=True)
+class PairScore:
+    """The probabilities ignore the words' context, and suppose the labels to be equally frequent."""
+
+    label: Label
+    p_rhyme: float
+    p_assonance: float
+
+
+def _chance(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def _from_logits(rhyme: float, assonance: float) -> PairScore:
+    """`assonance` is the logit for assonance, given that the words do not rhyme."""
+    p_rhyme = _chance(rhyme)
+    p_assonance = (1 - p_rhyme) * _chance(assonance)
+    chances = {Label.RHYME: p_rhyme, Label.ASSONANCE: p_assonance, Label.NONE: 1 - p_rhyme - p_assonance}
+    return PairScore(max(chances, key=chances.__getitem__), p_rhyme, p_assonance)

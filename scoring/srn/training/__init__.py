@@ -1,0 +1,107 @@
+"""Train a model from scratch, or fine-tune one, on poems with schemes."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+from anyascii import anyascii
+
+from corpora.verse import InputError, Label, Poem
+from scoring.srn import _fingerprints
+from scoring.srn._endings import Alphabet
+from scoring.srn._expert import Expert
+from scoring.srn._model import Model
+from scoring.srn._prior import Prior
+from scoring.srn.modelfile import ModelInfo, read_info
+from scoring.srn.training._examples import Corpus
+from scoring.srn.training._run import Progress, Run, Settings
+
+__all__ = ["fine_tune", "train"]
+
+_HIDDEN = 128
+
+
+def train(
+    poems: Iterable[Poem],
+    out: Path,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    pairs: Iterable[tuple[str, str, str, Label]] = (),
+    epochs: int = 10,
+    pronounce: bool = False,
+) -> ModelInfo:
+    """Write a new model to `out`.
+
+    `progress(done, total)` is called at every step, and cancels the run by raising. `pairs` are (word1, word2,
+    language, label). `pronounce` adds pronunciations of the poems' words; poems without schemes give only those.
+    After a kill, the same call resumes.
+    """
+    _check(out, epochs)
+    corpus = Corpus(poems, pairs, vocabulary=pronounce)
+    languages = [language for language in corpus.examples if language]
+    torch.manual_seed(seed)
+    expert = Expert(_alphabet(Alphabet(), corpus), languages, _HIDDEN, Prior({}))
+    if pronounce or any(part.has_assonance for part in corpus.examples.values()):
+        expert.calibration[:, 1] = torch.tensor([0.0, 1, 0])
+    run = Run(expert, corpus, Settings(seed, epochs, 0.004, pronounce), out)
+    run.complete(progress)
+    Model([expert], dict.fromkeys(languages, 0), _fingerprints.collect(corpus.poems)).save(out)
+    run.forget()
+    return read_info(out)
+
+
+def fine_tune(
+    base: Path,
+    poems: Iterable[Poem],
+    out: Path,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    pairs: Iterable[tuple[str, str, str, Label]] = (),
+    epochs: int = 10,
+    pronounce: bool = False,
+) -> ModelInfo:
+    """Like `train`, but starting from the model `base`. Its answers for all other languages stay exactly the same."""
+    _check(out, epochs)
+    model, info = Model.load(base)
+    corpus = Corpus(poems, pairs, vocabulary=pronounce)
+    languages = [language for language in corpus.examples if language]
+    if not languages:
+        raise InputError("Fine-tuning needs to know the poems' language, and none of them has one.")
+    torch.manual_seed(seed)
+    commonest = max(languages, key=lambda language: len(corpus.examples[language].endings))
+    expert = _grown(model.expert(commonest), corpus, languages)
+    run = Run(expert, corpus, Settings(seed, epochs, 0.001, pronounce, info.version), out)
+    run.complete(progress)
+    model.prints = _fingerprints.collect(corpus.poems, model.prints)
+    model.with_expert(expert, languages).save(out)
+    run.forget()
+    return read_info(out)
+
+
+def _check(out: Path, epochs: int) -> None:
+    if epochs < 1:
+        raise InputError("Training needs at least one epoch.")
+    if out.is_dir() or not out.parent.is_dir() or not os.access(out.parent, os.W_OK):
+        raise InputError(f"The model cannot be written to {out}: name a file in a folder that you can write to.")
+
+
+def _alphabet(start: Alphabet, corpus: Corpus) -> Alphabet:
+    return start.extended(ending for part in corpus.examples.values() for ending in part.endings)
+
+
+def _grown(old: Expert, corpus: Corpus, languages: list[str]) -> Expert:
+    """A copy with room for new languages, which start as "unknown", and new letters, which start as transliterated."""
+    alphabet = _alphabet(old.alphabet, corpus)
+    all_languages = old.languages + [language for language in languages if language not in old.languages]
+    expert = Expert(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
+    weights = old.state_dict()
+    for name in ("network.languages.weight", "network.habits.weight", "calibration"):
+        weights[name] = weights[name][[0, *map(old.index, all_languages)]]
+    likenesses = [letter if letter in old.alphabet.letters else anyascii(letter)[:1] for letter in alphabet.letters]
+    rows = old.alphabet.encode([letter or "'" for letter in likenesses])[:, -1]
+    weights["network.letters.weight"] = weights["network.letters.weight"][[0, *rows.tolist()]]
+    expert.load_state_dict(weights)
+    return expert

@@ -1,0 +1,102 @@
+"""Labelled poems and pairs, reduced to what training needs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from random import Random
+
+from corpora.verse import InputError, Label, Poem, Stanza
+from corpora.verse.words import fold_text, words
+from scoring.srn._endings import language_code, phrase_ending, stanza_endings
+from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
+
+# A long poem is cut into pieces, so that holding some out takes a fair share of it.
+_PIECE_STANZAS = 16
+_PASSAGE_LINES = 16
+
+Piece = list[Passage]
+
+
+@dataclass
+class Examples:
+    """Those of one language."""
+
+    pieces: list[Piece] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+
+    @property
+    def stanzas(self) -> list[Passage]:
+        return [stanza for piece in self.pieces for stanza in piece]
+
+    @property
+    def endings(self) -> list[str]:
+        paired = [ending for pair in self.pairs for ending in pair[:2]]
+        return [ending for stanza in self.stanzas for ending in stanza.endings] + paired
+
+    @property
+    def has_assonance(self) -> bool:
+        in_pairs = any(pair.label is Label.ASSONANCE for pair in self.pairs)
+        return in_pairs or any(stanza.scheme.assonance_groups for stanza in self.stanzas)
+
+    def split(self, share: float, random: Random) -> tuple["Examples", "Examples"]:
+        """Those to train on, and a share that is held out."""
+        pieces, pairs = random.sample(self.pieces, len(self.pieces)), random.sample(self.pairs, len(self.pairs))
+        n, m = int(len(pieces) * share), int(len(pairs) * share)
+        return Examples(pieces[n:], pairs[m:]), Examples(pieces[:n], pairs[:m])
+
+    def sources(self, language: str) -> Iterator[tuple[Source, int]]:
+        """Each with its size in endings."""
+        if passages := [passage for stanza in self.stanzas for passage in _cut(stanza)]:
+            assonance = any(passage.scheme.assonance_groups for passage in passages)
+            yield Passages(language, passages, assonance=assonance), sum(len(passage.endings) for passage in passages)
+        if self.pairs:
+            yield Pairs(language, self.pairs), len(self.pairs)
+
+
+def _cut(stanza: Passage) -> Iterator[Passage]:
+    for start in range(0, len(stanza.endings) - 1, _PASSAGE_LINES):
+        lines = range(start, min(start + _PASSAGE_LINES, len(stanza.endings)))
+        yield Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
+
+
+def _labelled(poem: Poem, language: str) -> Iterator[tuple[Stanza, Passage]]:
+    for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
+        scheme = stanza.scheme or (poem.scheme and poem.scheme.select(span))
+        endings, broken = stanza_endings(stanza, language), stanza.broken_lines
+        lines = [line for line, ending in enumerate(endings) if ending and line not in broken]
+        if scheme and len(scheme) == len(endings) and len(lines) > 1:
+            yield stanza, Passage([endings[line] for line in lines], scheme.select(lines))
+
+
+class Corpus:
+    """Examples by language, the poems that they came from, and with `vocabulary` the words to pronounce."""
+
+    def __init__(self, poems: Iterable[Poem], pairs: Iterable[tuple[str, str, str, Label]], *, vocabulary: bool):
+        self.examples: dict[str, Examples] = defaultdict(Examples)
+        self.vocabulary: dict[str, Counter[str]] = defaultdict(Counter)
+        self.poems: list[Poem] = []
+        for poem in poems:
+            self._add_poem(poem, vocabulary=vocabulary)
+        for first, second, language, label in pairs:
+            self._add_pair(first, second, language_code(language), Label(label))
+        self.examples = dict(sorted(self.examples.items()))
+        if not self.examples:
+            raise InputError("There is nothing to train on: no stanza of two lines or more has a scheme.")
+
+    def _add_poem(self, poem: Poem, *, vocabulary: bool) -> None:
+        language = language_code(poem.language)
+        labelled = list(_labelled(poem, language))
+        if labelled:
+            self.poems.append(Poem([stanza for stanza, _ in labelled]))
+            passages = [passage for _, passage in labelled]
+            for start in range(0, len(passages), _PIECE_STANZAS):
+                self.examples[language].pieces.append(passages[start : start + _PIECE_STANZAS])
+        if vocabulary:
+            found = words(fold_text(" ".join(poem.lines if labelled else poem.end_words)))
+            self.vocabulary[language].update(filter(str.isalpha, found))
+
+    def _add_pair(self, first: str, second: str, language: str, label: Label) -> None:
+        endings = phrase_ending(first, language), phrase_ending(second, language)
+        if all(endings):
+            self.examples[language].pairs.append(Pair(*endings, label))
+            self.vocabulary[language].update(filter(str.isalpha, words(fold_text(f"{first} {second}"))))

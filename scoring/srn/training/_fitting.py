@@ -1,0 +1,127 @@
+"""Fit the decoder and the calibration on examples that the network has not learnt by heart."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from random import Random
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from corpora.verse import Label
+from scoring.srn._decoder import IMPOSSIBLE, Path
+from scoring.srn._expert import Expert
+from scoring.srn._links import WINDOW, Layout
+from scoring.srn._prior import Prior, Steps, count_schemes, to_steps, within_window
+from scoring.srn.training._batches import Pair, Passage
+from scoring.srn.training._examples import Examples, Piece
+from scoring.srn.training._learner import rate_at
+
+_BATCH_LINES = 256
+_EPOCHS = 12
+
+
+def scheme_prior(examples: Iterable[Examples], earlier: Mapping[Steps, float]) -> Prior:
+    pieces = (piece for part in examples for piece in part.pieces)
+    counts = count_schemes([to_steps(stanza.scheme.groups) for stanza in piece] for piece in pieces)
+    return Prior({steps: counts.get(steps, 0) + earlier.get(steps, 0) for steps in sorted({*counts, *earlier})})
+
+
+def _select(stanza: Passage, lines: Sequence[int]) -> Passage:
+    return Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
+
+
+def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
+    """Corpora of rhyme have little free verse and few odd schemes, so make some from their lines."""
+    for piece in pieces:
+        yield piece
+        chance = random.random()
+        if chance < 0.06:
+            yield [_select(s, random.sample(range(len(s.endings)), len(s.endings))[:12]) for s in piece[:3]]
+        elif chance < 0.12:
+            yield [_select(s, sorted({g: n for n, g in enumerate(s.scheme.groups)}.values())[:5]) for s in piece[:6]]
+        elif chance < 0.2:
+            yield [random.choice(piece)]
+
+
+def _features(expert: Expert, pieces: Sequence[Piece], language: str) -> tuple[Tensor, Tensor]:
+    """The features as a band, and which of its cells are inside a stanza."""
+    known: dict[str, int] = {}
+    rows = [known.setdefault(ending, len(known)) for piece in pieces for stanza in piece for ending in stanza.endings]
+    layout = Layout.of([[len(stanza.endings) for stanza in piece] for piece in pieces])
+    index = expert.index(language)
+    features = expert.evidence(expert.vectors(list(known), index), torch.tensor(rows), layout, index)
+    band = torch.zeros(len(rows), WINDOW, features.shape[1])
+    band[layout.inside] = features
+    return band, layout.inside
+
+
+def fit_decoder(expert: Expert, held: Mapping[str, Examples], random: Random, *, rate: float) -> None:
+    pieces = {language: list(_with_rare_forms(part.pieces, random)) for language, part in held.items() if part.pieces}
+    if not pieces:
+        return
+    bands = [_features(expert, part, language) for language, part in pieces.items()]
+    features, inside = (torch.cat(tensors) for tensors in zip(*bands, strict=True))
+    decoder = expert.decoder.train()
+    stanzas = [stanza for part in pieces.values() for piece in part for stanza in piece]
+    path = decoder.path([within_window(to_steps(stanza.scheme.groups)) for stanza in stanzas])
+    optimizer = torch.optim.AdamW([{"params": decoder.parameters()}], weight_decay=0.02)
+    torch.manual_seed(random.getrandbits(32))
+    steps = _EPOCHS * len(features) // _BATCH_LINES
+    for step in range(steps):
+        lines = torch.randint(len(features), (_BATCH_LINES,))
+        band = decoder.band(features[lines][inside[lines]], inside[lines])
+        chances = decoder.follow(band, Path(*(part[lines] for part in path)))
+        optimizer.param_groups[0]["lr"] = rate * rate_at(step / steps)
+        optimizer.zero_grad()
+        (-chances.clamp(min=IMPOSSIBLE / 2).mean()).backward()  # type: ignore[no-untyped-call]
+        optimizer.step()
+    decoder.eval()
+
+
+def _stanza_pairs(examples: Examples) -> Iterator[Pair]:
+    for stanza in examples.stanzas:
+        for line in range(1, len(stanza.endings)):
+            for above in range(max(0, line - 4), line):
+                first, second = sorted([stanza.endings[above], stanza.endings[line]])
+                yield Pair(first, second, stanza.scheme.label(above, line))
+
+
+def fit_calibration(expert: Expert, language: str, held: Examples, learnt: Examples) -> None:
+    """Make the probabilities right for new pairs when the labels are equally frequent."""
+    seen = {pair[:2] for pair in _stanza_pairs(learnt)}
+    verse = [pair for pair in dict.fromkeys(_stanza_pairs(held)) if pair[:2] not in seen and pair.first != pair.second]
+    pairs, index = verse + held.pairs, expert.index(language)
+    if not pairs:
+        return
+    known: dict[str, int] = {}
+    rows = torch.tensor([[known.setdefault(ending, len(known)) for ending in pair[:2]] for pair in pairs])
+    vectors = expert.vectors(list(known), index)
+    logits = expert.compare(vectors[rows[:, 0]], vectors[rows[:, 1]], index)
+    rhyme, assonance = (torch.tensor([p.label is label for p in pairs]) for label in (Label.RHYME, Label.ASSONANCE))
+    expert.calibration[index, 0] = _regress(logits, rhyme, expert.calibration[index, 0])
+    if assonance.any():
+        # Verse without marked assonance says nothing about it.
+        marked = (torch.arange(len(pairs)) >= len(verse)) | assonance[: len(verse)].any()
+        chosen = marked & ~rhyme
+        expert.calibration[index, 1] = _regress(logits[chosen], assonance[chosen], expert.calibration[index, 1])
+
+
+def _regress(logits: Tensor, truth: Tensor, start: Tensor) -> Tensor:
+    """Logistic regression with both classes weighed alike, held near `start` where there are few examples."""
+    positives, negatives = int(truth.sum()), int((~truth).sum())
+    if min(positives, negatives) < 20:
+        return start
+    inputs = functional.pad(logits, (0, 1), value=1)
+    weights = torch.where(truth, 1, positives / negatives)
+    fitted = start.clone().requires_grad_()
+    optimizer = torch.optim.LBFGS([fitted], max_iter=50, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        error = functional.binary_cross_entropy_with_logits(inputs @ fitted, truth.float(), weights, reduction="sum")
+        total = error + 5 * ((fitted - start) ** 2).sum()
+        total.backward()  # type: ignore[no-untyped-call]
+        return total
+
+    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    return fitted.detach()

@@ -1,0 +1,84 @@
+"""One step of gradient descent on the network."""
+
+import math
+from copy import deepcopy
+from random import Random
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from scoring.srn._endings import Alphabet
+from scoring.srn._network import Network
+from scoring.srn.training._batches import RHYME, SOUND_CLASSES, VOWELS, Batch, Source
+from scoring.srn.training._phonetics import PARTS
+from scoring.srn.training._spelling import respell
+
+
+def rate_at(share: float) -> float:
+    """The learning rate as a share of its peak: a short rise, then half a cosine."""
+    return min((share + 0.001) / 0.04, 0.505 + 0.495 * math.cos(math.pi * share))
+
+
+def _has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+class Learner(nn.Module):
+    """Trains a copy of `network`, and keeps `network` itself as that copy's running average.
+
+    With `keep_vowels`, the network's present ear for vowels is the target wherever the labels say nothing of them.
+    """
+
+    def __init__(self, network: Network, alphabet: Alphabet, languages: list[str], *, keep_vowels: bool) -> None:
+        super().__init__()
+        self._alphabet, self._languages = alphabet, languages
+        self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.average = network.eval()
+        self.student = deepcopy(network).train()
+        self.teacher = deepcopy(network) if keep_vowels else None
+        self.speakers = nn.ModuleList(
+            nn.Linear(network.project.in_features, PARTS * SOUND_CLASSES) for _ in range(len(languages) + 1)
+        )
+        self.to(self._device)
+        self._trained = [*self.student.parameters(), *self.speakers.parameters()]
+        self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
+
+    def step(self, source: Source, random: Random, *, rate: float, inertia: float) -> None:
+        torch.manual_seed(random.getrandbits(32))
+        self.optimizer.param_groups[0]["lr"] = rate
+        self.optimizer.zero_grad()
+        self._loss(source.draw(random), source.language, random).backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(self._trained, 1.0)
+        self.optimizer.step()
+        with torch.no_grad():
+            for average, current in zip(self.average.parameters(), self.student.parameters(), strict=True):
+                average.lerp_(current, 1 - inertia)
+
+    def _loss(self, batch: Batch, language: str, random: Random) -> Tensor:
+        index = self._languages.index(language) + 1 if language else 0
+        told = 0 if random.random() < 0.05 else index
+        endings = [respell(ending, language, random) for ending in batch.endings]
+        letters, targets, weights, unsure = (
+            torch.from_numpy(array).to(self._device)
+            for array in (self._alphabet.encode(endings), batch.targets, batch.weights, batch.unsure)
+        )
+        states, logits = self._all_pairs(self.student, letters, told)
+        weights[..., RHYME] *= ~(unsure & (logits[..., RHYME] > 0))
+        if self.teacher and not weights[..., VOWELS].any():
+            with torch.no_grad():
+                targets[..., VOWELS] = self._all_pairs(self.teacher, letters, told)[1][..., VOWELS].sigmoid()
+            weights[..., VOWELS] = 0.01
+        loss = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum") / len(endings)
+        if batch.sounds is not None:
+            guesses = self.speakers[index](states).view(-1, SOUND_CLASSES)
+            loss += 2 * functional.cross_entropy(guesses, torch.from_numpy(batch.sounds).to(self._device).flatten())
+        return loss
+
+    def _all_pairs(self, network: Network, letters: Tensor, language: int) -> tuple[Tensor, Tensor]:
+        # A few fixed sizes, because the CPU backend compiles the recurrent layers anew for each.
+        padded = functional.pad(letters, (0, 0, 0, -len(letters) % 32))
+        with torch.autocast("cpu", enabled=_has_fast_bfloat16(self._device)):
+            states = network.read(padded, language)[: len(letters)]
+        vectors = network.embed(states).transpose(0, 1)
+        return states, network.compare((vectors @ vectors.mT).permute(1, 2, 0).contiguous(), language)

@@ -1,0 +1,128 @@
+"""A training run: its schedule, and the checkpoint from which it resumes."""
+
+import hashlib
+import io
+import pickle
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import torch
+
+from scoring.srn import modelfile
+from scoring.srn._expert import Expert
+from scoring.srn._prior import Steps
+from scoring.srn.training._batches import BATCH_SIZE, Pronunciations, Source
+from scoring.srn.training._examples import Corpus, Examples
+from scoring.srn.training._fitting import fit_calibration, fit_decoder, scheme_prior
+from scoring.srn.training._learner import Learner, rate_at
+from scoring.srn.training._phonetics import pronounce
+
+Progress = Callable[[int, int], None]
+
+# A share of the examples waits until late in the run. On it the decoder learns how far to trust the network
+# with words that are new to it.
+_HELD_OUT = 0.3
+_HELD_UNTIL = 0.7
+_CHECKPOINT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int
+    epochs: int
+    rate: float
+    pronounce: bool
+    # The version of the model that is fine-tuned.
+    base: str | None = None
+
+
+class Run:
+    def __init__(self, expert: Expert, corpus: Corpus, settings: Settings, out: Path) -> None:
+        self._expert, self._corpus, self._settings = expert, corpus, settings
+        self._checkpoint = out.with_name(out.name + ".checkpoint")
+        self._earlier_schemes: Mapping[Steps, float] = expert.decoder.prior.counts
+        size = sum(len(part.endings) for part in corpus.examples.values())
+        # A decoder that is trained already gains only from many examples.
+        self._holds_out = size >= (10_000 if settings.base else 2_000)
+        share, random = _HELD_OUT * self._holds_out, Random(settings.seed)
+        halves = {language: part.split(share, random) for language, part in corpus.examples.items()}
+        self._learnt = {language: learnt for language, (learnt, _) in halves.items()}
+        self._held = {language: held for language, (_, held) in halves.items()}
+        self._spoken = list(self._pronunciations()) if settings.pronounce else []
+        self._steps = settings.epochs * max(8, size * (2 if self._spoken else 1) // BATCH_SIZE)
+        self._learner = Learner(expert.network, expert.alphabet, expert.languages, keep_vowels=bool(settings.base))
+        identity = repr((modelfile.FORMAT, settings, corpus.examples, corpus.vocabulary))
+        self._identity = hashlib.sha256(identity.encode()).hexdigest()
+
+    def _pronunciations(self) -> Iterable[tuple[Source, int]]:
+        for language in filter(None, self._corpus.examples):
+            counts = self._corpus.vocabulary[language]
+            if sounds := pronounce(counts, language):
+                yield Pronunciations(language, sounds, counts), len(sounds)
+
+    def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> tuple[list[Source], list[float]]:
+        """The sources and their odds; `spoken` is the share of pronunciations. Small sources get more than theirs."""
+        labelled = [source for language, part in examples.items() for source in part.sources(language)]
+        sources, odds = [], []
+        for kind, share in ((labelled, 1 - spoken), (self._spoken, spoken)):
+            sources += [source for source, _ in kind]
+            odds += [share * size**0.7 / sum(other**0.7 for _, other in kind) for _, size in kind]
+        return sources, odds
+
+    def complete(self, progress: Progress | None) -> None:
+        """Train the expert. An error, such as one from `progress`, ends the run for good; a kill does not."""
+        try:
+            self._train(progress or (lambda done, total: None))
+        except Exception:
+            self.forget()
+            raise
+
+    def forget(self) -> None:
+        self._checkpoint.unlink(missing_ok=True)
+
+    def _train(self, progress: Progress) -> None:
+        early, late = self._mixture(self._learnt, 0.6), self._mixture(self._corpus.examples, 0.35)
+        turn, saved = int(self._steps * _HELD_UNTIL), time.monotonic()
+        for step in range(self._resume(), self._steps):
+            progress(step, self._steps)
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                self._save(step)
+                saved = time.monotonic()
+            # A seed for each step makes a resumed run the same as an unbroken one.
+            random = Random(f"{self._settings.seed} {step}")
+            if step == turn and self._holds_out:
+                self._fit(random)
+            (source,) = random.choices(*(early if step < turn else late))
+            rate = self._settings.rate * rate_at(step / self._steps)
+            self._learner.step(source, random, rate=rate, inertia=step / (step + 30))
+        self._expert.decoder.prior = scheme_prior(self._corpus.examples.values(), self._earlier_schemes)
+        progress(self._steps, self._steps)
+
+    def _fit(self, random: Random) -> None:
+        self._expert.decoder.prior = scheme_prior(self._learnt.values(), self._earlier_schemes)
+        fit_decoder(self._expert, self._held, random, rate=0.002 if self._settings.base else 0.01)
+        for language, held in self._held.items():
+            fit_calibration(self._expert, language, held, self._learnt[language])
+
+    def _parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
+        return {"expert": self._expert, "learner": self._learner, "optimizer": self._learner.optimizer}
+
+    def _save(self, step: int) -> None:
+        states = {name: part.state_dict() for name, part in self._parts().items()}
+        torch.save({"identity": self._identity, "step": step, **states}, buffer := io.BytesIO())
+        modelfile._write_atomically(self._checkpoint, buffer.getvalue())
+
+    def _resume(self) -> int:
+        """The step to go on from. A checkpoint of other data or settings is ignored."""
+        try:
+            saved = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
+        except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):
+            return 0
+        if saved.get("identity") != self._identity:
+            return 0
+        for name, part in self._parts().items():
+            part.load_state_dict(saved[name])
+        return int(saved["step"])
