@@ -1,3 +1,128 @@
-SECRET_KEY = "replaced in the next step"
-INSTALLED_APPS = ["abbacus", "annotator", "scoring", "corpora"]
+"""All settings. What a site can change comes from the environment: see docs/settings.md."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from django.utils.functional import lazy
+
+from abbacus.home import home, secret_key
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates and styles inside the package; a checkout has them at its top.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+ABBACUS_HOME = home()
+
+SECRET_KEY = lazy(secret_key, str)()
+DEBUG = os.environ.get("ABBACUS_DEBUG") == "1"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ABBACUS_HOSTS", "").replace(",", " ").split()]
+# The address that links for other people carry. Empty: the address of the request.
+ABBACUS_URL = os.environ.get("ABBACUS_URL", "").rstrip("/")
+
+INSTALLED_APPS = [
+    "abbacus",
+    "annotator",
+    "scoring",
+    "corpora",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "abbacus.middleware.security_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "abbacus.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "abbacus.middleware.InputErrors",
+]
+ROOT_URLCONF = "abbacus.urls"
+WSGI_APPLICATION = "abbacus.wsgi.application"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "annotator.templatetags.verse",
+            ],
+        },
+    }
+]
+
+# SQLite needs all three together, or concurrent writes fail: WAL, IMMEDIATE and a timeout.
+_SQLITE_OPTIONS = {
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 60,
+}
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": ABBACUS_HOME / "abbacus.sqlite3"}
+if os.environ.get("DATABASE_URL"):
+    _database = dict(dj_database_url.config(conn_health_checks=True))
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = _SQLITE_OPTIONS
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+CELERY_APP = "abbacus.celery.app"
+
+AUTH_USER_MODEL = "annotator.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+# Cookies ignore the port, so the usual names would clash with other sites on the same computer.
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME, LANGUAGE_COOKIE_NAME = "abbacus_session", "abbacus_csrf", "abbacus_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+CSRF_FAILURE_VIEW = "abbacus.views.csrf_failure"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch")]
 USE_TZ = True
+TIME_ZONE = os.environ.get("ABBACUS_TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+# Django's own limits answer with a bare 400, so they lie above those that the upload form explains.
+DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024 * 1024
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

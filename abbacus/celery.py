@@ -1,0 +1,41 @@
+"""The Celery app: over Redis where there is one, else over files in the data folder."""
+
+import os
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "abbacus.settings")
+
+
+def _broker() -> dict[str, Any]:
+    if settings.REDIS_URL:
+        # A page that enqueues a job must not hang while Redis is down.
+        options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+        return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
+    messages, control = settings.ABBACUS_HOME / "broker" / "messages", settings.ABBACUS_HOME / "broker" / "control"
+    for folder in (messages, control):
+        folder.mkdir(parents=True, exist_ok=True)
+    folders = {"data_folder_in": str(messages), "data_folder_out": str(messages), "control_folder": str(control)}
+    return {"broker_url": "filesystem://", "broker_transport_options": folders | {"polling_interval": 0.25}}
+
+
+app = Celery("abbacus")
+app.conf.update(
+    _broker(),
+    task_default_queue="default",
+    task_ignore_result=True,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+)
+
+
+@app.task(name="abbacus.run_job")
+def run_job(job_id: int) -> None:
+    from corpora import jobs  # models can be imported only once Django is set up
+
+    jobs.execute(job_id)

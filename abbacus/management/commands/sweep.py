@@ -1,0 +1,11 @@
+from typing import Any
+
+from abbacus import processes
+from corpora.management.database import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Resend overdue jobs and start checks, until stopped. `serve` does so by itself."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        processes.sweep_forever()

@@ -1,0 +1,60 @@
+"""Rules for every request."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render, resolve_url
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRedirect
+
+from corpora.verse import InputError
+
+CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
+    "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    return request.headers.get("Accept", "").startswith("application/json")
+
+
+def security_headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response.headers.setdefault("Content-Security-Policy", CONTENT_POLICY)
+        # A classroom computer must not show one student's answers to the next.
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware
+
+
+class LoginRequired(LoginRequiredMiddleware):
+    """Scripts are told that the login has expired; they cannot follow a redirect to its form."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+        if wants_json(request):
+            return JsonResponse({"code": "login"}, status=401)
+        if request.headers.get("HX-Request"):
+            return HttpResponseClientRedirect(resolve_url("login"))
+        return super().handle_no_permission(request, view_func)
+
+
+class InputErrors(MiddlewareMixin):
+    """Show an InputError that no view caught as the sentence that it is."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, InputError):
+            return None
+        if wants_json(request):
+            return JsonResponse({"code": "invalid", "message": str(error)}, status=400)
+        origin = request.headers.get("Referer", "")
+        if request.method == "POST" and url_has_allowed_host_and_scheme(origin, request.get_host()):
+            messages.error(request, str(error))
+            return HttpResponseClientRedirect(origin) if request.headers.get("HX-Request") else redirect(origin)
+        return render(request, "400.html", {"cause": error}, status=400)

@@ -1,0 +1,65 @@
+"""The one way to store annotations: each change adds a revision and puts its unit up for checking.
+
+Call these inside a transaction, with the units read through `lock`.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator import gold
+from annotator.models import Annotation, Revision, Unchecked, User
+from annotator.models.annotations import Answer
+from corpora.models import Unit
+
+_ANSWER_FIELDS = [field.attname for field in Answer._meta.fields]
+
+
+def lock(unit_ids: Iterable[int]) -> dict[int, Unit]:
+    """Read the units, and keep others from changing their text, answers or gold until the transaction ends."""
+    units = Unit.with_hidden.select_for_update(no_key=True).filter(pk__in=list(unit_ids)).order_by("pk")
+    return {unit.pk: unit for unit in units}
+
+
+def counting() -> QuerySet[Annotation]:
+    """The annotations that count towards agreement, flags and gold."""
+    return Annotation.objects.filter(state=Annotation.State.SUBMITTED, unit__retired=False, unit__poem__visible=True)
+
+
+def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = None, token: str = "") -> None:
+    """Store new or changed annotations. Their schemes must fit the present lines of their units."""
+    for annotation in annotations:
+        _prepare(annotation, reason)
+    changed = [annotation for annotation in annotations if annotation.pk]
+    Annotation.objects.bulk_create([annotation for annotation in annotations if not annotation.pk])
+    for annotation in changed:
+        annotation.save()
+    Revision.objects.bulk_create([_revision(annotation, reason, by, token) for annotation in annotations])
+    touch({annotation.unit for annotation in annotations})
+
+
+def touch(units: Iterable[Unit]) -> None:
+    """Have the worker check the units again. Until then they have no automatic gold."""
+    units = list(units)
+    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
+    gold.withdraw(units, only_automatic=True)
+
+
+def _prepare(annotation: Annotation, reason: str) -> None:
+    if annotation.scheme is not None:
+        gold.check_fit(annotation.unit, annotation.scheme)
+    annotation.text_revision, annotation.saved_at = annotation.unit.revision, timezone.now()
+    if annotation.pk:
+        annotation.number += 1
+    if reason == Revision.Reason.CURATOR and annotation.state == Annotation.State.RETURNED:
+        annotation.prompted = True
+    if reason in (Revision.Reason.ANSWER, Revision.Reason.IMPORT) and not annotation.prompted:
+        annotation.own_scheme = annotation.scheme
+
+
+def _revision(annotation: Annotation, reason: str, by: User | None, token: str) -> Revision:
+    answer = {name: getattr(annotation, name) for name in _ANSWER_FIELDS}
+    return Revision(
+        annotation=annotation, reason=reason, by=by, token=token, line_ids=annotation.unit.line_ids, **answer
+    )

@@ -1,0 +1,42 @@
+"""Setting and withdrawing gold, always with a line in its history. Call inside a transaction."""
+
+from collections.abc import Iterable, Sequence
+
+from annotator.models import Basis, Gold, GoldChange, User
+from corpora.models import Unit
+from corpora.verse import Scheme, SchemeError
+
+# These follow from the current answers, so they lapse when an answer changes.
+AUTOMATIC = (Basis.AGREED, Basis.SINGLE, Basis.ASSISTED)
+
+
+def check_fit(unit: Unit, scheme: Scheme) -> None:
+    if len(scheme) != len(unit.lines):
+        raise SchemeError(f"The scheme has {len(scheme)} letters for {len(unit.lines)} lines.")
+
+
+def assign(entries: Sequence[tuple[Unit, Scheme, str]], *, by: User | None = None, note: str = "") -> None:
+    """Make each (unit, scheme, basis) the gold."""
+    for unit, scheme, _ in entries:
+        check_fit(unit, scheme)
+    Gold.objects.bulk_create(
+        [Gold(unit_id=unit.pk, scheme=scheme, basis=basis) for unit, scheme, basis in entries],
+        update_conflicts=True,
+        unique_fields=["unit"],
+        update_fields=["scheme", "basis"],
+    )
+    GoldChange.objects.bulk_create([_change(unit, scheme, basis, by, note) for unit, scheme, basis in entries])
+
+
+def withdraw(units: Iterable[Unit], *, only_automatic: bool = False, by: User | None = None, note: str = "") -> None:
+    by_id = {unit.pk: unit for unit in units}
+    found = Gold.objects.filter(unit__in=list(by_id))
+    if ids := list((found.filter(basis__in=AUTOMATIC) if only_automatic else found).values_list("unit", flat=True)):
+        Gold.objects.filter(unit__in=ids).delete()
+        GoldChange.objects.bulk_create([_change(by_id[pk], None, "", by, note) for pk in ids])
+
+
+def _change(unit: Unit, scheme: Scheme | None, basis: str, by: User | None, note: str) -> GoldChange:
+    return GoldChange(
+        unit=unit, scheme=scheme, basis=basis, line_ids=unit.line_ids, text_revision=unit.revision, by=by, note=note
+    )

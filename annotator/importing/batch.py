@@ -1,0 +1,234 @@
+"""One import. It writes hidden rows in short transactions, and switches them on together at the end."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator import annotations, signals, upkeep
+from annotator.importing import labels
+from annotator.importing.known import KnownPoems
+from annotator.importing.report import FileReport
+from annotator.models import User
+from corpora import formats, store, texts, verse
+from corpora.models import Corpus, Poem, Source
+from corpora.verse.poem import UNUSABLE_SCHEME
+
+_BATCH_LINES = 8000
+
+
+@dataclass(frozen=True)
+class Item:
+    """A file, and what the curator said about it.
+
+    `leave_out` maps a poem's index in the file to the indexes of its unticked stanzas, or to None for all.
+    """
+
+    file: formats.SourceFile
+    options: formats.ReadOptions = field(default_factory=formats.ReadOptions)
+    leave_out: Mapping[int, Sequence[int] | None] = field(default_factory=dict)
+    annotator: str = labels.SOURCE_NAME
+    as_gold: bool = False
+    licence: str = ""
+    label_origin: str = ""
+
+
+def import_files(
+    corpus: Corpus,
+    items: Iterable[Item | formats.ReadError],
+    *,
+    suggest: bool = True,
+    progress: Callable[[int], None] | None = None,
+    confirm: Callable[[], None] | None = None,
+) -> list[FileReport]:
+    """Load the files. One that cannot be read is reported; any other exception leaves nothing saved.
+
+    `progress` gets the number of poems read so far. `confirm` is called in the last transaction.
+    """
+    batch = _Batch(corpus, progress)
+    try:
+        reports = [batch.load(item) for item in items]
+        with transaction.atomic():
+            if confirm:
+                confirm()
+            batch.finish(suggest)
+    except BaseException:
+        for file in batch.files:
+            discard(file.source)
+        raise
+    return reports
+
+
+def discard(source: Source) -> None:
+    """Delete what an unfinished import wrote."""
+    if not Source.objects.filter(pk=source.pk, ready=False).exists():
+        return
+    while ids := list(Poem.with_hidden.filter(source=source).order_by("-pk").values_list("pk", flat=True)[:300]):
+        Poem.with_hidden.filter(pk__in=ids).delete()
+    Source.objects.filter(pk=source.pk).delete()
+
+
+def discard_abandoned() -> None:
+    """Clear up after imports whose process was killed."""
+    for source in Source.objects.filter(ready=False, created_at__lt=timezone.now() - timedelta(days=1)):
+        discard(source)
+
+
+@dataclass
+class _File:
+    item: Item
+    source: Source
+    report: FileReport
+    annotator: User | None = None
+    # Labels for poems that were there before wait for the end, since they cannot be hidden.
+    late_labels: list[labels.SourceLabel] = field(default_factory=list)
+
+    def labels_for(self, plain: verse.Poem, text: texts.Text) -> list[labels.SourceLabel]:
+        found = list(labels.schemes_of(plain, text))
+        self.report.labels += len(found)
+        if not found:
+            return []
+        self.annotator = self.annotator or labels.annotator_named(self.item.annotator)
+        return [labels.SourceLabel(unit, scheme, self.annotator, self.item.as_gold) for unit, scheme in found]
+
+
+class _Batch:
+    def __init__(self, corpus: Corpus, progress: Callable[[int], None] | None) -> None:
+        self.corpus, self.progress, self.read = corpus, progress, 0
+        self.known = KnownPoems(corpus)
+        self.files: list[_File] = []
+
+    def load(self, item: Item | formats.ReadError) -> FileReport:
+        if isinstance(item, formats.ReadError):
+            return FileReport(item.name, error=str(item))
+        try:
+            return self._load(item)
+        except formats.ReadError as error:
+            if self.files and self.files[-1].item is item:
+                source = self.files.pop().source
+                self.known.forget_source(source.pk)
+                discard(source)
+            return FileReport(item.file.name, error=str(error))
+
+    def _load(self, item: Item) -> FileReport:
+        document = formats.read(item.file, item.options)
+        source = Source(corpus=self.corpus, name=item.file.name, sha256=store.put(item.file.data))
+        source.format, source.options, source.label_origin = document.format, _choices(item), item.label_origin
+        if self._has(source):
+            return FileReport(item.file.name, already_loaded=True)
+        source.save()
+        self.files.append(file := _File(item, source, FileReport(item.file.name)))
+        for poems in _in_batches(_ticked(document.poems, item.leave_out)):
+            self._save(file, poems)
+            self.read += len(poems)
+            if self.progress:
+                self.progress(self.read)
+        source.encoding, source.licence = document.encoding or "", item.licence or document.licence
+        source.warnings = file.report.warnings = document.warnings
+        source.save(update_fields=["encoding", "licence", "warnings"])
+        return file.report
+
+    def _has(self, source: Source) -> bool:
+        ours = {file.source.pk for file in self.files}
+        for twin in Source.objects.filter(corpus=self.corpus, sha256=source.sha256):
+            if not twin.ready and twin.pk not in ours:
+                discard(twin)
+            elif twin.options == source.options:
+                return True
+        return False
+
+    def _save(self, file: _File, poems: list[verse.Poem]) -> None:
+        new = []
+        for plain in poems:
+            text = texts.build(plain, corpus=self.corpus, source=file.source)
+            if stored := self.known.same_as(text):
+                self._match(file, plain, stored)
+            else:
+                new.append((plain, text))
+        with transaction.atomic():
+            texts.save([text for _, text in new])
+            labels.store([label for plain, text in new for label in file.labels_for(plain, text)])
+            for plain, text in new:
+                self._note(file, plain, text.poem)
+
+    def _match(self, file: _File, plain: verse.Poem, stored: texts.Text) -> None:
+        if plain.scheme and not stored.whole:
+            texts.add_whole_units(Poem.with_hidden.filter(pk=stored.poem.pk))
+            stored = texts.load([stored.poem])[0]
+        file.late_labels += file.labels_for(plain, stored)
+        file.report.matched += 1
+        file.report.unusable_schemes += _unusable(plain)
+        _count_repeat(file.report, stored.poem.source_id)
+
+    def _note(self, file: _File, plain: verse.Poem, poem: Poem) -> None:
+        report = file.report
+        report.poems += 1
+        report.stanzas += len(plain.stanzas)
+        report.repairs += sum(len(stanza.repairs) for stanza in plain.stanzas)
+        report.unusable_schemes += _unusable(plain)
+        if first := self.known.first_like(poem):
+            Poem.with_hidden.filter(pk=poem.pk).update(duplicate_of=first.pk)
+            report.duplicates += 1
+            _count_repeat(report, first.source_id)
+        self.known.add(poem)
+
+    def finish(self, suggest: bool) -> None:
+        if not self.files:
+            return
+        # One import at a time ends, so the same file cannot come in twice side by side.
+        Corpus.with_deleted.select_for_update(no_key=True).get(pk=self.corpus.pk)
+        for file in self.files:
+            if not Source.objects.filter(pk=file.source.pk).update(ready=True):
+                raise verse.InputError(f"{file.source.name} is being loaded by another import.")
+            Poem.with_hidden.filter(source=file.source).update(visible=True)
+            now = annotations.lock(label.unit.pk for label in file.late_labels)
+            if any(now[label.unit.pk].revision != label.unit.revision for label in file.late_labels):
+                raise verse.InputError(f"A poem of {file.source.name} was edited during the import; load it again.")
+            file.report.replaced_labels = labels.store(file.late_labels)
+        signals.poems_added.send(Corpus, corpus=self.corpus)
+        if suggest:
+            upkeep.request_suggestions(self.corpus)
+
+
+def _choices(item: Item) -> Any:
+    """All that decides what loading the file adds, as it comes back from a JSON column."""
+    chosen = {"leave_out": dict(item.leave_out), "annotator": item.annotator, "as_gold": item.as_gold}
+    return json.loads(json.dumps({"read": asdict(item.options), **chosen}))
+
+
+def _ticked(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] | None]) -> Iterator[verse.Poem]:
+    for index, poem in enumerate(poems):
+        unticked = leave_out.get(index, ())
+        if unticked is None:
+            continue
+        if unticked:
+            kept = [(n, span) for n, span in enumerate(poem.spans()) if n not in unticked]
+            scheme = poem.scheme and poem.scheme.select(line for _, span in kept for line in span)
+            poem = replace(poem, stanzas=[poem.stanzas[n] for n, _ in kept], scheme=scheme)
+        if poem.stanzas:
+            yield poem
+
+
+def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
+    batch, lines = [], 0
+    for poem in poems:
+        batch.append(poem)
+        lines += sum(len(stanza.lines) for stanza in poem.stanzas)
+        if lines >= _BATCH_LINES:
+            yield batch
+            batch, lines = [], 0
+    if batch:
+        yield batch
+
+
+def _unusable(poem: verse.Poem) -> int:
+    return sum(any(problem.code == UNUSABLE_SCHEME for problem in stanza.problems) for stanza in poem.stanzas)
+
+
+def _count_repeat(report: FileReport, source_id: int | None) -> None:
+    name = Source.objects.filter(pk__in=[source_id]).values_list("name", flat=True).first() or "this corpus"
+    report.repeats[name] = report.repeats.get(name, 0) + 1

@@ -1,0 +1,72 @@
+"""A file's schemes as annotations, and as gold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from annotator import annotations, gold
+from annotator.models import Annotation, Basis, Gold, Revision, User
+from corpora import texts, verse
+from corpora.models import Unit
+
+SOURCE_NAME = "source"
+_CHUNK = 2000
+
+
+@dataclass(slots=True)
+class SourceLabel:
+    unit: Unit
+    scheme: verse.Scheme
+    annotator: User
+    as_gold: bool
+
+
+def annotator_named(name: str) -> User:
+    """The account of that name, or else an annotator without a login."""
+    name = name.strip()
+    if not 0 < len(name) <= 150:
+        raise verse.InputError("An annotator's name must have between 1 and 150 characters.")
+    defaults = {"name": name, "kind": User.Kind.SOURCE, "is_active": False, "password": "!"}
+    return User.objects.get_or_create(username=name, defaults=defaults)[0]
+
+
+def schemes_of(plain: verse.Poem, text: texts.Text) -> Iterator[tuple[Unit, verse.Scheme]]:
+    """The file's schemes with their units. A model's suggestion is nobody's label."""
+    for stanza, unit in zip(plain.stanzas, text.stanzas, strict=True):
+        if stanza.scheme:
+            yield unit, stanza.scheme
+    if plain.scheme and text.whole:
+        yield text.whole, plain.scheme
+
+
+def store(labels: Sequence[SourceLabel]) -> int:
+    """Return how many of the labels replaced another by the same annotator, which stays in the history."""
+    return sum(_store(labels[start : start + _CHUNK]) for start in range(0, len(labels), _CHUNK))
+
+
+def _store(labels: Sequence[SourceLabel]) -> int:
+    unit_ids = [label.unit.pk for label in labels]
+    known = {(a.unit_id, a.annotator_id): a for a in Annotation.objects.filter(unit__in=unit_ids, campaign=None)}
+    changed = {}
+    for label in labels:
+        key = label.unit.pk, label.annotator.pk
+        annotation = known.get(key) or Annotation(annotator=label.annotator)
+        if annotation.scheme != label.scheme:
+            annotation.unit, annotation.scheme = label.unit, label.scheme
+            annotation.state = Annotation.State.SUBMITTED
+            changed[key] = annotation
+    annotations.save(list(changed.values()), Revision.Reason.IMPORT)
+    _store_gold([label for label in labels if label.as_gold])
+    return len(changed.keys() & known.keys())
+
+
+def _store_gold(labels: Sequence[SourceLabel]) -> None:
+    """A file never overrules a curator."""
+    present = Gold.objects.in_bulk([label.unit.pk for label in labels])
+    entries = {
+        label.unit.pk: (label.unit, label.scheme, Basis.IMPORTED.value)
+        for label in labels
+        if not (old := present.get(label.unit.pk))
+        or (old.basis != Basis.CURATOR and (old.basis, old.scheme) != (Basis.IMPORTED, label.scheme))
+    }
+    annotations.touch(unit for unit, _, _ in entries.values())
+    gold.assign(list(entries.values()))

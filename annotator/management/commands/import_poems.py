@@ -1,0 +1,67 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from annotator import importing, upkeep
+from corpora import formats, jobs
+from corpora.management.database import DatabaseCommand
+from corpora.models import Corpus
+from corpora.verse import InputError
+
+
+class Command(DatabaseCommand):
+    help = "Load poems into a corpus, which is made if it is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")
+        parser.add_argument("--corpus", required=True, metavar="NAME")
+        labels = parser.add_mutually_exclusive_group()
+        labels.add_argument("--annotator", default=importing.SOURCE_NAME, metavar="WHO", help="whose schemes they are")
+        labels.add_argument("--gold", action="store_true", help="take the files' schemes as gold")
+        parser.add_argument("--no-suggest", action="store_true", help="do not run the model")
+        parser.add_argument("--language", help="the poems' language, such as de, in place of the file's or a guess")
+        parser.add_argument("--licence", default="", help="the files' terms, in place of those that they state")
+        parser.add_argument("--label-origin", default="", metavar="TEXT", help="who made the files' schemes")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        name = options["corpus"].strip()
+        if not 0 < len(name) <= 200:
+            raise InputError("A corpus's name must have between 1 and 200 characters.")
+        corpus, is_new = Corpus.objects.get_or_create(name=name)
+        with self.finishing_jobs():
+            try:
+                reports = self._load(corpus, options)
+            finally:
+                if is_new and not corpus.sources.exists():
+                    corpus.delete()
+            for report in reports:
+                self._show(report)
+            if corpus.pk and not options["no_suggest"]:
+                upkeep.request_suggestions(corpus)
+                jobs.enqueue("check", corpus=corpus)
+        if any(report.error for report in reports):
+            raise SystemExit(1)
+
+    def _load(self, corpus: Corpus, options: dict[str, Any]) -> list[importing.FileReport]:
+        read = formats.ReadOptions(language=options["language"])
+        said = {key: options[key] for key in ("annotator", "licence", "label_origin")}
+        items = (
+            file if isinstance(file, formats.ReadError) else importing.Item(file, read, as_gold=options["gold"], **said)
+            for file in formats.find_files(options["files"])
+        )
+        with tqdm(desc="Reading", unit=" poems", disable=None, leave=False) as bar:
+
+            def progress(poems: int) -> None:
+                bar.update(poems - bar.n)
+
+            return importing.import_files(corpus, items, suggest=False, progress=progress)
+
+    def _show(self, report: importing.FileReport) -> None:
+        if report.error:
+            self.warn(report.error)
+            return
+        self.stdout.write(f"{report.name}: {report.summary()}")
+        for warning in [*report.notes(), *report.warnings]:
+            self.warn(f"{report.name}: {warning}")

@@ -1,0 +1,20 @@
+from annotator.models import releases, review, uploads  # noqa: F401  (Django must see their models)
+from annotator.models.accounts import AccessLink, User
+from annotator.models.annotations import Annotation, Revision, Unchecked
+from annotator.models.campaigns import Campaign, Membership, Seat, Task
+from annotator.models.gold import Basis, Gold, GoldChange
+
+__all__ = [
+    "AccessLink",
+    "Annotation",
+    "Basis",
+    "Campaign",
+    "Gold",
+    "GoldChange",
+    "Membership",
+    "Revision",
+    "Seat",
+    "Task",
+    "Unchecked",
+    "User",
+]

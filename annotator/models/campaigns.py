@@ -1,0 +1,83 @@
+"""Campaigns, their members, and how their work is shared out."""
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.accounts import User
+from corpora.models import Corpus, Poem, Scope
+
+
+class Campaign(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="campaigns")
+    name = models.CharField(max_length=200)
+    guidelines = models.TextField(blank=True, help_text="Markdown")
+    scope = models.CharField(max_length=6, choices=Scope, default=Scope.STANZA)
+    assonance = models.BooleanField(default=False)
+    overlap = models.PositiveSmallIntegerField(default=2, help_text="Annotators per unit")
+    quota = models.PositiveIntegerField(null=True, blank=True, help_text="Units per student")
+    deadline = models.DateTimeField(null=True, blank=True)
+    blind_percent = models.PositiveSmallIntegerField(default=20)
+    count_source_labels = models.BooleanField(default=False)
+    calibration_poems = models.PositiveIntegerField(default=0)
+    practice = models.TextField(blank=True, help_text="The practice round's stanzas; empty for none")
+    pass_percent = models.PositiveSmallIntegerField(default=80)
+    claim_hours = models.PositiveIntegerField(default=48)
+    closed = models.BooleanField(default=False)
+    join_token = models.CharField(max_length=64, blank=True, db_index=True)
+    join_expires_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        STUDENT = "student", _("Student")
+        CURATOR = "curator", _("Curator")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=7, choices=Role, default=Role.STUDENT)
+    active = models.BooleanField(default=True, help_text="False for one who dropped out; their answers still count")
+    set_aside = models.BooleanField(default=False, help_text="Their answers count for nothing, and others redo them")
+    practice_answers = models.JSONField(default=list)
+    practice_passed = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "user", name="one_membership")]
+
+
+class Task(models.Model):
+    """A poem as a campaign's work."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks")
+    poem = models.ForeignKey(Poem, models.CASCADE, related_name="tasks")
+    order = models.PositiveIntegerField()
+    blind = models.BooleanField(default=False, help_text="Nobody is sent suggestions or source labels")
+    calibration = models.BooleanField(default=False, help_text="Goes to everyone, blind, beyond the overlap")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "poem", name="one_task")]
+
+
+class Seat(models.Model):
+    """One pass through a task's units, claimed by one student at a time.
+
+    A seat takes one answer a unit, so with `overlap` seats no unit can get more.
+    """
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="seats")
+    number = models.PositiveIntegerField()
+    holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
+    expires_at = models.DateTimeField(null=True)
+    done = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("task", "number", name="one_seat")]

@@ -1,0 +1,73 @@
+"""Tags that every template has: verse with its scheme, and figures."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django import template
+
+from corpora.models import StoredLine
+from corpora.verse import Scheme, notation
+
+register = template.Library()
+
+_COLOURS = 7
+_LANES = 5
+
+
+@register.inclusion_tag("parts/verse.html")
+def verse(
+    lines: Sequence[StoredLine],
+    scheme: Scheme | None = None,
+    *,
+    marked: Collection[int] = (),
+    language: str = "",
+) -> dict[str, Any]:
+    """Set a unit's lines, each group with its letter, colour and arcs. `marked` indexes the lines to highlight."""
+    fitting = scheme if isinstance(scheme, Scheme) and len(scheme) == len(lines) else None
+    tokens, joins = notation.letters(fitting) if fitting else ([""] * len(lines), [])
+    colours = _colours(fitting) if fitting else [None] * len(lines)
+    rows = [
+        {"line": line, "parts": _around_end_word(line), "letter": token, "colour": colour, "marked": index in marked}
+        for index, (line, token, colour) in enumerate(zip(lines, tokens, colours, strict=True))
+    ]
+    arcs = _arcs(fitting, colours) if fitting else []
+    return {"rows": rows, "arcs": arcs, "joins": ["~".join(join) for join in joins], "language": language}
+
+
+def _around_end_word(line: StoredLine) -> tuple[str, str, str]:
+    """A corrected end word need not stand in the line."""
+    if line["end_word"] and line["end_word"] in line["text"]:
+        return line["text"].rpartition(line["end_word"])
+    return line["text"], "", ""
+
+
+def _colours(scheme: Scheme) -> list[int | None]:
+    size = Counter(scheme.wide_groups)
+    linked = {group: n for n, group in enumerate(group for group in size if size[group] > 1)}
+    return [linked[group] % _COLOURS if group in linked else None for group in scheme.wide_groups]
+
+
+def _arcs(scheme: Scheme, colours: Sequence[int | None]) -> list[dict[str, Any]]:
+    """An arc from each line up to its last rhyme, or else its last assonance, outside the arcs that it passes."""
+    last_rhyme: dict[int, int] = {}
+    last_vowel: dict[int, int] = {}
+    lane_ends, arcs = [0] * _LANES, []
+    for index, (group, wide) in enumerate(zip(scheme.groups, scheme.wide_groups, strict=True)):
+        if (start := last_rhyme.get(group, last_vowel.get(wide))) is not None:
+            lane = next((n for n, end in enumerate(lane_ends) if end <= start), _LANES - 1)
+            lane_ends[lane] = index
+            arc = {"top": start + 2, "bottom": index + 2, "lane": lane, "colour": colours[index]}
+            arcs.append(arc | {"assonance": group not in last_rhyme})
+        last_rhyme[group] = last_vowel[wide] = index
+    return arcs
+
+
+@register.filter
+def letters(scheme: Scheme | None) -> str:
+    return notation.write(scheme) if scheme else ""
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"

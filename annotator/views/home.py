@@ -1,0 +1,21 @@
+"""The first page."""
+
+from django.db.models import Count, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from annotator.access import Request
+from corpora.models import Corpus
+
+
+def home(request: Request) -> HttpResponse:
+    memberships = request.user.memberships.filter(campaign__corpus__deleted_at=None).select_related("campaign")
+    context: dict[str, object] = {"memberships": memberships.order_by("-pk")}
+    if request.user.is_curator:
+        visible = Q(poems__visible=True)
+        corpora = Corpus.objects.annotate(
+            poem_count=Count("poems", filter=visible),
+            stanza_count=Sum("poems__stanza_count", filter=visible, default=0),
+        ).order_by("name")
+        context |= {"corpora": corpora, "has_demo": any(corpus.is_demo for corpus in corpora)}
+    return render(request, "home.html", context)

@@ -1,0 +1,41 @@
+"""The jobs page, and the progress bar that other pages carry."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotator.access import Request, corpus_view, curator_only
+from corpora import jobs
+from corpora.models import Corpus, Job
+
+
+@curator_only
+def job_list(request: Request) -> HttpResponse:
+    found = Job.objects.select_related("corpus").order_by("-pk")
+    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    return render(request, "jobs/list.html", {"page": page, "idle_queues": jobs.idle_queues()})
+
+
+@corpus_view
+def corpus_progress(request: Request, corpus: Corpus) -> HttpResponse:
+    """Polled. Once the work that it showed has ended, it tells the page with a `jobs-done` event."""
+    summary = jobs.summarise(corpus)
+    response = render(request, "jobs/progress.html", {"corpus": corpus, "summary": summary})
+    if request.GET.get("busy") and not summary.running:
+        response["HX-Trigger"] = "jobs-done"
+    return response
+
+
+@require_POST
+@curator_only
+def cancel_job(request: Request, job_id: int) -> HttpResponse:
+    jobs.cancel(get_object_or_404(Job, pk=job_id))
+    return redirect("jobs")
+
+
+@require_POST
+@curator_only
+def retry_job(request: Request, job_id: int) -> HttpResponse:
+    jobs.retry(get_object_or_404(Job, pk=job_id))
+    return redirect("jobs")

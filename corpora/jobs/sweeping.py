@@ -1,0 +1,41 @@
+"""The sweep: resend what is overdue, since brokers lose messages and workers die."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from corpora.jobs.queue import send
+from corpora.jobs.registry import QUEUES, kinds, sweepers
+from corpora.jobs.running import MAX_ATTEMPTS
+from corpora.models import Job, Worker
+
+WORKER_SILENCE = timedelta(seconds=30)
+_KEEP_ROUTINE = timedelta(minutes=10)
+
+
+def sweep() -> None:
+    _take_back()
+    for job in Job.objects.filter(state=Job.State.QUEUED, due_at__lte=timezone.now()).order_by("pk"):
+        if not send(job):
+            break
+    routine = [name for name, kind in kinds().items() if kind.routine]
+    old = Job.objects.filter(kind__in=routine, state=Job.State.DONE, finished_at__lt=timezone.now() - _KEEP_ROUTINE)
+    if old.exists():
+        old.delete()
+    for sweeper in sweepers():
+        sweeper()
+
+
+def _take_back() -> None:
+    now = timezone.now()
+    abandoned = Job.objects.filter(state=Job.State.RUNNING, due_at__lt=now)
+    if abandoned.exists():  # an idle sweep takes no write lock
+        error = f"Its worker stopped {MAX_ATTEMPTS} times in the middle of it."
+        abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, error=error, finished_at=now)
+        abandoned.update(state=Job.State.QUEUED, lease="")
+
+
+def idle_queues() -> list[str]:
+    """The queues that no living worker serves."""
+    served = Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE).values_list("queue", flat=True)
+    return sorted(set(QUEUES) - set(served))

@@ -1,0 +1,145 @@
+"""Corpora, their source files, poems and units."""
+
+from typing import ClassVar, NotRequired, TypedDict
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class LiveCorpora(models.Manager["Corpus"]):
+    def get_queryset(self) -> models.QuerySet["Corpus"]:
+        return super().get_queryset().filter(deleted_at=None)
+
+
+class Corpus(models.Model):
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    is_demo = models.BooleanField(default=False)
+    sample_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="samples")
+    sample_rules = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[LiveCorpora] = LiveCorpora()
+    with_deleted: ClassVar[models.Manager["Corpus"]] = models.Manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("name", condition=models.Q(deleted_at=None), name="corpus_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.pk])
+
+
+class Source(models.Model):
+    """A file as it was loaded. `corpora.store` keeps its bytes under `sha256`."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="sources")
+    name = models.TextField()
+    sha256 = models.CharField(max_length=64)
+    format = models.CharField(max_length=20)
+    encoding = models.CharField(max_length=60, blank=True)
+    options = models.JSONField(default=dict, help_text="How it was loaded; `read` holds the ReadOptions")
+    licence = models.TextField(blank=True)
+    label_origin = models.TextField(blank=True, help_text="Who made the file's schemes")
+    warnings = models.JSONField(default=list)
+    ready = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class VisiblePoems(models.Manager["Poem"]):
+    def get_queryset(self) -> models.QuerySet["Poem"]:
+        return super().get_queryset().filter(visible=True)
+
+
+class Poem(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="poems")
+    # A sample's poems point to the file of the corpus that they were drawn from.
+    source = models.ForeignKey(Source, models.RESTRICT, null=True, related_name="poems")
+    origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
+    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="duplicates")
+    key = models.TextField(help_text="The poem's id in its file")
+    title = models.TextField(blank=True)
+    author = models.TextField(blank=True)
+    year = models.IntegerField(null=True, blank=True)
+    language = models.CharField(max_length=35, blank=True)
+    problems = models.JSONField(default=list)
+    fingerprint = models.CharField(max_length=16)
+    # Imports write in short transactions, and switch their poems on at the end.
+    visible = models.BooleanField(default=False)
+    next_line_id = models.PositiveIntegerField(default=0)
+    # Kept by `corpora.texts.summarise`, so that lists, Table 1 and sampling need no text.
+    first_line = models.TextField(blank=True)
+    stanza_count = models.PositiveIntegerField(default=0)
+    line_count = models.PositiveIntegerField(default=0)
+    word_count = models.PositiveIntegerField(default=0)
+    longest_stanza = models.PositiveIntegerField(default=0)
+    has_broken_line = models.BooleanField(default=False)
+
+    objects: ClassVar[VisiblePoems] = VisiblePoems()
+    with_hidden: ClassVar[models.Manager["Poem"]] = models.Manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["corpus", "fingerprint"])]
+
+    def __str__(self) -> str:
+        return self.title or self.first_line
+
+    def get_absolute_url(self) -> str:
+        return reverse("poem", args=[self.pk])
+
+
+class Scope(models.TextChoices):
+    STANZA = "stanza", _("Stanza")
+    POEM = "poem", _("Whole poem")
+
+
+class StoredLine(TypedDict):
+    """`id` is unique in the poem and never used again."""
+
+    id: int
+    text: str
+    end_word: str
+    broken: NotRequired[bool]
+    # In a whole-poem unit: the line opens a stanza other than the first.
+    opens_stanza: NotRequired[bool]
+
+
+class LiveUnits(models.Manager["Unit"]):
+    def get_queryset(self) -> models.QuerySet["Unit"]:
+        return super().get_queryset().filter(retired=False, poem__visible=True)
+
+
+class Unit(models.Model):
+    """What a scheme covers. Stanza units hold the text; a whole-poem unit, made when needed, repeats their lines."""
+
+    poem = models.ForeignKey(Poem, models.CASCADE, related_name="units")
+    scope = models.CharField(max_length=6, choices=Scope, default=Scope.STANZA)
+    position = models.PositiveIntegerField(default=0)
+    lines = models.JSONField(help_text="A list of StoredLine")
+    revision = models.PositiveIntegerField(default=1, help_text="Rises with each change to the lines")
+    # A stanza that was joined to another stays, for the history of its annotations.
+    retired = models.BooleanField(default=False)
+    source_scheme = models.TextField(blank=True)
+    problems = models.JSONField(default=list)
+    repairs = models.JSONField(default=list)
+
+    objects: ClassVar[LiveUnits] = LiveUnits()
+    with_hidden: ClassVar[models.Manager["Unit"]] = models.Manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("poem", condition=models.Q(scope="poem"), name="one_whole_poem_unit")]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('poem', args=[self.poem_id])}#unit-{self.pk}"
+
+    @property
+    def line_ids(self) -> list[int]:
+        return [line["id"] for line in self.lines]

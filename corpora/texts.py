@@ -1,0 +1,145 @@
+"""Between stored poems and the plain `corpora.verse` poems that readers, writers and the model use."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from itertools import count
+
+from django.db.models import QuerySet
+
+from corpora import verse
+from corpora.models import Poem, Scope, StoredLine, Unit
+from corpora.verse.poem import BROKEN_LINE
+from corpora.verse.words import words
+
+
+@dataclass(slots=True)
+class Text:
+    """A poem with its stanzas in order, and its whole-poem unit if it has one."""
+
+    poem: Poem
+    stanzas: list[Unit]
+    whole: Unit | None = None
+
+    @property
+    def units(self) -> list[Unit]:
+        return [*self.stanzas, self.whole] if self.whole else self.stanzas
+
+    def plain(self) -> verse.Poem:
+        """The poem without any scheme."""
+        poem = self.poem
+        return verse.Poem(
+            [plain_stanza(unit) for unit in self.stanzas],
+            id=poem.key,
+            title=poem.title or None,
+            author=poem.author or None,
+            year=poem.year,
+            language=poem.language or None,
+            problems=[verse.Problem(**problem) for problem in poem.problems],
+        )
+
+
+def plain_stanza(unit: Unit) -> verse.Stanza:
+    problems = [verse.Problem(**problem) for problem in unit.problems]
+    for index, line in enumerate(unit.lines):
+        if line.get("broken"):
+            problems.append(verse.Problem(BROKEN_LINE, "The line is cut off in mid-word.", index))
+    return verse.Stanza(
+        [line["text"] for line in unit.lines],
+        [line["end_word"] for line in unit.lines],
+        source_scheme=unit.source_scheme or None,
+        problems=problems,
+        repairs=[verse.Repair(r["code"], r["line"], tuple(r["before"]), tuple(r["after"])) for r in unit.repairs],
+    )
+
+
+def load(poems: Iterable[Poem]) -> list[Text]:
+    """The texts of a few hundred poems at most, in one query."""
+    poems = list(poems)
+    stanzas: dict[int, list[Unit]] = defaultdict(list)
+    whole: dict[int, Unit] = {}
+    for unit in Unit.with_hidden.filter(poem__in=[poem.pk for poem in poems], retired=False).order_by("position"):
+        if unit.scope == Scope.POEM:
+            whole[unit.poem_id] = unit
+        else:
+            stanzas[unit.poem_id].append(unit)
+    return [Text(poem, stanzas[poem.pk], whole.get(poem.pk)) for poem in poems]
+
+
+def batches(poems: QuerySet[Poem], *, size: int = 300) -> Iterator[list[Text]]:
+    """Any number of poems in order of import. No cursor stays open, so the caller may write meanwhile."""
+    ids = list(poems.order_by("pk").values_list("pk", flat=True).distinct())
+    for start in range(0, len(ids), size):
+        yield load(Poem.with_hidden.filter(pk__in=ids[start : start + size]).order_by("pk"))
+
+
+def build(plain: verse.Poem, **fields: object) -> Text:
+    """Unsaved, hidden rows for a poem. It gets a whole-poem unit if it has a whole-poem scheme."""
+    poem = Poem(
+        key=plain.id,
+        title=plain.title or "",
+        author=plain.author or "",
+        year=plain.year,
+        language=plain.language or "",
+        problems=[asdict(problem) for problem in plain.problems],
+        **fields,
+    )
+    ids = count()
+    text = Text(poem, [_build_stanza(stanza, position, ids) for position, stanza in enumerate(plain.stanzas)])
+    poem.next_line_id = next(ids)
+    if plain.scheme:
+        text.whole = Unit(scope=Scope.POEM, lines=whole_lines(text.stanzas))
+    summarise(text)
+    return text
+
+
+def _build_stanza(stanza: verse.Stanza, position: int, ids: Iterator[int]) -> Unit:
+    lines = [
+        StoredLine(id=next(ids), text=text, end_word=word)
+        for text, word in zip(stanza.lines, stanza.end_words, strict=True)
+    ]
+    for index in stanza.broken_lines:
+        lines[index]["broken"] = True
+    return Unit(
+        position=position,
+        lines=lines,
+        source_scheme=stanza.source_scheme or "",
+        problems=[asdict(problem) for problem in stanza.problems if problem.code != BROKEN_LINE],
+        repairs=[asdict(repair) for repair in stanza.repairs],
+    )
+
+
+def save(texts: Sequence[Text]) -> None:
+    """Insert built texts."""
+    Poem.with_hidden.bulk_create([text.poem for text in texts])
+    for text in texts:
+        for unit in text.units:
+            unit.poem = text.poem
+    Unit.with_hidden.bulk_create([unit for text in texts for unit in text.units])
+
+
+def summarise(text: Text) -> None:
+    """Set the poem's counts and fingerprint from its stanzas."""
+    poem, lines = text.poem, [line for unit in text.stanzas for line in unit.lines]
+    verses = [line["text"] for line in lines]
+    poem.fingerprint = verse.fingerprint(verses)
+    poem.first_line = verses[0] if verses else ""
+    poem.stanza_count, poem.line_count = len(text.stanzas), len(lines)
+    poem.word_count = len(words(" ".join(verses)))
+    poem.longest_stanza = max((len(unit.lines) for unit in text.stanzas), default=0)
+    poem.has_broken_line = any(line.get("broken") for line in lines)
+
+
+def whole_lines(stanzas: Sequence[Unit]) -> list[StoredLine]:
+    return [
+        line | {"opens_stanza": True} if number and not index else line
+        for number, unit in enumerate(stanzas)
+        for index, line in enumerate(unit.lines)
+    ]
+
+
+def add_whole_units(poems: QuerySet[Poem]) -> None:
+    """Give each of the poems a whole-poem unit, unless it has one."""
+    for texts in batches(poems.exclude(units__scope=Scope.POEM)):
+        units = [Unit(poem=text.poem, scope=Scope.POEM, lines=whole_lines(text.stanzas)) for text in texts]
+        Unit.with_hidden.bulk_create(units, ignore_conflicts=True)

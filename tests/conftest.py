@@ -1,0 +1,63 @@
+"""A fixed cast: the curator Carla, and the students Alice, Bob and Dora. Builders are in `tests.factories`."""
+
+import pytest
+from django.db import connections
+from hypothesis import settings as hypothesis_settings
+
+from corpora.jobs import queue
+from tests import factories
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix, tmp_path_factory):
+    """SQLite in a file, as users have it: in memory it locks differently."""
+    database = connections["default"].settings_dict
+    if database["ENGINE"].endswith("sqlite3"):
+        database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(settings, tmp_path_factory, monkeypatch):
+    settings.ABBACUS_HOME = tmp_path_factory.mktemp("home")
+    settings.SECRET_KEY = "for tests only"
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    monkeypatch.setenv("ABBACUS_HOME", str(settings.ABBACUS_HOME))
+    # No worker listens in this process: jobs wait for `factories.run_jobs`. `tests.site` has the real thing.
+    monkeypatch.setattr(queue, "send", lambda job: True)
+    monkeypatch.setattr("corpora.jobs.sweeping.send", lambda job: True)
+
+
+@pytest.fixture
+def carla(db):
+    return factories.person("carla", is_curator=True)
+
+
+@pytest.fixture
+def alice(db):
+    return factories.person("alice")
+
+
+@pytest.fixture
+def bob(db):
+    return factories.person("bob")
+
+
+@pytest.fixture
+def dora(db):
+    return factories.person("dora")
+
+
+@pytest.fixture
+def curator(client, carla):
+    """A client that is logged in as Carla."""
+    client.force_login(carla)
+    return client
+
+
+@pytest.fixture
+def corpus(db):
+    """Two poems without labels: three stanzas that rhyme abab, aabb and abba."""
+    return factories.corpus_of(factories.EBB, factories.MILL)

@@ -1,0 +1,66 @@
+"""The product as users run it: commands and `serve` in processes of their own."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from urllib.error import URLError
+from urllib.request import urlopen
+
+from tests.shared import ROOT
+
+COMMAND = [sys.executable, str(ROOT / "manage.py")]
+
+
+class Site:
+    def __init__(self, home, **variables):
+        inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
+        self.home, self.env = home, inherited | {"ABBACUS_HOME": str(home), **variables}
+        self.log = home.with_suffix(".log")
+        self.process = self.url = None
+
+    def run(self, *args, check=True):
+        done = subprocess.run([*COMMAND, *map(str, args)], env=self.env, capture_output=True, encoding="utf-8")
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def start(self, *args, port=0):
+        with self.log.open("w") as log:
+            command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *args]
+            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+        self.port = int(wait_for(lambda: self._find(r"Abbacus is at http://[^/]+:(\d+)/")))
+        self.url = f"http://127.0.0.1:{self.port}"
+        wait_for(self._is_healthy)
+        return self
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+            self.process.wait(30)
+
+    @property
+    def first_link(self):
+        return self._find(r"(http\S+/welcome/\S+)")
+
+    def _find(self, pattern):
+        text = self.log.read_text()
+        assert self.process.poll() is None, text
+        found = re.search(pattern, text)
+        return found and found[1]
+
+    def _is_healthy(self):
+        try:
+            with urlopen(f"{self.url}/healthz", timeout=10) as response:
+                return response.status == 200
+        except (URLError, TimeoutError):
+            return False
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+    return result
