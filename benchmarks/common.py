@@ -1,0 +1,25 @@
+"""What the benchmarks share. Run them from the checkout, as `python -m benchmarks.NAME`."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+
+
+@contextmanager
+def temporary_site() -> Iterator[Path]:
+    """Set Django up on a new, migrated site, for this process and its children. Import models inside."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(ABBACUS_HOME=home, DJANGO_SETTINGS_MODULE="abbacus.settings")
+        import django
+        from django.conf import settings
+        from django.core.management import call_command
+
+        django.setup()
+        settings.ALLOWED_HOSTS += ["testserver"]
+        call_command("migrate", verbosity=0)
+        yield Path(home)
