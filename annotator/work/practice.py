@@ -1,0 +1,65 @@
+"""The practice round: stanzas with known schemes, in a text that a curator can edit.
+
+An empty line parts the stanzas. Under its lines, each has `= scheme` and may have `> explanation`.
+A line that starts with `#` is a remark.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from django.utils.translation import gettext as _
+
+from corpora.verse import InputError, Scheme, SchemeError, notation
+
+_LANGUAGES = ("en", "de", "fr")
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    lines: tuple[str, ...]
+    scheme: Scheme
+    explanation: str
+
+
+def default_text(language: str, *, assonance: bool = False) -> str:
+    """Model-written and model-labelled stanzas in the language, or else in English."""
+    code = language.lower().partition("-")[0]
+    name = code if code in _LANGUAGES else "en"
+    names = [name, f"{name}-assonance"] if assonance else [name]
+    return "\n".join((files("annotator.work") / "stanzas" / f"{name}.txt").read_text("utf-8") for name in names)
+
+
+def parse(text: str) -> list[Exercise]:
+    return [_exercise(block) for block in _blocks(text)]
+
+
+def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:
+    block: list[tuple[int, str]] = []
+    for number, line in enumerate([*map(str.strip, text.splitlines()), ""], 1):
+        is_verse = line[:1] not in ("", "=", ">", "#")
+        # Verse after a scheme opens a stanza even where the empty line was forgotten.
+        if block and (not line or (is_verse and any(earlier[0] == "=" for _number, earlier in block))):
+            yield block
+            block = []
+        if line and not line.startswith("#"):
+            block.append((number, line))
+
+
+def _exercise(block: list[tuple[int, str]]) -> Exercise:
+    lines = tuple(line for _number, line in block if line[0] not in "=>")
+    schemes = [(number, line[1:]) for number, line in block if line[0] == "="]
+    if len(lines) < 2:
+        raise _error(block[0][0], _("A practice stanza needs two lines of verse or more, right above its scheme."))
+    if len(schemes) != 1:
+        number = schemes[1][0] if schemes else block[-1][0]
+        raise _error(number, _("Each practice stanza needs one scheme under it, such as “= abab”."))
+    try:
+        scheme = notation.parse(schemes[0][1], len(lines))
+    except SchemeError as error:
+        raise _error(schemes[0][0], str(error)) from None
+    return Exercise(lines, scheme, " ".join(line[1:].strip() for _number, line in block if line[0] == ">"))
+
+
+def _error(number: int, cause: str) -> InputError:
+    return InputError(_("Line %(number)s: %(cause)s") % {"number": number, "cause": cause})
