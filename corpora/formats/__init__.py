@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from corpora.formats import jsonl, limits, tei
+from corpora.formats import jsonl, limits, own_csv, pgold, tei
 from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.columns import COLUMN_ROLES
 from corpora.formats.detect import detect
 from corpora.verse import InputError, Poem, language
 from corpora.verse.foreign import NOTATIONS
@@ -20,6 +21,7 @@ __all__ = [
     "ReadError",
     "ReadOptions",
     "SourceFile",
+    "checked",
     "find_files",
     "read",
     "unpack",
@@ -30,15 +32,20 @@ __all__ = [
 FORMATS = {
     "tei": "TEI XML",
     "text": "Plain text or lyrics",
+    "html": "Web page",
+    "docx": "Word document",
+    "table": "Table: CSV, TSV or Excel",
+    "chicago": "Chicago corpus, raw",
+    "pgold": "Chicago corpus, .pgold",
+    "dlk": "DLK JSON",
     "jsonl": "Abbacus JSONL",
 }
-COLUMN_ROLES = {"line": "Text of a line"}
-OUTPUTS = ("jsonl", "tei")
+OUTPUTS = ("jsonl", "tei", "csv", "pgold")
 
 
 def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     """Read one file that came out of `unpack` or `find_files`."""
-    options = _checked(options or ReadOptions())
+    options = checked(options or ReadOptions())
     if not file.data[:1000].strip(b" \t\r\n\xef\xbb\xbf\xff\xfe") and len(file.data) <= 1000:
         raise ReadError(file.name, "The file is empty.")
     name = options.format or detect(file, options)
@@ -49,7 +56,8 @@ def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     return document
 
 
-def _checked(options: ReadOptions) -> ReadOptions:
+def checked(options: ReadOptions) -> ReadOptions:
+    """The options with the language as a code, or an error that names the one that is unknown."""
     chosen = [("format", options.format, FORMATS), ("notation", options.notation, NOTATIONS)]
     for what, value, known in [*chosen, *(("column role", role, COLUMN_ROLES) for role in options.columns)]:
         if value and value not in known:
@@ -63,4 +71,6 @@ def write(poems: Iterable[Poem], to: str, *, title: str = "", notes: Sequence[st
     """Stream the poems in one of the OUTPUTS. The title and the notes (licence, provenance) go into a TEI header."""
     if to not in OUTPUTS:
         raise InputError(f"Poems cannot be written as “{to}”; choose from {', '.join(OUTPUTS)}.")
-    return tei.write(poems, title=title, notes=notes) if to == "tei" else jsonl.write(poems)
+    if to == "tei":
+        return tei.write(poems, title=title, notes=notes)
+    return {"jsonl": jsonl.write, "csv": own_csv.write, "pgold": pgold.write}[to](poems)

@@ -15,6 +15,14 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_BINARY = {
+    b"%PDF-": "PDF files cannot be read; copy the text into a text or Word file.",
+    b"\xd0\xcf\x11\xe0": "Old or password-protected Word and Excel files cannot be read; save as .docx or .xlsx.",
+    b"{\\rtf": "RTF files cannot be read; save as .docx or plain text.",
+    **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"), "This is a picture, not text."),
+    **dict.fromkeys((b"Rar!\x1a", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ"), "Only ZIP and gzip archives can be read."),
+}
+_MIXED = "utf-8 and "
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _LEGACY = ("cp1252", "mac-roman", "cp850", "cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "iso8859-15")
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -31,12 +39,32 @@ _IMPLAUSIBLE = regex.compile(
 
 def decode(file: SourceFile, encoding: str | None = None, *, separators: bool = True) -> tuple[str, str]:
     """The text, with `\\n` between lines, and its encoding. With `separators`, Unicode's own end a line too."""
-    if encoding := encoding or unicode_encoding(file.data):
+    text, encoding = decode_exactly(file, encoding)
+    breaks = "\r\r?\n|[\r\x85\u2028\u2029]" if separators else "\r\r?\n|\r"
+    return re.sub(breaks, "\n", text), encoding
+
+
+def decode_exactly(file: SourceFile, encoding: str | None = None) -> tuple[str, str]:
+    """The text with its line ends as they are, and its encoding."""
+    # A form may send back the name that was reported for a mixed file.
+    older = encoding.removeprefix(_MIXED) if encoding and encoding.startswith(_MIXED) else None
+    if not older and (encoding := encoding or unicode_encoding(file.data)):
         text = _strictly(file, encoding)
     else:
-        text, encoding = _guess(file.data)
-    breaks = "\r\r?\n|[\r\x85\u2028\u2029]" if separators else "\r\r?\n|\r"
-    return re.sub(breaks, "\n", text.removeprefix("\ufeff")), encoding
+        if older:
+            _strictly(SourceFile(file.name, b" "), older)
+        text, encoding = _guess(file.data, older)
+    return text.removeprefix("\ufeff"), encoding
+
+
+def refuse_binary(file: SourceFile) -> None:
+    for magic, cause in _BINARY.items():
+        if file.data.startswith(magic):
+            raise ReadError(file.name, cause)
+    sample = file.data[:8000]
+    controls = len(re.findall(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]", sample.rstrip(b"\0")))
+    if controls > max(8, len(sample) / 25) and not unicode_encoding(file.data):
+        raise ReadError(file.name, "This is not text, nor any format that Abbacus reads.")
 
 
 def is_utf8(data: bytes) -> bool:
@@ -72,7 +100,7 @@ def _strictly(file: SourceFile, encoding: str) -> str:
         raise ReadError(file.name, f"“{encoding}” is not a known encoding.") from error
 
 
-def _guess(data: bytes) -> tuple[str, str]:
+def _guess(data: bytes, older: str | None) -> tuple[str, str]:
     data = data.removeprefix(codecs.BOM_UTF8)
     if (text := _utf8(data)) is not None:
         return text, "utf-8"
@@ -81,11 +109,11 @@ def _guess(data: bytes) -> tuple[str, str]:
     texts = [_utf8(line) for line in lines]
     old = [line for line, text in zip(lines, texts, strict=True) if text is None]
     mixed = sum(text is not None and not text.isascii() for text in texts) * 20 > len(old)
-    encoding = _declared(data) or _legacy(b"".join(old)[:200_000])
+    encoding = older or _declared(data) or _legacy(b"".join(old)[:200_000])
     if not mixed:
         return data.decode(encoding, "replace"), encoding
     parts = [_mixed(line, encoding) if text is None else text for line, text in zip(lines, texts, strict=True)]
-    return "".join(parts), f"utf-8 and {encoding}"
+    return "".join(parts), _MIXED + encoding
 
 
 def _utf8(data: bytes) -> str | None:

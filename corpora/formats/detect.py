@@ -1,13 +1,58 @@
 """Tell a file's format from its content."""
 
 import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
 
-from corpora.formats.base import ReadOptions, SourceFile
-from corpora.formats.decoding import unicode_encoding
+from corpora.formats import columns, sheets
+from corpora.formats.archives import office_format
+from corpora.formats.base import ReadError, ReadOptions, SourceFile
+from corpora.formats.decoding import refuse_binary, unicode_encoding
+
+_TEI = re.compile(r"<(\w+:)?(TEI(\.2)?|teiCorpus|teiHeader|lg|l)[\s>]")
+_HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|span)[\s/>])", re.IGNORECASE)
 
 
 def detect(file: SourceFile, options: ReadOptions) -> str:
-    start = file.data[:65536].decode(unicode_encoding(file.data) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+    if file.data.startswith(b"PK\x03\x04"):
+        if name := {"docx": "docx", "xlsx": "table"}.get(office_format(file.data) or ""):
+            return name
+        raise ReadError(file.name, "This kind of office file or archive cannot be read; save it as .docx or .xlsx.")
+    refuse_binary(file)
+    start = file.data[:200_000].decode(unicode_encoding(file.data) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+    start = re.sub("\r\n?", "\n", start)
     if re.match(r"""(\[\s*)?\{\s*["'}]""", start):
-        return "jsonl"
-    return "tei" if start.startswith("<") else "text"
+        return "dlk" if re.search(r'"poem"\s*:\s*\{', start) and '"stanzas"' not in start else "jsonl"
+    if re.match(r"<[?!A-Za-z]", start):
+        if _TEI.search(start) and not re.search(r"<html[\s>]", start[:2000], re.IGNORECASE):
+            return "tei"
+        if _HTML.search(start):
+            return "html"
+        if start.startswith("<?xml") or re.search(r"</\w", start):
+            return "tei"
+    if re.match(r"POEM\d* .*\n+[ \t]*\d[\d \t]*(\n|$)", start):
+        return "pgold"
+    if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
+        return "chicago"
+    return "table" if options.columns or _is_table(file.name, start) else "text"
+
+
+def _is_table(name: str, start: str) -> bool:
+    rows: list[list[str]] = []
+    # The sample may end inside a cell, and verse may open a quotation that it never closes.
+    with suppress(ReadError):
+        rows.extend(row for _, row in islice(sheets.text_rows(name, start), 200) if "".join(row).strip())
+    named = name.lower().endswith((".csv", ".tsv", ".tab"))
+    if not rows:
+        return named
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    heading = columns.heading_row(rows)
+    if heading is not None and (named or len(rows[heading]) == width > 1 or (heading == 0 and len(rows[0]) > 2)):
+        return True
+    if width == 1 or count < 0.9 * len(rows) - 2 or count < 2:
+        # One column that a spreadsheet has put in quotation marks.
+        return named and width == 1 and count == len(rows) and bool(re.search(r'(?m)^".*"$', start))
+    cells = [[row[i].strip() for row in rows if len(row) == width and row[i].strip()] for i in range(width)]
+    numeric = any(column and sum(cell.isdigit() for cell in column) >= 0.8 * count for column in cells)
+    return named or any(map(columns.are_schemes, cells)) or (numeric and width > 2)

@@ -25,6 +25,7 @@ class Block:
     scheme: str | None = None
     at: int | None = None
     pattern: bool = False
+    end_words: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
 
@@ -66,6 +67,7 @@ def finish(document: Document, drafts: Sequence[Draft], options: ReadOptions) ->
     for block in blocks:
         block.lines = [tidy(line) for line in block.lines]
         block.scheme = tidy(block.scheme or "") or None
+        block.pattern = block.pattern or (block.scheme or "").endswith("*")
         check_size(document.name, block.lines, block.at)
     document.notation = options.notation or document.notation or _guess_notation(document, blocks)
     worded = [draft for draft in drafts if any(end_word(line) for block in draft.blocks for line in block.lines)]
@@ -121,7 +123,9 @@ def _stanza(block: Block, notation: str, language: str | None, mend: bool) -> St
     if scheme and len(scheme) != len(lines):
         problems.append(misfit(block.scheme or "", len(scheme), len(lines)))
         scheme = None
-    return Stanza(lines, [], scheme, block.scheme, problems + broken_lines(lines, language), repairs, block.extra)
+    given = dict(zip(block.lines, block.end_words, strict=False))
+    ends = [given.get(line) or end_word(line) for line in lines]
+    return Stanza(lines, ends, scheme, block.scheme, problems + broken_lines(lines, language), repairs, block.extra)
 
 
 def _repeated(pattern: Scheme, lines: int) -> Scheme:
@@ -134,6 +138,11 @@ def _set_poem_scheme(poem: Poem, draft: Draft, notation: str) -> None:
     if not text and all(stanza.scheme for stanza in poem.stanzas):
         schemes = [stanza.source_scheme or "" for stanza in poem.stanzas]
         text = " ".join(schemes) if foreign.run_through(schemes) else None
+    label_poem(poem, text, notation)
+
+
+def label_poem(poem: Poem, text: str | None, notation: str) -> None:
+    """Give the poem the scheme that these letters spell, or else a problem."""
     if not text:
         return
     try:

@@ -3,8 +3,9 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from corpora.formats import drafts
@@ -65,21 +66,33 @@ def _records(name: str, data: bytes) -> Iterator[tuple[int | None, Any]]:
 
 def _poems(document: Document, records: Iterable[tuple[int | None, Any]], options: ReadOptions) -> Iterator[Poem]:
     for count, (at, data) in enumerate(records, 1):
-        try:
-            poem = poem_from_json(data, letters=document.notation or "abbacus")
-        except InputError as error:
-            raise ReadError(document.name, str(error) if at else f"Poem {count}: {error}", at) from error
+        poem = exact_poem(document, options, count, at, partial(poem_from_json, data))
         if not all(stanza.lines for stanza in poem.stanzas) or not poem.stanzas:
             document.warnings.append(f"Poem {count} has a stanza without lines, or none; what is empty was left out.")
             poem.stanzas = [stanza for stanza in poem.stanzas if stanza.lines]
-        poem.id = poem.id or f"{document.name}#{count}"
-        poem.language = options.language or (poem.language if "language" in data else language.guess(poem.lines))
+        if not poem.language and "language" not in data:
+            poem.language = language.guess(poem.lines)
         for stanza in poem.stanzas:
-            drafts.check_size(document.name, stanza.lines, at)
             if not stanza.problems:
                 stanza.problems = broken_lines(stanza.lines, poem.language)
         if poem.stanzas:
             yield poem
+
+
+def exact_poem(
+    document: Document, options: ReadOptions, number: int, at: int | None, build: Callable[..., Poem]
+) -> Poem:
+    """A poem of one of Abbacus's own formats. `build` takes the notation as `letters`."""
+    try:
+        poem = build(letters=document.notation or "abbacus")
+    except InputError as error:
+        cause = error.cause if isinstance(error, ReadError) else str(error)
+        raise ReadError(document.name, cause if at else f"Poem {number}: {cause}", at) from error
+    for stanza in poem.stanzas:
+        drafts.check_size(document.name, stanza.lines, at)
+    poem.id = poem.id or f"{document.name}#{number}"
+    poem.language = options.language or poem.language
+    return poem
 
 
 def poem_from_json(data: dict[str, Any], *, letters: str = "abbacus") -> Poem:

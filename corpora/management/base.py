@@ -50,6 +50,17 @@ class FilesCommand(PlainCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")
         parser.add_argument("--language", help="the poems' language, such as de, in place of the file's or a guess")
+        guesses = parser.add_argument_group("to correct the reader's guesses")
+        guesses.add_argument("--format", choices=formats.FORMATS, help="the files' format")
+        guesses.add_argument("--encoding", help="the files' encoding, such as cp1252 or mac-roman")
+        guesses.add_argument("--notation", choices=formats.NOTATIONS, help="what x and capitals mean in schemes")
+        guesses.add_argument(
+            "--column",
+            action="append",
+            metavar="ROLE=HEADING",
+            help=f"a table's column for one of: {', '.join(formats.COLUMN_ROLES)}; with no heading, none",
+        )
+        guesses.add_argument("--no-repair", action="store_true", help="keep the lines as the files have them")
 
     def execute(self, *args: Any, **options: Any) -> None:
         super().execute(*args, **options)
@@ -57,7 +68,19 @@ class FilesCommand(PlainCommand):
             raise SystemExit(1)
 
     def read_options(self, options: dict[str, Any]) -> formats.ReadOptions:
-        return formats.ReadOptions(language=options["language"])
+        pairs = [text.partition("=") for text in options.get("column") or ()]
+        if not all(sign for _, sign, _ in pairs):
+            raise InputError("Give --column as ROLE=HEADING, such as text=Verse.")
+        return formats.checked(
+            formats.ReadOptions(
+                language=options["language"],
+                encoding=options.get("encoding"),
+                format=options.get("format"),
+                notation=options.get("notation"),
+                columns={role: heading for role, _, heading in pairs},
+                repair=not options.get("no_repair"),
+            )
+        )
 
     def poems(self, paths: Iterable[Path], options: formats.ReadOptions) -> Iterator[Poem]:
         for file in formats.find_files(paths):

@@ -31,7 +31,7 @@ def tokens(text: str) -> list[str]:
     if _NOT_SCHEMES.fullmatch(text.strip()):
         raise SchemeError(f"“{text}” is not a scheme.")
     # A prime marks a feminine ending, which makes no other rhyme.
-    body = re.sub(r"['’′]", "", re.sub(rf"{own.LETTER}(?:\s*~\s*{own.LETTER})+", "", text)).strip()
+    body = re.sub(r"['’′]", "", re.sub(rf"{own.LETTER}(?:\s*~\s*{own.LETTER})+", "", text)).strip().rstrip("* ")
     if re.fullmatch(r"[^\W_](?:-[^\W_]){2,}", body) and not re.search(r"^(.)(-\1)+$", body):
         body = body.replace("-", " ")
     parts = _SEPARATORS.sub(" ", body).split()
@@ -48,7 +48,7 @@ def tokens(text: str) -> list[str]:
 def parse(text: str, notation: str) -> Scheme:
     """Read a scheme in one of the NOTATIONS."""
     labels = tokens(text)
-    if notation == "abbacus":
+    if notation == "abbacus" and not labels[0].isdigit():
         return own.parse(text)
     if notation in ("tei", "caseless", "assonance"):
         labels = _without_x(labels)
@@ -70,7 +70,8 @@ def _runs_on(labels: Sequence[str]) -> bool:
     return "z" in labels and len(set(labels)) > 20
 
 
-def _labels(text: str) -> list[str]:
+def labels(text: str) -> list[str]:
+    """The tokens, or none for what is not a scheme."""
     try:
         return tokens(text)
     except SchemeError:
@@ -81,13 +82,13 @@ def guess_notation(labelled: Iterable[tuple[str, Sequence[str]]]) -> str:
     """Decide from a file's schemes, each with its end words, what capitals mean in it."""
     small, alike, unlike = False, 0, 0
     for text, ends in labelled:
-        labels = _labels(text)
-        if labels and "~" in text:
+        marks = labels(text)
+        if marks and "~" in text:
             return "assonance"
-        small = small or any(label.islower() for label in labels)
-        if text.islower() or _runs_on(labels) or len(labels) != len(ends):
+        small = small or any(label.islower() for label in marks)
+        if text.islower() or _runs_on(marks) or len(marks) != len(ends):
             continue
-        for (a, first), (b, second) in combinations(list(zip(_without_x(labels), ends, strict=True))[:30], 2):
+        for (a, first), (b, second) in combinations(list(zip(_without_x(marks), ends, strict=True))[:30], 2):
             if a.lower() == b.lower() and (a.isupper() or b.isupper()):
                 if a == b and rhymes(first, second):
                     alike += 1
@@ -99,7 +100,7 @@ def guess_notation(labelled: Iterable[tuple[str, Sequence[str]]]) -> str:
 
 def run_through(schemes: Sequence[str]) -> bool:
     """Whether the letters run on from stanza to stanza, so that they also tell of rhymes across stanzas."""
-    stanzas = [[label for label in _without_x(_labels(text)) if label != "-"] for text in schemes]
+    stanzas = [[label for label in _without_x(labels(text)) if label != "-"] for text in schemes]
     if len(stanzas) < 2 or not stanzas[0]:
         return False
     first = stanzas[0][0]

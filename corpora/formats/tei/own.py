@@ -1,17 +1,17 @@
 """Read the TEI that Abbacus wrote: exactly, with no guesses and no repairs."""
 
 import re
+from functools import partial
 from typing import Any
 
 from corpora.formats import drafts, jsonl
-from corpora.formats.base import Document, ReadError, ReadOptions
+from corpora.formats.base import Document, ReadOptions
 from corpora.formats.decoding import without_controls
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage
 from corpora.formats.tei.tree import XML_ID, XML_LANG, XML_SPACE, Element, child, kind
 from corpora.formats.tei.writer import MODEL, NOTATION_ID
-from corpora.verse import InputError, Poem, Problem, SchemeError, end_word, foreign
-from corpora.verse.poem import UNUSABLE_SCHEME
+from corpora.verse import Poem, end_word
 
 
 def is_ours(root: Element) -> bool:
@@ -20,19 +20,10 @@ def is_ours(root: Element) -> bool:
 
 def read(document: Document, found: dict[Element, list[Passage]], options: ReadOptions) -> Document:
     document.notation = options.notation or "abbacus"
-    poems = []
-    for number, (element, passages) in enumerate(found.items(), 1):
-        try:
-            poem = _poem(element, passages, document.notation)
-        except InputError as error:
-            cause = error.cause if isinstance(error, ReadError) else str(error)
-            raise ReadError(document.name, cause, element.sourceline) from error
-        for stanza, passage in zip(poem.stanzas, passages, strict=True):
-            drafts.check_size(document.name, stanza.lines, passage.holder.sourceline)
-        poem.id = poem.id or f"{document.name}#{number}"
-        poem.language = options.language or poem.language
-        poems.append(poem)
-    document.poems = poems
+    document.poems = [
+        jsonl.exact_poem(document, options, number, element.sourceline, partial(_poem, element, passages))
+        for number, (element, passages) in enumerate(found.items(), 1)
+    ]
     return document
 
 
@@ -56,7 +47,7 @@ def _persons_scheme(element: Element) -> str | None:
     return None if element.get("resp") == MODEL else element.get("rhyme")
 
 
-def _poem(element: Element, passages: list[Passage], notation: str) -> Poem:
+def _poem(element: Element, passages: list[Passage], letters: str) -> Poem:
     year = re.fullmatch(r"-?\d{1,4}", text_of(child(element, "docDate")))
     data = {
         "id": without_controls(element.get("n", "")),
@@ -67,12 +58,8 @@ def _poem(element: Element, passages: list[Passage], notation: str) -> Poem:
         **_notes(element),
         "stanzas": [_stanza(passage) for passage in passages],
     }
-    poem = jsonl.poem_from_json(data, letters=notation)
-    if text := _persons_scheme(element):
-        try:
-            drafts.set_poem_scheme(poem, foreign.parse(text, notation), text)
-        except SchemeError as error:
-            poem.problems.append(Problem(UNUSABLE_SCHEME, str(error)))
+    poem = jsonl.poem_from_json(data, letters=letters)
+    drafts.label_poem(poem, _persons_scheme(element), letters)
     return poem
 
 

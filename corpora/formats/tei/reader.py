@@ -12,7 +12,7 @@ from corpora.formats.tei import header, own, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage, find_poems, lines_aside
 from corpora.formats.tei.tree import XML_ID, XML_LANG, Element, child, kind, tag
-from corpora.verse import SchemeError, end_word, foreign
+from corpora.verse import end_word, foreign
 from corpora.verse.broken import rejoin
 
 
@@ -87,7 +87,7 @@ def _block(passage: Passage) -> Block:
     if tag(holder) == "lg" and child(holder, "lg") is None:
         block.scheme = holder.get("rhyme", "").strip() or None
     labels = [_label(verse) for verse, line in zip(passage.verses, block.lines, strict=True) if end_word(line)]
-    if any(labels) and not (block.scheme and _labels_in(block.scheme)):
+    if any(labels) and not (block.scheme and foreign.labels(block.scheme)):
         block.scheme = _spelled(labels)
     return block
 
@@ -115,13 +115,6 @@ def _spelled(labels: Sequence[str]) -> str:
     return " ".join(numbers[label] if label not in ("", "-", "x", "X") else "-" for label in labels)
 
 
-def _labels_in(scheme: str) -> list[str]:
-    try:
-        return foreign.tokens(scheme)
-    except SchemeError:
-        return []
-
-
 def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
     """A scheme further out spells out all the lines under it, or else is a pattern for each stanza."""
     heirs: dict[Element, list[Block]] = {}
@@ -133,7 +126,7 @@ def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
             heirs.setdefault(giver, []).append(block)
     for giver, blocks in heirs.items():
         scheme = giver.get("rhyme", "")
-        labels = _labels_in(scheme)
+        labels = foreign.labels(scheme)
         counts = [sum(bool(end_word(line)) for line in block.lines) for block in blocks]
         whole = len(blocks) > 1 and len(labels) == sum(counts)
         if len(blocks) == len(draft.blocks) > 1 and (whole or len(labels) > max(counts)):

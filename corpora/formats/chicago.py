@@ -1,0 +1,76 @@
+"""The Chicago Rhyming Poetry Corpus's raw files: verse under AUTHOR, TITLE, RHYME and RHYME-POEM lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from corpora.formats.base import Document, ReadOptions, SourceFile
+from corpora.formats.decoding import decode
+from corpora.formats.drafts import Block, Draft, finish
+from corpora.verse import foreign
+
+_KEYWORD = re.compile(r"\s*(AUTHOR|TITLE|RHYME-POEM|RHYME)(?:[\s:]+(.*?))?\s*")
+
+
+@dataclass(slots=True)
+class _Run:
+    """RHYME lines in a row, each with its RHYME-POEM, and the stanzas under them."""
+
+    schemes: list[list[str]] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+
+
+def read(file: SourceFile, options: ReadOptions) -> Document:
+    text, encoding = decode(file, options.encoding)
+    drafts = [_labelled(draft, runs) for draft, runs in _poems(text)]
+    return finish(Document(file.name, "chicago", [], encoding, "letters"), drafts, options)
+
+
+def _poems(text: str) -> Iterator[tuple[Draft, list[_Run]]]:
+    draft, runs, apart = Draft(), [_Run()], True
+    for number, line in enumerate(text.split("\n"), 1):
+        found = _KEYWORD.fullmatch(line.rstrip()) if len(line) < 20_000 else None
+        keyword, value = (found[1], found[2] or "") if found else ("", "")
+        if keyword in ("AUTHOR", "TITLE"):
+            yield draft, runs
+            title = value if keyword == "TITLE" else None if runs[-1].blocks else draft.title
+            draft, runs = Draft(title=title, author=value if keyword == "AUTHOR" else draft.author), [_Run()]
+        elif keyword:
+            if runs[-1].blocks:
+                runs.append(_Run())
+            if keyword == "RHYME" or not runs[-1].schemes:
+                runs[-1].schemes.append(["", ""])
+            runs[-1].schemes[-1][keyword == "RHYME-POEM"] = value
+        elif line.strip():
+            if apart:
+                runs[-1].blocks.append(Block([], at=number))
+            runs[-1].blocks[-1].lines.append(line)
+        apart = bool(keyword) or not line.strip()
+    yield draft, runs
+
+
+def _labelled(draft: Draft, runs: list[_Run]) -> Draft:
+    across: list[str] = []
+    for run in runs:
+        across += _label(run)
+        draft.blocks += run.blocks
+    fits = [len(foreign.labels(text)) == len(block.lines) for text, block in zip(across, draft.blocks, strict=True)]
+    if all(fits):
+        draft.scheme = " ".join(across)
+    return draft
+
+
+def _label(run: _Run) -> list[str]:
+    """Give each stanza its scheme, and return each one's RHYME-POEM."""
+    sizes = [len(block.lines) for block in run.blocks]
+    schemes = run.schemes[-len(sizes) :] if sizes and run.schemes else [["", ""]]
+    last, across = schemes[-1]
+    if len(sizes) > len(schemes) == 1 and "*" not in last and len(foreign.labels(last)) == sum(sizes):
+        # One scheme over a stanza that has blank lines in it.
+        run.blocks[:] = [Block([line for block in run.blocks for line in block.lines], last, run.blocks[0].at)]
+        return [across]
+    # Headers in a row go to the stanzas in turn, and the last one holds until the next.
+    schemes = schemes + [[last, ""]] * len(sizes)
+    for block, (scheme, _) in zip(run.blocks, schemes, strict=False):
+        block.scheme = scheme
+    return [text for _, text in schemes[: len(sizes)]]

@@ -1,0 +1,55 @@
+"""The Chicago corpus's .pgold: for each stanza its end words, its scheme, and its part of the poem's scheme."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.decoding import decode
+from corpora.formats.drafts import Block, Draft, finish
+from corpora.verse import Poem
+
+
+def read(file: SourceFile, options: ReadOptions) -> Document:
+    text, encoding = decode(file, options.encoding)
+    records: list[tuple[int, list[str], list[str]]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if re.match(r"\s*POEM\d*\b", line):
+            records.append((number, line.split(), []))
+        elif records and len(records[-1][2]) < 2 and re.fullmatch(r"\s*\d[\d\s]*", line):
+            records[-1][2].append(line)
+        elif line.strip():
+            raise ReadError(file.name, "A .pgold stanza is a POEM row of words and two rows of numbers.", number)
+    poems: list[tuple[str, Draft, list[str]]] = []
+    for number, (name, *words), rows in records:
+        if not poems or poems[-1][0] != name:
+            poems.append((name, Draft(), []))
+        poems[-1][1].blocks.append(Block(words, _spaced(rows[0]) if rows else None, number))
+        poems[-1][2].append(_spaced(rows[1]) if len(rows) > 1 else "")
+    for _, draft, across in poems:
+        # Where rhymes across stanzas were not marked, the third row only repeats the second.
+        if all(across) and across != [block.scheme for block in draft.blocks]:
+            draft.scheme = " ".join(across)
+    document = Document(file.name, "pgold", [], encoding, "letters")
+    return finish(document, [draft for _, draft, _ in poems], replace(options, repair=False))
+
+
+def _spaced(row: str) -> str:
+    return " ".join(row.split())
+
+
+def write(poems: Iterable[Poem]) -> Iterator[str]:
+    """The format has no way to say "no scheme" or "assonance", so those stanzas and marks are left out."""
+    labelled = (poem for poem in poems if poem.scheme or any(stanza.scheme for stanza in poem.stanzas))
+    for number, poem in enumerate(labelled):
+        records = []
+        for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
+            if scheme := stanza.scheme or (poem.scheme and poem.scheme.select(span)):
+                across = poem.scheme.groups[span.start : span.stop] if poem.scheme else scheme.groups
+                words = " ".join("_".join(word.lower().split()) or "_" for word in stanza.end_words)
+                records.append(f"POEM{number} {words}\n{_row(scheme.groups)}\n{_row(across)}\n\n")
+        yield "".join(records)
+
+
+def _row(groups: Sequence[int]) -> str:
+    return " ".join(str(group + 1) for group in groups)

@@ -1,0 +1,208 @@
+"""Tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from corpora.formats import own_csv, sheets
+from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.columns import Layout, lay_out
+from corpora.formats.decoding import tidy
+from corpora.formats.drafts import Block, Draft, finish, year_in
+from corpora.verse import foreign
+
+_FACTS = ("poem", "title", "author", "year", "language")
+_NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "-"}
+
+
+@dataclass(slots=True)
+class _Row:
+    """`apart` says that an empty row came before."""
+
+    at: int
+    apart: bool
+    cells: dict[str, str]
+
+
+def read(file: SourceFile, options: ReadOptions) -> Document:
+    document = Document(file.name, "table", [])
+    drafts: list[Draft] = []
+    errors = []
+    for sheet in sheets.read_sheets(file, encoding=options.encoding):
+        document.encoding = sheet.encoding
+        numbered = list(sheet.rows)
+        filled = [(at, row) for at, row in numbered if any(map(str.strip, row))]
+        if not filled:
+            continue
+        width = max(len(row) for _, row in filled)
+        rows = [row + [""] * (width - len(row)) for _, row in filled]
+        try:
+            layout = lay_out(file.name, rows, options.columns)
+            _require_text(file.name, layout)
+        except ReadError as error:
+            errors.append(error)
+            continue
+        if not drafts:
+            document.headings = layout.headings
+            document.columns = {role: layout.headings[i] for role, i in layout.roles.items()}
+        body = [(at, row) for (at, _), row in zip(filled, rows, strict=True)][layout.start :]
+        if not drafts and own_csv.is_ours(document, options):
+            return own_csv.read(document, body, options)
+        _check_widths(file.name, filled, layout, sheet.encoding is not None)
+        gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
+        drafts += _drafts(list(_rows(body, layout, rows[layout.start - 1], gaps)), layout)
+    if errors and not drafts:
+        raise errors[0]
+    if errors:
+        document.warnings.append(f"Sheets without a column of verse, left out: {len(errors)}.")
+    return finish(document, drafts, options)
+
+
+def _require_text(name: str, layout: Layout) -> None:
+    if "text" not in layout.roles and "end_word" in layout.roles:
+        layout.roles["text"] = layout.roles.pop("end_word")
+    if "text" not in layout.roles:
+        headings = ", ".join(heading[:40] for heading in layout.headings[:30])
+        raise ReadError(name, f"No column of verse was found among {headings}; name it “text”, or choose it.")
+
+
+def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout, delimited: bool) -> None:
+    """A delimiter in a line that is not in quotation marks would cut the line and shift the cells after it."""
+    if delimited and layout.start:
+        width = len(rows[layout.start - 1][1])
+        for at, row in rows[layout.start :]:
+            if "".join(row[width:]).strip():
+                cause = f"The row has {len(row)} cells under {width} headings; put its verse in quotation marks."
+                raise ReadError(name, cause, at)
+
+
+def _rows(body: Iterable[tuple[int, list[str]]], layout: Layout, heading: list[str], gaps: set[int]) -> Iterator[_Row]:
+    """The cells by role. An empty cell for the poem or the stanza's number means "as above"."""
+    above = dict.fromkeys((*_FACTS, "stanza"), "")
+    apart = False
+    for at, row in body:
+        if layout.start and row == heading:
+            continue
+        cells = {role: row[i].strip() for role, i in layout.roles.items()}
+        if layout.series:
+            cells["text"] = "\n".join(row[i] for i in layout.series if row[i].strip())
+        given = {role: _plain(role, cells[role]) for role in above if cells.get(role)}
+        if any(given.get(role, above[role]) != above[role] for role in ("poem", "title")):
+            # An author is often given once for all the poems under the name; a title is never.
+            above |= {"poem": "", "title": "", "stanza": "", "year": ""}
+        above |= given
+        apart = apart or at in gaps or not cells["text"]
+        if cells["text"]:
+            yield _Row(at, apart, cells | above)
+            apart = False
+
+
+def _plain(role: str, cell: str) -> str:
+    if role != "title" and cell.lower() in _NOTHING:
+        return ""
+    if role == "year":
+        return re.sub(r"^([12])[,. '’\xa0\u202f](\d{3})\b", r"\1\2", cell)
+    return tidy(re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if role != "title" else cell)
+
+
+def _drafts(rows: list[_Row], layout: Layout) -> Iterator[Draft]:
+    separator = _separator(rows, layout)
+    whole_poems = separator == "\n" and "stanza" not in layout.roles and any(_stanzas(r)[1:] for r in rows)
+    runs = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
+    for run in [[row] for row in rows] if whole_poems else [part for same in runs for part in _restarts(same)]:
+        facts = {role: next((row.cells[role] for row in run if row.cells[role]), "") for role in _FACTS}
+        blocks = [block for row in run for block in _blocks(row, separator)] if separator else _gather(run, layout)
+        yield Draft(blocks, facts["poem"], facts["title"], facts["author"], year_in(facts["year"]), facts["language"])
+
+
+def _poem_key(row: _Row) -> tuple[str, ...]:
+    return (row.cells["poem"], row.cells["title"], row.cells["author"])
+
+
+def _number(cell: str) -> int | None:
+    found = re.fullmatch(r"(\d{1,9})([.,]0*)?", cell)
+    return int(found[1]) if found else None
+
+
+def _sorted(rows: list[_Row]) -> list[_Row]:
+    """Put a table that was sorted by something else back in order, if its numbers say beyond doubt how."""
+    order = {key: n for n, key in enumerate(dict.fromkeys(map(_poem_key, rows)))}
+    places = [
+        (order[_poem_key(row)], _number(row.cells["stanza"] or "0"), _number(row.cells.get("line", "0")))
+        for row in rows
+    ]
+    if len(set(places)) < len(rows) or any(None in place for place in places):
+        return rows
+    return [row for _, row in sorted(zip(places, rows, strict=True), key=lambda item: item[0])]
+
+
+def _restarts(rows: list[_Row]) -> Iterator[list[_Row]]:
+    """Where the stanzas are numbered from 1 again, another poem begins."""
+    start = 0
+    for i in range(1, len(rows)):
+        before, now = _number(rows[i - 1].cells["stanza"]), _number(rows[i].cells["stanza"])
+        if before is not None and now is not None and now <= 1 and now < before:
+            yield rows[start:i]
+            start = i
+    yield rows[start:]
+
+
+def _separator(rows: Sequence[_Row], layout: Layout) -> str | None:
+    """What parts the lines in a cell, where a row is more than a line."""
+    for mark in ("\n", r"\\n", r"<br\s*/?>", r"\|", r"\s/{1,2}\s"):
+        pieces = [len(re.split(mark, row.cells["text"].replace("\r", "\n"))) for row in rows]
+        share = sum(count > 1 for count in pieces) / max(len(rows), 1)
+        if mark == "\n" and (layout.series or share > 0.3):
+            return mark
+        # A virgule or a caesura's bar in each line is not a line break.
+        by_line = "line" in layout.roles or any(len(row.cells.get("scheme", "")) == 1 for row in rows[:20])
+        if share > 0.7 and max(pieces) > 2 and not by_line:
+            return mark
+    return None
+
+
+def _stanzas(row: _Row) -> list[str]:
+    return re.split(r"\n\s*\n", re.sub("\r+\n?", "\n", row.cells["text"]))
+
+
+def _blocks(row: _Row, separator: str) -> list[Block]:
+    blocks = [Block([line for line in re.split(separator, text) if line.strip()], at=row.at) for text in _stanzas(row)]
+    scheme = row.cells.get("scheme", "")
+    labels, start = foreign.labels(scheme), 0
+    spelled = len(blocks) > 1 and len(labels) == sum(len(block.lines) for block in blocks)
+    for block in blocks:
+        block.scheme = " ".join(labels[start : (start := start + len(block.lines))]) if spelled else scheme
+    return blocks
+
+
+def _gather(rows: list[_Row], layout: Layout) -> list[Block]:
+    """Stanzas out of rows that hold a line each."""
+    stanzas: list[list[_Row]] = []
+    # Empty rows after every line are only spacing.
+    spaced = sum(row.apart for row in rows[1:]) == len(rows) - 1 > 1
+    for row in rows:
+        if not stanzas or _starts_stanza(replace(row, apart=False) if spaced else row, stanzas[-1], layout):
+            stanzas.append([])
+        stanzas[-1].append(row)
+    return [_block(stanza) for stanza in stanzas]
+
+
+def _starts_stanza(row: _Row, above: list[_Row], layout: Layout) -> bool:
+    if "stanza" in layout.roles:
+        return row.cells["stanza"] != above[-1].cells["stanza"]
+    number, before = _number(row.cells.get("line", "")), _number(above[-1].cells.get("line", ""))
+    scheme, first = row.cells.get("scheme", ""), above[0].cells.get("scheme", "")
+    next_scheme = len(foreign.labels(scheme)) > 1 and (
+        scheme != first or len(above) >= len(foreign.labels(first)) or not above[-1].cells["scheme"]
+    )
+    return row.apart or next_scheme or (number is not None and before is not None and number < before)
+
+
+def _block(rows: list[_Row]) -> Block:
+    cells = [re.sub(r"^(\d+)[.,]0$", r"\1", row.cells.get("scheme", "")) for row in rows]
+    given = [cell for cell in cells if cell]
+    by_line = any(re.fullmatch(r"[^\W\d]\d*|\d{1,2}|-", cell) for cell in given)
+    scheme = " ".join(cell or "-" for cell in cells) if by_line else " / ".join(dict.fromkeys(given))
+    ends = [tidy(row.cells.get("end_word", "")) for row in rows]
+    return Block([row.cells["text"] for row in rows], scheme, rows[0].at, end_words=ends if any(ends) else [])
