@@ -100,7 +100,8 @@ def table(poems: Sequence[Summary]) -> Table:
 def timeline(poems: Iterable[Summary], *, period: Period | None = None) -> list[TimelineRow]:
     """A table for each slot from the earliest dated poem to the latest, empty slots included."""
     period = period or Period()
-    years, slots = defaultdict(list), defaultdict(list)
+    years: dict[int, list[Summary]] = defaultdict(list)
+    slots: dict[Slot, list[Summary]] = defaultdict(list)
     for poem in poems:
         if poem.year is not None:
             years[poem.year].append(poem)

@@ -23,7 +23,7 @@ _RHYMES, _ASSONANCES, _KINDS = _fold(_RHYME), _fold(_ASSONANCE), _fold(_RHYME, l
 
 
 class _Totals(NamedTuple):
-    count: Floats
+    compared: Floats
     same: Floats
     # The equal schemes to expect by chance, from each side's own frequencies and from both together.
     chance: Floats
@@ -33,7 +33,7 @@ class _Totals(NamedTuple):
     def both_ways(self) -> "_Totals":
         """The totals with every comparison entered in both orders."""
         cells = self.cells + self.cells[[0, 3, 6, 1, 4, 7, 2, 5, 8]]
-        return _Totals(2 * self.count, 2 * self.same, 2 * self.joint_chance, 2 * self.joint_chance, cells)
+        return _Totals(2 * self.compared, 2 * self.same, 2 * self.joint_chance, 2 * self.joint_chance, cells)
 
 
 def _totals(comparisons: Comparisons, weight: Floats, bootstrap: Bootstrap) -> _Totals:
@@ -118,14 +118,14 @@ def measure(comparisons: Comparisons, bootstrap: Bootstrap, *, pooled: bool) -> 
         coincidences = totals.both_ways()
     rhymes, assonances = _RHYMES @ totals.cells, _ASSONANCES @ totals.cells
     results = [
-        totals.same / totals.count,
+        totals.same / totals.compared,
         _scheme_kappa(totals),
         _kappa(rhymes),
         _f1(rhymes),
         _kappa(assonances),
         _f1(assonances),
         _kappa(_KINDS @ totals.cells),
-        _alpha(_scheme_kappa(coincidences), coincidences.count),
+        _alpha(_scheme_kappa(coincidences), coincidences.compared),
         _alpha(_kappa(_RHYMES @ coincidences.cells), coincidences.cells.sum(axis=0)),
     ]
     return dict(zip(MEASURES, bootstrap.figures(results, _reasons(totals.cells[:, 0])), strict=True))

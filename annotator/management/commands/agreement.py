@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.agreement import compare, copies, output
+from corpora.formats import sheets
 from corpora.management.base import FilesCommand
 from corpora.verse import InputError
 
@@ -43,8 +44,6 @@ class Command(FilesCommand):
         if options["json"]:
             self.stdout.write(json.dumps(output.to_json(report), ensure_ascii=False, indent=1, allow_nan=False))
         elif options["csv"]:
-            from corpora.formats import sheets
-
             self.emit(sheets.csv_lines(output.rows(report)))
         else:
             self.emit(output.text(report))
