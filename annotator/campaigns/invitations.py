@@ -1,0 +1,51 @@
+"""The link by which people join a campaign."""
+
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+
+from annotator.models import Campaign, Membership, User
+
+DEFAULT_DAYS = 14
+
+
+def new_link(*, days: int = DEFAULT_DAYS) -> dict[str, Any]:
+    """The campaign's fields for a link that nobody has yet."""
+    return {"join_token": secrets.token_urlsafe(16), "join_expires_at": timezone.now() + timedelta(days=days)}
+
+
+def renew(campaign: Campaign, *, days: int = DEFAULT_DAYS) -> None:
+    """Let the link work for `days` from now. One that has expired or was revoked is replaced, never revived."""
+    fields = new_link(days=days) | ({"join_token": campaign.join_token} if path(campaign) else {})
+    _store(campaign, fields)
+
+
+def revoke(campaign: Campaign) -> None:
+    _store(campaign, {"join_token": "", "join_expires_at": None})
+
+
+def path(campaign: Campaign) -> str | None:
+    """The link's path, while it works."""
+    works = campaign.join_token and campaign.join_expires_at and campaign.join_expires_at > timezone.now()
+    return reverse("join", args=[campaign.join_token]) if works else None
+
+
+def find(token: str) -> Campaign | None:
+    if not token or not token.isascii() or not token.isprintable():
+        return None
+    found = Campaign.objects.filter(join_token=token, join_expires_at__gt=timezone.now(), corpus__deleted_at=None)
+    return found.first()
+
+
+def join(campaign: Campaign, user: User) -> Membership:
+    """Joining twice changes nothing: a link never undoes what a curator decided about a member."""
+    role = Membership.Role.CURATOR if user.is_curator else Membership.Role.STUDENT
+    return Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": role})[0]
+
+
+def _store(campaign: Campaign, fields: dict[str, Any]) -> None:
+    Campaign.objects.filter(pk=campaign.pk).update(**fields)
+    campaign.refresh_from_db(fields=list(fields))

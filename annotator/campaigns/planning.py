@@ -1,0 +1,177 @@
+"""A campaign's tasks and seats, kept in step with its rules and its corpus. Planning again is always safe."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+
+from annotator import annotations
+from annotator.campaigns._drawing import Kind, Lot, draw
+from annotator.models import Annotation, Campaign, Seat, Task
+from corpora import jobs, texts
+from corpora.models import Poem, Scope, Unit
+
+# Poems to a transaction, so that students' answers never wait long.
+_BATCH = 500
+# A larger corpus is planned by the worker.
+_INLINE_POEMS = 3000
+
+_T = TypeVar("_T")
+
+
+def units(campaign: Campaign) -> QuerySet[Unit]:
+    """The units that the campaign's tasks ask for."""
+    return _askable(campaign).filter(poem__tasks__campaign=campaign)
+
+
+def plan(campaign: Campaign, *, redraw: bool = False, progress: Callable[[int, int], None] | None = None) -> None:
+    """Give each poem its task and seats. `redraw` also draws anew among the poems that nobody has begun."""
+    poems = _poems(campaign)
+    if campaign.scope == Scope.POEM:
+        texts.add_whole_units(poems)
+    _drop_unwanted(campaign, campaign.tasks.exclude(poem__in=poems))
+    if redraw:
+        _redraw(campaign)
+    new = _draw_new(campaign, poems)
+    ids = [*new, *campaign.tasks.values_list("poem", flat=True)]
+    for number, batch in enumerate(chunks(ids)):
+        if progress:
+            progress(number * _BATCH, len(ids))
+        _plan_batch(campaign, batch, new)
+
+
+def plan_poem(campaign: Campaign, poem: Poem) -> None:
+    """After a change of the poem's text: also open the seats that now lack an answer."""
+    wanted = _poems(campaign).filter(pk=poem.pk)
+    if not wanted.exists():
+        _drop_unwanted(campaign, campaign.tasks.filter(poem=poem))
+        return
+    if campaign.scope == Scope.POEM:
+        texts.add_whole_units(wanted)
+    _plan_batch(campaign, [poem.pk], _draw_new(campaign, wanted))
+    needed = set(_askable(campaign).filter(poem=poem).values_list("pk", flat=True))
+    done = Seat.objects.filter(task__campaign=campaign, task__poem=poem, done=True)
+    lacking = [seat.pk for seat in done if needed - set(seat.annotations.values_list("unit", flat=True))]
+    reopen(Seat.objects.filter(pk__in=lacking))
+
+
+def plan_soon(campaign: Campaign, *, redraw: bool = False, recheck: bool = False) -> None:
+    """Plan a small corpus now, and leave a large one to the worker."""
+    if campaign.corpus.poems.count() > _INLINE_POEMS:
+        jobs.enqueue("plan", corpus=campaign.corpus, campaign_id=campaign.pk, redraw=redraw, recheck=recheck)
+        return
+    plan(campaign, redraw=redraw)
+    if recheck:
+        check_again(campaign)
+
+
+def check_again(campaign: Campaign) -> None:
+    """Have gold worked out again wherever the campaign's rules have a say in it."""
+    theirs = Q(campaign=campaign) | Q(campaign=None, unit__poem__in=campaign.tasks.values("poem"))
+    ids = annotations.counting().filter(theirs, unit__scope=campaign.scope).values_list("unit", flat=True)
+    for batch in chunks(sorted(set(ids))):
+        with transaction.atomic():
+            annotations.touch(annotations.lock(batch).values())
+
+
+def reopen(seats: QuerySet[Seat]) -> None:
+    """Have what the seats lack handed out again. A calibration seat is one student's own, and stays theirs."""
+    seats.filter(task__calibration=True).update(done=False)
+    seats.filter(task__calibration=False).update(done=False, holder=None, expires_at=None)
+
+
+def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
+    for start in range(0, len(items), _BATCH):
+        yield items[start : start + _BATCH]
+
+
+def _askable(campaign: Campaign) -> QuerySet[Unit]:
+    return Unit.objects.filter(scope=campaign.scope, lines__1__isnull=False)
+
+
+def _poems(campaign: Campaign) -> QuerySet[Poem]:
+    long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
+    return Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
+
+
+def _unbegun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:
+    claimed = Seat.objects.filter(task=OuterRef("pk"), holder__isnull=False)
+    answered = Annotation.objects.filter(campaign=campaign).values("unit__poem")
+    return tasks.filter(~Exists(claimed)).exclude(poem__in=answered)
+
+
+def _drop_unwanted(campaign: Campaign, tasks: QuerySet[Task]) -> None:
+    for batch in chunks(list(_unbegun(campaign, tasks).values_list("pk", flat=True))):
+        with transaction.atomic():
+            _unbegun(campaign, Task.objects.filter(pk__in=batch)).delete()
+
+
+def _kinds(tasks: QuerySet[Task]) -> dict[int, Kind]:
+    return {poem: Kind.of(*flags) for poem, *flags in tasks.values_list("poem", "blind", "calibration")}
+
+
+def _draw_new(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, Kind]:
+    """The poems that lack a task, in the order of work."""
+    # Fingerprints are hashes, so this mixes authors and files: half a campaign is still a fair sample.
+    rows = poems.exclude(pk__in=campaign.tasks.values("poem")).order_by("fingerprint", "pk")
+    if not (lots := [Lot(*row) for row in rows.values_list("pk", "fingerprint")]):
+        return {}
+    drawn = draw(campaign, lots, Counter(_kinds(campaign.tasks.all()).values()))
+    return {lot.poem: drawn[lot.poem] for lot in lots}
+
+
+def _redraw(campaign: Campaign) -> None:
+    before = _kinds(campaign.tasks.all())
+    lots = [Lot(*row) for row in _unbegun(campaign, campaign.tasks.all()).values_list("poem", "poem__fingerprint")]
+    settled = Counter(before.values()) - Counter(before[lot.poem] for lot in lots)
+    drawn = draw(campaign, lots, settled)
+    for kind in Kind:
+        for batch in chunks([poem for poem, now in drawn.items() if now is kind and before[poem] is not kind]):
+            _unbegun(campaign, campaign.tasks.filter(poem__in=batch)).update(**kind.fields)
+
+
+@transaction.atomic
+def _plan_batch(campaign: Campaign, poems: Sequence[int], new: dict[int, Kind]) -> None:
+    # Read under a lock: two plans take turns, and both follow the latest rules.
+    if not (current := Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).first()):
+        return
+    if fresh := [poem for poem in poems if poem in new]:
+        first = current.tasks.aggregate(last=Max("order", default=-1))["last"] + 1
+        tasks = [Task(campaign=current, poem_id=p, order=n, **new[p].fields) for n, p in enumerate(fresh, first)]
+        Task.objects.bulk_create(tasks, ignore_conflicts=True)
+    _fit_seats(current, poems)
+
+
+def _fit_seats(campaign: Campaign, poems: Sequence[int]) -> None:
+    covered = _covered_by_source(campaign, poems) if campaign.count_source_labels else set()
+    tasks = campaign.tasks.filter(poem__in=poems).values_list("pk", "poem", "calibration")
+    wanted = {pk: 0 if calibration else campaign.overlap - (poem in covered) for pk, poem, calibration in tasks}
+    numbers = defaultdict(set)
+    for task, number in Seat.objects.filter(task__in=list(wanted)).values_list("task", "number"):
+        numbers[task].add(number)
+    Seat.objects.bulk_create(
+        Seat(task_id=task, number=number)
+        for task, count in wanted.items()
+        for number in sorted(set(range(count)) - numbers[task])[: max(0, count - len(numbers[task]))]
+    )
+    _drop_spare_seats({task: spare for task, count in wanted.items() if (spare := len(numbers[task]) - count) > 0})
+
+
+def _drop_spare_seats(spare: dict[int, int]) -> None:
+    """Only seats that nobody has begun: work is never thrown away."""
+    unused = Seat.objects.filter(~Exists(Annotation.objects.filter(seat=OuterRef("pk"))), holder=None)
+    dropped = []
+    for pk, task in unused.filter(task__in=list(spare)).order_by("-number").values_list("pk", "task"):
+        if spare[task]:
+            spare[task] -= 1
+            dropped.append(pk)
+    for batch in chunks(dropped):
+        unused.filter(pk__in=batch).delete()
+
+
+def _covered_by_source(campaign: Campaign, poems: Sequence[int]) -> set[int]:
+    label = Annotation.objects.filter(unit=OuterRef("pk"), campaign=None, state=Annotation.State.SUBMITTED)
+    bare = _askable(campaign).filter(~Exists(label), poem__in=poems)
+    return set(poems) - set(bare.values_list("poem", flat=True))

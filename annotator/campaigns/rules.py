@@ -1,0 +1,57 @@
+"""Making a campaign, and changing its rules."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator import upkeep
+from annotator.campaigns import invitations, planning
+from annotator.models import Campaign, Seat
+from corpora.models import Corpus
+from corpora.verse import InputError
+
+_DRAWN = {"blind_percent", "calibration_poems", "scope"}
+_DECIDE_GOLD = {"overlap", "count_source_labels"}
+
+
+def create(corpus: Corpus, *, wait: bool = True, **rules: Any) -> Campaign:
+    """A campaign with its tasks, seats and link. `rules` are fields of Campaign.
+
+    With `wait=False`, the worker plans a large corpus.
+    """
+    campaign = Campaign.objects.create(corpus=corpus, **{"name": corpus.name, **invitations.new_link(), **rules})
+    if wait:
+        planning.plan(campaign)
+    else:
+        planning.plan_soon(campaign)
+    upkeep.request_suggestions(corpus)
+    return campaign
+
+
+def fixed(campaign: Campaign) -> dict[str, str]:
+    """The rules that can no longer change, each with the reason."""
+    if not campaign.annotations.exists():
+        return {}
+    return {
+        "scope": _("Fixed, because answers for stanzas and for whole poems cannot be compared. Start a new campaign."),
+        "assonance": _("Fixed, because answers with and without assonance cannot be compared. Start a new campaign."),
+    }
+
+
+def change(campaign: Campaign, **rules: Any) -> None:
+    """Store the rules, and bring seats, suggestions and gold in line with them."""
+    with transaction.atomic():
+        stored = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+        changed = {name for name, value in rules.items() if getattr(stored, name) != value}
+        for name, reason in fixed(stored).items():
+            if name in changed:
+                raise InputError(reason)
+        Campaign.objects.filter(pk=campaign.pk).update(**{name: rules[name] for name in changed})
+        if "scope" in changed:
+            Seat.objects.filter(task__campaign=campaign, holder__isnull=False).update(holder=None, expires_at=None)
+    campaign.refresh_from_db()
+    if changed & (_DRAWN | _DECIDE_GOLD):
+        planning.plan_soon(campaign, redraw=bool(changed & _DRAWN), recheck=bool(changed & _DECIDE_GOLD))
+    if changed & {"scope", "assonance"}:
+        upkeep.request_suggestions(campaign.corpus)
