@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import count
 
 from django.db.models import QuerySet
 
-from corpora import verse
-from corpora.models import Poem, Scope, StoredLine, Unit
-from corpora.verse.poem import BROKEN_LINE
+from corpora import search, verse
+from corpora.models import EndWordIndex, Poem, Scope, StoredLine, Unit, WordIndex
+from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.words import words
 
 
@@ -20,6 +20,8 @@ class Text:
     poem: Poem
     stanzas: list[Unit]
     whole: Unit | None = None
+    # Left by `summarise` for `index`: finding them is a large part of an import's work.
+    _words: list[str] | None = field(default=None, repr=False, compare=False)
 
     @property
     def units(self) -> list[Unit]:
@@ -116,6 +118,26 @@ def save(texts: Sequence[Text]) -> None:
         for unit in text.units:
             unit.poem = text.poem
     Unit.with_hidden.bulk_create([unit for text in texts for unit in text.units])
+    index(texts)
+
+
+def index(texts: Sequence[Text]) -> None:
+    """Make saved texts searchable, in place of what they said before."""
+    for model, words_of in ((WordIndex, _all_words), (EndWordIndex, _end_words)):
+        rows = [
+            model(poem_id=text.poem.pk, corpus_id=text.poem.corpus_id, text=search.index(words_of(text)))
+            for text in texts
+        ]
+        model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["poem"], update_fields=["text"])  # type: ignore[arg-type]
+
+
+def _all_words(text: Text) -> list[str]:
+    verses = text._words or words(" ".join(line["text"] for unit in text.stanzas for line in unit.lines))
+    return [*verses, *words(text.poem.title), *_end_words(text)]
+
+
+def _end_words(text: Text) -> list[str]:
+    return [line["end_word"] for unit in text.stanzas for line in unit.lines]
 
 
 def summarise(text: Text) -> None:
@@ -125,9 +147,14 @@ def summarise(text: Text) -> None:
     poem.fingerprint = verse.fingerprint(verses)
     poem.first_line = verses[0] if verses else ""
     poem.stanza_count, poem.line_count = len(text.stanzas), len(lines)
-    poem.word_count = len(words(" ".join(verses)))
+    text._words = words(" ".join(verses))
+    poem.word_count = len(text._words)
     poem.longest_stanza = max((len(unit.lines) for unit in text.stanzas), default=0)
     poem.has_broken_line = any(line.get("broken") for line in lines)
+    poem.has_repair = any(unit.repairs for unit in text.stanzas)
+    codes = {problem["code"] for problem in poem.problems}
+    codes.update(problem["code"] for unit in text.stanzas for problem in unit.problems)
+    poem.has_unusable_scheme, poem.has_other_problem = UNUSABLE_SCHEME in codes, bool(codes - {UNUSABLE_SCHEME})
 
 
 def whole_lines(stanzas: Sequence[Unit]) -> list[StoredLine]:

@@ -1,5 +1,6 @@
 """One import. It writes hidden rows in short transactions, and switches them on together at the end."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -9,7 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from annotator import annotations, signals, upkeep
+from annotator import signals, upkeep
 from annotator.importing import labels
 from annotator.importing.known import KnownPoems
 from annotator.importing.report import FileReport
@@ -26,6 +27,7 @@ class Item:
     """A file, and what the curator said about it.
 
     `leave_out` maps a poem's index in the file to the indexes of its unticked stanzas, or to None for all.
+    `author` and `year` are for the poems that have none.
     """
 
     file: formats.SourceFile
@@ -35,6 +37,8 @@ class Item:
     as_gold: bool = False
     licence: str = ""
     label_origin: str = ""
+    author: str = ""
+    year: int | None = None
 
 
 def import_files(
@@ -44,10 +48,11 @@ def import_files(
     suggest: bool = True,
     progress: Callable[[int], None] | None = None,
     confirm: Callable[[], None] | None = None,
+    record: Callable[[list[FileReport]], None] | None = None,
 ) -> list[FileReport]:
     """Load the files. One that cannot be read is reported; any other exception leaves nothing saved.
 
-    `progress` gets the number of poems read so far. `confirm` is called in the last transaction.
+    `progress` gets the number of poems read so far. `confirm` opens the last transaction, and `record` ends it.
     """
     batch = _Batch(corpus, progress)
     try:
@@ -56,9 +61,11 @@ def import_files(
             if confirm:
                 confirm()
             batch.finish(suggest)
+            if record:
+                record(reports)
     except BaseException:
         for file in batch.files:
-            discard(file.source)
+            file.discard()
         raise
     return reports
 
@@ -80,9 +87,13 @@ def discard_abandoned() -> None:
 
 @dataclass
 class _File:
-    item: Item
+    """It does not keep the file's bytes, so that a batch needs memory for one file at a time."""
+
     source: Source
     report: FileReport
+    annotator_name: str
+    as_gold: bool
+    newly_stored: bool = False
     annotator: User | None = None
     # Labels for poems that were there before wait for the end, since they cannot be hidden.
     late_labels: list[labels.SourceLabel] = field(default_factory=list)
@@ -92,8 +103,13 @@ class _File:
         self.report.labels += len(found)
         if not found:
             return []
-        self.annotator = self.annotator or labels.annotator_named(self.item.annotator)
-        return [labels.SourceLabel(unit, scheme, self.annotator, self.item.as_gold) for unit, scheme in found]
+        self.annotator = self.annotator or labels.annotator_named(self.annotator_name)
+        return [labels.SourceLabel(unit, scheme, self.annotator, self.as_gold) for unit, scheme in found]
+
+    def discard(self) -> None:
+        discard(self.source)
+        if self.newly_stored and not Source.objects.filter(sha256=self.source.sha256).exists():
+            store.path(self.source.sha256).unlink(missing_ok=True)
 
 
 class _Batch:
@@ -105,37 +121,40 @@ class _Batch:
     def load(self, item: Item | formats.ReadError) -> FileReport:
         if isinstance(item, formats.ReadError):
             return FileReport(item.name, error=str(item))
+        loaded = len(self.files)
         try:
             return self._load(item)
         except formats.ReadError as error:
-            if self.files and self.files[-1].item is item:
-                source = self.files.pop().source
-                self.known.forget_source(source.pk)
-                discard(source)
+            if len(self.files) > loaded:
+                file = self.files.pop()
+                self.known.forget_source(file.source.pk)
+                file.discard()
             return FileReport(item.file.name, error=str(error))
 
     def _load(self, item: Item) -> FileReport:
         document = formats.read(item.file, item.options)
-        source = Source(corpus=self.corpus, name=item.file.name, sha256=store.put(item.file.data))
+        source = Source(corpus=self.corpus, name=item.file.name, sha256=hashlib.sha256(item.file.data).hexdigest())
         source.format, source.options, source.label_origin = document.format, _choices(item), item.label_origin
         if self._has(source):
             return FileReport(item.file.name, already_loaded=True)
         source.save()
-        self.files.append(file := _File(item, source, FileReport(item.file.name)))
-        for poems in _in_batches(_ticked(document.poems, item.leave_out)):
+        self.files.append(file := _File(source, FileReport(item.file.name), item.annotator, item.as_gold))
+        file.newly_stored = not store.path(source.sha256).exists()
+        store.put(item.file.data)
+        for poems in _in_batches(_completed(poem, item) for poem in _ticked(document.poems, item.leave_out)):
             self._save(file, poems)
             self.read += len(poems)
             if self.progress:
                 self.progress(self.read)
         source.encoding, source.licence = document.encoding or "", item.licence or document.licence
         source.warnings = file.report.warnings = document.warnings
-        source.save(update_fields=["encoding", "licence", "warnings"])
+        source.notation = document.notation or ""
+        source.save(update_fields=["encoding", "notation", "licence", "warnings"])
         return file.report
 
     def _has(self, source: Source) -> bool:
-        ours = {file.source.pk for file in self.files}
         for twin in Source.objects.filter(corpus=self.corpus, sha256=source.sha256):
-            if not twin.ready and twin.pk not in ours:
+            if not twin.ready and all(file.source.pk != twin.pk for file in self.files):
                 discard(twin)
             elif twin.options == source.options:
                 return True
@@ -180,13 +199,13 @@ class _Batch:
         if not self.files:
             return
         # One import at a time ends, so the same file cannot come in twice side by side.
-        Corpus.with_deleted.select_for_update(no_key=True).get(pk=self.corpus.pk)
+        if Corpus.with_deleted.select_for_update(no_key=True).get(pk=self.corpus.pk).deleted_at:
+            raise verse.InputError("The corpus was deleted during the import.")
         for file in self.files:
             if not Source.objects.filter(pk=file.source.pk).update(ready=True):
                 raise verse.InputError(f"{file.source.name} is being loaded by another import.")
             Poem.with_hidden.filter(source=file.source).update(visible=True)
-            now = annotations.lock(label.unit.pk for label in file.late_labels)
-            if any(now[label.unit.pk].revision != label.unit.revision for label in file.late_labels):
+            if not labels.still_fit(file.late_labels):
                 raise verse.InputError(f"A poem of {file.source.name} was edited during the import; load it again.")
             file.report.replaced_labels = labels.store(file.late_labels)
         signals.poems_added.send(Corpus, corpus=self.corpus)
@@ -211,6 +230,12 @@ def _ticked(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] |
             poem = replace(poem, stanzas=[poem.stanzas[n] for n, _ in kept], scheme=scheme)
         if poem.stanzas:
             yield poem
+
+
+def _completed(poem: verse.Poem, item: Item) -> verse.Poem:
+    poem.author = poem.author or item.author or None
+    poem.year = item.year if poem.year is None else poem.year
+    return poem
 
 
 def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from corpora import texts
+from corpora import texts, verse
 from corpora.models import Corpus, Poem
 
 
@@ -21,8 +21,11 @@ class KnownPoems:
 
     def __init__(self, corpus: Corpus) -> None:
         self._poems: dict[str, list[Known]] = defaultdict(list)
-        for fingerprint, *rest in corpus.poems.order_by("pk").values_list("fingerprint", *Known._fields).iterator():
-            self._poems[fingerprint].append(Known(*rest))
+        rows = corpus.poems.order_by("pk").values_list("fingerprint", "first_fingerprint", *Known._fields)
+        for now, first, *rest in rows.iterator():
+            # An edited poem is still the one that its file holds.
+            for fingerprint in {now, first or now}:
+                self._poems[fingerprint].append(Known(*rest))
 
     def add(self, poem: Poem) -> None:
         self._poems[poem.fingerprint].append(Known(*(getattr(poem, name) for name in Known._fields)))
@@ -46,10 +49,19 @@ class KnownPoems:
         same += [known for known in others if known[3:] == (poem.title, poem.author, poem.year)]
         for known in same:
             for stored in texts.load(Poem.with_hidden.filter(pk=known.pk)):
-                if _shape(stored) == _shape(text):
+                if _same_lines(stored, text):
                     return stored
         return None
 
 
-def _shape(text: texts.Text) -> list[int]:
-    return [len(unit.lines) for unit in text.stanzas]
+def _same_lines(stored: texts.Text, new: texts.Text) -> bool:
+    """Whether the new copy's schemes mean the same lines in the stored one, which a curator may have edited."""
+    if [len(unit.lines) for unit in stored.stanzas] != [len(unit.lines) for unit in new.stanzas]:
+        return False
+    ours, theirs = (texts.whole_lines(text.stanzas) for text in (stored, new))
+    return all(
+        a["text"] == b["text"]
+        or verse.fold(a["end_word"]) == verse.fold(b["end_word"])
+        or verse.fingerprint([a["text"]]) == verse.fingerprint([b["text"]])
+        for a, b in zip(ours, theirs, strict=True)
+    )

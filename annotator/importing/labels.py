@@ -38,6 +38,16 @@ def schemes_of(plain: verse.Poem, text: texts.Text) -> Iterator[tuple[Unit, vers
         yield text.whole, plain.scheme
 
 
+def still_fit(labels: Sequence[SourceLabel]) -> bool:
+    """Lock the labels' units, and tell whether their text is as it was."""
+    for start in range(0, len(labels), _CHUNK):
+        units = [label.unit for label in labels[start : start + _CHUNK]]
+        now = annotations.lock(unit.pk for unit in units)
+        if any(now[unit.pk].revision != unit.revision for unit in units):
+            return False
+    return True
+
+
 def store(labels: Sequence[SourceLabel]) -> int:
     """Return how many of the labels replaced another by the same annotator, which stays in the history."""
     return sum(_store(labels[start : start + _CHUNK]) for start in range(0, len(labels), _CHUNK))

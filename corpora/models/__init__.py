@@ -1,4 +1,4 @@
 from corpora.models.jobs import Job, Worker
-from corpora.models.texts import Corpus, Poem, Scope, Source, StoredLine, Unit
+from corpora.models.texts import Corpus, EndWordIndex, Poem, Scope, Source, StoredLine, Unit, WordIndex
 
-__all__ = ["Corpus", "Job", "Poem", "Scope", "Source", "StoredLine", "Unit", "Worker"]
+__all__ = ["Corpus", "EndWordIndex", "Job", "Poem", "Scope", "Source", "StoredLine", "Unit", "WordIndex", "Worker"]

@@ -43,6 +43,7 @@ class Source(models.Model):
     sha256 = models.CharField(max_length=64)
     format = models.CharField(max_length=20)
     encoding = models.CharField(max_length=60, blank=True)
+    notation = models.CharField(max_length=20, blank=True, help_text="How the letters of its schemes were read")
     options = models.JSONField(default=dict, help_text="How it was loaded; `read` holds the ReadOptions")
     licence = models.TextField(blank=True)
     label_origin = models.TextField(blank=True, help_text="Who made the file's schemes")
@@ -72,6 +73,8 @@ class Poem(models.Model):
     language = models.CharField(max_length=35, blank=True)
     problems = models.JSONField(default=list)
     fingerprint = models.CharField(max_length=16)
+    first_fingerprint = models.CharField(max_length=16, blank=True, help_text="As imported, once it was edited")
+    version = models.PositiveIntegerField(default=0, help_text="Rises with each edit, so that none overwrites another")
     # Imports write in short transactions, and switch their poems on at the end.
     visible = models.BooleanField(default=False)
     next_line_id = models.PositiveIntegerField(default=0)
@@ -82,6 +85,9 @@ class Poem(models.Model):
     word_count = models.PositiveIntegerField(default=0)
     longest_stanza = models.PositiveIntegerField(default=0)
     has_broken_line = models.BooleanField(default=False)
+    has_repair = models.BooleanField(default=False)
+    has_unusable_scheme = models.BooleanField(default=False)
+    has_other_problem = models.BooleanField(default=False)
 
     objects: ClassVar[VisiblePoems] = VisiblePoems()
     with_hidden: ClassVar[models.Manager["Poem"]] = models.Manager()
@@ -94,6 +100,25 @@ class Poem(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("poem", args=[self.pk])
+
+
+class _Index(models.Model):
+    """A poem's words as `corpora.search` keeps them. Narrow tables of their own are quick to read through."""
+
+    poem = models.OneToOneField(Poem, models.CASCADE, primary_key=True, related_name="+")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        abstract = True
+
+
+class WordIndex(_Index):
+    """All of a poem's words, and those of its title."""
+
+
+class EndWordIndex(_Index):
+    """A poem's end words."""
 
 
 class Scope(models.TextChoices):
