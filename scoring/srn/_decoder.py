@@ -38,7 +38,7 @@ class Decoder(nn.Module):
             self.direct.weight[0, 0] = 4
 
     def weigh(self, features: Tensor) -> Tensor:
-        """Three scores a link: to the group's last line, added if that group is a rhyme already, to its last but one."""
+        """Three scores a link: to a group's last line, more if it is a rhyme already, and to its last but one."""
         hidden = functional.dropout(functional.relu(self.mix(features)), 0.1, self.training)
         scores: Tensor = self.direct(features) + self.verdict(hidden)
         return scores

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from string import ascii_lowercase
 
 import numpy as np
@@ -9,6 +10,7 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 
 from corpora.verse import Stanza, fold
+from corpora.verse.language import normalise
 from corpora.verse.words import words
 
 WIDTH = 10
@@ -22,9 +24,10 @@ _LEANING = {
 }
 
 
+@lru_cache(maxsize=256)
 def language_code(language: str | None) -> str:
     """`de-AT` is `de`; no language is ""."""
-    return (language or "").strip().lower().replace("_", "-").partition("-")[0]
+    return normalise(language) or ""
 
 
 def line_ending(line: str, end_word: str, language: str) -> str:
@@ -35,7 +38,11 @@ def line_ending(line: str, end_word: str, language: str) -> str:
 
 
 def stanza_endings(stanza: Stanza, language: str) -> list[str]:
-    return [line_ending(line, word, language) for line, word in zip(stanza.lines, stanza.end_words, strict=True)]
+    leaning = _LEANING.get(language, ())
+    return [
+        line_ending(line, word, language) if word in leaning else word[-WIDTH:]
+        for line, word in zip(stanza.lines, map(fold, stanza.end_words), strict=True)
+    ]
 
 
 def phrase_ending(phrase: str, language: str) -> str:
@@ -64,7 +71,9 @@ class Alphabet:
 
     def can_read(self, endings: Iterable[str]) -> bool:
         """Whether most of the letters are known, if only without their accents."""
-        text = "".join(endings)
+        text = "".join(endings).lower()
+        if text.isascii():
+            return True
         strange = sum(text.count(letter) for letter in set(text).difference(self.letters) if not _is_latin(letter))
         return strange * 4 <= len(text)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from corpora.verse import Poem, fingerprint
+from corpora.verse import Poem
 from scoring.srn._lexicon import Sounds
 from scoring.srn._links import Layout
 
@@ -15,6 +15,7 @@ from scoring.srn._links import Layout
 _REACH = 14
 _LEAP = 6
 _FAINTEST = -1.0
+_PUNCTUATION = " .,;:!?/-–—…'\"„“”‘’«»()"
 
 
 class Echo(NamedTuple):
@@ -79,10 +80,14 @@ def weigh_echoes(poem: Poem, groups: Sequence[int], echoes: Sequence[Echo]) -> I
         recurs = (positions[position(echo)] - itself) / max(2, len(spans) - 2)
         # In a rhymed poem, a stanza's only unrhymed line is waiting for its partner.
         waiting = sum(rhymed / lone_lines[n] for n in lone)
-        refrain = fingerprint([lines[echo.above]]) == fingerprint([lines[echo.below]])
+        refrain = _is_refrain(lines[echo.above], lines[echo.below])
         form = 5 * min(shared, 1) + 8 * min(recurs, 1) + 2.5 * waiting + 5 * refrain
         logit = min(echo.sound, 4) - 1.5 - 0.55 * max(echo.below - echo.above, 2) + form
         yield Join(echo.above, echo.below, logit, bool(lone))
+
+
+def _is_refrain(first: str, second: str) -> bool:
+    return first.strip(_PUNCTUATION).lower() == second.strip(_PUNCTUATION).lower()
 
 
 def join_groups(groups: Sequence[int], joins: Sequence[Join]) -> list[int]:

@@ -1,7 +1,9 @@
 """Suggest schemes for poems and score pairs of words."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +12,7 @@ import torch
 from corpora import formats
 from corpora.formats import jsonl
 from corpora.verse import InputError, Poem
+from corpora.verse.language import guess
 from scoring.srn._endings import language_code, phrase_ending, stanza_endings
 from scoring.srn._joins import find_echoes
 from scoring.srn._lexicon import Lexicon, Sounds
@@ -25,7 +28,7 @@ PoemLike = Poem | Mapping[str, Any] | str
 
 # Lines decoded together. The first chunks are smaller, so that results start to come at once.
 _FIRST_CHUNK = 2_000
-_CHUNK = 48_000
+_CHUNK = 40_000
 
 
 class Tagger:
@@ -47,10 +50,15 @@ class Tagger:
         self, poems: Iterable[PoemLike], *, assonance: bool = False, language: str | None = None
     ) -> Iterator[PoemSuggestion]:
         """One suggestion a poem, in order. Much faster than `tag` in a loop; it reads ahead by some thousand poems."""
-        for chunk in _chunks(_as_poem(poem, language) for poem in poems):
+        chunks = _chunks(_as_poem(poem, language) for poem in poems)
+        while True:
             found: dict[int, PoemSuggestion] = {}
-            for code, places in _places(language or poem.language for poem in chunk).items():
-                found.update(zip(places, self._suggest([chunk[n] for n in places], code, assonance), strict=True))
+            with _collector_paused():
+                chunk = next(chunks, [])
+                for code, places in _places(language or poem.language for poem in chunk).items():
+                    found.update(zip(places, self._suggest([chunk[n] for n in places], code, assonance), strict=True))
+            if not chunk:
+                return
             yield from (found.pop(n) for n in range(len(chunk)))
 
     def score_pairs(self, pairs: Iterable[tuple[str, str, str | None]]) -> list[PairScore]:
@@ -109,6 +117,18 @@ class Tagger:
             line, stanza = line + len(endings[n]), stanza + len(poem.stanzas)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A chunk is many small objects without cycles; searching them for garbage takes a fifth of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 def _places(languages: Iterable[str | None]) -> dict[str, list[int]]:
     places = defaultdict(list)
     for n, language in enumerate(languages):
@@ -137,4 +157,6 @@ def _as_poem(poem: PoemLike, language: str | None) -> Poem:
         if len(poems) != 1:
             raise InputError(f"The text holds {len(poems)} poems, not one.")
         return poems[0]
-    return jsonl.poem_from_json(dict(poem))
+    read = jsonl.poem_from_json(dict(poem))
+    read.language = read.language or guess(read.lines)
+    return read

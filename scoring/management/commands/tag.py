@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from corpora import formats
 from corpora.management.base import FilesCommand
-from corpora.verse import Poem
+from corpora.verse import Poem, notation
 from scoring import srn
 
 if TYPE_CHECKING:
@@ -28,8 +28,11 @@ class Command(FilesCommand):
         tagger = srn.Tagger.load(options["model"])
         poems = self.poems(options["files"], self.read_options(options))
         suggestions = self._counting_warnings(tagger.tag_many(poems, assonance=options["assonance"]))
-        tagged = (_tagged(suggestion, tagger.info.version, options["to"]) for suggestion in suggestions)
-        self.emit(formats.write(tqdm(tagged, unit=" poems", delay=2, disable=None), options["to"]))
+        version, to = tagger.info.version, options["to"]
+        mark = _annotated if to == "jsonl" else _replaced
+        tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)
+        note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
+        self.emit(formats.write(tagged, to, notes=[note]))
 
     def _counting_warnings(self, suggestions: Iterable["PoemSuggestion"]) -> Iterator["PoemSuggestion"]:
         warnings: Counter[str] = Counter()
@@ -41,7 +44,8 @@ class Command(FilesCommand):
             self.warn(f"{count} {'poem' if count == 1 else 'poems'}: {warning}")
 
 
-def _tagged(suggestion: "PoemSuggestion", version: str, to: str) -> Poem:
+def _annotated(suggestion: "PoemSuggestion", version: str) -> Poem:
+    """The poem with the suggestions beside its own schemes."""
     poem = suggestion.poem
     for part in (poem, *poem.stanzas):
         part.extra.pop("suspicion", None)
@@ -52,4 +56,16 @@ def _tagged(suggestion: "PoemSuggestion", version: str, to: str) -> Poem:
         stanza.extra["suggestion"] = suggested.to_json()
         if stanza.scheme:
             stanza.extra["suspicion"] = round(suggestion.suspicion(stanza.scheme, stanza=n), 3)
+    return poem
+
+
+def _replaced(suggestion: "PoemSuggestion", version: str) -> Poem:
+    """For formats with room for one scheme: the suggestions, marked as such, with the file's own as source schemes."""
+    poem = _annotated(suggestion, version)
+    poem.scheme = suggestion.scheme
+    for stanza, suggested in zip(poem.stanzas, suggestion.stanzas, strict=True):
+        if stanza.scheme:
+            stanza.source_scheme = stanza.source_scheme or notation.write(stanza.scheme)
+        stanza.scheme = suggested.scheme
+        stanza.extra["scheme_by"] = f"model {version}"
     return poem

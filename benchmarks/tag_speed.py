@@ -1,0 +1,86 @@
+"""Time `abbacus tag` on a whole corpus, and RhymeTagger on a sample of it, one after the other.
+
+    python3 -m venv /tmp/rhymetagger && /tmp/rhymetagger/bin/pip install rhymetagger==1.0.0
+    python benchmarks/tag_speed.py ../shared/corpora/dlk.jsonl.gz --rhymetagger /tmp/rhymetagger/bin/python
+
+Abbacus is timed as a whole process; RhymeTagger, which needs espeak-ng, without its start-up. Exits 1 on a miss.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+TARGET_RATIO = 200
+TARGET_MEGABYTES = 1000
+
+# Runs in RhymeTagger's own environment. With `preserve_line`, NLTK needs no download.
+RHYMETAGGER = """
+import functools, json, sys, time
+import nltk
+nltk.download = lambda *args, **options: None
+nltk.tokenize.word_tokenize = functools.partial(nltk.tokenize.word_tokenize, preserve_line=True)
+from rhymetagger import RhymeTagger
+tagger = RhymeTagger()
+tagger.load_model("de", verbose=False)
+poems = json.load(sys.stdin)
+start = time.perf_counter()
+for poem in poems:
+    tagger.tag(poem, output_format=3, same_words=True)
+print(time.perf_counter() - start)
+"""
+
+
+def time_rhymetagger(python: str, corpus: Path, size: int) -> tuple[int, float]:
+    """Stanzas and seconds for a seeded sample of poems."""
+    with gzip.open(corpus, "rt", encoding="utf-8") as file:
+        records = file.readlines()
+    sample = random.Random(0).sample(records, min(size, len(records)))
+    poems = [[stanza["lines"] for stanza in json.loads(record)["stanzas"]] for record in sample]
+    done = subprocess.run(
+        [python, "-c", RHYMETAGGER], input=json.dumps(poems), stdout=subprocess.PIPE, text=True, check=True
+    )
+    return sum(map(len, poems)), float(done.stdout.split()[-1])
+
+
+def time_abbacus(corpus: Path) -> tuple[int, float, float, float]:
+    """Stanzas, seconds, CPU seconds and peak megabytes."""
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-m", "abbacus", "tag", corpus], stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            sys.exit("abbacus tag failed")
+        output.seek(0)
+        stanzas = sum("suggestion" in stanza for line in output for stanza in json.loads(line)["stanzas"])
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return stanzas, seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpus", type=Path, help="German poems as .jsonl.gz")
+    parser.add_argument("--rhymetagger", metavar="PYTHON", help="a Python that has it; without, time Abbacus alone")
+    parser.add_argument("--sample", type=int, default=200, help="poems for RhymeTagger (default: 200)")
+    args = parser.parse_args()
+    stanzas, seconds, cpu, megabytes = time_abbacus(args.corpus)
+    print(f"Abbacus      {stanzas} stanzas in {seconds:.1f} s ({cpu:.1f} s of CPU): {stanzas / seconds:.0f} a second")
+    print(f"Peak memory  {megabytes:.0f} MB, target under {TARGET_MEGABYTES}")
+    if not args.rhymetagger:
+        return megabytes >= TARGET_MEGABYTES
+    theirs, their_seconds = time_rhymetagger(args.rhymetagger, args.corpus, args.sample)
+    ratio = stanzas / seconds / (theirs / their_seconds)
+    print(f"RhymeTagger  {theirs} stanzas in {their_seconds:.1f} s: {theirs / their_seconds:.1f} a second")
+    print(f"Ratio        {ratio:.0f}, target {TARGET_RATIO}")
+    return megabytes >= TARGET_MEGABYTES or ratio < TARGET_RATIO
+
+
+if __name__ == "__main__":
+    sys.exit(main())
