@@ -5,10 +5,18 @@ from django.db import connections
 from hypothesis import settings as hypothesis_settings
 
 from corpora.jobs import queue
-from tests import factories
+from tests import factories, services
+from tests.site import Site
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
+            item.add_marker("database")
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +36,38 @@ def _own_home(settings, tmp_path_factory, monkeypatch):
     # No worker listens in this process: jobs wait for `factories.run_jobs`. `tests.site` has the real thing.
     monkeypatch.setattr(queue, "send", lambda job: True)
     monkeypatch.setattr("corpora.jobs.sweeping.send", lambda job: True)
+
+
+@pytest.fixture
+def new_site(tmp_path):
+    """Makes sites with data folders of their own, and stops them afterwards."""
+    sites = []
+
+    def make(**variables):
+        sites.append(Site(tmp_path / f"site-{len(sites)}", **variables))
+        return sites[-1]
+
+    yield make
+    for site in sites:
+        site.stop()
+
+
+@pytest.fixture
+def site(new_site):
+    """The real server with its workers."""
+    return new_site().start()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with services.redis() as server:
+        yield server
 
 
 @pytest.fixture

@@ -30,7 +30,7 @@ class Site:
         with self.log.open("w") as log:
             command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *args]
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
-        self.port = int(wait_for(lambda: self._find(r"Abbacus is at http://[^/]+:(\d+)/")))
+        self.port = int(wait_for(lambda: self._find(r"listens on port (\d+)")))
         self.url = f"http://127.0.0.1:{self.port}"
         wait_for(self._is_healthy)
         return self

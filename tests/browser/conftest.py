@@ -6,8 +6,6 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.site import Site
-
 expect.set_options(timeout=30_000)
 
 
@@ -42,12 +40,3 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
-
-
-@pytest.fixture
-def site(tmp_path):
-    site = Site(tmp_path / "home")
-    try:
-        yield site.start()
-    finally:
-        site.stop()
