@@ -6,6 +6,7 @@ from annotator.views import accounts, home, jobs
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("demo/", home.load_demo, name="load_demo"),
     path("login/", auth.LoginView.as_view(template_name="accounts/login.html", form_class=LoginForm), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path(

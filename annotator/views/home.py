@@ -2,9 +2,11 @@
 
 from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
-from annotator.access import Request
+from annotator import demo
+from annotator.access import Request, curator_only
 from corpora.models import Corpus
 
 
@@ -19,3 +21,9 @@ def home(request: Request) -> HttpResponse:
         ).order_by("name")
         context |= {"corpora": corpora, "has_demo": any(corpus.is_demo for corpus in corpora)}
     return render(request, "home.html", context)
+
+
+@require_POST
+@curator_only
+def load_demo(request: Request) -> HttpResponse:
+    return redirect(demo.load(request.user))
