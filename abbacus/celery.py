@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery
 from django.conf import settings
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "abbacus.settings")
 
@@ -38,4 +39,5 @@ app.conf.update(
 def run_job(job_id: int) -> None:
     from corpora import jobs  # models can be imported only once Django is set up
 
+    close_old_connections()  # the database may have restarted since the last job
     jobs.execute(job_id)

@@ -9,8 +9,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from corpora import jobs
 from corpora.verse import InputError
 
 CONTENT_POLICY = (
@@ -46,9 +48,11 @@ class LoginRequired(LoginRequiredMiddleware):
 
 
 class InputErrors(MiddlewareMixin):
-    """Show an InputError that no view caught as the sentence that it is."""
+    """Show an InputError that no view caught, or a full disk, as a sentence."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if jobs.is_disk_full(error):
+            return _disk_full(request)
         if not isinstance(error, InputError):
             return None
         if wants_json(request):
@@ -58,3 +62,10 @@ class InputErrors(MiddlewareMixin):
             messages.error(request, str(error))
             return HttpResponseClientRedirect(origin) if request.headers.get("HX-Request") else redirect(origin)
         return render(request, "400.html", {"cause": error}, status=400)
+
+
+def _disk_full(request: HttpRequest) -> HttpResponse:
+    cause = _("The server's disk is full, so this was not saved. All that was saved before is safe.")
+    if wants_json(request):
+        return JsonResponse({"code": "disk_full", "message": cause}, status=507)
+    return render(request, "400.html", {"cause": cause}, status=507)

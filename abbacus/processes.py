@@ -2,18 +2,27 @@
 
 import logging
 import os
+import socket
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
+from django.conf import settings
 from django.db import connection
+from django.utils import timezone
+from filelock import BaseFileLock, FileLock, Timeout
 
 from corpora import jobs
+from corpora.models import Worker
 
 _SUPERVISED = "ABBACUS_SUPERVISED"
 _SWEEP_SECONDS = 1.5
+_BEAT_SECONDS = 8
+SWEEP = "sweep"
 
 logger = logging.getLogger(__name__)
 
@@ -66,12 +75,47 @@ def end_with_parent() -> None:
         threading.Thread(target=wait, daemon=True).start()
 
 
-def sweep_forever() -> NoReturn:
+def repeat(chore: Callable[[], object], seconds: float) -> NoReturn:
     while True:
         try:
-            jobs.sweep()
-        except Exception:
-            logger.exception("The sweep failed and will try again.")
+            chore()
+        except Exception as error:
+            logger.error("%s failed and will be tried again. %s", chore.__name__, jobs.explain(error))
             connection.close()
             time.sleep(10)
-        time.sleep(_SWEEP_SECONDS)
+        time.sleep(seconds)
+
+
+def in_background(chore: Callable[[], object], seconds: float) -> None:
+    threading.Thread(target=repeat, args=[chore, seconds], daemon=True).start()
+
+
+def show_life(queue: str) -> str:
+    """Keep telling the jobs page that this process lives, and return its name there."""
+    name = f"{os.getpid()}@{socket.gethostname()}"
+
+    def heartbeat() -> None:
+        Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": timezone.now()})
+
+    in_background(heartbeat, _BEAT_SECONDS)
+    return name
+
+
+def sweep_forever() -> NoReturn:
+    show_life(SWEEP)
+    repeat(jobs.sweep, _SWEEP_SECONDS)
+
+
+def mark_serving() -> BaseFileLock:
+    """Keep the result for as long as the site runs."""
+    lock = FileLock(settings.ABBACUS_HOME / "serve.lock")
+    with suppress(Timeout):  # several web servers may share a data folder
+        lock.acquire(timeout=0)
+    return lock
+
+
+def is_serving() -> bool:
+    lock = mark_serving()
+    taken_by_another = not lock.is_locked
+    lock.release()
+    return taken_by_another

@@ -1,8 +1,10 @@
 """All settings. What a site can change comes from the environment: see docs/settings.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 from django.utils.functional import lazy
@@ -19,6 +21,16 @@ DEBUG = os.environ.get("ABBACUS_DEBUG") == "1"
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ABBACUS_HOSTS", "").replace(",", " ").split()]
 # The address that links for other people carry. Empty: the address of the request.
 ABBACUS_URL = os.environ.get("ABBACUS_URL", "").rstrip("/")
+if ABBACUS_URL:
+    ALLOWED_HOSTS.append(urlsplit(ABBACUS_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [ABBACUS_URL]
+
+# An https address means that a proxy stands in front.
+_HTTPS = ABBACUS_URL.startswith("https://")
+ABBACUS_PROXY = os.environ.get("ABBACUS_PROXY", "127.0.0.1")
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if _HTTPS else 0
 
 INSTALLED_APPS = [
     "abbacus",
@@ -33,6 +45,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -48,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "abbacus.middleware.InputErrors",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "abbacus.urls"
 WSGI_APPLICATION = "abbacus.wsgi.application"
@@ -62,6 +76,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "abbacus.views.site_context",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -95,6 +110,26 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# One user at one address, so that a classmate's typing never locks out the room.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "annotator.accounts.throttled_name"
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+OIDC_ISSUER = os.environ.get("ABBACUS_OIDC_ISSUER", "").rstrip("/")
+OIDC_RP_CLIENT_ID = os.environ.get("ABBACUS_OIDC_CLIENT_ID", "")
+OIDC_RP_CLIENT_SECRET = os.environ.get("ABBACUS_OIDC_CLIENT_SECRET", "")
+OIDC_RP_SIGN_ALGO = "RS256"
+OIDC_RP_SCOPES = "openid profile"
+OIDC_USE_PKCE = True
+OIDC_TIMEOUT = 10
+if OIDC_ISSUER:
+    AUTHENTICATION_BACKENDS.append("abbacus.oidc.Backend")
+
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 # Cookies ignore the port, so the usual names would clash with other sites on the same computer.
@@ -104,6 +139,7 @@ CSRF_FAILURE_VIEW = "abbacus.views.csrf_failure"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+LOCALE_PATHS = [PACKAGE / "locale"]
 USE_TZ = True
 TIME_ZONE = os.environ.get("ABBACUS_TIME_ZONE", "UTC")
 
@@ -123,6 +159,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -54,6 +55,7 @@ def remove(user: User) -> None:
     """Forget who the user was. Their work stays, under its pseudonym."""
     user.username, user.name, user.email = f"{user.pseudonym}-{secrets.token_hex(4)}", user.pseudonym, ""
     user.first_name = user.last_name = ""
+    user.oidc_subject = None
     user.is_active = user.is_curator = False
     user.set_unusable_password()
     user.save()
@@ -61,6 +63,11 @@ def remove(user: User) -> None:
     user.seats.filter(done=False).update(expires_at=timezone.now())
     AccessLink.objects.filter(user=user).delete()
     AccessLink.objects.filter(issued_by=user).delete()
+
+
+def throttled_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
+    """The name under which failed logins are counted."""
+    return ((credentials or {}).get("username") or request.POST.get("username", "")).replace("\0", "").lower()[:150]
 
 
 def _hash(token: str) -> str:

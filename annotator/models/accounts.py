@@ -15,6 +15,7 @@ class User(AbstractUser):
     name = models.CharField(max_length=150, blank=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
     is_curator = models.BooleanField(default=False, help_text="Curates every corpus and campaign")
+    oidc_subject = models.TextField(null=True, unique=True, help_text="Issuer and subject of a university login")  # noqa: DJ001
 
     def __str__(self) -> str:
         return self.name or self.username

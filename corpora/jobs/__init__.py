@@ -5,9 +5,9 @@ A handler may run again after a crash, so it must be idempotent.
 
 from corpora.jobs.queue import cancel, enqueue, inline, retry
 from corpora.jobs.registry import DEFAULT_QUEUE, QUEUES, TRAINING_QUEUE, handler, on_sweep
-from corpora.jobs.running import Cancelled, Run, execute
+from corpora.jobs.running import Cancelled, Run, execute, explain, is_disk_full
 from corpora.jobs.summary import summarise
-from corpora.jobs.sweeping import idle_queues, sweep
+from corpora.jobs.sweeping import idle_queues, living_workers, sweep
 
 __all__ = [
     "DEFAULT_QUEUE",
@@ -18,9 +18,12 @@ __all__ = [
     "cancel",
     "enqueue",
     "execute",
+    "explain",
     "handler",
     "idle_queues",
     "inline",
+    "is_disk_full",
+    "living_workers",
     "on_sweep",
     "retry",
     "summarise",

@@ -106,9 +106,15 @@ def _fail(run: Run, error: Exception, *, may_retry: bool) -> None:
         run._row().update(state=Job.State.QUEUED, error=explain(error), due_at=timezone.now() + pause)
 
 
+def is_disk_full(error: Exception) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return isinstance(error, DatabaseError) and any(words in str(error) for words in ("disk is full", "No space left"))
+
+
 def explain(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
-    if getattr(error, "errno", None) == errno.ENOSPC or "disk is full" in str(error):
+    if is_disk_full(error):
         return "The disk is full. Free some space, then try again."
     return f"{type(error).__name__}: {error}"

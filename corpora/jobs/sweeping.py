@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from corpora.jobs.queue import send
@@ -35,7 +36,11 @@ def _take_back() -> None:
         abandoned.update(state=Job.State.QUEUED, lease="")
 
 
+def living_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE)
+
+
 def idle_queues() -> list[str]:
     """The queues that no living worker serves."""
-    served = Worker.objects.filter(seen_at__gt=timezone.now() - WORKER_SILENCE).values_list("queue", flat=True)
+    served = living_workers().values_list("queue", flat=True)
     return sorted(set(QUEUES) - set(served))

@@ -6,8 +6,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.dispatch import Signal
+from filelock import FileLock
 from tqdm import tqdm
 
 from corpora import jobs
@@ -15,10 +19,25 @@ from corpora.management.base import PlainCommand
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
+# Sent before a database that holds data is migrated. An error in a receiver stops the migration.
+about_to_upgrade = Signal()
 
-def needs_migration() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+def refuse_newer_database(database: BaseDatabaseWrapper, what: str) -> None:
+    loader = MigrationLoader(database)
+    known = {*loader.disk_migrations, *(key for m in loader.disk_migrations.values() for key in m.replaces)}
+    if any(key not in known for key in loader.applied_migrations if key[0] in loader.migrated_apps):
+        raise InputError(f"The {what} comes from a newer Abbacus: upgrade this one first.")
+
+
+def migrate() -> None:
+    with FileLock(settings.ABBACUS_HOME / "migrate.lock"):
+        refuse_newer_database(connection, "database")
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations:
+                about_to_upgrade.send(None)
+            call_command("migrate", verbosity=0, interactive=False)
 
 
 def corpus_named(name: str) -> Corpus:
@@ -34,14 +53,13 @@ class DatabaseCommand(PlainCommand):
             settings.ABBACUS_HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.prepare_database()
             super().execute(*args, **options)
-        except (OSError, OperationalError) as error:
+        except (OSError, DatabaseError) as error:
             raise CommandError(f"The site's data cannot be used: {' '.join(str(error).split())}") from error
         except InputError as error:
             raise CommandError(str(error)) from error
 
     def prepare_database(self) -> None:
-        if needs_migration():
-            call_command("migrate", verbosity=0, interactive=False)
+        migrate()
 
     @contextmanager
     def finishing_jobs(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from abbacus import network, processes
+from abbacus import backups, network, processes
 from annotator import accounts
 from corpora.management.database import DatabaseCommand
 
@@ -28,6 +28,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         listener = network.listen(host, port)
+        self._serving = processes.mark_serving()
         url = self._announce(host, listener.getsockname()[1])
         workers = None if options["no_workers"] else processes.Workers()
         for stop in (signal.SIGINT, signal.SIGTERM):
@@ -35,6 +36,7 @@ class Command(DatabaseCommand):
         if workers:
             workers.start()
             threading.Thread(target=processes.sweep_forever, daemon=True).start()
+        processes.in_background(backups.daily, 600)
         if not options["no_browser"]:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         try:
@@ -49,7 +51,8 @@ class Command(DatabaseCommand):
         names = network.names(host)
         settings.ALLOWED_HOSTS += names
         url = settings.ABBACUS_URL or f"http://{names[0]}:{port}"
-        self.stdout.write(f"Abbacus is at {url}/ and keeps its data in {settings.ABBACUS_HOME}. Ctrl-C stops it.")
+        self.stdout.write(f"Abbacus is at {url}/ until you press Ctrl-C.")
+        self.stdout.write(f"It listens on port {port} and keeps its data in {settings.ABBACUS_HOME}.")
         if not network.is_local(host):
             settings.ABBACUS_URL = url
             if not url.startswith("https:"):
@@ -69,4 +72,11 @@ class Command(DatabaseCommand):
             asyncore_use_poll=True,
             max_request_body_size=_MAX_REQUEST_BYTES,
             ident="Abbacus",
+            **(_behind_proxy() if settings.SECURE_SSL_REDIRECT else {}),
         )
+
+
+def _behind_proxy() -> dict[str, Any]:
+    """Believe the proxy, and nobody else, about the visitor's address and protocol."""
+    headers = "x-forwarded-for x-forwarded-proto"
+    return {"url_scheme": "https", "trusted_proxy": settings.ABBACUS_PROXY, "trusted_proxy_headers": headers}

@@ -1,0 +1,62 @@
+"""Putting a backup in the place of a site."""
+
+import tempfile
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from abbacus import processes
+from abbacus.backups import archive, automatic, databases
+from annotator.models import User
+from corpora import store
+from corpora.management.database import migrate
+from corpora.models import Corpus, Worker
+from corpora.verse import InputError
+
+
+def restore(path: Path, *, overwrite: bool = False) -> Path | None:
+    """Check the backup, then load it. Returns where the site that it replaced was saved."""
+    if processes.is_serving():
+        raise InputError("Abbacus is running on this data folder: stop it before you restore.")
+    with tempfile.TemporaryDirectory(dir=settings.ABBACUS_HOME, prefix="restore-") as name:
+        folder = Path(name)
+        archive.unpack(path, folder)
+        databases.bring_up_to_date(folder / archive.DATABASE)
+        saved = _make_room(overwrite)
+        for file in (folder / "files").iterdir():
+            store.path(file.name).parent.mkdir(parents=True, exist_ok=True)
+            file.replace(store.path(file.name))
+        databases.load(folder / archive.DATABASE)
+        if (secret := folder / archive.SECRET).exists():
+            secret.chmod(0o600)
+            secret.replace(settings.ABBACUS_HOME / archive.SECRET)
+    Worker.objects.all().delete()
+    return saved
+
+
+def _make_room(overwrite: bool) -> Path | None:
+    try:
+        migrate()
+        if not Corpus.with_deleted.exists() and not User.objects.exists():
+            return None
+        if not overwrite:
+            raise InputError("This site has data already: add --overwrite to replace it, after a backup of its own.")
+        return automatic.make("before-restore")
+    except DatabaseError as error:
+        if connection.vendor != "sqlite":
+            raise
+        if not overwrite:
+            raise InputError(f"This site's database is damaged ({error}): add --overwrite to set it aside.") from error
+        return _set_damaged_file_aside()
+
+
+def _set_damaged_file_aside() -> Path:
+    connection.close()
+    database = Path(connection.settings_dict["NAME"])
+    aside = database.with_name(f"damaged-{timezone.now():%Y-%m-%d-%H%M%S}")
+    aside.mkdir()
+    for file in database.parent.glob(f"{database.name}*"):
+        file.replace(aside / file.name)
+    return aside

@@ -1,0 +1,118 @@
+"""Logging in through a university's OpenID Connect provider."""
+
+import hashlib
+import logging
+from functools import cache
+from typing import Any
+
+import requests
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import SuspiciousOperation
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from jwt import PyJWTError
+from mozilla_django_oidc import auth, views
+
+from annotator.models import User
+
+logger = logging.getLogger(__name__)
+_ENDPOINTS = {
+    "OIDC_OP_AUTHORIZATION_ENDPOINT": "authorization_endpoint",
+    "OIDC_OP_TOKEN_ENDPOINT": "token_endpoint",
+    "OIDC_OP_USER_ENDPOINT": "userinfo_endpoint",
+    "OIDC_OP_JWKS_ENDPOINT": "jwks_uri",
+}
+
+
+@cache
+def _discover(issuer: str) -> dict[str, str]:
+    response = requests.get(f"{issuer}/.well-known/openid-configuration", timeout=settings.OIDC_TIMEOUT)
+    response.raise_for_status()
+    return dict(response.json())
+
+
+def _setting(name: str, *default: Any) -> Any:
+    return (
+        _discover(settings.OIDC_ISSUER)[_ENDPOINTS[name]] if name in _ENDPOINTS else getattr(settings, name, *default)
+    )
+
+
+class Backend(auth.OIDCAuthenticationBackend):  # type: ignore[misc]
+    """Knows people by the provider's id for them, never by a name or address that could pass to someone else."""
+
+    get_settings = staticmethod(_setting)
+
+    def __init__(self) -> None:
+        """Django makes a backend for each request, which must not wait for the provider."""
+
+    def authenticate(self, request: HttpRequest | None, **given: Any) -> Any:
+        if "nonce" not in given:
+            return None
+        super().__init__()
+        return super().authenticate(request, **given)
+
+    def get_user(self, user_id: int) -> User | None:
+        return User.objects.filter(pk=user_id, is_active=True).first()
+
+    def get_userinfo(self, access_token: str, id_token: str, payload: dict[str, Any]) -> Any:
+        claims = super().get_userinfo(access_token, id_token, payload)
+        audience = payload.get("aud", ())
+        for_us = settings.OIDC_RP_CLIENT_ID in ([audience] if isinstance(audience, str) else audience)
+        if not for_us or payload.get("iss", "").rstrip("/") != settings.OIDC_ISSUER or claims["sub"] != payload["sub"]:
+            raise SuspiciousOperation("The token is for another site or person.")
+        return claims
+
+    def verify_claims(self, claims: dict[str, Any]) -> bool:
+        return bool(claims.get("sub"))
+
+    def filter_users_by_claims(self, claims: dict[str, Any]) -> QuerySet[User]:
+        return User.objects.filter(oidc_subject=_subject(claims))
+
+    def create_user(self, claims: dict[str, Any]) -> User:
+        """The account is in no campaign until its owner opens a link to join one."""
+        subject, wanted = _subject(claims), slugify(claims.get("preferred_username", ""))[:100] or "student"
+        username = f"{wanted}-{hashlib.sha256(subject.encode()).hexdigest()[:8]}"
+        return User.objects.create_user(username, name=str(claims.get("name", ""))[:150], oidc_subject=subject)
+
+
+def _subject(claims: dict[str, Any]) -> str:
+    return f"{settings.OIDC_ISSUER} {claims['sub']}"
+
+
+class _Start(views.OIDCAuthenticationRequestView):  # type: ignore[misc]
+    get_settings = staticmethod(_setting)
+
+
+class _Callback(views.OIDCAuthenticationCallbackView):  # type: ignore[misc]
+    def login_failure(self) -> HttpResponse:
+        return _failed(self.request)
+
+
+def _failed(request: HttpRequest) -> HttpResponse:
+    messages.error(request, _("The university login did not work. Try again, or ask your curator."))
+    return redirect("login")
+
+
+def _through(view: Any, request: HttpRequest) -> Any:
+    if not settings.OIDC_ISSUER:
+        raise Http404
+    try:
+        return view.as_view()(request)
+    except (requests.RequestException, PyJWTError, SuspiciousOperation, KeyError) as error:
+        logger.warning("The login through %s failed: %r", settings.OIDC_ISSUER, error)
+        return _failed(request)
+
+
+@login_not_required
+def start(request: HttpRequest) -> Any:
+    return _through(_Start, request)
+
+
+@login_not_required
+def callback(request: HttpRequest) -> Any:
+    return _through(_Callback, request)

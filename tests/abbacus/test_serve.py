@@ -1,0 +1,71 @@
+import os
+import signal
+import socket
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+from abbacus import network
+from tests.site import wait_for
+
+
+def children(site):
+    lists = Path(f"/proc/{site.process.pid}/task").glob("*/children")
+    return {int(pid) for file in lists for pid in file.read_text().split()}
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/status")
+    return status.exists() and "zombie" not in status.read_text()
+
+
+def test_serve_restarts_a_dead_worker_and_ctrl_c_stops_everything(site):
+    assert urlopen(site.first_link).status == 200
+    first = children(site)
+    assert len(first) == 2
+    os.kill(min(first), signal.SIGKILL)
+    (replacement,) = wait_for(lambda: children(site) - first)
+    assert "libtorch" not in Path(f"/proc/{site.process.pid}/maps").read_text()
+    site.stop()
+    assert site.process.returncode == 0
+    assert not any(map(is_running, [*first, replacement]))
+    assert len(list(site.home.glob("backups/daily-*.zip"))) == 1
+
+
+def test_workers_end_when_the_server_is_killed(site):
+    workers = children(site)
+    site.process.kill()
+    assert wait_for(lambda: not any(map(is_running, workers)))
+
+
+def test_a_port_in_use_is_one_sentence(new_site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = new_site().run("serve", "--no-browser", "--port", port, check=False)
+    assert done.returncode == 1
+    assert f"Port {port} is in use" in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_another_host_is_allowed_and_comes_with_a_warning(new_site):
+    site = new_site().start("--host", "0.0.0.0", "--no-workers")
+    name = f"{network.names('0.0.0.0')[0]}:{site.port}"
+    assert site.first_link.startswith(f"http://{name}/")
+    assert urlopen(Request(f"{site.url}/login/", headers={"Host": name})).status == 200
+    assert "the internet needs HTTPS" in site.log.read_text()
+
+
+def test_behind_an_https_proxy_the_deployment_check_is_clean(new_site):
+    site = new_site(ABBACUS_URL="https://rhyme.example")
+    assert "no issues" in site.run("check", "--deploy").stdout
+    site.start("--no-workers")
+    headers = urlopen(Request(f"{site.url}/login/", headers={"Host": "rhyme.example"})).headers
+    assert "Secure" in headers["Set-Cookie"]
+    assert headers["Strict-Transport-Security"].startswith("max-age=")
+    assert headers["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+def test_commands_without_a_database_leave_no_trace(new_site, tmp_path):
+    (tmp_path / "poem.txt").write_text("The tide is out,\nthe gulls about.\n")
+    site = new_site()
+    assert '"end_words": ["out", "about"]' in site.run("convert", tmp_path / "poem.txt").stdout
+    assert not site.home.exists()
