@@ -17,7 +17,7 @@ _ABOUT = (
     "These poems are model-written. Their annotations are model-labelled: three simulated annotators give the "
     "intended schemes, with slips planted at random. No figure here describes people."
 )
-_SLIP_RATES = {"A": 0.03, "B": 0.06, "C": 0.14}
+_SLIP_RATES = {"A": 0.06, "B": 0.1, "C": 0.25}
 _POEMS_LEFT_TO_TRY = 2
 
 
