@@ -9,6 +9,7 @@ from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import COLUMN_ROLES
 from corpora.formats.detect import detect
+from corpora.formats.tei import write_back, write_back_with_report
 from corpora.verse import InputError, Poem, language
 from corpora.verse.foreign import NOTATIONS
 
@@ -26,6 +27,8 @@ __all__ = [
     "read",
     "unpack",
     "write",
+    "write_back",
+    "write_back_with_report",
 ]
 
 # Each is read by the module of its name, which is imported when needed: some bring large libraries.

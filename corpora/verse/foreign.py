@@ -103,8 +103,8 @@ def run_through(schemes: Sequence[str]) -> bool:
     stanzas = [[label for label in _without_x(labels(text)) if label != "-"] for text in schemes]
     if len(stanzas) < 2 or not stanzas[0]:
         return False
-    first = stanzas[0][0]
+    first = stanzas[0][0].lower()
     alphabet = list(dict.fromkeys(label for labels in stanzas for label in labels))
     later = [labels for labels in stanzas[1:] if labels]
-    onward = sum(labels[0] != first and set(labels) != set(alphabet[: len(set(labels))]) for labels in later)
+    onward = sum(marks[0].lower() != first and set(marks) != set(alphabet[: len(set(marks))]) for marks in later)
     return onward > 0 and 2 * onward >= len(later)

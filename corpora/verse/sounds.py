@@ -32,6 +32,7 @@ def _plain(text: str) -> str:
     return _MARKS.sub("", unicodedata.normalize("NFD", text))
 
 
+@lru_cache(maxsize=1 << 12)
 def syllables(line: str) -> int:
     return len(_VOWELS.findall(_plain(fold_text(line))))
 

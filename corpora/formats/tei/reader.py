@@ -27,12 +27,19 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         return own.read(document, poems, options)
     if not poems:
         raise ReadError(file.name, "No verse was found: this XML file has no <l> elements in its text.")
+    document.notation = declared_notation(root)
     if aside := lines_aside(root):
         document.warnings.append(f"Lines of verse in notes and epigraphs, left out: {aside:,}.")
-    return finish(document, drafts(poems), options)
+    return finish(document, _drafts(poems), options)
 
 
-def drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
+def declared_notation(root: Element) -> str | None:
+    """The notation that a write-back has named before the root element."""
+    names = root.xpath("/processing-instruction('abbacus')")
+    return next((name for item in names if (name := item.get("notation")) in foreign.NOTATIONS), None)
+
+
+def _drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
     """One draft a poem, and in it one block a passage."""
     held = Counter(outer for element in poems for outer in (element, *element.iterancestors()))
     read_header = cache(header.read_header)
@@ -97,12 +104,12 @@ def _label(verse: Sequence[Element]) -> str:
         if label := line.get("rhyme", "").strip():
             return label
         marks = [mark for mark in line.iter("{*}rhyme") if mark.get("label") and kind(mark) != "internal"]
-        if marks and _ends(line, marks[-1]):
+        if marks and ends_line(line, marks[-1]):
             return marks[-1].get("label", "").strip()
     return ""
 
 
-def _ends(line: Element, mark: Element) -> bool:
+def ends_line(line: Element, mark: Element) -> bool:
     last, marked = end_word(text_of(line)), end_word(text_of(mark))
     return bool(marked) and marked in last
 
@@ -124,6 +131,7 @@ def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
         giver = next((item for item in around[own_scheme:] if item.get("rhyme", "").strip()), None)
         if giver is not None:
             heirs.setdefault(giver, []).append(block)
+    holders = {passage.holder for passage in passages}
     for giver, blocks in heirs.items():
         scheme = giver.get("rhyme", "")
         labels = foreign.labels(scheme)
@@ -135,5 +143,5 @@ def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
         for block, count in zip(blocks, counts, strict=True):
             if not block.scheme:
                 block.scheme = " ".join(labels[start : start + count]) if whole else scheme
-                block.pattern = not whole and (len(blocks) > 1 or tag(giver) != "lg" or giver is not passages[0].holder)
+                block.pattern = not whole and (len(blocks) > 1 or tag(giver) != "lg" or giver not in holders)
             start += count

@@ -1,0 +1,207 @@
+"""Saved web pages, without their menus, essays and licence text."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+
+from corpora.formats import gutenberg, limits
+from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.compose import compose
+from corpora.formats.decoding import decode, tidy
+from corpora.formats.drafts import Draft
+from corpora.formats.paragraphs import Paragraph, is_prose
+from corpora.formats.text import paragraphs_of
+
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_BLOCKS = _HEADINGS | {
+    "article", "blockquote", "body", "center", "dd", "div", "dl", "dt", "fieldset", "figure", "form", "header", "hr",
+    "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
+_FURNITURE = {
+    "address", "aside", "audio", "button", "dialog", "figcaption", "footer", "head", "iframe", "label", "menu", "nav",
+    "noscript", "object", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
+}  # fmt: skip
+_FURNITURE_CLASS = re.compile(
+    r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toc|comments?|cookies?|share|related|ads?"
+    r"|noprint|noexport|pagenum|pageno|linenum(?:ber)?|lineno|lnum|line-number|sidenote|footnotes?|fnanchor|references?"
+    r"|editsection|catlinks|headertemplate|textdaten|hidden|sr-only)(?:$|[\s_-])",
+    re.IGNORECASE,
+)
+_VERSE_CLASS = re.compile(
+    r"(?:^|[\s_-])(?:poem|poetry|verse?|stanza|strophe|lyrics?|gedicht|po[eè]m[ea]|lg|linegroup)", re.IGNORECASE
+)
+_LINE_CLASS = re.compile(r"(?:^|\s)(?:i\d+|line|l|verse-?line|zeile)(?:$|\s)")
+_LONGEST_VERSE = 160
+
+
+@dataclass(slots=True)
+class _Leaf:
+    """Text that no block interrupts: the element around it, and its lines, blank ones too."""
+
+    block: Tag
+    verse: bool
+    lines: list[str] = field(default_factory=lambda: [""])
+    linked: int = 0
+
+
+def read(file: SourceFile, options: ReadOptions) -> Document:
+    text, encoding = decode(file, options.encoding)
+    with warnings.catch_warnings(action="ignore"):
+        page = BeautifulSoup(text, "lxml", multi_valued_attributes=None)
+    document = Document(file.name, "html", [], encoding, licence=_licence(page))
+    facts = Draft(author=_meta(page, "author|dc.creator"))
+    leaves = _Walk(file.name).leaves(page)
+    paragraphs = gutenberg.unwrap(document, list(_paragraphs(leaves)), facts)
+    facts.title = facts.title or (page.title.get_text() if page.title else None)
+    paragraphs = _verse_only(paragraphs, document) if options.repair else paragraphs
+    return compose(document, paragraphs, facts, options)
+
+
+def _meta(page: BeautifulSoup, names: str) -> str | None:
+    found = page.find("meta", attrs={"name": re.compile(f"(?i)^({names})$")})
+    return str(found.get("content", "")) or None if isinstance(found, Tag) else None
+
+
+def _licence(page: BeautifulSoup) -> str:
+    for link in page.find_all(["a", "link"], href=True):
+        if re.search("license|copyright", str(link.get("rel"))) or "creativecommons.org/" in link["href"]:
+            return tidy(link.get_text() + " " + re.sub("^//", "https://", str(link["href"])))
+    return tidy(_meta(page, "dc.rights|copyright") or "")
+
+
+def _names(element: Tag) -> str:
+    return " ".join(str(element.get(key, "")) for key in ("class", "id", "role")) + (
+        " lyrics" if element.has_attr("data-lyrics-container") else ""
+    )
+
+
+@dataclass(slots=True)
+class _Walk:
+    name: str
+    found: list[_Leaf] = field(default_factory=list)
+    whole: int = 0
+
+    def leaves(self, page: BeautifulSoup) -> list[_Leaf]:
+        self.whole = len(page.get_text())
+        self._visit(page, page, 0, verse=False, preformatted=False)
+        return self.found
+
+    def _is_furniture(self, element: Tag) -> bool:
+        if element.name in _FURNITURE or re.search(r"display: *none", str(element.get("style"))):
+            return True
+        if element.name == "sup":
+            return re.fullmatch(r"[\W\d]*|\[\w+\]", element.get_text()) is not None
+        # A page's wrapper may be called "has-sidebar".
+        return bool(_FURNITURE_CLASS.search(_names(element))) and not (
+            element.name in ("html", "body", "main", "article")
+            or element.find(["main", "article", "h1"])
+            or (len(element.get_text()) > 0.8 * self.whole)
+        )
+
+    def _visit(self, parent: Tag, block: Tag, depth: int, *, verse: bool, preformatted: bool) -> None:
+        if depth > limits.MARKUP_DEPTH:
+            raise ReadError(self.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
+        if parent is block:
+            self.found.append(_Leaf(block, verse))
+        for item in parent.children:
+            leaf = self.found[-1]
+            if type(item) is NavigableString:
+                first, *rest = item.split("\n") if preformatted else [item.replace("\n", " ")]
+                leaf.lines[-1:] = [leaf.lines[-1] + first, *rest]
+                leaf.linked += len(item.strip()) if parent.name == "a" and parent.has_attr("href") else 0
+            elif not isinstance(item, Tag) or self._is_furniture(item):
+                continue
+            elif item.name == "br":
+                if not (preformatted and str(item.next_sibling).startswith("\n")):
+                    leaf.lines.append("")
+            else:
+                self._enter(item, block, depth + 1, verse=verse, preformatted=preformatted)
+
+    def _enter(self, element: Tag, block: Tag, depth: int, *, verse: bool, preformatted: bool) -> None:
+        inside = verse or (element.name not in ("html", "body") and bool(_VERSE_CLASS.search(_names(element))))
+        keeps_lines = element.name == "pre" or re.search("white-space: *pre", str(element.get("style")))
+        is_block = element.name in _BLOCKS
+        self._visit(
+            element, element if is_block else block, depth, verse=inside, preformatted=preformatted or bool(keeps_lines)
+        )
+        if is_block:
+            self.found.append(_Leaf(block, verse))
+        elif _LINE_CLASS.search(_names(element)) and self.found[-1].lines[-1].strip() and not _before_break(element):
+            self.found[-1].lines.append("")
+
+
+def _before_break(element: Tag) -> bool:
+    following = next((item for item in element.next_siblings if isinstance(item, Tag) or str(item).strip()), None)
+    return isinstance(following, Tag) and following.name == "br"
+
+
+def _paragraphs(leaves: list[_Leaf]) -> Iterator[Paragraph]:
+    """Blocks of one line each, side by side, are the lines of one stanza."""
+    run: Paragraph | None = None
+    last: Tag | None = None
+    for leaf in leaves:
+        lines = [line for line in leaf.lines if tidy(line)]
+        if not lines:
+            # An empty block parts stanzas; the indentation between blocks does not.
+            if len(leaf.lines) > 1 or leaf.block.name == "hr" or not leaf.block.find(_BLOCKS):
+                run = None
+        elif leaf.block.name in _HEADINGS or leaf.block.find_parent(_HEADINGS) or _is_title(leaf, lines):
+            run = None
+            yield Paragraph([tidy(" ".join(lines))], heading=True)
+        elif not leaf.verse and leaf.linked > 0.6 * sum(len(line.strip()) for line in lines):
+            run = None
+        elif len(lines) > 1 or len(tidy(lines[0])) > _LONGEST_VERSE:
+            run = None
+            for paragraph in paragraphs_of(leaf.lines):
+                yield Paragraph(paragraph.lines, None, paragraph.gap, paragraph.heading, leaf.verse)
+        elif run and last and _are_neighbours(last, leaf.block):
+            run.lines += lines
+        else:
+            yield (run := Paragraph(lines, gap=0, verse=leaf.verse))
+        last = leaf.block if lines else last
+
+
+def _is_title(leaf: _Leaf, lines: list[str]) -> bool:
+    named = re.search(r"(?i)(^|[\s_-])(title|titel|heading)\b", _names(leaf.block))
+    return len(lines) == 1 and len(lines[0].strip()) < 120 and named is not None
+
+
+def _are_neighbours(first: Tag, second: Tag) -> bool:
+    if first.name in ("td", "th") and first.parent and second.parent:
+        return second.name == first.name and first.parent.parent is second.parent.parent
+    return first is not second and first.parent is second.parent and first.name == second.name
+
+
+def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragraph]:
+    """The surest kind of verse that the page has: named so by a class, or broken into lines, or in short blocks.
+
+    A gap of 0 marks a paragraph that was put together from blocks of one line.
+    """
+    bodies = [item for item in paragraphs if not item.heading and len(item.lines) > 1 and not is_prose(item.lines)]
+    named = [item for item in bodies if item.verse]
+    pool = named if _size(named) * 4 >= _size([item for item in bodies if item.gap]) and named else bodies
+    broken = [item for item in pool if item.gap]
+    pool = broken if _size(broken) * 2 >= _size(pool) else pool
+    chosen = {id(item) for item in pool}
+    places = [i for i, item in enumerate(paragraphs) if id(item) in chosen]
+    kept = []
+    for i, item in enumerate(paragraphs):
+        # A line on its own counts where verse is around it; before the verse it may be a title or a byline.
+        single = len(item.lines) == 1 and len(item.lines[0].strip()) <= 100 and bool(places)
+        among = single and (item.verse or (pool is not named and places[0] < i < places[-1] and not named and item.gap))
+        credit = single and i < places[0] and re.match(r"(?i)\s*(by|von|par) ", item.lines[0])
+        if item.heading or id(item) in chosen or among or credit:
+            kept.append(Paragraph(item.lines, None, max(item.gap, 1), item.heading, item.verse))
+    if dropped := [item for item in bodies if id(item) not in chosen]:
+        first = tidy(dropped[0].lines[0])[:40]
+        document.warnings.append(
+            f"Blocks of short lines outside the verse, left out: {len(dropped):,}, such as “{first}”."
+        )
+    return kept
+
+
+def _size(paragraphs: list[Paragraph]) -> int:
+    return sum(len(paragraph.lines) for paragraph in paragraphs)

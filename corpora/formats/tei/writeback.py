@@ -1,0 +1,223 @@
+"""Write schemes into the TEI file that the poems came from, and keep all its other markup."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+import regex
+from lxml import etree
+
+from corpora.formats.base import ReadError, ReadOptions, SourceFile
+from corpora.formats.decoding import decode, tidy
+from corpora.formats.tei import own, reader, tree
+from corpora.formats.tei.structure import Passage, find_poems
+from corpora.formats.tei.tree import Element, kind, tag
+from corpora.formats.tei.writer import MODEL, NOTATION
+from corpora.verse import Poem, Scheme, end_word, notation
+from corpora.verse.repair import repair
+from corpora.verse.words import fold_text
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A scheme that could not be written. `stanza` indexes the given poem's; None is the whole poem's scheme."""
+
+    poem: str
+    stanza: int | None
+    reason: str
+
+
+@dataclass(slots=True)
+class WrittenBack:
+    """The new file, how many of its stanzas got a scheme, and what was left out."""
+
+    data: bytes = b""
+    written: int = 0
+    left_out: list[LeftOut] = field(default_factory=list)
+
+
+_NOT_IN_FILE = "The file has no poem with this id."
+_OTHER_LINES = "The file divides this text into other lines or stanzas."
+_NO_PLACE = "The file has no element that can hold this scheme."
+
+
+def write_back(file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None) -> bytes:
+    """The file with the schemes of these poems, which are keyed by the ids that the reader gave."""
+    return write_back_with_report(file, poems, options=options).data
+
+
+def write_back_with_report(
+    file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None
+) -> WrittenBack:
+    """`write_back`, and what became of the schemes."""
+    options = options or ReadOptions()
+    text = decode(file, options.encoding, separators=False)[0]
+    if not text.lstrip().startswith("<"):
+        raise ReadError(file.name, "Schemes can be written back into TEI files only.")
+    root = tree.parse(file.name, text)
+    ours = own.is_ours(root)
+    found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
+    ids = [poem.id for poem in reader.read(file, options).poems]
+    old, result = _take_labels(root), WrittenBack()
+    for name, (element, passages) in zip(ids, found, strict=True):
+        if name in poems:
+            _write_poem(name, poems[name], element, passages, old, result, mend=options.repair and not ours)
+    result.left_out += [LeftOut(name, None, _NOT_IN_FILE) for name in sorted(poems.keys() - set(ids))]
+    _declare(root, old)
+    result.data = (
+        b'<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root.getroottree(), encoding="utf-8") + b"\n"
+    )
+    return result
+
+
+def _has_words(passages: Sequence[Passage]) -> bool:
+    return any(end_word(reader.verse_text(verse)) for passage in passages for verse in passage.verses)
+
+
+def _attribute(element: Element) -> str:
+    return "label" if tag(element) == "rhyme" else "rhyme"
+
+
+def _take_labels(root: Element) -> dict[Element, str]:
+    """Remove the source's own labels, which would otherwise pass for gold."""
+    old = {}
+    for element in root.iter("{*}*"):
+        if kind(element) != "internal" and (label := element.get(_attribute(element))) is not None:
+            old[element] = label
+            del element.attrib[_attribute(element)]
+            if element.get("resp") == MODEL:
+                del element.attrib["resp"]
+    if own.is_ours(root):
+        for note in root.findall(".//{*}note[@type='basis']"):
+            note.set("type", "formerBasis")
+    return old
+
+
+def _declare(root: Element, old: Mapping[Element, str]) -> None:
+    """Outside the root, since strict schemas have no place for a notation, nor for the labels that were replaced."""
+    if not reader.declared_notation(root):
+        mark = etree.ProcessingInstruction("abbacus", 'notation="abbacus"')
+        root.addprevious(mark)
+        root.addprevious(etree.Comment(f" The schemes in this file were written by Abbacus. {NOTATION} "))
+    changed = [
+        f"  line {element.sourceline}, {tag(element)}: {label}"
+        for element, label in old.items()
+        if element.get(_attribute(element)) != label
+    ]
+    if changed:
+        text = "\n".join(["Labels in the source file that were replaced, or removed for lack of gold:", *changed])
+        root.addnext(etree.Comment(" " + regex.sub("-(?=-)", "- ", text) + "\n"))
+
+
+def _key(line: str) -> str:
+    return regex.sub(r"\P{L}+", "", fold_text(line))
+
+
+def _write_poem(
+    name: str,
+    poem: Poem,
+    element: Element,
+    passages: list[Passage],
+    old: Mapping[Element, str],
+    result: WrittenBack,
+    *,
+    mend: bool,
+) -> None:
+    printed = [[tidy(reader.verse_text(verse)) for verse in passage.verses] for passage in passages]
+    keys = [_key(line) for line in poem.lines]
+    owners = [number for number, stanza in enumerate(poem.stanzas) for _ in stanza.lines]
+    written: list[int] = []
+    reasons: dict[int, str] = {}
+    for passage, lines, places in zip(passages, printed, _align(poem, printed, mend=mend), strict=True):
+        scheme = _scheme_of(poem, places, owners)
+        # The scheme fits if reading the file back gives just these lines.
+        if scheme and [_key(line) for line in (repair(lines, scheme)[0] if mend else lines)] == [
+            keys[i] for i in places
+        ]:
+            if _write_stanza(passage, lines, scheme, old):
+                written += places
+                result.written += 1
+            else:
+                reasons |= dict.fromkeys((owners[i] for i in places), _NO_PLACE)
+    done = set(written)
+    for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True)):
+        if stanza.scheme and not done.issuperset(span):
+            result.left_out.append(LeftOut(name, number, reasons.get(number, _OTHER_LINES)))
+    if poem.scheme and not any(passage.holder is element for passage in passages[:1] if len(passages) == 1):
+        worded = sum(any(map(end_word, lines)) for lines in printed)
+        whole = written == list(range(len(keys))) and _labelled(passages) == worded
+        inner = sum(len(verse) for passage in passages for verse in passage.verses) == len(element.findall(".//{*}l"))
+        if whole and inner and regex.fullmatch(r"lg|div\d?|body", tag(element)):
+            element.set("rhyme", notation.write(poem.scheme))
+        elif len(poem.stanzas) > 1:
+            result.left_out.append(LeftOut(name, None, _NO_PLACE if whole else _OTHER_LINES))
+
+
+def _labelled(passages: Sequence[Passage]) -> int:
+    return sum(any(item.get("rhyme") for item in (p.holder, *(verse[-1] for verse in p.verses))) for p in passages)
+
+
+def _align(poem: Poem, printed: Sequence[Sequence[str]], *, mend: bool) -> list[list[int]]:
+    """For each stanza of the file, the indexes of the poem's lines that stand in it."""
+    half = len(printed) // 2
+    if half and printed[:half] == printed[half:] and len(poem.stanzas) <= half:
+        return 2 * _align(poem, printed[:half], mend=mend)
+    raw = ["".join(map(_key, lines)) for lines in printed]
+    given = "".join(map(_key, poem.lines))
+    # A repair may have moved letters or dropped them, and may since have been undone.
+    texts = [
+        text if not mend or text in given else "".join(map(_key, repair(lines)[0]))
+        for text, lines in zip(raw, printed, strict=True)
+    ]
+    ends, whole = list(accumulate(map(len, texts))), "".join(texts)
+    starts = {end - len(text) for end, text in zip(ends, texts, strict=True)}
+    places: list[list[int]] = [[] for _ in printed]
+    cursor = 0
+    for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
+        keys = [_key(line) for line in stanza.lines]
+        cursor = max(cursor, _find(whole, "".join(keys), cursor, starts, set(ends)))
+        for i, key in zip(span, keys, strict=True):
+            if (at := whole.find(key, cursor)) >= 0:
+                cursor = at + len(key)
+                first = at + (1 if key or i == span.start else 0)
+                places[min(bisect_left(ends, first), len(ends) - 1)].append(i)
+    return places
+
+
+def _find(whole: str, text: str, cursor: int, starts: set[int], ends: set[int]) -> int:
+    """Where the text stands as a stanza of its own, or else where it first occurs."""
+    first = at = whole.find(text, cursor)
+    while text and at >= 0 and at != cursor and not (at in starts and at + len(text) in ends):
+        at = whole.find(text, at + 1)
+    return at if at >= 0 else first
+
+
+def _scheme_of(poem: Poem, places: Sequence[int], owners: Sequence[int]) -> Scheme | None:
+    if not places:
+        return None
+    number = owners[places[0]]
+    if owners[places[-1]] == number and (scheme := poem.stanzas[number].scheme):
+        start = bisect_left(owners, number)
+        return scheme.select(i - start for i in places)
+    return poem.scheme.select(places) if poem.scheme else None
+
+
+def _write_stanza(passage: Passage, lines: Sequence[str], scheme: Scheme, old: Mapping[Element, str]) -> bool:
+    holder = passage.holder
+    inside = set(holder.iter("{*}l"))
+    grouped = tag(holder) == "lg" and inside == {line for verse in passage.verses for line in verse} & inside
+    labels, joins = notation.letters(scheme)
+    verses = [verse for verse, line in zip(passage.verses, lines, strict=True) if end_word(line)]
+    by_line = len(verses) == len(labels)
+    if grouped:
+        holder.set("rhyme", notation.write(scheme))
+    elif joins or not by_line:
+        return False
+    for verse, label in zip(verses, labels, strict=True) if by_line else ():
+        if not grouped or verse[-1] in old:
+            verse[-1].set("rhyme", label)
+        for mark in verse[-1].findall(".//{*}rhyme")[-1:]:
+            if mark in old and reader.ends_line(verse[-1], mark):
+                mark.set("label", label)
+    return True
