@@ -1,0 +1,146 @@
+"""What a model hears in a unit, and where a scheme goes against it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Protocol
+
+from annotator.review.cases import Case
+from annotator.review.schemes import Couplets, Pair, joined, links, shared
+from corpora.verse import Label, Scheme
+from scoring.srn.pairs import PairScore
+
+if TYPE_CHECKING:
+    from scoring.srn import PoemSuggestion
+
+# The model's chances suppose that every second pair rhymes. Above this, a marked rhyme stands whatever its place.
+_CLEARLY = 0.9
+# Below this, a marked rhyme is doubted even where the poem's form asks for one.
+_HARDLY = 0.02
+# In nats. Beyond it the network's certainty says nothing more.
+_SURE = 9.0
+
+
+class Hearing(Protocol):
+    @property
+    def best(self) -> Scheme: ...
+
+    def pair(self, i: int, j: int) -> PairScore: ...
+
+    def suspicion(self, scheme: Scheme) -> float: ...
+
+
+@dataclass(frozen=True)
+class ModelHearing:
+    """For the stanza of that number, which begins at the poem's line `start`, or for the whole poem."""
+
+    suggestion: "PoemSuggestion"
+    stanza: int | None = None
+    start: int = 0
+
+    @property
+    def best(self) -> Scheme:
+        return self.suggestion.scheme if self.stanza is None else self.suggestion.stanzas[self.stanza].scheme
+
+    def pair(self, i: int, j: int) -> PairScore:
+        return self.suggestion.pair(self.start + i, self.start + j)
+
+    def suspicion(self, scheme: Scheme) -> float:
+        return self.suggestion.suspicion(scheme, stanza=self.stanza)
+
+
+class Fault(Enum):
+    FALSE_RHYME = auto()
+    MISSED_RHYME = auto()
+    ONLY_ASSONANCE = auto()
+    MISSED_ASSONANCE = auto()
+    FALSE_ASSONANCE = auto()
+
+
+@dataclass(frozen=True)
+class Objection:
+    """The model's case against one scheme. `faults` gives each pair's fault, and how clear it is in nats."""
+
+    scheme: Scheme
+    faults: dict[Pair, tuple[Fault, float]]
+    weight: float
+    mended: Scheme
+
+
+def objection(case: Case, hearing: Hearing, scheme: Scheme, *, assonance: bool) -> Objection | None:
+    """Pairs with a broken line or a curator's verdict are not the model's to judge."""
+    found = [*_marked_rhymes(hearing, scheme), *_unmarked_rhymes(hearing, scheme)]
+    if assonance:
+        found = [*_assonances(hearing, scheme), *found]
+    faults = {
+        pair: (fault, min(max(nats, 0.0), _SURE))
+        for pair, fault, nats in found
+        if all(map(case.word, pair)) and pair not in case.verdicts
+    }
+    if not faults:
+        return None
+    weight = _weight(faults, hearing.suspicion(scheme))
+    return Objection(scheme, faults, weight, _mended(scheme, hearing.best, faults, assonance=assonance))
+
+
+def _nats(chance: float) -> float:
+    chance = min(max(chance, 1e-9), 1 - 1e-9)
+    return math.log(chance / (1 - chance))
+
+
+def _marked_rhymes(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+    best = hearing.best
+    couplets = Couplets(shared(scheme, best))
+    for pair in links(scheme.groups):
+        score = hearing.pair(*pair)
+        needed = _HARDLY if best.label(*pair) is Label.RHYME else 0.5 if couplets.distant(*pair) else _CLEARLY
+        if score.p_rhyme < needed:
+            fault = Fault.ONLY_ASSONANCE if score.label is Label.ASSONANCE else Fault.FALSE_RHYME
+            yield pair, fault, -_nats(score.p_rhyme + score.p_assonance / 2)
+
+
+def _unmarked_rhymes(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+    couplets = Couplets(shared(scheme, hearing.best))
+    for pair in links(hearing.best.groups):
+        if scheme.label(*pair) is not Label.RHYME and not couplets.distant(*pair):
+            chance = hearing.pair(*pair).p_rhyme
+            # The form alone does not overrule someone who heard no rhyme.
+            if chance > (_CLEARLY if scheme.label(*pair) is Label.ASSONANCE else _HARDLY):
+                yield pair, Fault.MISSED_RHYME, _nats(chance)
+
+
+def _assonances(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+    for pair in links(scheme.wide_groups):
+        if scheme.label(*pair) is Label.ASSONANCE and hearing.best.label(*pair) is Label.NONE:
+            score = hearing.pair(*pair)
+            if (vowels := score.p_rhyme + score.p_assonance) < 1 - _CLEARLY:
+                yield pair, Fault.FALSE_ASSONANCE, -_nats(vowels) / 2
+    for pair in links(hearing.best.wide_groups):
+        unmarked = (scheme.label(*pair), hearing.best.label(*pair)) == (Label.NONE, Label.ASSONANCE)
+        if unmarked and (chance := hearing.pair(*pair).p_assonance) > _CLEARLY:
+            yield pair, Fault.MISSED_ASSONANCE, _nats(chance) / 2
+
+
+def _weight(faults: dict[Pair, tuple[Fault, float]], suspicion: float) -> float:
+    """The clearest false pair plus the clearest missed one, so that length adds nothing and a slip shows twice.
+
+    It counts only as far as the scheme as a whole is suspect.
+    """
+    missed = [nats for fault, nats in faults.values() if fault in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
+    false = [nats for fault, nats in faults.values() if fault not in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
+    clearest = max(missed, default=0.0) + max(false, default=0.0)
+    return min(clearest, suspicion) + suspicion / (suspicion + _SURE)
+
+
+def _mended(scheme: Scheme, best: Scheme, faults: dict[Pair, tuple[Fault, float]], *, assonance: bool) -> Scheme:
+    """Follow the model in the faulty pairs, and the annotator in the rest."""
+
+    def having(*kinds: Fault) -> list[Pair]:
+        return [pair for pair, (fault, _) in faults.items() if fault in kinds]
+
+    kept = [pair for pair in links(scheme.groups) if pair not in faults]
+    groups = joined(shared(scheme, best).groups, kept + having(Fault.MISSED_RHYME))
+    vowels = [p for p in links(scheme.wide_groups) if p not in faults and scheme.label(*p) is Label.ASSONANCE]
+    heard = having(Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE) if assonance else []
+    return Scheme(groups, joined(groups, vowels + heard))

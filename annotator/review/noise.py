@@ -1,0 +1,178 @@
+"""How much noise there is: a curator reads a random sample blind, and the labels are compared with the readings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator import annotations, gold
+from annotator.models import User
+from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
+from annotator.review import cases, decisions
+from annotator.review.cases import Case
+from annotator.review.intervals import Rate, clustered_rate
+from annotator.review.schemes import count_pairs
+from corpora.models import Corpus, Scope
+from corpora.verse import InputError, Scheme
+
+MOST_UNITS = 2000
+
+# For one unit: the rhyme pairs that are marked, that the curator found, and that are both.
+_Counts = tuple[int, int, int]
+
+
+def latest(corpus: Corpus) -> dict[str, Any] | None:
+    """The figures of the newest sample that has any, as plain data; see `figures`."""
+    samples = corpus.noise_samples.filter(readings__scheme__isnull=False).distinct().order_by("-pk")
+    return next(filter(None, map(figures, samples)), None)
+
+
+def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str = Scope.STANZA) -> NoiseSample:
+    """A simple random sample of the answered units of two lines or more, in random order."""
+    answers = annotations.counting().filter(unit__poem__corpus=corpus, unit__scope=scope, scheme__contains=" ")
+    population = sorted(set(answers.values_list("unit", flat=True)))
+    if not population:
+        raise InputError(_("Nothing has been annotated yet, so there is nothing to draw a sample from."))
+    chosen = Random(seed).sample(population, min(size, MOST_UNITS, len(population)))
+    found = cases.of_units(chosen)
+    with transaction.atomic():
+        sample = NoiseSample.objects.create(corpus=corpus, seed=seed, population=len(population), by=by)
+        Reading.objects.bulk_create(
+            Reading(sample=sample, number=number, unit=case.unit, line_ids=case.unit.line_ids, answers=_answers(case))
+            for number, case in enumerate((found[pk] for pk in chosen if pk in found), 1)
+        )
+    return sample
+
+
+def is_current(reading: Reading) -> bool:
+    """A unit whose lines were split, joined or removed since the draw drops out of the sample."""
+    return not reading.unit.retired and reading.unit.line_ids == reading.line_ids
+
+
+def next_reading(sample: NoiseSample) -> Reading | None:
+    unread = sample.readings.filter(scheme__isnull=True).select_related("unit").order_by("number")
+    return next(filter(is_current, unread), None)
+
+
+def is_adopted(sample: NoiseSample) -> bool:
+    return sample.adoption is not None and sample.adoption.undone_at is None
+
+
+def read(reading: Reading, scheme: Scheme, by: User) -> None:
+    """Store what the curator finds. It changes no gold and no flag, so that cleaning goes on as for any other unit."""
+    case = cases.of_units([reading.unit_id]).get(reading.unit_id)
+    if case is None or case.unit.line_ids != reading.line_ids:
+        raise decisions.Stale(_("These lines have changed since the sample was drawn, so they are left out of it."))
+    if is_adopted(reading.sample):
+        raise InputError(_("This sample is closed, because its readings have been made gold."))
+    gold.check_fit(case.unit, scheme)
+    first = {} if reading.read_at else {"standing": case.standing, "read_at": timezone.now()}
+    changed = Reading.objects.filter(pk=reading.pk, by=reading.by_id).update(scheme=scheme, by=by, **first)
+    if not changed:
+        raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
+
+
+def figures(sample: NoiseSample) -> dict[str, Any] | None:
+    """None until something is read. `before`, `after` and each of `annotators` have the rates `wrong` and `missed`.
+
+    `wrong` is the share of marked rhyme pairs that do not rhyme, `missed` the share of rhymes that are not marked.
+    Each is an `intervals.Rate`, or None without pairs. `unsettled` counts the read units that have an open flag.
+    """
+    if is_adopted(sample) and sample.figures:
+        return dict(sample.figures)
+    read_so_far = _read(sample)
+    if not read_so_far:
+        return None
+    share, by_person, before, after = len(read_so_far) / sample.population, defaultdict(list), [], []
+    prompted = set(_prompted(sample).values_list("unit", flat=True))
+    for reading, case in read_so_far:
+        counts = [(person, _count(groups, reading, case)) for person, groups in reading.answers]
+        for person in {person for person, _counts in counts}:
+            by_person[person].append(_total(each for who, each in counts if who == person))
+        before.append(_total(each for _who, each in counts))
+        if cleaned := reading.standing if case.unit.pk in prompted else case.standing:
+            after.append(_count(cleaned.groups, reading, case))
+    return {
+        "as_of": timezone.now().date().isoformat(),
+        "scope": read_so_far[0][1].unit.scope,
+        "seed": sample.seed,
+        "population": sample.population,
+        "drawn": sample.readings.count(),
+        "read": len(read_so_far),
+        "unsettled": Item.objects.filter(pk__in=[case.unit.pk for _r, case in read_so_far], open=True).count(),
+        "before": _rates(before, share),
+        "after": _rates(after, share),
+        "annotators": [
+            {"id": person, "pseudonym": User(pk=person).pseudonym, **_rates(by_person[person], share)}
+            for person in sorted(by_person)
+        ],
+    }
+
+
+def corrections(sample: NoiseSample) -> list[tuple[Reading, Case]]:
+    """The readings whose rhymes differ from the scheme that their unit has now."""
+    return [(r, case) for r, case in _read(sample) if not case.standing or case.standing.groups != r.scheme.groups]
+
+
+@transaction.atomic
+def adopt(sample: NoiseSample, by: User) -> Decision:
+    """Make gold of the readings that differ. The sample is no longer typical then, so its figures are frozen first."""
+    annotations.lock(sample.readings.values_list("unit", flat=True))
+    sample.refresh_from_db()
+    rulings = [decisions.Ruling(case, reading.scheme) for reading, case in corrections(sample)]
+    if is_adopted(sample) or not rulings:
+        raise InputError(_("This sample has no corrections to take over."))
+    sample.figures = figures(sample)
+    sample.adoption = decisions.record(Decision(corpus_id=sample.corpus_id, kind=Decision.Kind.ADOPT, by=by), rulings)
+    sample.save()
+    return sample.adoption
+
+
+def _answers(case: Case) -> list[tuple[int, Sequence[int]]]:
+    """As the annotators gave them, before any correction that a curator asked for."""
+    own = {(a.annotator_id, a.campaign_id): a.own_scheme for a in case.annotations if a.prompted}
+    found = []
+    for voice in case.answers:
+        first = own.get((voice.annotator or 0, voice.campaign))
+        scheme = first if first and len(first) == len(voice.scheme) else voice.scheme
+        found.append((voice.annotator or 0, scheme.groups))
+    return found
+
+
+def _read(sample: NoiseSample) -> list[tuple[Reading, Case]]:
+    readings = list(sample.readings.filter(scheme__isnull=False).order_by("number"))
+    found = cases.of_units(reading.unit_id for reading in readings)
+    return [
+        (r, found[r.unit_id]) for r in readings if r.unit_id in found and found[r.unit_id].unit.line_ids == r.line_ids
+    ]
+
+
+def _prompted(sample: NoiseSample) -> QuerySet[Reading]:
+    """Readings after which a curator changed the gold though no flag asked for it: only the sample led there."""
+    unasked = Step.objects.filter(undone=False, was_open=False).exclude(decision__kind=Decision.Kind.ACCEPT)
+    later = {"unit__review_steps__in": unasked, "unit__review_steps__decision__made_at__gte": F("read_at")}
+    return sample.readings.filter(**later)
+
+
+def _count(groups: Sequence[int], reading: Reading, case: Case) -> _Counts:
+    """Broken lines make no pairs."""
+    lines = [line for line in range(len(groups)) if case.word(line)]
+    marked, found = [groups[line] for line in lines], [reading.scheme.groups[line] for line in lines]
+    return count_pairs(marked), count_pairs(found), count_pairs(zip(marked, found, strict=True))
+
+
+def _total(counts: Iterable[_Counts]) -> _Counts:
+    marked, found, both = (sum(column) for column in zip((0, 0, 0), *counts, strict=True))
+    return marked, found, both
+
+
+def _rates(units: Sequence[_Counts], share: float) -> dict[str, Rate | None]:
+    return {
+        "wrong": clustered_rate([(marked - both, marked) for marked, _found, both in units], sampled=share),
+        "missed": clustered_rate([(found - both, found) for _marked, found, both in units], sampled=share),
+    }

@@ -1,0 +1,99 @@
+"""The index of word pairs: how a corpus labels the same two words in different places."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from annotator.models.review import PairUse
+from annotator.review.cases import Case
+from annotator.review.schemes import Couplets, Pair, links
+from corpora.verse import Label
+
+# Lines further apart than this often share a sound by chance, so leaving them unmarked says nothing.
+_REACH = 3
+_CHUNK = 2000
+
+
+class Use(NamedTuple):
+    unit: int
+    poem: int
+    rhymes: bool
+
+
+Usage = Mapping[int, set[Use]]
+
+
+class Rank(Enum):
+    USUAL = auto()
+    TIED = auto()
+    RARER = auto()
+
+
+def key(language: str, first: str, second: str) -> int:
+    """For folded words, in either order."""
+    text = "\n".join([language, *sorted((first, second))])
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def uses(case: Case) -> Iterator[tuple[Pair, int, bool]]:
+    """The unit's rhymes and near pairs, distant couplets aside, as (lines, key, whether it is marked as a rhyme)."""
+    if not case.favourites:
+        return
+    scheme = case.favourites[0]
+    couplets, words = Couplets(scheme), [case.word(line) for line in range(len(scheme))]
+    near = {(i, j) for j in range(len(scheme)) for i in range(max(0, j - _REACH), j)}
+    for i, j in sorted(near.union(links(scheme.groups))):
+        if words[i] and words[j] and not couplets.distant(i, j):
+            yield (i, j), key(case.poem.language, words[i], words[j]), scheme.label(i, j) is Label.RHYME
+
+
+def rank(found: Collection[Use], rhymes: bool) -> Rank:
+    """Poems are counted, so that a refrain has one vote."""
+    ours, theirs = (len({use.poem for use in found if use.rhymes == side}) for side in (rhymes, not rhymes))
+    return Rank.USUAL if not theirs or ours > theirs else Rank.TIED if ours == theirs else Rank.RARER
+
+
+def look_up(corpus_id: int, keys: Iterable[int]) -> dict[int, set[Use]]:
+    wanted, found = list(keys), defaultdict(set)
+    for start in range(0, len(wanted), _CHUNK):
+        rows = PairUse.objects.filter(key__in=wanted[start : start + _CHUNK])
+        # The corpus is not part of the query, which must go by the key's index.
+        for found_key, corpus, *use in rows.values_list("key", "unit__poem__corpus", "unit", "unit__poem", "rhymes"):
+            if corpus == corpus_id:
+                found[found_key].add(Use(*use))
+    return found
+
+
+class Update:
+    """The index as it will be once some poems' present schemes are in it."""
+
+    def __init__(self, corpus_id: int, poem_ids: Sequence[int], cases: Iterable[Case]) -> None:
+        self._old: dict[tuple[int, Use], int] = {}
+        rows = PairUse.objects.filter(unit__poem__in=poem_ids).values_list("pk", "key", "unit", "unit__poem", "rhymes")
+        for pk, old_key, *use in rows:
+            self._old[old_key, Use(*use)] = pk
+        self._new = {(k, Use(case.unit.pk, case.poem.pk, rhymes)) for case in cases for _, k, rhymes in uses(case)}
+        self._before = look_up(corpus_id, {k for k, _ in self._new.union(self._old)})
+        self.usage: dict[int, set[Use]] = defaultdict(set, {k: set(found) for k, found in self._before.items()})
+        for old_key, old in self._old:
+            self.usage[old_key].discard(old)
+        for new_key, new in self._new:
+            self.usage[new_key].add(new)
+
+    def store(self, poem_ids: Collection[int]) -> set[int]:
+        """Write these poems' part. Returns the units of other poems whose label has changed its rank."""
+        gone = [(k, use) for k, use in self._old.keys() - self._new if use.poem in poem_ids]
+        added = [(k, use) for k, use in self._new - self._old.keys() if use.poem in poem_ids]
+        for start in range(0, len(gone), _CHUNK):
+            PairUse.objects.filter(pk__in=[self._old[entry] for entry in gone[start : start + _CHUNK]]).delete()
+        PairUse.objects.bulk_create([PairUse(unit_id=use.unit, key=k, rhymes=use.rhymes) for k, use in added])
+        return {
+            use.unit
+            for k in {k for k, _ in gone + added if k in self._before}
+            for side in (True, False)
+            if rank(self._before[k], side) is not rank(self.usage[k], side)
+            for use in self.usage[k]
+            if use.rhymes == side and use.poem not in poem_ids
+        }

@@ -1,0 +1,23 @@
+"""The jobs of review."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils.translation import gettext_noop
+
+from annotator import signals
+from annotator.review import checking
+from corpora import jobs
+from corpora.models import Poem
+
+jobs.on_sweep(checking.enqueue_waiting)
+
+
+@jobs.handler("check", gettext_noop("Checking annotations"), routine=True)
+def check(run: jobs.Run) -> dict[str, int]:
+    return {"poems": checking.check(run.job.corpus, progress=run.progress) if run.job.corpus else 0}
+
+
+@receiver(signals.text_changed)
+def _check_changed_text(poem: Poem, **kwargs: Any) -> None:
+    checking.mark(poem.units.values_list("pk", flat=True))
