@@ -39,6 +39,18 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
     touch({annotation.unit for annotation in annotations})
 
 
+def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> None:
+    """Put a change that came too late into the history, followed by the annotation, which stands as it was."""
+    late.number, late.text_revision = annotation.number + 1, annotation.unit.revision
+    annotation.number += 2
+    annotation.save(update_fields=["number"])
+    attempt = _revision(late, Revision.Reason.ANSWER, annotation.annotator, token)
+    attempt.annotation = annotation
+    standing = _revision(annotation, Revision.Reason.KEPT, None, "")
+    standing.saved_at = attempt.saved_at
+    Revision.objects.bulk_create([attempt, standing])
+
+
 def touch(units: Iterable[Unit]) -> None:
     """Have the worker check the units again. Until then they have no automatic gold."""
     units = list(units)

@@ -18,7 +18,7 @@ class Answer(models.Model):
         SKIPPED = "skipped", _("Skipped")
         RETURNED = "returned", _("Sent back for another look")
         SET_ASIDE = "set_aside", _("Set aside")
-        SURPLUS = "surplus", _("Came after its seat had passed to someone else")
+        SURPLUS = "surplus", _("Came too late to count")
 
     state = models.CharField(max_length=10, choices=State, default=State.SUBMITTED)
     number = models.PositiveIntegerField(default=1, help_text="The revision's number")
@@ -65,6 +65,7 @@ class Revision(Answer):
         IMPORT = "import", _("Imported")
         CURATOR = "curator", _("Changed by a curator")
         TEXT = "text", _("The text changed")
+        KEPT = "kept", _("Stands, since the change came too late")
 
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="revisions", db_index=False)
     reason = models.CharField(max_length=10, choices=Reason)

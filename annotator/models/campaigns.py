@@ -46,7 +46,7 @@ class Membership(models.Model):
     role = models.CharField(max_length=7, choices=Role, default=Role.STUDENT)
     active = models.BooleanField(default=True, help_text="False for one who dropped out; their answers still count")
     set_aside = models.BooleanField(default=False, help_text="Their answers count for nothing, and others redo them")
-    practice_answers = models.JSONField(default=list)
+    practice_answers = models.JSONField(default=list, help_text="The present or last try at the practice round")
     practice_passed = models.BooleanField(default=False)
     joined_at = models.DateTimeField(default=timezone.now)
 
@@ -62,9 +62,11 @@ class Task(models.Model):
     order = models.PositiveIntegerField()
     blind = models.BooleanField(default=False, help_text="Nobody is sent suggestions or source labels")
     calibration = models.BooleanField(default=False, help_text="Goes to everyone, blind, beyond the overlap")
+    begun_at = models.DateTimeField(null=True, help_text="When its first seat was claimed")
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "poem", name="one_task")]
+        indexes = [models.Index(fields=["campaign", "begun_at", "order"])]
 
 
 class Seat(models.Model):

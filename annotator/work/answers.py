@@ -1,0 +1,161 @@
+"""Taking an answer in. Whatever a student has typed is stored, even where it can no longer count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator import annotations, gold
+from annotator.models import Annotation, Membership, Revision
+from annotator.work import seats, standing, tickets
+from annotator.work.tickets import Ticket
+from corpora.models import Unit
+from corpora.verse import InputError, Scheme, notation
+
+_State = Annotation.State
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Submission:
+    """Without a scheme, the unit is skipped.
+
+    `token` is unique to the submission. It builds on revision `base` (0 for none), or on the student's
+    submission `follows`, whose receipt had not come yet.
+    """
+
+    ticket: Ticket
+    token: str
+    scheme: Scheme | None
+    base: int = 0
+    follows: str = ""
+    doubt: bool = False
+    comment: str = ""
+    broken_lines: Sequence[int] = ()
+    seconds: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """`state` is what became of the submission; `message` says why, where it does not count."""
+
+    state: str
+    annotation: Annotation
+    message: str = ""
+
+
+class Conflict(Exception):
+    """The annotation has changed since the student's page saw it. Nothing was stored."""
+
+    def __init__(self, annotation: Annotation) -> None:
+        self.annotation = annotation
+
+
+@transaction.atomic
+def submit(member: Membership, given: Submission) -> Receipt:
+    """Sending the same submission again changes nothing."""
+    seats.lock(member)
+    unit = annotations.lock([given.ticket.unit_id]).get(given.ticket.unit_id)
+    if unit is None or given.ticket.member_id != member.pk:
+        raise InputError(_("This stanza is not part of your work."))
+    if given.scheme and not _text_changed(unit, given):
+        gold.check_fit(unit, given.scheme)
+    own = next(iter(standing.own_annotations(member).filter(unit=unit.pk)), None)
+    if own:
+        own.unit = unit
+        if own.number != given.base and (receipt := _seen_before(own, given)):
+            return receipt
+    if stop := standing.bar(member):
+        return _too_late(member, unit, own, given, stop.message)
+    if unit.retired:
+        return _too_late(member, unit, own, given, _("A curator has joined this stanza to another."))
+    if unit.scope != member.campaign.scope:
+        return _too_late(member, unit, own, given, _("The campaign's rules have changed."))
+    annotation = own or _new(member, unit, given)
+    if given.scheme is None:
+        return _skip(member, annotation, given)
+    return _answer(member, annotation, given)
+
+
+def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
+    """The receipt for a submission that is stored already. Raises Conflict for one that would overwrite news."""
+    since = list(own.revisions.filter(number__gt=given.base).order_by("number").values_list("token", "state"))
+    if state := dict(since).get(given.token):
+        return Receipt(state, own, _("Your answer is kept, but does not count.") if state == _State.SURPLUS else "")
+    if given.follows and since and since[-1][0] == given.follows:
+        return None
+    said = (given.scheme, given.doubt, given.comment, sorted(given.broken_lines))
+    same = said == (own.scheme, own.doubt, own.comment, own.broken_lines)
+    if same and own.state == _State.SUBMITTED and not (given.ticket.shown and own.shown_scheme is None):
+        return Receipt(own.state, own)
+    raise Conflict(own)
+
+
+def _answer(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
+    unit, message = annotation.unit, ""
+    taken = None if annotation.seat_id else seats.take(member, unit, given.ticket.seat_id)
+    annotation.seat_id = annotation.seat_id or taken
+    _fill(member, annotation, given)
+    if not annotation.seat_id:
+        annotation.state = _State.SURPLUS
+        message = _kept(_("This stanza has passed to someone else."))
+    elif _text_changed(unit, given):
+        annotation.state = _State.RETURNED
+        message = annotation.note
+    else:
+        annotation.state = _State.SUBMITTED
+    annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
+    if taken:
+        seats.settle(member, taken, unit.poem_id)
+    return Receipt(annotation.state, annotation, message)
+
+
+def _skip(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
+    if annotation.seat_id:
+        seats.vacate(annotation.seat_id)
+    _fill(member, annotation, given)
+    annotation.state, annotation.seat_id = _State.SKIPPED, None
+    annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
+    if (seat := given.ticket.seat_id) and seats.renew(member, seat):
+        seats.settle(member, seat, annotation.unit.poem_id)
+    return Receipt(annotation.state, annotation)
+
+
+def _too_late(member: Membership, unit: Unit, own: Annotation | None, given: Submission, cause: str) -> Receipt:
+    late = _new(member, unit, given)
+    _fill(member, late, given)
+    late.state = _State.SURPLUS
+    if own:
+        annotations.keep_aside(own, late, token=given.token)
+    else:
+        annotations.save([late], Revision.Reason.ANSWER, by=member.user, token=given.token)
+    return Receipt(late.state, own or late, _kept(cause))
+
+
+def _new(member: Membership, unit: Unit, given: Submission) -> Annotation:
+    return Annotation(unit=unit, annotator=member.user, campaign=member.campaign, blind=given.ticket.blind)
+
+
+def _fill(member: Membership, annotation: Annotation, given: Submission) -> None:
+    unit, scheme = annotation.unit, given.scheme
+    annotation.scheme = scheme.without_assonance() if scheme and not member.campaign.assonance else scheme
+    annotation.doubt, annotation.comment, annotation.note = given.doubt, given.comment, ""
+    annotation.broken_lines = sorted(set(given.broken_lines) & set(unit.line_ids))
+    annotation.seconds = (annotation.seconds or 0) + given.seconds
+    # Once a suggestion has been shown, every later revision is assisted too.
+    if given.ticket.shown:
+        annotation.shown_scheme, annotation.shown_model = given.ticket.shown, given.ticket.model
+        annotation.blind = False
+    if scheme and _text_changed(unit, given):
+        note = _("The text changed while you were working on it. You had typed %(letters)s. Please look again.")
+        annotation.note = note % {"letters": notation.write(scheme, dashes=True)}
+        if len(scheme) != len(unit.lines):
+            annotation.scheme = None
+
+
+def _text_changed(unit: Unit, given: Submission) -> bool:
+    return given.ticket.words != tickets.words_of(unit)
+
+
+def _kept(cause: str) -> str:
+    return f"{cause} {_('Your answer is kept, but does not count.')}"

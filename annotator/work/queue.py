@@ -1,0 +1,82 @@
+"""What a student works on next, or why there is nothing."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from annotator.models import Annotation, Membership, Seat, Task
+from annotator.work import seats, standing
+from annotator.work.standing import Stop
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """Some units of one poem. `kind` is returned, calibration, poem or revision."""
+
+    kind: str
+    poem_id: int
+    unit_ids: list[int]
+    blind: bool
+    seat_id: int | None = None
+
+
+def next_work(member: Membership) -> Assignment | Stop:
+    """Returned answers, then calibration, then a held seat, then a new one. Asking again gives the same."""
+    if stop := standing.bar(member):
+        return stop
+    if member.campaign.practice.strip() and not member.practice_passed:
+        return Stop("practice", _("Your work begins once you have passed the practice round."))
+    if returned := _returned(member):
+        return returned
+    while seat := seats.calibration(member) or seats.held(member) or _within_quota(member):
+        if isinstance(seat, Stop):
+            return seat
+        # Empty only if its last unit was answered between choosing the seat and claiming it.
+        if units := seats.open_units(member, seat):
+            task = seat.task
+            kind = "calibration" if task.calibration else "poem"
+            return Assignment(kind, task.poem_id, units, task.blind or task.calibration, seat.pk)
+    return _why_nothing(member)
+
+
+def revision(member: Membership, unit_id: int) -> Assignment | Stop:
+    """One of the student's earlier answers, to change it."""
+    if stop := standing.bar(member):
+        return stop
+    own = standing.own_annotations(member).filter(unit=unit_id, unit__retired=False)
+    if (poem := own.values_list("unit__poem", flat=True).first()) is None:
+        return Stop("no_answer", _("You have no answer there to revise."))
+    return Assignment("revision", poem, [unit_id], _is_blind(member, poem))
+
+
+def _returned(member: Membership) -> Assignment | None:
+    own = standing.own_annotations(member).filter(state=Annotation.State.RETURNED, unit__retired=False)
+    if not (rows := list(own.order_by("pk").values_list("unit__poem", "unit"))):
+        return None
+    first = rows[0][0]
+    return Assignment("returned", first, [unit for poem, unit in rows if poem == first], _is_blind(member, first))
+
+
+def _is_blind(member: Membership, poem_id: int) -> bool:
+    assisted = Task.objects.filter(campaign=member.campaign_id, poem=poem_id, blind=False, calibration=False)
+    return not assisted.exists()
+
+
+def _within_quota(member: Membership) -> Seat | Stop | None:
+    quota = member.campaign.quota
+    if quota is not None and standing.answered(member) >= quota:
+        return Stop("quota", _("You have reached your quota. Thank you!"))
+    return seats.claim(member)
+
+
+def _why_nothing(member: Membership) -> Stop:
+    if seats.unfinished(member, for_them=True).exists():
+        return Stop(
+            "held",
+            _("Other students are working on all that is left. Look in again later: what they leave comes back."),
+        )
+    if seats.unfinished(member, for_them=False).exists():
+        return Stop("yours_done", _("You have done all that you can. What is left needs another annotator. Thank you!"))
+    if not Task.objects.filter(campaign=member.campaign_id).exists():
+        return Stop("no_poems", _("This campaign has no poems yet. Look in again later."))
+    return Stop("done", _("Everything in this campaign has been annotated. Thank you!"))

@@ -1,0 +1,77 @@
+"""A poem as the workbench receives it. Only the student's own answers go in, and source labels never do."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotator.models import Annotation, Membership
+from annotator.work import spelling, standing, tickets
+from annotator.work.queue import Assignment
+from corpora.models import StoredLine, Unit
+from corpora.verse import Scheme, notation
+from scoring import suggestions
+from scoring.models import Suggestion
+
+
+def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
+    campaign = member.campaign
+    found = Unit.with_hidden.filter(poem=assignment.poem_id, scope=campaign.scope, retired=False)
+    units = list(found.select_related("poem").order_by("position"))
+    own = {row.unit_id: row for row in standing.own_annotations(member).filter(unit__in=[unit.pk for unit in units])}
+    # An answer that was made without a suggestion is revised without one.
+    unanswered = [pk for pk in assignment.unit_ids if pk not in own or own[pk].scheme is None]
+    shown = {} if assignment.blind else suggestions.current(unanswered, assonance=campaign.assonance)
+    poem = units[0].poem
+    return {
+        "kind": assignment.kind,
+        "title": poem.title,
+        "byline": ", ".join(str(part) for part in (poem.author, poem.year) if part),
+        "language": poem.language,
+        "units": [_unit(member, assignment, unit, own.get(unit.pk), shown.get(unit.pk)) for unit in units],
+    }
+
+
+def lines(stored: Sequence[StoredLine], language: str) -> list[dict[str, Any]]:
+    return [line | {"modern": _modern(line, language)} for line in stored]
+
+
+def letters(scheme: Scheme | None) -> dict[str, Any] | None:
+    if scheme is None:
+        return None
+    tokens, joins = notation.letters(scheme, dashes=True)
+    return {"letters": tokens, "joins": joins}
+
+
+def answer(annotation: Annotation) -> dict[str, Any]:
+    return {
+        "state": annotation.state,
+        "number": annotation.number,
+        "scheme": letters(annotation.scheme),
+        "doubt": annotation.doubt,
+        "comment": annotation.comment,
+        "broken": annotation.broken_lines,
+        "note": annotation.note if annotation.state == Annotation.State.RETURNED else "",
+    }
+
+
+def _unit(
+    member: Membership, assignment: Assignment, unit: Unit, own: Annotation | None, suggestion: Suggestion | None
+) -> dict[str, Any]:
+    todo = unit.pk in assignment.unit_ids
+    data: dict[str, Any] = {"id": unit.pk, "lines": lines(unit.lines, unit.poem.language), "todo": todo}
+    if not todo and not own:
+        return data
+    shown, model = None, ""
+    # The text may have changed between reading the unit and reading its suggestion.
+    if suggestion and suggestion.text_revision == unit.revision:
+        shown, model = suggestion.scheme, suggestion.model_version
+        data["suggestion"] = {"scheme": letters(shown), "confidence": round(suggestion.confidence, 3)}
+    words = tickets.words_of(unit)
+    ticket = tickets.Ticket(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
+    return data | {"words": words, "ticket": ticket.sign(), "answer": answer(own) if own else None}
+
+
+def _modern(line: StoredLine, language: str) -> dict[str, str]:
+    return {
+        "text": spelling.modernise(line["text"], language),
+        "end_word": spelling.modernise(line["end_word"], language),
+    }

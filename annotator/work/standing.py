@@ -1,0 +1,40 @@
+"""Where a student stands in a campaign: how far they are, and what keeps them from working."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.models import Annotation, Membership
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """Why there is no work. `code` is stable; `message` is for the student."""
+
+    code: str
+    message: str
+
+
+def own_annotations(member: Membership) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id)
+
+
+def answered(member: Membership) -> int:
+    """The units that count towards the quota."""
+    return own_annotations(member).filter(state=Annotation.State.SUBMITTED, unit__retired=False).count()
+
+
+def bar(member: Membership) -> Stop | None:
+    """What keeps the student from giving or changing any answer."""
+    campaign = member.campaign
+    if member.set_aside:
+        return Stop("set_aside", _("Your work in this campaign has been set aside. Please talk to your curator."))
+    if not member.active:
+        return Stop("dropped_out", _("You are no longer active in this campaign. Your curator can take you back in."))
+    if campaign.closed:
+        return Stop("closed", _("This campaign is closed."))
+    if campaign.deadline and campaign.deadline <= timezone.now():
+        return Stop("deadline", _("This campaign's deadline has passed."))
+    return None

@@ -1,0 +1,42 @@
+"""A signed record of what the server sent with a unit. It comes back with the answer, so the browser cannot alter it."""
+
+import hashlib
+from dataclasses import dataclass
+
+from django.core import signing
+from django.utils.translation import gettext as _
+
+from corpora.models import Unit
+from corpora.verse import InputError, Scheme
+
+_SALT = "annotator.work.ticket.1"
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    member_id: int
+    unit_id: int
+    seat_id: int | None
+    words: str
+    blind: bool
+    shown: Scheme | None = None
+    model: str = ""
+
+    def sign(self) -> str:
+        shown = self.shown.to_json() if self.shown else None
+        fields = [self.member_id, self.unit_id, self.seat_id, self.words, self.blind, shown, self.model]
+        return signing.Signer(salt=_SALT).sign_object(fields)
+
+
+def read(text: str) -> Ticket:
+    try:
+        member, unit, seat, words, blind, shown, model = signing.Signer(salt=_SALT).unsign_object(text)
+    except signing.BadSignature:
+        raise InputError(_("This page is out of date. Load it again, and save your answer once more.")) from None
+    return Ticket(member, unit, seat, words, blind, Scheme.from_json(shown) if shown else None, model)
+
+
+def words_of(unit: Unit) -> str:
+    """A digest of what a scheme rests on: a correction elsewhere in a line leaves it as it was."""
+    words = [(line["id"], line["end_word"]) for line in unit.lines]
+    return hashlib.blake2s(ascii(words).encode(), digest_size=8).hexdigest()

@@ -1,0 +1,70 @@
+// The controls beside the poem. They show the current stanza's state; bench.js does what they ask for.
+
+import { byId, say } from "./page.js";
+import { drawing, freeLetter, isLetter } from "./scheme.js";
+import { element } from "./verse.js";
+
+const WORDS_SHOWN = 3;
+export const control = (command) => document.querySelector(`#panel [data-command="${command}"]`);
+export const isOn = (command) => control(command)?.getAttribute("aria-pressed") === "true";
+export const switchTo = (command, on) => control(command).setAttribute("aria-pressed", on);
+
+function groupButton(name, words, colour) {
+  const shown = (words.length > WORDS_SHOWN ? "… " : "") + words.slice(-WORDS_SHOWN).join(", ");
+  const button = element("button", colour === null ? "" : `g${colour}`, element("span", "letter", name), " ", element("span", "", shown));
+  Object.assign(button.dataset, { command: "palette", argument: name });
+  return button;
+}
+
+/** Each letter with its end words: a slip shows as words that do not rhyme, and a long poem's letters stay in view. */
+function showGroups({ draft, unit }) {
+  const { letters, joins } = draft.scheme;
+  const { colours } = drawing(letters, joins);
+  const groups = new Map();
+  letters.forEach((token, index) => {
+    if (!isLetter(token)) return;
+    const name = token.toLowerCase();
+    const word = (isOn("modern") ? unit.lines[index].modern : unit.lines[index]).end_word;
+    if (!groups.has(name)) groups.set(name, { words: [], colour: colours[index] });
+    groups.get(name).words.push(token === name ? word : `(${word})`);
+  });
+  const list = byId("groups");
+  list.replaceChildren(...[...groups].map(([name, { words, colour }]) => groupButton(name, words, colour)));
+  list.scrollTo(list.scrollWidth, list.scrollHeight);
+  control("fresh").firstElementChild.textContent = freeLetter(letters);
+}
+
+function showField(id, value) {
+  const field = byId(id);
+  if (!field || field === document.activeElement) return;
+  field.value = value;
+  field.parentElement.hidden = !value;
+}
+
+export function openField(id) {
+  const field = byId(id);
+  if (!field) return;
+  field.parentElement.hidden = false;
+  field.focus();
+}
+
+export function show(stanza, previousScheme) {
+  const { draft, unit, sheet, checked } = stanza;
+  const practice = sheet.kind === "practice";
+  byId("panel").classList.toggle("practice", practice);
+  byId("save-label").textContent = say(practice ? (checked ? "next" : "check") : "save");
+  control("accept").disabled = !draft.suggestion;
+  control("accept").hidden = !unit.suggestion;
+  control("repeat").disabled = !previousScheme;
+  switchTo("doubt", draft.doubt);
+  switchTo("broken", draft.broken.includes(unit.lines[draft.line].id));
+  showField("comment", draft.comment);
+  showField("joins", draft.joins);
+  showGroups(stanza);
+  byId("reading").textContent = draft.pastEnd ? draft.letters.join(" ") : `${unit.lines[draft.cursor].text} ${draft.letters[draft.cursor]}`;
+}
+
+export function showProgress(answered) {
+  byId("answered").textContent = answered.toLocaleString(document.documentElement.lang);
+  if (byId("progress")) byId("progress").value = answered;
+}

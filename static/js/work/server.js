@@ -1,0 +1,92 @@
+// Requests that keep trying, and the outbox of answers that the server has not confirmed yet.
+
+import { byId, settings } from "./page.js";
+import * as storage from "./storage.js";
+
+const PATIENCE_MS = 20_000;
+const LONGEST_PAUSE_MS = 8_000;
+
+/** The token changes at each login, which may have happened in another tab. */
+function csrfToken() {
+  const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(`${settings.csrfCookie}=`));
+  return cookie?.split("=")[1] ?? settings.csrfToken;
+}
+
+function showTrouble(kind) {
+  for (const notice of byId("trouble").children) notice.hidden = notice.dataset.trouble !== kind;
+}
+
+function pause(ms) {
+  return new Promise((resolve) => {
+    const over = new AbortController();
+    const wake = () => resolve(over.abort());
+    for (const name of ["online", "focus"]) addEventListener(name, wake, { signal: over.signal });
+    setTimeout(wake, ms);
+  });
+}
+
+async function postOnce(url, fields) {
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { Accept: "application/json", "X-CSRFToken": csrfToken() },
+      body: new URLSearchParams({ ...fields, user: settings.user }),
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    if ([401, 403].includes(response.status)) return { trouble: "login" };
+    if (![200, 400, 409].includes(response.status)) return { trouble: "server" };
+    return await response.json();
+  } catch {
+    return { trouble: "offline" };
+  }
+}
+
+/** Resolves only with the server's own reply, however long that takes. Every request here is safe to repeat. */
+export async function post(url, fields) {
+  for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
+    const reply = await postOnce(url, fields);
+    showTrouble(reply.trouble);
+    if (!reply.trouble) return reply;
+    await pause(wait);
+  }
+}
+
+export class Outbox {
+  /** `onReply(entry, reply)` hears of each answer in the order in which they were given. */
+  constructor(onReply) {
+    this.onReply = onReply;
+    this.waiting = new Set();
+    this.sent = Promise.resolve();
+    storage.all("out:").sort((a, b) => a.at - b.at).forEach((entry) => this.#send(entry));
+    addEventListener("beforeunload", (event) => this.waiting.size && !storage.put("works", true) && event.preventDefault());
+  }
+
+  /** Returns the token by which the server knows a repeat. */
+  add({ fields, ...about }) {
+    const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const entry = { ...about, at: Date.now(), fields: { ...fields, token } };
+    storage.put(`out:${token}`, entry);
+    this.#send(entry);
+    return token;
+  }
+
+  forget(entry) {
+    storage.remove(`out:${entry.fields.token}`);
+  }
+
+  async drained() {
+    while (this.waiting.size) await this.sent;
+  }
+
+  #send(entry) {
+    this.waiting.add(entry);
+    const deliver = async () => {
+      const reply = await post(settings.submitUrl, entry.fields);
+      this.waiting.delete(entry);
+      // A conflict stays stored until the student has chosen.
+      if (reply.code !== "conflict") this.forget(entry);
+      this.onReply(entry, reply);
+    };
+    this.sent = this.sent.then(deliver).catch(reportError);
+  }
+}

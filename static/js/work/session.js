@@ -1,0 +1,118 @@
+// The round trip: ask for a poem, hand in each answer, and tell the student what became of it.
+
+import { byId, notify, say, settings } from "./page.js";
+import { showProgress } from "./panel.js";
+import { write } from "./scheme.js";
+import { Outbox, post } from "./server.js";
+import * as storage from "./storage.js";
+import { element, Verse } from "./verse.js";
+
+export class Session {
+  #answered = Number(settings.answered);
+  #asking = false;
+  // The server has said something that the poem on the page does not know yet.
+  #stale = false;
+
+  constructor(desk) {
+    this.desk = desk;
+    this.outbox = new Outbox((entry, reply) => this.#receive(entry, reply));
+  }
+
+  async ask(fields = {}) {
+    const { desk } = this;
+    desk.select(null);
+    if (this.#asking) return;
+    this.#asking = true;
+    let reply;
+    // An answer given meanwhile may change what comes next.
+    do {
+      await this.outbox.drained();
+      this.#stale = false;
+      reply = await post(settings.nextUrl, fields);
+    } while (this.outbox.waiting.size);
+    this.#asking = false;
+    byId("loading").hidden = true;
+    if ("answered" in reply) showProgress((this.#answered = reply.answered));
+    if (desk.current) this.#stale = true;
+    else if (reply.sheet) this.#open(reply.sheet);
+    else desk.stop(reply.stop ?? reply);
+  }
+
+  advance() {
+    const { next } = this.desk;
+    if (next && !this.#stale) this.desk.select(next);
+    else this.ask();
+  }
+
+  handIn(stanza, skip) {
+    stanza.token = this.outbox.add(stanza.handIn(skip));
+    stanza.forget();
+    stanza.todo = false;
+    if (skip) stanza.draft.letters.fill("");
+    stanza.draft.moveTo(0);
+    byId("status").textContent = say("sending");
+    if (location.search) history.replaceState(null, "", location.pathname);
+    this.advance();
+  }
+
+  async check(stanza) {
+    if (stanza.checking) return;
+    stanza.checking = true;
+    const reply = await post(settings.practiceUrl, { stanza: stanza.unit.id, scheme: write(stanza.draft.scheme) });
+    Object.assign(stanza, { checked: true, todo: false }).forget();
+    if (reply.code) this.#stale = true;
+    const verdict = reply.message ?? `${say(reply.right ? "right" : "wrong")} ${reply.explanation}`;
+    stanza.remarks.append(element("p", `notice ${reply.right ? "success" : "warning"}`, verdict));
+    if (reply.right === false) {
+      const solution = new Verse(stanza.unit.lines);
+      solution.draw(reply.scheme);
+      stanza.remarks.append(solution.node);
+    }
+    this.desk.draw();
+    byId("reading").textContent = verdict;
+  }
+
+  #open(sheet) {
+    this.desk.add(sheet);
+    this.desk.select(this.desk.next ?? null);
+    if (!this.desk.current) this.ask();
+  }
+
+  #receive(entry, reply) {
+    const { desk } = this;
+    const stanza = desk.stanzas.find(({ unit }) => unit.id === entry.unit);
+    if (stanza) this.#update(stanza, entry, reply);
+    const fine = !reply.code && !reply.message;
+    if (!this.outbox.waiting.size) byId("status").textContent = fine ? say(reply.state) : "";
+    if (fine) return;
+    if (reply.code === "conflict") this.#offerChoice(entry, reply.answer);
+    else notify(entry.quotation, reply.message);
+    if (reply.code === "invalid") storage.put(`draft:${entry.unit}`, entry.kept);
+    this.#stale = true;
+    if (desk.current && !desk.current.changed) this.ask();
+  }
+
+  #update(stanza, entry, { answer, code, message }) {
+    const counts = (given) => Number(given?.state === "submitted");
+    if (stanza.token === entry.fields.token) stanza.token = "";
+    if (answer) {
+      showProgress((this.#answered += counts(answer) - counts(stanza.unit.answer)));
+      stanza.unit.answer = answer;
+    }
+    // Show what the server holds where that is not what was sent.
+    const differs = code || message || entry.conflict;
+    if (differs && !stanza.token && !stanza.changed) stanza.draft.reset();
+    stanza.draw(stanza === this.desk.current);
+  }
+
+  #offerChoice(entry, answer) {
+    const letters = { saved: answer.scheme ? write(answer.scheme) : say("no-scheme"), typed: entry.fields.scheme || say("no-scheme") };
+    notify(entry.quotation, say("conflict", letters), {
+      "keep-saved": () => this.outbox.forget(entry),
+      "use-typed": () => {
+        this.outbox.add({ ...entry, conflict: true, fields: { ...entry.fields, base: answer.number, follows: "" } });
+        this.outbox.forget(entry);
+      },
+    });
+  }
+}

@@ -1,0 +1,82 @@
+// One unit on the workbench: its verse, the student's draft, and how far its answer has got.
+
+import { Draft } from "./draft.js";
+import { notify, say } from "./page.js";
+import { write } from "./scheme.js";
+import * as storage from "./storage.js";
+import { element, Verse } from "./verse.js";
+
+const BADGES = { submitted: "good", sending: "", skipped: "", returned: "warning", surplus: "warning", draft: "warning" };
+
+export class Stanza {
+  constructor(unit, sheet) {
+    Object.assign(this, { unit, sheet, todo: unit.todo, editable: Boolean(unit.words), changed: false, token: "" });
+    this.draft = new Draft(unit);
+    this.verse = new Verse(unit.lines, sheet.language);
+    this.badge = element("span");
+    this.remarks = element("div", "remarks");
+    this.node = element("div", "stanza", this.verse.node, this.badge, this.remarks);
+    this.node.dataset.unit = unit.id;
+    if (unit.answer?.state === "returned") this.node.prepend(element("p", "notice warning", unit.answer.note || say("returned")));
+    if (this.editable) this.#restore();
+    this.draw(false);
+  }
+
+  get quotation() {
+    return this.unit.lines[0].text;
+  }
+
+  keep() {
+    this.changed = true;
+    storage.put(`draft:${this.unit.id}`, { words: this.unit.words, draft: this.draft });
+  }
+
+  forget() {
+    this.changed = false;
+    storage.remove(`draft:${this.unit.id}`);
+  }
+
+  /** The draft as an entry for the outbox. */
+  handIn(skip) {
+    const { unit, draft } = this;
+    const fields = {
+      ticket: unit.ticket,
+      base: unit.answer?.number ?? 0,
+      follows: this.token,
+      scheme: skip ? "" : write(draft.scheme),
+      skip,
+      doubt: draft.doubt,
+      comment: draft.comment.replaceAll("\0", ""),
+      broken: draft.broken.join(","),
+      seconds: draft.seconds.toFixed(1),
+    };
+    const entry = { unit: unit.id, quotation: this.quotation, kept: { words: unit.words, draft: draft.toJSON() }, fields };
+    draft.seconds = 0;
+    return entry;
+  }
+
+  draw(isCurrent) {
+    const { draft } = this;
+    const { suggestion, cursor, picked, broken: reported } = draft;
+    this.node.classList.toggle("current", isCurrent);
+    this.node.classList.toggle("editable", this.editable);
+    this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { reported });
+    const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : this.unit.answer?.state;
+    this.badge.className = `badge ${BADGES[state] ?? ""}`;
+    this.badge.hidden = !(state in BADGES);
+    this.badge.textContent = state in BADGES ? say(state) : "";
+  }
+
+  #restore() {
+    const kept = storage.get(`draft:${this.unit.id}`);
+    if (!kept) return;
+    if (kept.words === this.unit.words) {
+      Object.assign(this.draft, kept.draft);
+    } else {
+      const letters = kept.draft.letters.join("");
+      Object.assign(this.draft, { doubt: kept.draft.doubt, comment: kept.draft.comment });
+      if (letters) notify(this.quotation, say("text-changed", { letters }));
+    }
+    this.keep();
+  }
+}

@@ -1,0 +1,29 @@
+import pytest
+
+from annotator.work.spelling import modernise
+
+
+@pytest.mark.parametrize(
+    ("language", "old", "modern"),
+    [
+        ("de", "Vnd auff dem Thor / ſo ſchoͤn vnd frey", "Und auf dem Tor, so schön und frei"),
+        ("de", "jhr Hertz iſt trew / die Fraw voll Muth", "ihr Herz ist treu, die Frau voll Mut"),
+        ("en", "vpon my loue", "upon my love"),
+        ("fr", "vn roy qui avoit", "un roi qui avait"),
+        ("", "ſchoͤn vnd", "schön vnd"),
+    ],
+)
+def test_old_spellings_are_modernised(language, old, modern):
+    assert modernise(old, language) == modern
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "ewig bewegt der Löwe etwa Thron und Theater, entzwei in Bayern"),
+        ("en", "the true queen of blue pursues the queue"),
+        ("fr", "ils voient qu'il faut qu'ils soient trois"),
+    ],
+)
+def test_modern_words_stay(language, text):
+    assert modernise(text, language) == text

@@ -1,0 +1,174 @@
+import re
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotator.models import Annotation, Revision
+from corpora.verse import notation
+from tests import factories
+from tests.annotator.work.helpers import campaign_of, suggest
+from tests.browser.helpers import PHONE, log_in, serious_problems
+
+
+@pytest.fixture
+def bench(live_server, new_page, corpus, alice):
+    """Called with a campaign's rules, it gives Alice's page."""
+
+    def open_bench(*, device=None, **rules):
+        campaign = campaign_of(corpus, alice, **rules)
+        page = log_in(new_page(**device or {}), live_server, alice)
+        page.goto(live_server.url + reverse("work", args=[campaign.pk]))
+        expect(page.locator(".current")).to_be_visible()
+        return page
+
+    return open_bench
+
+
+def stored():
+    return [answer.scheme and notation.write(answer.scheme) for answer in Annotation.objects.order_by("unit")]
+
+
+def expect_letters(page, letters):
+    expect(page.locator(".current .letter")).to_have_text(list(letters))
+
+
+def expect_saved(page):
+    expect(page.locator("#status")).to_have_text("Saved")
+
+
+def test_a_student_works_by_keyboard(bench, corpus):
+    suggest(factories.stanzas(corpus)[2], "abbb", assonance=True)
+    page = bench(assonance=True, quota=3, guidelines="Mark <i>end</i> rhyme.")
+    page.keyboard.type("aba\n")
+    expect(page.locator("#hint")).to_contain_text("no letter yet")
+    page.keyboard.type("a")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("b")
+    expect(page.locator(".current .arc")).to_have_count(2)
+    page.keyboard.type("=ab\n?:Not sure\n!\n")
+    expect(page.locator(".current")).to_contain_text("The keeper")
+    page.keyboard.type(".")
+    expect_letters(page, "abab")
+    page.keyboard.press("Escape")
+    page.keyboard.type("a")
+    # Caps Lock: a capital without Shift.
+    page.locator("#poem").dispatch_event("keydown", {"key": "A", "code": "KeyQ"})
+    page.keyboard.press("Shift+A")
+    page.keyboard.type("a2")
+    expect_letters(page, ["a", "a", "A", "a2"])
+    page.keyboard.press("Enter")
+
+    expect(page.locator(".current .line.suggested")).to_have_count(4)
+    assert serious_problems(page) == []
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_contain_text("only a suggestion")
+    page.keyboard.type("/")
+    expect(page.get_by_role("dialog")).to_contain_text("Mark <i>end</i> rhyme.")
+    page.keyboard.press("Escape")
+    page.keyboard.type(" ")
+    page.keyboard.press("ArrowUp")
+    page.keyboard.type("a\n")
+    expect(page.locator("#stop")).to_contain_text("reached your quota")
+    assert stored() == ["abab a~b", "aaAb", "abba"]
+    first = Annotation.objects.order_by("unit").first()
+    assert (first.doubt, first.comment, first.broken_lines) == (True, "Not sure", [3]) and first.seconds > 0
+
+    page.get_by_role("link", name="See your answers").click()
+    assert serious_problems(page) == []
+    page.get_by_role("link", name="Revise").first.click()
+    expect_letters(page, "abba")
+    page.keyboard.type(">")
+    expect(page.locator("#status")).to_have_text("Skipped")
+    assert stored()[2] is None
+
+
+def test_tapping_end_words_groups_them(bench):
+    page = bench(device=PHONE, assonance=True)
+    for word in ("tide", "side", "alone"):
+        page.locator(".current .end", has_text=word).tap()
+    page.get_by_role("button", name="Assonance", exact=True).tap()
+    page.locator(".current .end", has_text="stone").tap()
+    expect_letters(page, "abaB")
+    assert serious_problems(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+    page.get_by_role("button", name="Save").tap()
+    expect_saved(page)
+    assert stored() == ["aBaB"]
+
+
+def test_typed_work_survives_a_lost_connection_and_a_reload(bench):
+    page = bench()
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/submit/", lose_the_reply)
+    page.keyboard.type("abab\naa")
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    expect(page.locator("#status")).to_have_text("Sending…")
+    page.unroute_all(behavior="wait")
+    page.route("**/submit/", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    page.unroute_all(behavior="wait")
+    expect_letters(page, ["a", "a", "", ""])
+    page.context.set_offline(True)
+    page.keyboard.type("bb\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("abba\n")
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    assert stored() == ["abab"]
+    page.context.set_offline(False)
+    expect(page.locator(".current")).to_contain_text("The miller")
+    expect_saved(page)
+    assert (stored(), Revision.objects.count()) == (["abab", "abba"], 3)
+
+
+def test_an_answer_waits_for_a_new_login(bench):
+    page = bench()
+    Session.objects.all().delete()
+    page.keyboard.type("abab\n")
+    link = page.get_by_role("link", name="Log in again")
+    expect(link).to_be_visible()
+    other = page.context.new_page()
+    other.goto(link.evaluate("link => link.href"))
+    other.locator("[name=username]").fill("alice")
+    other.locator("[name=password]").fill(factories.PASSWORD)
+    other.keyboard.press("Enter")
+    expect(other.locator(".current")).to_contain_text("The keeper")
+    expect_saved(page)
+    assert (stored(), Revision.objects.count()) == (["abab"], 1)
+
+
+def test_two_tabs_cannot_overwrite_each_other_unnoticed(bench):
+    page = bench()
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator(".current")).to_be_visible()
+    page.keyboard.type("abab\n")
+    expect_saved(page)
+    other.keyboard.type("aabb\n")
+    expect(other.locator("#notices")).to_contain_text("Saved there: abab. Typed here: aabb.")
+    assert stored() == ["abab"]
+    other.reload()
+    other.get_by_role("button", name="Save mine instead").click()
+    expect_saved(other)
+    assert stored() == ["aabb"]
+
+
+def test_the_practice_round_explains_at_once_and_gives_another_try(bench):
+    page = bench(practice="by day\n<b>away</b>\n= aa\n> Both end in -ay.")
+    page.keyboard.type("ab\n")
+    expect(page.locator(".remarks")).to_contain_text(re.compile("Not quite.*Both end in -ay.*<b>away"))
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Try again")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".current")).to_be_visible()
+    page.keyboard.type("aa\n")
+    expect(page.locator(".remarks")).to_contain_text("Right.")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Go to your work").click()
+    expect(page.locator(".current")).to_contain_text("The harbour")
