@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -122,6 +123,12 @@ def undo(decision: Decision, by: User) -> int:
     if undone == len(ids):
         Decision.objects.filter(pk=decision.pk).update(undone_at=timezone.now())
     return len(ids) - undone
+
+
+def most_recent(corpus: Corpus, by: User) -> Decision | None:
+    """What one key may undo: the curator's last decision, if it is less than an hour old."""
+    recent = corpus.decisions.filter(by=by, undone_at=None, made_at__gt=timezone.now() - timedelta(hours=1))
+    return recent.order_by("pk").last()
 
 
 def _locked(unit: Unit, seen: str) -> tuple[cases.PoemCases, Case]:

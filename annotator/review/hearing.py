@@ -81,6 +81,8 @@ def objection(case: Case, hearing: Hearing, scheme: Scheme, *, assonance: bool) 
     if not faults:
         return None
     weight = _weight(faults, hearing.suspicion(scheme))
+    if not all(map(case.word, range(len(scheme)))):
+        weight /= 2  # The fault may lie in the text, and not with the annotator.
     return Objection(scheme, faults, weight, _mended(scheme, hearing.best, faults, assonance=assonance))
 
 

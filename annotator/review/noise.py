@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -63,8 +63,11 @@ def is_adopted(sample: NoiseSample) -> bool:
     return sample.adoption is not None and sample.adoption.undone_at is None
 
 
-def read(reading: Reading, scheme: Scheme, by: User) -> None:
-    """Store what the curator finds. It changes no gold and no flag, so that cleaning goes on as for any other unit."""
+def read(reading: Reading, scheme: Scheme, by: User, *, revise: bool = False) -> None:
+    """Store what the curator finds. It changes no gold and no flag, so that cleaning goes on as for any other unit.
+
+    Another curator's reading is replaced only with `revise`.
+    """
     case = cases.of_units([reading.unit_id]).get(reading.unit_id)
     if case is None or case.unit.line_ids != reading.line_ids:
         raise decisions.Stale(_("These lines have changed since the sample was drawn, so they are left out of it."))
@@ -72,8 +75,8 @@ def read(reading: Reading, scheme: Scheme, by: User) -> None:
         raise InputError(_("This sample is closed, because its readings have been made gold."))
     gold.check_fit(case.unit, scheme)
     first = {} if reading.read_at else {"standing": case.standing, "read_at": timezone.now()}
-    changed = Reading.objects.filter(pk=reading.pk, by=reading.by_id).update(scheme=scheme, by=by, **first)
-    if not changed:
+    free = Q() if revise else Q(by=None) | Q(by=by)
+    if not Reading.objects.filter(free, pk=reading.pk).update(scheme=scheme, by=by, **first):
         raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
 
 

@@ -1,9 +1,10 @@
 """The review queue: open items, most doubtful first, each offered to one curator at a time."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.models import User
@@ -62,3 +63,22 @@ def other_holder(item: Item | None, user: User) -> User | None:
     if item and item.open and item.holder_id != user.pk and item.held_until and item.held_until > timezone.now():
         return item.holder
     return None
+
+
+@dataclass(frozen=True)
+class Facets:
+    """How many open items there are for each reason, annotator's id and author."""
+
+    reasons: Counter[str]
+    annotators: Counter[int]
+    authors: Counter[str]
+
+
+def facets(corpus: Corpus) -> Facets:
+    found = Facets(Counter(), Counter(), Counter())
+    groups = open_items(corpus).order_by().values_list("codes", "people", "unit__poem__author").annotate(Count("pk"))
+    for codes, people, author, count in groups:
+        found.reasons.update(dict.fromkeys(codes.split(), count))
+        found.annotators.update(dict.fromkeys(map(int, people.split()), count))
+        found.authors[author] += count
+    return found

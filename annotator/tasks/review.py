@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from annotator import signals
-from annotator.review import checking
+from annotator.review import audit, checking
 from corpora import jobs
 from corpora.models import Poem
 
@@ -16,6 +16,11 @@ jobs.on_sweep(checking.enqueue_waiting)
 @jobs.handler("check", gettext_noop("Checking annotations"), routine=True)
 def check(run: jobs.Run) -> dict[str, int]:
     return {"poems": checking.check(run.job.corpus, progress=run.progress) if run.job.corpus else 0}
+
+
+@jobs.handler("audit", gettext_noop("Training models for the audit"), queue=jobs.TRAINING_QUEUE)
+def cross_fit(run: jobs.Run) -> dict[str, int]:
+    return {"poems": audit.run(run.job.corpus, progress=run.progress) if run.job.corpus else 0}
 
 
 @receiver(signals.text_changed)

@@ -1,0 +1,115 @@
+"""The forms of the review desk and the noise estimate."""
+
+import re
+from typing import Any, cast
+from urllib.parse import urlencode
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models import User
+from annotator.review import noise, queue
+from annotator.review.checks import CHECKS
+from annotator.review.desk import Draft
+from corpora.models import Scope
+from corpora.verse import Label, Scheme, SchemeError, notation
+
+_PAIR = re.compile(r"([0-9]{1,6})-([0-9]{1,6})(?:-(rhyme|assonance|none))?")
+
+
+class FilterForm(forms.Form):
+    """A filter stays valid when its last item is gone, so these are not choice fields."""
+
+    reason = forms.CharField(label=_("Reason"), required=False, widget=forms.Select)
+    annotator = forms.IntegerField(
+        label=_("Annotator"), required=False, widget=forms.Select, min_value=1, max_value=2**31
+    )
+    author = forms.CharField(label=_("Author"), required=False, widget=forms.Select, strip=False)
+
+    @property
+    def filters(self) -> queue.Filters:
+        self.is_valid()
+        return queue.Filters(**self.cleaned_data)
+
+    @property
+    def query(self) -> str:
+        """The filters as the end of a URL."""
+        chosen = {name: value for name, value in vars(self.filters).items() if value}
+        return f"?{urlencode(chosen)}" if chosen else ""
+
+    def offer(self, facets: queue.Facets) -> None:
+        chosen = self.filters
+        people = User.objects.filter(pk__in=[*facets.annotators, chosen.annotator or 0]).order_by("name")
+        codes = [code for code in CHECKS if facets.reasons[code] or code == chosen.reason]
+        options = {
+            "reason": [(code, f"{CHECKS[code].name} ({facets.reasons[code]})") for code in codes],
+            "annotator": [(str(user.pk), f"{user} ({facets.annotators[user.pk]})") for user in people],
+            "author": [
+                (name, f"{name} ({facets.authors[name]})") for name in sorted({*facets.authors, chosen.author}) if name
+            ],
+        }
+        for name, choices in options.items():
+            cast(forms.Select, self.fields[name].widget).choices = [("", _("All")), *choices]
+
+
+class SchemeForm(forms.Form):
+    """Letters for a unit of `size` lines. While they are being typed, the lines still to come count as unrhymed."""
+
+    scheme = forms.CharField(required=False, max_length=100_000)
+
+    def __init__(self, *args: Any, size: int, typing: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.size, self.typing = size, typing
+
+    def clean_scheme(self) -> Scheme:
+        text = self.cleaned_data["scheme"]
+        try:
+            begun = notation.parse(text or "-" * self.typing)
+            if not self.typing or len(begun) > self.size:
+                return notation.parse(text, self.size)
+        except SchemeError as error:
+            raise forms.ValidationError(str(error)) from None
+        rest = range(len(begun), self.size)
+        return Scheme([*begun.groups, *rest], [*begun.wide_groups, *rest])
+
+    @property
+    def error(self) -> str:
+        return str(self.errors["scheme"][0]) if "scheme" in self.errors else ""
+
+
+class DraftForm(SchemeForm):
+    """The desk's state, which travels in the page. `pick` is a listed pair, in place of `first` and `second`."""
+
+    base = forms.CharField()
+    shown = forms.CharField()
+    verdicts = forms.CharField(required=False)
+    first = forms.CharField(required=False)
+    second = forms.CharField(required=False)
+    pick = forms.CharField(required=False)
+
+    def draft(self) -> Draft:
+        """As the page showed it, before anything was typed."""
+        self.is_valid()
+        data = self.cleaned_data
+        base, shown = (notation.parse(data.get(name, ""), self.size) for name in ("base", "shown"))
+        verdicts = {pair: Label(label) for pair, label in self._pairs(data.get("verdicts", "")) if label}
+        chosen = self._pairs(data.get("pick") or f"{data.get('first')}-{data.get('second')}")
+        return Draft(base, shown, verdicts, chosen[0][0] if chosen else None)
+
+    def _pairs(self, text: str) -> list[tuple[tuple[int, int], str]]:
+        found = [(sorted((int(i), int(j))), label) for i, j, label in _PAIR.findall(text)]
+        return [((i, j), label) for (i, j), label in found if i < j < self.size]
+
+
+class SampleForm(forms.Form):
+    size = forms.IntegerField(
+        label=_("How many to read"),
+        initial=200,
+        min_value=1,
+        max_value=noise.MOST_UNITS,
+        help_text=_("Four times as many make the interval half as wide. You can stop at any time."),
+    )
+    scope = forms.ChoiceField(label=_("Unit"), choices=Scope, initial=Scope.STANZA)
+    seed = forms.IntegerField(
+        label=_("Seed"), min_value=0, max_value=2**31 - 1, help_text=_("The same seed draws the same sample again.")
+    )

@@ -1,0 +1,151 @@
+"""The audit: for poems that the active model was trained on, train models that were not, and let those judge."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator.models import User
+from annotator.models.review import Fold, HeldOut, Item
+from annotator.review import cases, checking, queue
+from corpora import jobs, store, verse
+from corpora.models import Corpus, Job, Poem
+from scoring import versions
+
+FOLDS = 3
+# Of one language. A network trained on less would raise more false flags than it finds mistakes.
+FEWEST_LINES = 10_000
+FEWEST_POEMS = 30
+_MOST_LINES = 60_000
+_EPOCHS = 6
+
+
+@dataclass(frozen=True)
+class Status:
+    """The numbers of units judged by a model that was trained on their poem, and by one from an audit."""
+
+    seen: int
+    audited: int
+    possible: bool
+    job: Job | None
+
+
+@dataclass(frozen=True)
+class _Entry:
+    poem_id: int
+    labelled: verse.Poem
+    # None for a poem that needs no audit, which serves every fold as an example.
+    fold: int | None
+
+
+def status(corpus: Corpus) -> Status:
+    items = queue.current(corpus)
+    seen = items.filter(judge=Item.Judge.SEEN)
+    languages = set(seen.values_list("unit__poem__language", flat=True).distinct())
+    job = corpus.jobs.filter(kind="audit", state__in=Job.OPEN).first()
+    possible = bool(languages and languages & _rich_languages(corpus))
+    return Status(seen.count(), items.filter(judge=Item.Judge.AUDIT).count(), possible, job)
+
+
+def start(corpus: Corpus, by: User) -> Job:
+    found = status(corpus)
+    if found.job:
+        return found.job
+    if not found.seen:
+        raise verse.InputError(_("No audit is needed: no poem here was judged by a model that was trained on it."))
+    if not found.possible:
+        raise _too_few()
+    return jobs.enqueue("audit", corpus=corpus, by=by)
+
+
+def run(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None) -> int:
+    """Cross-fit, and return how many poems got a new judge. A second run goes on after the last whole fold."""
+    languages = _rich_languages(corpus)
+    if not languages:
+        raise _too_few()
+    entries, audited = list(_entries(corpus, languages)), 0
+    needed = sorted({entry.fold for entry in entries if entry.fold is not None})
+    for done, fold in enumerate(needed):
+
+        def report(step: int, steps: int, done: int = done) -> None:
+            if progress:
+                progress(done * 1000 + 999 * step // steps, len(needed) * 1000)
+
+        audited += _cross_fit(corpus, entries, fold, report)
+    return audited
+
+
+def _too_few() -> verse.InputError:
+    message = _(
+        "There are too few poems for an audit. It needs %(poems)s annotated poems with %(lines)s lines in one language."
+    )
+    return verse.InputError(message % {"poems": FEWEST_POEMS, "lines": FEWEST_LINES})
+
+
+def _rich_languages(corpus: Corpus) -> set[str]:
+    lines: Counter[str] = Counter()
+    poems: Counter[str] = Counter()
+    labelled = Item.objects.filter(corpus=corpus, scheme__isnull=False, unit__retired=False).values("unit__poem")
+    for language, size in (
+        Poem.objects.filter(pk__in=labelled).exclude(language="").values_list("language", "line_count")
+    ):
+        lines[language] += size
+        poems[language] += 1
+    return {language for language in lines if lines[language] >= FEWEST_LINES and poems[language] >= FEWEST_POEMS}
+
+
+def _entries(corpus: Corpus, languages: set[str]) -> Iterator[_Entry]:
+    """Poems that nobody has annotated yet get a fold too, for when somebody does."""
+    info = versions.active_info()
+    ids = list(corpus.poems.filter(language__in=languages).order_by("pk").values_list("pk", flat=True))
+    done = set(HeldOut.objects.filter(poem__corpus=corpus).values_list("poem", flat=True))
+    for first in range(0, len(ids), 300):
+        for poem in cases.load(Poem.objects.filter(pk__in=ids[first : first + 300]).order_by("pk")):
+            stored, plain = poem.text.poem, poem.text.plain()
+            for stanza, case in zip(plain.stanzas, poem.stanzas, strict=True):
+                stanza.scheme = case.standing
+            plain.scheme = poem.whole.standing if poem.whole else None
+            needs_audit = stored.pk not in done and info.has_seen(plain)
+            yield _Entry(stored.pk, plain, int(stored.fingerprint, 16) % FOLDS if needs_audit else None)
+
+
+def _examples(entries: Sequence[_Entry], fold: int) -> Iterator[verse.Poem]:
+    """The other folds' labelled stanzas, less those that also stand in a poem of this fold."""
+    hidden = {verse.fingerprint(s.lines) for entry in entries if entry.fold == fold for s in entry.labelled.stanzas}
+    poems, lines = [entry.labelled for entry in entries if entry.fold != fold], 0
+    for poem in Random(fold).sample(poems, len(poems)):
+        stanzas = [
+            replace(stanza, scheme=scheme)
+            for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)
+            if (scheme := stanza.scheme or (poem.scheme and poem.scheme.select(span)))
+            and verse.fingerprint(stanza.lines) not in hidden
+        ]
+        if stanzas and lines < _MOST_LINES:
+            lines += sum(len(stanza.lines) for stanza in stanzas)
+            yield verse.Poem(stanzas, language=poem.language)
+
+
+def _cross_fit(corpus: Corpus, entries: Sequence[_Entry], fold: int, progress: Callable[[int, int], None]) -> int:
+    from scoring.srn import training  # torch takes longer to import than Celery lets a worker start
+
+    examples = list(_examples(entries, fold))
+    # A poem counts as annotated once one stanza is, so only now is the amount known.
+    if sum(len(poem.lines) for poem in examples) < FEWEST_LINES // 2:
+        raise _too_few()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "fold.safetensors"
+        info = training.train(examples, path, seed=fold, epochs=_EPOCHS, progress=progress)
+        sha256 = store.put(path.read_bytes())
+    # Another version of a poem may have stood in another fold.
+    ids = [entry.poem_id for entry in entries if entry.fold == fold and not info.has_seen(entry.labelled)]
+    with transaction.atomic():
+        model = Fold.objects.create(corpus=corpus, version=info.version, sha256=sha256)
+        HeldOut.objects.bulk_create([HeldOut(poem_id=pk, fold=model) for pk in ids], ignore_conflicts=True)
+        checking.mark(Item.objects.filter(unit__poem__held_out__fold=model).values_list("pk", flat=True))
+        jobs.enqueue("check", corpus=corpus)
+    return len(ids)

@@ -1,0 +1,179 @@
+"""What the desk shows for a unit, and the scheme that a curator is working on."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from annotator.models import Annotation, Campaign, User
+from annotator.models.review import Item
+from annotator.review import cases, decisions
+from annotator.review.cases import Case
+from annotator.review.checks import CHECKS, Check, Flag
+from annotator.review.nearest import consistent, nearest
+from annotator.review.schemes import Pair
+from corpora.models import Unit
+from corpora.verse import Label, Scheme, notation
+from scoring import suggestions
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Nothing of it is stored until it is confirmed. `base` is the scheme that the verdicts are applied to."""
+
+    base: Scheme
+    scheme: Scheme
+    verdicts: dict[Pair, Label] = field(default_factory=dict)
+    pair: Pair | None = None
+
+
+@dataclass(frozen=True)
+class Reason:
+    check: Check
+    # The end words of the single lines that it is about.
+    words: list[str]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A pair that the desk asks about."""
+
+    pair: Pair
+    words: tuple[str, str]
+    flag: Flag | None
+    label: Label
+    has_verdict: bool
+
+    @property
+    def numbers(self) -> tuple[int, int]:
+        return self.pair[0] + 1, self.pair[1] + 1
+
+
+@dataclass(frozen=True)
+class Column:
+    annotation: Annotation
+    annotator: User
+    campaign: Campaign | None
+    counts: bool
+
+
+@dataclass(frozen=True)
+class Desk:
+    case: Case
+    # None where the present text has not been checked.
+    item: Item | None
+    suggestion: Scheme | None
+
+    @property
+    def stamp(self) -> str:
+        return decisions.stamp(self.case)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.item and self.item.open)
+
+    @property
+    def flags(self) -> list[Flag]:
+        found = self.item.flags if self.item and self.item.open else []
+        return [Flag.from_json(flag) for flag in found if flag["code"] in CHECKS]
+
+    @property
+    def proposal(self) -> Scheme | None:
+        if self.item and self.item.open:
+            return self.item.proposal
+        return None if self.case.standing else self.suggestion
+
+    @property
+    def reasons(self) -> list[Reason]:
+        words = defaultdict(list)
+        for flag in self.flags:
+            words[flag.code] += [self._word(flag.lines[0])] if len(flag.lines) == 1 else []
+        return [Reason(CHECKS[code], found) for code, found in words.items()]
+
+    def first_draft(self) -> Draft:
+        case, size = self.case, len(self.case.unit.lines)
+        checked = self.item.scheme if self.item and self.item.scheme in case.favourites and not case.gold else None
+        base = checked or case.standing or Scheme(range(size))
+        # Gold is shown as it is, so that Enter never changes it unseen.
+        verdicts = {pair: label for pair, label in case.verdicts.items() if not case.gold or base.label(*pair) == label}
+        verdicts = consistent(verdicts, size)
+        pair = next(iter(self._flagged()), (0, 1) if size > 1 else None)
+        return Draft(base, nearest(base, verdicts, hint=self.proposal), verdicts, pair)
+
+    def judge(self, draft: Draft, label: Label) -> Draft:
+        """Give the draft's pair a verdict, and move on to a flagged pair that is still in question."""
+        if draft.pair is None:
+            return draft
+        earlier = {pair: old for pair, old in draft.verdicts.items() if pair != draft.pair}
+        verdicts = consistent(earlier | {draft.pair: label}, len(draft.base))
+        scheme = nearest(draft.base, verdicts, hint=self.proposal or self.suggestion)
+        waiting = (p for p in self._flagged() if p not in verdicts and scheme.label(*p) == draft.base.label(*p))
+        return Draft(draft.base, scheme, verdicts, next(waiting, draft.pair))
+
+    def retype(self, draft: Draft, scheme: Scheme) -> Draft:
+        """A typed scheme overrules the verdicts that it goes against."""
+        if scheme == draft.scheme:
+            return draft
+        verdicts = {pair: label for pair, label in draft.verdicts.items() if scheme.label(*pair) == label}
+        return Draft(scheme, scheme, verdicts, draft.pair)
+
+    def turn(self, draft: Draft, by: int) -> Draft:
+        """Go to the next or the previous of the flagged pairs or, where there are none, of the neighbouring ones."""
+        size = len(draft.base)
+        pairs = list(self._flagged()) or [(i, j) for i in range(size) for j in range(i + 1, min(size, i + 4))]
+        if not pairs:
+            return draft
+        return replace(draft, pair=pairs[(pairs.index(draft.pair) + by) % len(pairs) if draft.pair in pairs else 0])
+
+    def questions(self, draft: Draft) -> list[Question]:
+        flagged = self._flagged()
+        return [
+            Question(
+                (i, j),
+                (self._word(i), self._word(j)),
+                flagged.get((i, j)),
+                draft.scheme.label(i, j),
+                (i, j) in draft.verdicts,
+            )
+            for i, j in dict.fromkeys([*flagged, *draft.verdicts, *([draft.pair] if draft.pair else [])])
+        ]
+
+    def columns(self) -> list[Column]:
+        annotations = self.case.annotations
+        people = User.objects.in_bulk([annotation.annotator_id for annotation in annotations])
+        campaigns = {campaign.pk: campaign for campaign in self.case.campaigns}
+        counting = {(voice.annotator, voice.campaign) for voice in self.case.answers}
+        return [
+            Column(
+                a,
+                people[a.annotator_id],
+                campaigns.get(a.campaign_id or 0),
+                (a.annotator_id, a.campaign_id) in counting,
+            )
+            for a in annotations
+        ]
+
+    def side_by_side(self, schemes: list[Scheme | None]) -> list[tuple[str, list[str], bool]]:
+        """For each line, its end word, its letter in each of the schemes, and whether those differ."""
+        size = len(self.case.unit.lines)
+        letters = [notation.letters(s)[0] if s and len(s) == size else [""] * size for s in schemes]
+        rows = [[column[line] for column in letters] for line in range(size)]
+        return [(self._word(line), row, len(set(row) - {""}) > 1) for line, row in enumerate(rows)]
+
+    def _flagged(self) -> dict[Pair, Flag]:
+        found: dict[Pair, Flag] = {}
+        for flag in self.flags:
+            if len(flag.lines) == 2:
+                found.setdefault((flag.lines[0], flag.lines[1]), flag)
+        return found
+
+    def _word(self, line: int) -> str:
+        return str(self.case.unit.lines[line]["end_word"] or "…")
+
+
+def open_unit(unit: Unit) -> Desk | None:
+    """None if the unit has been retired."""
+    if (case := cases.of_units([unit.pk]).get(unit.pk)) is None:
+        return None
+    item = Item.objects.filter(pk=unit.pk, text_revision=case.unit.revision).select_related("holder").first()
+    suggestion = suggestions.current([unit.pk]).get(unit.pk)
+    fitting = suggestion.scheme if suggestion and len(suggestion.scheme) == len(case.unit.lines) else None
+    return Desk(case, item, fitting)

@@ -1,0 +1,28 @@
+"""Everything that has happened to a unit's gold and annotations."""
+
+from dataclasses import dataclass
+
+from annotator.models import Annotation, Gold, GoldChange, Revision
+from annotator.models.review import Step
+from corpora.models import Unit
+
+
+@dataclass(frozen=True)
+class History:
+    """Each list has the newest first."""
+
+    gold: Gold | None
+    changes: list[GoldChange]
+    steps: list[Step]
+    annotations: list[tuple[Annotation, list[Revision]]]
+
+
+def of(unit: Unit) -> History:
+    revisions = Revision.objects.filter(annotation__unit=unit).select_related("by").order_by("-number")
+    annotations = unit.annotations.select_related("annotator", "campaign").order_by("pk")
+    return History(
+        Gold.objects.filter(unit=unit).first(),
+        list(unit.gold_changes.select_related("by").order_by("-pk")),
+        list(unit.review_steps.select_related("decision__by").prefetch_related("verdicts").order_by("-pk")),
+        [(each, [revision for revision in revisions if revision.annotation_id == each.pk]) for each in annotations],
+    )

@@ -1,0 +1,91 @@
+"""Carrying a decision's verdicts over to the other places where the same two words stand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator import annotations
+from annotator.models import User
+from annotator.models.review import Decision, Item, Verdict
+from annotator.review import cases, decisions, wordpairs
+from annotator.review.cases import Case
+from annotator.review.nearest import consistent, nearest
+from annotator.review.schemes import Pair
+from corpora.verse import InputError, Label, Scheme
+
+# One preview's worth. Once these are mended, the next ones show.
+MOST = 100
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """`safe` is false where the fix would overrule a curator, or close an item that has other doubts too."""
+
+    case: Case
+    verdicts: dict[Pair, Label]
+    old: Scheme
+    new: Scheme
+    safe: bool
+
+    @property
+    def lines(self) -> set[int]:
+        return {line for pair in self.verdicts for line in pair}
+
+    @property
+    def stamp(self) -> str:
+        """Covers the fix too, so that what is applied is what was previewed."""
+        return f"{decisions.stamp(self.case)}-{hash((self.new.groups, self.new.wide_groups)):x}"
+
+
+def find(decision: Decision) -> list[Occurrence]:
+    """The units that label one of the decision's word pairs otherwise, distant couplets aside."""
+    labels, own = {}, set(decision.steps.values_list("unit", flat=True))
+    verdicts = Verdict.objects.filter(step__decision=decision, step__undone=False).order_by("pk")
+    for language, first, second, label in verdicts.values_list(
+        "step__unit__poem__language", "first_word", "second_word", "label"
+    ):
+        labels[wordpairs.key(language, first, second)] = Label(label)
+    units = {
+        use.unit
+        for key, uses in wordpairs.look_up(decision.corpus_id, labels).items()
+        for use in uses
+        if use.rhymes != (labels[key] is Label.RHYME) or labels[key] is Label.ASSONANCE
+    }
+    # The index lags behind the curator until the next check.
+    ids = sorted(units - own)[: 5 * MOST]
+    found, items = cases.of_units(ids), Item.objects.filter(open=True).in_bulk(ids)
+    occurrences = (_occurrence(found[pk], labels, items.get(pk)) for pk in ids if pk in found)
+    return [occurrence for occurrence in occurrences if occurrence][:MOST]
+
+
+@transaction.atomic
+def apply(decision: Decision, chosen: Mapping[int, str], by: User) -> Decision:
+    """`chosen` maps the ids of units to the stamps of their previews. All are mended, or none."""
+    if not chosen:
+        raise InputError(_("Tick at least one occurrence."))
+    annotations.lock(list(chosen)[:MOST])
+    found = [each for each in find(decision) if chosen.get(each.case.unit.pk) == each.stamp]
+    if len(found) != len(chosen):
+        raise decisions.Stale(_("Nothing was saved, because some of these have changed meanwhile. Please look again."))
+    rulings = [decisions.Ruling(each.case, each.new, each.verdicts) for each in found]
+    return decisions.record(Decision(corpus_id=decision.corpus_id, kind=Decision.Kind.APPLY, by=by), rulings)
+
+
+def _occurrence(case: Case, labels: Mapping[int, Label], item: Item | None) -> Occurrence | None:
+    if (old := case.standing) is None:
+        return None
+    wanted = {pair: labels[key] for pair, key, _rhymes in wordpairs.uses(case) if key in labels}
+    if all(old.label(*pair) == label for pair, label in wanted.items()):
+        return None
+    proposal = item.proposal if item and item.text_revision == case.unit.revision else None
+    new = nearest(old, consistent(case.verdicts | wanted, len(old)), hint=proposal)
+    only_doubt = item is None or (
+        proposal in (new, old) and all(tuple(f["lines"]) in wanted or _mends(f["lines"], old, new) for f in item.flags)
+    )
+    return Occurrence(case, wanted, old, new, only_doubt and not case.settled)
+
+
+def _mends(lines: list[int], old: Scheme, new: Scheme) -> bool:
+    return len(lines) == 2 and old.label(*lines) != new.label(*lines)
