@@ -1,10 +1,14 @@
-"""Which model is in use."""
+"""Which model is in use, and the others that the site keeps."""
 
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from django.db import transaction
+from django.utils.translation import gettext as _
+
 from corpora import store
+from corpora.verse import InputError
 from scoring.models import ModelVersion
 from scoring.srn import modelfile
 
@@ -12,28 +16,78 @@ if TYPE_CHECKING:
     from scoring.srn import Tagger
 
 
+def active() -> ModelVersion | None:
+    """None, here and below, stands for the shipped model."""
+    return ModelVersion.objects.filter(active=True).first()
+
+
+def path_of(model: ModelVersion | None) -> Path:
+    return store.path(model.sha256) if model else modelfile.SHIPPED_MODEL
+
+
+def info_of(model: ModelVersion | None) -> modelfile.ModelInfo:
+    """Safe in the web process: it does not import torch. Raises InputError for a missing or damaged file."""
+    path = path_of(model)
+    try:
+        state = path.stat()
+        info = _info(path, state.st_mtime_ns, state.st_size)
+    except (OSError, InputError) as error:
+        raise _unusable(model) from error
+    if model and info.version != model.version:
+        raise _unusable(model)
+    return info
+
+
+def tagger_of(model: ModelVersion | None) -> "Tagger":
+    """For workers and commands only."""
+    return _tagger(path_of(model), info_of(model).version)
+
+
 def active_path() -> Path:
-    active = ModelVersion.objects.filter(active=True).first()
-    return store.path(active.sha256) if active else modelfile.SHIPPED_MODEL
+    return path_of(active())
 
 
 def active_info() -> modelfile.ModelInfo:
-    """Safe in the web process: it does not import torch."""
-    return _info(active_path())
+    return info_of(active())
 
 
 def active_tagger() -> "Tagger":
-    """For workers and commands only."""
-    return _tagger(active_path())
+    return tagger_of(active())
 
 
-@lru_cache(maxsize=4)
-def _info(path: Path) -> modelfile.ModelInfo:
+def add(path: Path, name: str) -> ModelVersion:
+    """Keep a model file, without putting it to use. A model that the site has already gets its file back."""
+    version, sha256 = modelfile.read_info(path).version, store.put(path.read_bytes())
+    return ModelVersion.objects.get_or_create(version=version, defaults={"sha256": sha256, "name": name})[0]
+
+
+@transaction.atomic
+def activate(model: ModelVersion | None) -> None:
+    info_of(model)
+    # Of two curators who choose at once, the second waits here.
+    list(ModelVersion.objects.select_for_update().order_by("pk").values_list("pk"))
+    ModelVersion.objects.filter(active=True).update(active=False)
+    if model:
+        ModelVersion.objects.filter(pk=model.pk).update(active=True)
+
+
+def _unusable(model: ModelVersion | None) -> InputError:
+    if not model:
+        return InputError(_("The file of the shipped model is missing or damaged. Install Abbacus again."))
+    message = _(
+        "The file of the model “%(name)s” is missing, damaged or from a newer Abbacus. "
+        "Choose another model on the Models page, or restore a backup."
+    )
+    return InputError(message % {"name": model.name})
+
+
+@lru_cache(maxsize=16)
+def _info(path: Path, modified: int, size: int) -> modelfile.ModelInfo:
     return modelfile.read_info(path)
 
 
 @lru_cache(maxsize=1)
-def _tagger(path: Path) -> "Tagger":
+def _tagger(path: Path, version: str) -> "Tagger":
     from scoring.srn import Tagger  # torch takes longer to import than Celery lets a worker start
 
     return Tagger.load(path)

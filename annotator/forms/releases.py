@@ -1,0 +1,126 @@
+"""Options of downloads, releases and fine-tuning."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotator.learning.training import HELD_PERCENT
+from annotator.models import Basis
+from annotator.releases import exports, pairs
+
+
+def _bases(*, required: bool) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=_("Gold of these bases"),
+        choices=Basis.choices,
+        initial=Basis.values,
+        required=required,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": _("Tick at least one basis.")},
+    )
+
+
+class DownloadForm(forms.Form):
+    """Every field may be left out of the query, for its default."""
+
+    basis = _bases(required=False)
+    # Sent by the page's form, where no tick means no basis, not all.
+    chosen = forms.BooleanField(required=False, initial=True, widget=forms.HiddenInput)
+    training = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    repeats = forms.ChoiceField(
+        label=_("Repeated word pairs"),
+        choices=[("tokens", _("Keep each occurrence (tokens)")), ("types", _("Keep each pair once (types)"))],
+        required=False,
+    )
+    negatives = forms.ChoiceField(
+        label=_("Non-rhymes"),
+        choices=[("stanza", _("From the same stanza")), ("shuffled", _("From shuffled end words"))],
+        required=False,
+    )
+    ratio = forms.ChoiceField(
+        label=_("Rhymes to non-rhymes"),
+        choices=[(name, name if ratio else _("All")) for name, ratio in pairs.RATIOS.items()],
+        required=False,
+    )
+    assonances = forms.ChoiceField(
+        label=_("Assonances"), choices=[("in", _("Keep")), ("out", _("Leave out"))], required=False
+    )
+    split = forms.ChoiceField(
+        label=_("Split"),
+        choices=[
+            ("", _("No split")),
+            ("train", _("Train only (80 in 100)")),
+            ("dev", _("Dev only (10 in 100)")),
+            ("test", _("Test only (10 in 100)")),
+            ("all", _("All three, named in a column")),
+        ],
+        required=False,
+    )
+    seed = forms.IntegerField(label=_("Seed"), initial=0, min_value=0, max_value=2**32, required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("chosen") and self.cleaned_data.get("basis") == []:
+            self.add_error("basis", self.fields["basis"].error_messages["required"])
+
+    @property
+    def training_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("repeats", "negatives", "ratio", "assonances", "split", "seed")]
+
+    def options(self) -> exports.Options:
+        data = self.cleaned_data
+        training = pairs.Training(
+            types=data["repeats"] == "types",
+            negatives=data["negatives"] or "stanza",
+            ratio=data["ratio"] or "all",
+            split=data["split"],
+            seed=data["seed"] or 0,
+        )
+        bases = () if set(data["basis"]) == set(Basis.values) else data["basis"]
+        wanted = data["training"] or training != pairs.Training()
+        return exports.Options(
+            bases=bases, assonance=data["assonances"] != "out", training=training if wanted else None
+        )
+
+
+class ReleaseForm(forms.Form):
+    bases = _bases(required=True)
+    creators = forms.CharField(
+        label=_("Creators"),
+        max_length=1000,
+        required=False,
+        help_text=_("Their names as the citation should give them."),
+    )
+    licence = forms.CharField(
+        label=_("Licence of the schemes"),
+        max_length=1000,
+        required=False,
+        help_text=_("Such as CC BY 4.0. The texts keep the terms of their sources."),
+    )
+    description = forms.CharField(
+        label=_("Description"), max_length=20_000, required=False, widget=forms.Textarea({"rows": 3})
+    )
+    without_sources = forms.BooleanField(label=_("Leave out my own TEI files"), required=False)
+    without_answers = forms.BooleanField(label=_("Leave out the annotators' raw answers"), required=False)
+
+    def clean_bases(self) -> list[str]:
+        ticked = [basis for basis in Basis.values if basis in self.cleaned_data["bases"]]
+        return [] if ticked == Basis.values else ticked
+
+
+class FineTuneForm(forms.Form):
+    release = forms.TypedChoiceField(label=_("Release"), coerce=int)
+    held_percent = forms.IntegerField(
+        label=_("Poems to hold out, in 100"),
+        initial=HELD_PERCENT,
+        min_value=5,
+        max_value=50,
+        help_text=_("The model does not learn from them, so they can test it."),
+    )
+    trust_imported = forms.BooleanField(
+        label=_("Imported gold may test the model too: it was made without seeing suggestions"), required=False
+    )
+
+    def __init__(self, *args: Any, releases: list[tuple[int, str]], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["release"].choices = releases  # type: ignore[attr-defined]

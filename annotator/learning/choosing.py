@@ -1,0 +1,52 @@
+"""The site's models, and putting one of them to use."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotator.models import User
+from annotator.models.releases import FineTuning
+from corpora import jobs
+from corpora.models import Corpus
+from corpora.verse import InputError
+from scoring import versions
+from scoring.models import ModelVersion
+from scoring.srn.modelfile import ModelInfo
+
+RESCORE_JOB = "rescore"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`model` is None for the shipped one. Where its file cannot be used, `fault` says so and `info` is None."""
+
+    model: ModelVersion | None
+    info: ModelInfo | None
+    fault: str
+    active: bool
+    older: bool
+    fine_tuning: FineTuning | None
+
+
+def choices() -> list[Choice]:
+    """The newest first, and the shipped model last."""
+    models = list(ModelVersion.objects.order_by("-pk"))
+    made = {each.model_id: each for each in FineTuning.objects.order_by("pk")}
+    current = next((model for model in models if model.active), None)
+    found: list[Choice] = []
+    for model in [*models, None]:
+        try:
+            info, fault = versions.info_of(model), ""
+        except InputError as error:
+            info, fault = None, str(error)
+        older = any(choice.active for choice in found)
+        found.append(Choice(model, info, fault, model is current, older, made.get(model.pk) if model else None))
+    return found
+
+
+@transaction.atomic
+def use(model: ModelVersion | None, *, by: User | None = None) -> None:
+    """Promote a model or roll back to it, and have every corpus scored by it."""
+    versions.activate(model)
+    for corpus in Corpus.objects.order_by("pk"):
+        jobs.enqueue(RESCORE_JOB, corpus=corpus, by=by)

@@ -1,0 +1,80 @@
+"""Fine-tuning the model in use on a release."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator.learning import comparison
+from annotator.models import Basis, User
+from annotator.models.releases import FineTuning, Release
+from annotator.releases import archive
+from corpora import jobs
+from corpora.models import Job
+from corpora.verse import InputError
+from scoring import versions
+from scoring.models import ModelVersion
+
+JOB = "fine_tune"
+HELD_PERCENT = 20
+# Gold that no suggestion can have swayed, or that a curator has judged.
+TRUSTED = (Basis.CURATOR, Basis.AGREED, Basis.SINGLE)
+
+
+def start(
+    release: Release, *, by: User | None = None, held_percent: int = HELD_PERCENT, trust_imported: bool = False
+) -> Job:
+    """With `trust_imported`, the curator vouches that imported gold was made without the model's suggestions."""
+    base = versions.active()
+    versions.info_of(base)
+    archive.checked_path(release)
+    if not any(release.card["languages"]):
+        raise InputError(_("No poem in this release has a language. Set the poems' language, then make a new release."))
+    arguments = {"release": release.pk, "base": base and base.pk, "held": held_percent, "imported": trust_imported}
+    running = Job.objects.filter(kind=JOB, state=Job.State.RUNNING)
+    same = next((job for job in running if job.arguments == arguments), None)
+    return same or jobs.enqueue(JOB, corpus=release.corpus, by=by, **arguments)
+
+
+def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, held: int, imported: bool) -> FineTuning:
+    if done := FineTuning.objects.filter(job=run.job).first():
+        return done
+    # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
+    folder = Path(settings.ABBACUS_HOME) / "training" / str(run.job.pk)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        report = _train(run, release, base, folder / "model.safetensors", held, imported)
+        with transaction.atomic():
+            run.confirm()
+            model = versions.add(folder / "model.safetensors", release.card["title"])
+            return FineTuning.objects.create(
+                model=model, release=release, job=run.job, base_version=report["base"], report=report
+            )
+    finally:
+        successors = Job.objects.filter(pk=run.job.pk, state__in=Job.OPEN).exclude(lease=run.job.lease)
+        if not successors.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _train(
+    run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, held: int, imported: bool
+) -> dict[str, Any]:
+    from scoring.srn import Tagger, training  # torch must not load in the web process
+
+    old = versions.tagger_of(base)
+    trusted = [*TRUSTED, *[Basis.IMPORTED] * imported]
+    poems = [poem for poem in archive.edition(release).poems() if poem.language]
+    learnt, tested = comparison.hold_out(poems, held, trusted, old.info.has_seen)
+    training.fine_tune(versions.path_of(base), learnt, out, progress=run.progress)
+    return {
+        "base": old.info.version,
+        "base_name": base.name if base else None,
+        "languages": sorted({poem.language or "" for poem in learnt}),
+        "poems": len(learnt),
+        "stanzas": sum(bool(stanza.scheme) for poem in learnt for stanza in poem.stanzas),
+        "trusts_imported": imported,
+        "comparison": comparison.compare(old, Tagger.load(out), tested, trusted),
+    }

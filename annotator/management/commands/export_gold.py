@@ -1,0 +1,114 @@
+"""Write a corpus's gold, or a release's, to standard output or to a file."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from annotator.models import Basis
+from annotator.models.releases import Release
+from annotator.releases import answers, archive, exports, pairs, reading, sources, streams
+from corpora.management.database import DatabaseCommand, corpus_named
+from corpora.models import Corpus
+from corpora.verse import InputError
+
+_TRAINING = ("types", "negatives", "ratio", "split", "shares", "seed")
+_ZIPS = ("copies", "sources", "zip")
+
+
+def _shares(text: str) -> tuple[int, ...]:
+    try:
+        return tuple(map(int, text.split(":")))
+    except ValueError:
+        raise ArgumentTypeError("give three numbers, such as 80:10:10") from None
+
+
+class Command(DatabaseCommand):
+    help = "Export a corpus's gold, or that of one of its releases."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--corpus", required=True, metavar="NAME")
+        parser.add_argument(
+            "--to",
+            choices=[*exports.SUFFIXES, "answers", *_ZIPS],
+            default="pairs",
+            help="pairs (the default) and answers are CSV; copies (each annotator's, for `agreement`), "
+            "sources (your TEI files with the gold written in) and zip (a whole release) are ZIP files",
+        )
+        parser.add_argument("--release", type=int, metavar="N", help="this release in place of the current gold")
+        parser.add_argument("--basis", action="append", choices=Basis.values, help="only such gold; can be repeated")
+        parser.add_argument("--out", type=Path, metavar="FILE", help="write to this file; CSV is then marked for Excel")
+        parser.add_argument("--no-assonance", action="store_true", help="leave assonances out of the pairs")
+        table = parser.add_argument_group("pairs for training", "With any of these, no known rhyme is a non-rhyme.")
+        table.add_argument("--types", action="store_true", default=None, help="each word pair once")
+        table.add_argument("--negatives", choices=pairs.NEGATIVES, help="where non-rhymes come from (default: stanza)")
+        table.add_argument("--ratio", choices=list(pairs.RATIOS), help="rhymes to non-rhymes (default: all)")
+        table.add_argument(
+            "--split", choices=[*pairs.PARTS, "all"], help="one part, or all with a column that names it"
+        )
+        table.add_argument("--shares", type=_shares, metavar="T:D:T", help="of the three parts (default: 80:10:10)")
+        table.add_argument("--seed", type=int, metavar="N", help="default: 0")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        corpus, to, out = corpus_named(options["corpus"].strip()), options["to"], options["out"]
+        chosen = _options(options)
+        if to in _ZIPS and not out:
+            raise InputError(f"--to {to} makes a ZIP file: name it with --out.")
+        release = None if options["release"] is None else _release(corpus, options["release"])
+        if to in exports.SUFFIXES:
+            edition = archive.edition(release) if release else exports.current(corpus)
+            if next(reading.only(edition.poems(), chosen.bases), None) is None:
+                self.warn(f"“{corpus.name}” has no gold{' of these bases' * bool(chosen.bases)} yet.")
+            blocks = streams.encoded(exports.write(edition, to, chosen), for_excel=bool(out) and to == "pairs")
+        else:
+            blocks = _frozen(release, to) if release else _current(corpus, to, chosen, for_excel=bool(out))
+        if out:
+            _save(blocks, out)
+        else:
+            self.emit(block.decode() for block in blocks)
+
+
+def _options(options: dict[str, Any]) -> exports.Options:
+    training = {name: options[name] for name in _TRAINING if options[name] is not None}
+    if (training or options["no_assonance"]) and options["to"] != "pairs":
+        raise InputError(f"--{next(iter(training), 'no-assonance')} works only with --to pairs.")
+    if options["basis"] and options["to"] not in (*exports.SUFFIXES, "sources"):
+        raise InputError(f"--basis does not work with --to {options['to']}.")
+    if "shares" in training and "split" not in training:
+        raise InputError("--shares needs --split.")
+    return exports.Options(
+        bases=options["basis"] or (),
+        assonance=not options["no_assonance"],
+        training=pairs.Training(**training) if training else None,
+    )
+
+
+def _release(corpus: Corpus, number: int) -> Release:
+    if release := corpus.releases.filter(number=number).first():
+        return release
+    raise InputError(f"“{corpus.name}” has no release {number}; it has {corpus.releases.count() or 'none'}.")
+
+
+def _frozen(release: Release, to: str) -> Iterator[bytes]:
+    if to != "zip":
+        raise InputError(f"A release has its {to} inside its ZIP: use --to zip.")
+    return archive.blocks(archive.checked_path(release))
+
+
+def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bool) -> Iterator[bytes]:
+    if to == "zip":
+        raise InputError("--to zip needs --release.")
+    if to == "sources":
+        return streams.zipped(sources.current(corpus, options.bases))
+    if to == "answers":
+        return streams.encoded(answers.table(answers.read(corpus)), for_excel=for_excel)
+    return streams.zipped(answers.files(list(answers.read(corpus))))
+
+
+def _save(blocks: Iterable[bytes], out: Path) -> None:
+    """A file of that name is emptied only once there is something to write."""
+    blocks = iter(blocks)
+    first = next(blocks)
+    with out.open("wb") as file:
+        file.writelines(chain([first], blocks))

@@ -1,0 +1,127 @@
+"""Every annotator's raw answers, under pseudonyms and without comments."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+
+from annotator.models import Annotation, User
+from annotator.releases import reading, streams
+from corpora import formats, texts
+from corpora.formats import sheets
+from corpora.models import Corpus, Unit
+from corpora.verse import Poem, Scheme, notation
+
+COLUMNS = (
+    *("annotator", "kind", "campaign", "poem", "stanza", "language", "end_words", "state", "scheme", "own_scheme"),
+    *("blind", "shown_scheme", "shown_model", "doubt", "seconds", "revision"),
+)
+
+
+class Answer(NamedTuple):
+    """The columns of an Annotation that may be published."""
+
+    unit_id: int
+    annotator_id: int
+    annotator__kind: str
+    campaign_id: int | None
+    state: str
+    scheme: Scheme | None
+    own_scheme: Scheme | None
+    blind: bool
+    shown_scheme: Scheme | None
+    shown_model: str
+    doubt: bool
+    seconds: float | None
+    number: int
+
+
+class Answered(NamedTuple):
+    """A poem, and the answers by the id of their unit."""
+
+    text: texts.Text
+    answers: dict[int, list[Answer]]
+
+
+def read(corpus: Corpus) -> Iterator[Answered]:
+    live = Annotation.objects.filter(unit__retired=False)
+    for ids in reading.id_batches(corpus.poems.filter(Exists(live.filter(unit__poem=OuterRef("pk"))))):
+        by_unit = defaultdict(list)
+        with reading.snapshot():
+            batch = reading.load(ids)
+            for row in live.filter(unit__poem__in=ids).order_by("pk").values_list(*Answer._fields):
+                by_unit[row[0]].append(Answer._make(row))
+        for text in batch:
+            yield Answered(text, {unit.pk: by_unit[unit.pk] for unit in text.units})
+
+
+@lru_cache(maxsize=4096)
+def pseudonym(user_id: int) -> str:
+    return User(pk=user_id).pseudonym
+
+
+@lru_cache(maxsize=4096)
+def letters(scheme: Scheme | None) -> str | None:
+    return notation.write(scheme) if scheme else None
+
+
+def _fitting(scheme: Scheme | None, unit: Unit) -> Scheme | None:
+    """A scheme from before a change of text says nothing about the present lines."""
+    return scheme if scheme and len(scheme) == len(unit.lines) else None
+
+
+def table(poems: Iterable[Answered]) -> Iterator[str]:
+    """CSV with a row for each answer, whatever its state."""
+    return sheets.csv_lines(_rows(poems))
+
+
+def _rows(poems: Iterable[Answered]) -> Iterator[Sequence[object]]:
+    yield COLUMNS
+    for text, answers in poems:
+        for number, unit in enumerate(text.units, 1):
+            words = " ".join(line["end_word"] or "_" for line in unit.lines)
+            place = text.poem.key, "all" if unit is text.whole else number, text.poem.language, words
+            for answer in answers[unit.pk]:
+                schemes = answer.scheme, answer.own_scheme, answer.shown_scheme
+                latest, own, shown = (letters(_fitting(scheme, unit)) for scheme in schemes)
+                yield (
+                    *(pseudonym(answer.annotator_id), answer.annotator__kind, answer.campaign_id, *place),
+                    *(answer.state, latest, own, int(answer.blind), shown, answer.shown_model, int(answer.doubt)),
+                    *(None if answer.seconds is None else round(answer.seconds, 1), answer.number),
+                )
+
+
+def files(poems: Sequence[Answered]) -> Iterator[streams.File]:
+    """The table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
+    yield "answers.csv", streams.encoded(table(poems), for_excel=True)
+    copies: dict[str, list[Poem]] = defaultdict(list)
+    for text, answers in poems:
+        given: dict[str, dict[int, Scheme]] = defaultdict(dict)
+        for unit in text.units:
+            for answer in answers[unit.pk]:
+                if answer.state == Annotation.State.SUBMITTED and (scheme := _fitting(answer.own_scheme, unit)):
+                    for folder in _folders(answer):
+                        given[f"answers/{folder}/{pseudonym(answer.annotator_id)}.jsonl"][unit.pk] = scheme
+        plain = reading.unlabelled(text)
+        for name, schemes in given.items():
+            copies[name].append(_copy(plain, text, schemes))
+    for name in sorted(copies):
+        yield name, streams.encoded(formats.write(copies[name], "jsonl"))
+
+
+def _folders(answer: Answer) -> list[str]:
+    if answer.campaign_id is None:
+        return ["imported"]
+    return [f"campaign-{answer.campaign_id}", *[f"campaign-{answer.campaign_id}-blind"] * answer.blind]
+
+
+def _copy(plain: Poem, text: texts.Text, schemes: dict[int, Scheme]) -> Poem:
+    whole = schemes.get(text.whole.pk) if text.whole else None
+    stanzas = [
+        replace(stanza, scheme=schemes.get(unit.pk) or (whole and whole.select(span)))
+        for stanza, unit, span in zip(plain.stanzas, text.stanzas, plain.spans(), strict=True)
+    ]
+    return replace(plain, stanzas=stanzas, scheme=whole)

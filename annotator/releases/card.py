@@ -1,0 +1,116 @@
+"""The facts on a release's data card, as plain JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from annotator.agreement import Figure
+from annotator.campaigns import comparing
+from annotator.models import Annotation, Basis, Campaign
+from annotator.releases import answers, changes, pairs
+from annotator.releases.reading import BASIS
+from corpora import statistics
+from corpora.models import Corpus, Source
+from corpora.texts import Text
+from corpora.verse import Label, Poem
+
+Facts = dict[str, Any]
+
+_MEASURES = ("exact", "scheme_kappa", "link_kappa")
+_CHANGES_SHOWN = 30
+
+
+def contents(poems: Sequence[Poem]) -> Facts:
+    """Table 1, and the gold by basis and language."""
+    bases = Counter(stanza.extra[BASIS] for poem in poems for stanza in poem.stanzas if stanza.scheme)
+    whole = [poem for poem in poems if poem.scheme]
+    across = sum(pair.across and pair.label is Label.RHYME for poem in whole for pair in pairs.pairs_of(poem))
+    years = [poem.year for poem in poems if poem.year is not None]
+    return {
+        "table": asdict(statistics.table([statistics.summarise(poem) for poem in poems])),
+        "whole_poems": len(whole),
+        "rhyme_pairs_across_stanzas": across,
+        "years": [min(years), max(years)] if years else None,
+        "languages": sorted({poem.language or "" for poem in poems}),
+        "stanzas_by_basis": {basis: bases[basis] for basis in Basis.values},
+    }
+
+
+def assistance(answered: Sequence[answers.Answered]) -> Facts:
+    """Over the submitted answers of all campaigns."""
+    given = [
+        answer
+        for poem in answered
+        for found in poem.answers.values()
+        for answer in found
+        if answer.campaign_id and answer.state == Annotation.State.SUBMITTED
+    ]
+    shown = [answer for answer in given if answer.shown_scheme]
+    return {
+        "annotators": len({answer.annotator_id for answer in given}),
+        "simulated": any(answer.annotator__kind == "simulated" for answer in given),
+        "answers": len(given),
+        "shown": len(shown),
+        "accepted": sum(answer.own_scheme == answer.shown_scheme for answer in shown),
+        "models": sorted({answer.shown_model for answer in shown} - {""}),
+    }
+
+
+def campaigns(corpus: Corpus) -> list[Facts]:
+    return [_campaign(campaign) for campaign in corpus.campaigns.order_by("pk")]
+
+
+def _campaign(campaign: Campaign) -> Facts:
+    """The figures that the campaign's agreement page shows for blind answers."""
+    report = comparing.compare(campaign, comparing.Selection.BLIND).report
+    rules = {name: getattr(campaign, name) for name in ("id", "name", "scope", "assonance", "overlap", "blind_percent")}
+    two_by_two = [
+        {"annotators": [answers.pseudonym(pk) for pk in sorted(pair.annotators)], "units": pair.stanzas}
+        | {"scheme_kappa": _figure(pair["scheme_kappa"])}
+        # The page's order is by name, which the card must not give away.
+        for pair in sorted(report.pairs, key=lambda pair: sorted(pair.annotators))
+        if pair["exact"].value is not None
+    ]
+    pooled = {measure: _figure(report.pooled[measure]) for measure in _MEASURES}
+    return rules | pooled | {"annotators": len(report.annotators), "units": report.pooled.stanzas, "pairs": two_by_two}
+
+
+def _figure(figure: Figure) -> Facts:
+    return {"value": figure.value, "low": figure.low, "high": figure.high, "note": figure.note}
+
+
+def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:
+    """The files, grouped by their terms and the origin of their labels.
+
+    A file that added only labels goes unnamed, since it is often named after its annotator.
+    """
+    poems = Counter(text.poem.source_id for text in texts)
+    with_poems = set(corpus.poems.values_list("source", flat=True).distinct())
+    used = Source.objects.filter(pk__in=corpus.poems.values("source")) | corpus.sources.filter(ready=True)
+    groups: dict[tuple[str, str], list[Facts]] = defaultdict(list)
+    for source in used.order_by("pk"):
+        if poems[source.pk] or source.pk not in with_poems:
+            name = source.name if poems[source.pk] else None
+            groups[source.licence, source.label_origin].append(
+                {"name": name, "sha256": source.sha256, "poems": poems[source.pk]}
+            )
+    return [
+        {"licence": licence, "label_origin": origin, "poems": sum(file["poems"] for file in files), "files": files}
+        for (licence, origin), files in groups.items()
+    ]
+
+
+def difference(since: int, found: Sequence[changes.Change] | None) -> Facts:
+    """`found` is None where the earlier release could not be read."""
+    if found is None:
+        return {"since": since, "counts": None, "first": []}
+    counts = Counter(change.change for change in found)
+    first = [change._asdict() for change in found if change.change != "added"][:_CHANGES_SHOWN]
+    return {"since": since, "counts": {kind: counts[kind] for kind in changes.KINDS}, "first": first}
+
+
+def citation(facts: Facts, checksum: str) -> str:
+    year, creators = facts["date"][:4], facts["creators"]
+    head = f"{creators} ({year}). {facts['title']} [Data set]" if creators else f"{facts['title']} [Data set] ({year})"
+    return f"{head}. Made with Abbacus. SHA-256 of gold.jsonl: {checksum}."

@@ -1,0 +1,63 @@
+"""What differs between two releases, unit by unit."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from annotator.releases.answers import letters
+from annotator.releases.reading import BASIS
+from corpora.texts import Text
+from corpora.verse import Poem, Stanza
+
+KINDS = ("added", "removed", "scheme", "text", "basis")
+
+Entry = dict[str, Any]
+
+
+class Change(NamedTuple):
+    """`change` is the first of KINDS that applies."""
+
+    change: str
+    poem: str
+    stanza: int | str
+    first_line: str
+    old_scheme: str | None
+    new_scheme: str | None
+    old_basis: str | None
+    new_basis: str | None
+
+
+def entries(text: Text, poem: Poem) -> Iterator[Entry]:
+    """One for each gold scheme. A unit's id outlasts changes to its text and its place."""
+    about = poem.title, poem.author, poem.year, poem.language
+    parts: list[tuple[int, int | str, Stanza | Poem]] = [
+        (unit.pk, number, stanza)
+        for number, (unit, stanza) in enumerate(zip(text.stanzas, poem.stanzas, strict=True), 1)
+    ]
+    for unit, place, part in [*parts, (text.whole.pk, "all", poem)] if text.whole else parts:
+        if part.scheme:
+            broken = sorted(part.broken_lines) if isinstance(part, Stanza) else []
+            digest = hashlib.sha256(ascii((about, part.lines, part.end_words, broken)).encode()).hexdigest()[:16]
+            found = {"unit": unit, "poem": poem.id, "stanza": place, "first_line": part.lines[0], "text": digest}
+            yield found | {"scheme": letters(part.scheme), "basis": part.extra[BASIS]}
+
+
+def between(old: Iterable[Entry], new: Sequence[Entry]) -> list[Change]:
+    """Changed schemes come first, since they matter most to those who used the older release."""
+    before = {entry["unit"]: entry for entry in old}
+    found = [_change(before.pop(entry["unit"], {}), entry) for entry in new]
+    found += [_change(entry, {}) for entry in before.values()]
+    order = ("scheme", "removed", "text", "basis", "added")
+    return sorted(filter(None, found), key=lambda change: order.index(change.change))
+
+
+def _change(old: Entry, new: Entry) -> Change | None:
+    if old and new:
+        kind = next((key for key in ("scheme", "text", "basis") if old[key] != new[key]), None)
+    else:
+        kind = "added" if new else "removed"
+    if not kind:
+        return None
+    place = new or old
+    values = old.get("scheme"), new.get("scheme"), old.get("basis"), new.get("basis")
+    return Change(kind, place["poem"], place["stanza"], place["first_line"], *values)

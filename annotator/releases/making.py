@@ -1,0 +1,169 @@
+"""Making a release: one consistent reading of the corpus, frozen as a ZIP."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from annotator import review
+from annotator.models import User
+from annotator.models.releases import Release
+from annotator.releases import answers, archive, card, changes, exports, reading, sources, streams
+from corpora import jobs, store
+from corpora.formats import sheets
+from corpora.models import Corpus, Job, Source
+from corpora.texts import Text
+from corpora.verse import InputError, Poem
+
+JOB = "release"
+_STEPS = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """What the curator says about a release. No `bases` means all."""
+
+    bases: Sequence[str] = ()
+    creators: str = ""
+    licence: str = ""
+    description: str = ""
+    without_sources: bool = False
+    without_answers: bool = False
+
+
+def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
+    """While one release is being made, a second click starts no other."""
+    if not reading.poems_with_gold(corpus).exists():
+        raise InputError(_("There is no gold to release yet."))
+    arguments = asdict(details) | {"bases": list(details.bases)}
+    with transaction.atomic():
+        Corpus.with_deleted.select_for_update(no_key=True).get(pk=corpus.pk)
+        if busy := corpus.jobs.filter(kind=JOB, state__in=Job.OPEN).first():
+            if busy.arguments != arguments:
+                raise InputError(_("Another release of this corpus is being made. Wait until it is ready."))
+            return busy
+        return jobs.enqueue(JOB, corpus=corpus, by=by, **arguments)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    gold: list[tuple[Text, Poem]]
+    answered: list[answers.Answered]
+    tei_files: list[Source]
+    facts: card.Facts
+
+
+def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
+    if done := Release.objects.filter(job=run.job).first():
+        return done
+    run.progress(0, _STEPS)
+    read = _read(corpus, details)
+    while True:
+        release = _freeze(run, corpus, read)
+        try:
+            with transaction.atomic():
+                run.confirm()
+                release.save()
+        except IntegrityError:
+            # The number is in the files, so they are written again if another job took it meanwhile.
+            if not corpus.releases.filter(number=release.number).exists():
+                raise
+        else:
+            return release
+
+
+def _read(corpus: Corpus, details: Details) -> _Reading:
+    with reading.snapshot(), translation.override("en"):
+        found = reading.gold_texts(reading.poems_with_gold(corpus))
+        gold = [(text, kept) for text, poem in found for kept in reading.only([poem], details.bases)]
+        if not gold:
+            raise InputError(_("There is no gold of the chosen bases to release."))
+        answered = list(answers.read(corpus))
+        tei_files = [] if details.without_sources else list(sources.with_gold(corpus))
+        facts = {
+            "format": archive.FORMAT,
+            "corpus": corpus.name,
+            **asdict(details),
+            "demo": exports.is_demo(corpus),
+            "sample_rules": corpus.sample_rules,
+            "notes": exports.notes_on(corpus),
+            "corpus_poems": corpus.poems.count(),
+            "repeated_poems": sum(text.poem.duplicate_of_id is not None for text, _poem in gold),
+            "sources": card.sources(corpus, [text for text, _poem in gold]),
+            "campaigns": card.campaigns(corpus),
+            "noise": review.noise.latest(corpus),
+            "open_flags": review.open_count(corpus),
+        }
+    facts |= card.contents([poem for _text, poem in gold]) | {"assistance": card.assistance(answered)}
+    return _Reading(gold, answered, tei_files, facts)
+
+
+def _freeze(run: jobs.Run, corpus: Corpus, read: _Reading) -> Release:
+    last, today = corpus.releases.order_by("number").last(), timezone.localdate()
+    number = last.number + 1 if last else 1
+    facts = read.facts | {"number": number, "title": f"{corpus.name}, release {number}", "date": today.isoformat()}
+    if facts["licence"]:
+        facts["notes"] = [*facts["notes"], f"Terms of the schemes: {facts['licence']}"]
+    listed: list[dict[str, Any]] = []
+    steps = _STEPS + len(read.tei_files)
+
+    def files() -> Iterator[streams.File]:
+        for name, blocks in _files(read, facts, last, listed):
+            run.progress(min(len(listed) + 1, steps - 1), steps)
+            yield name, _listing(name, blocks, listed)
+
+    sha256 = store.put(streams.zipped(files(), day=(today.year, today.month, today.day)))
+    stored = {"sha256": sha256, "size": store.path(sha256).stat().st_size, "files": listed, "card": facts}
+    return Release(corpus=corpus, number=number, format=archive.FORMAT, job=run.job, **stored)
+
+
+def _listing(name: str, blocks: Iterable[bytes], listed: list[dict[str, Any]]) -> Iterator[bytes]:
+    digest, size = hashlib.sha256(), 0
+    for block in blocks:
+        digest.update(block)
+        size += len(block)
+        yield block
+    listed.append({"name": name, "size": size, "sha256": digest.hexdigest()})
+
+
+def _files(
+    read: _Reading, facts: card.Facts, last: Release | None, listed: list[dict[str, Any]]
+) -> Iterator[streams.File]:
+    """The data, then the card, which this completes: `listed` holds the checksums of the files so far."""
+    edition = exports.Edition(facts["title"], lambda: (poem for _text, poem in read.gold), facts["notes"])
+    for to, name in archive.NAMES.items():
+        yield name, streams.encoded(exports.write(edition, to), for_excel=to == "pairs")
+    entries = [entry for text, poem in read.gold for entry in changes.entries(text, poem)]
+    yield archive.UNITS, streams.encoded(json.dumps(entry) + "\n" for entry in entries)
+    found = _changes(last, entries) if last else None
+    facts["difference"] = card.difference(last.number, found) if last else None
+    if found is not None:
+        yield "changes.csv", streams.encoded(sheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
+    if not facts["without_answers"]:
+        yield from answers.files(read.answered)
+    by_source = defaultdict(list)
+    for text, poem in read.gold:
+        by_source[text.poem.source_id].append(poem)
+    yield from sources.files((source, by_source[source.pk]) for source in read.tei_files if by_source[source.pk])
+    checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
+    facts["citation"] = card.citation(facts, checksum)
+    with translation.override("en"):
+        page = render_to_string("releases/card_file.html", {"card": facts})
+    yield "datacard.html", [page.encode()]
+    yield "datacard.json", [json.dumps(facts, ensure_ascii=False, indent=1).encode()]
+    yield "SHA256SUMS", ["".join(f"{file['sha256']}  {file['name']}\n" for file in listed).encode()]
+
+
+def _changes(last: Release, entries: Sequence[changes.Entry]) -> list[changes.Change] | None:
+    """A lost release must not stop the next."""
+    try:
+        return changes.between(archive.records(archive.checked_path(last), archive.UNITS), entries)
+    except InputError:
+        return None

@@ -1,0 +1,202 @@
+"""Word pairs from gold schemes: every pair as the gold has it, or a table for training."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from annotator.releases.reading import BASIS
+from corpora.verse import InputError, Label, Poem, fold
+
+COLUMNS = (
+    *("word1", "word2", "language", "label"),
+    *("poem", "title", "author", "year", "stanza1", "line1", "stanza2", "line2", "basis"),
+)
+NEGATIVES = ("stanza", "shuffled")
+RATIOS = {"all": None, "1:1": (1, 1), "2:3": (2, 3), "1:4": (1, 4)}
+PARTS = ("train", "dev", "test")
+SHUFFLED = "shuffled"
+# Across stanzas, lines further apart than this give no non-rhyme: an epic would give millions.
+REACH = 40
+_TRIES = 30
+
+_Key = tuple[str, str, str]
+
+
+class Pair(NamedTuple):
+    """`place` has the cells after the label; stanzas, and lines within them, count from 1."""
+
+    word1: str
+    word2: str
+    language: str
+    label: Label
+    place: tuple[object, ...]
+    across: bool = False
+
+    @property
+    def key(self) -> _Key:
+        """The same for the same two words, in either order and any spelling that folds alike."""
+        first, second = fold(self.word1), fold(self.word2)
+        return (self.language, first, second) if first <= second else (self.language, second, first)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """How to draw a training table. `split` is "", one of PARTS, or "all" for a column that names the part."""
+
+    types: bool = False
+    negatives: str = "stanza"
+    ratio: str = "all"
+    split: str = ""
+    shares: tuple[int, ...] = (80, 10, 10)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for value, known in ((self.negatives, NEGATIVES), (self.ratio, RATIOS), (self.split or "all", ("all", *PARTS))):
+            if value not in known:
+                raise InputError(f"“{value}” is not an option; choose from {', '.join(known)}.")
+        if len(self.shares) != len(PARTS) or min(self.shares) < 0 or sum(self.shares) != 100:
+            raise InputError("The shares of train, dev and test must be three numbers that add up to 100.")
+
+    def part_of(self, key: _Key) -> str:
+        """Decided by the two words and the seed alone, so a pair keeps its part in every release."""
+        if not self.split:
+            return ""
+        digest = hashlib.blake2b(f"{self.seed}\n{key[1]}\n{key[2]}".encode(), digest_size=8).digest()
+        lot = int.from_bytes(digest) % 100
+        return next(part for part, end in zip(PARTS, accumulate(self.shares), strict=True) if lot < end)
+
+
+def pairs_of(poem: Poem) -> Iterator[Pair]:
+    """A pair across stanzas is known only from a whole-poem scheme. Broken lines and lines without a word stay out."""
+    language, about = poem.language or "", (poem.id, poem.title, poem.author, poem.year)
+    earlier: list[tuple[int, int, int, str]] = []
+    for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True), 1):
+        broken, basis = stanza.broken_lines, stanza.extra.get(BASIS)
+        lines = [(line, word) for line, word in enumerate(stanza.end_words) if word and line not in broken]
+        if scheme := stanza.scheme:
+            for n, (i, first) in enumerate(lines, 1):
+                for j, second in lines[n:]:
+                    yield Pair(
+                        first, second, language, scheme.label(i, j), (*about, number, i + 1, number, j + 1, basis)
+                    )
+        if whole := poem.scheme:
+            wide = whole.wide_groups
+            for j, second in lines:
+                for at, stanza1, line1, first in earlier:
+                    if span[j] - at <= REACH or wide[at] == wide[span[j]]:
+                        place = (*about, stanza1, line1, number, j + 1, poem.extra.get(BASIS))
+                        yield Pair(first, second, language, whole.label(at, span[j]), place, across=True)
+            earlier += [(span[line], number, line + 1, word) for line, word in lines]
+
+
+def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Sequence[object]]:
+    """Headings, then each pair as the gold labels it. Without `assonance`, such pairs are left out."""
+    yield COLUMNS
+    for poem in poems:
+        for pair in pairs_of(poem):
+            if assonance or pair.label is not Label.ASSONANCE:
+                yield pair[:4] + pair.place
+
+
+class _Rhymes:
+    """For each word, those that the gold links it to anywhere, by rhyme or by assonance."""
+
+    def __init__(self, poems: Iterable[Poem]) -> None:
+        self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for poem in poems:
+            for language, first, second in (pair.key for pair in pairs_of(poem) if pair.label is not Label.NONE):
+                self._partners[language, first].add(second)
+                self._partners[language, second].add(first)
+
+    def known(self, key: _Key) -> bool:
+        language, first, second = key
+        return first == second or second in self._partners[language, first]
+
+    def likely(self, key: _Key) -> bool:
+        """Nobody has read a shuffled pair, so two words that rhyme with the same third are ruled out too."""
+        language, first, second = key
+        return self.known(key) or not self._partners[language, first].isdisjoint(self._partners[language, second])
+
+
+def training_table(
+    poems: Iterable[Poem], options: Training, *, all_gold: Iterable[Poem], assonance: bool = True
+) -> Iterator[Sequence[object]]:
+    """Headings, then the drawn pairs in a seeded order. No pair that `all_gold` links anywhere is a non-rhyme."""
+    yield (*COLUMNS, *["count"] * options.types, *["split"] * bool(options.split))
+    rhymes = _Rhymes(all_gold)
+    found = [
+        pair
+        for poem in poems
+        for pair in pairs_of(poem)
+        if pair.label is not Label.NONE or not (pair.across or rhymes.known(pair.key))
+    ]
+    counts = Counter((pair.key, pair.label) for pair in found) if options.types else Counter()
+    groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    for pair in _types(found, counts) if options.types else found:
+        groups[options.part_of(pair.key), pair.language].append(pair)
+    words = _words(found)
+    for part in [options.split] if options.split != "all" else PARTS:
+        random, drawn = Random(f"{options.seed} {part}"), []
+        for language in sorted(words):
+            shuffled = _shuffled(words[language], language, part, options, rhymes, random)
+            drawn += _balanced(groups[part, language], options, shuffled, random)
+        random.shuffle(drawn)
+        for pair in drawn:
+            if assonance or pair.label is not Label.ASSONANCE:
+                count = [counts[pair.key, pair.label]] if options.types else []
+                yield (*pair[:4], *pair.place, *count, *[part] * bool(part))
+
+
+def _types(pairs: Iterable[Pair], counts: Counter[tuple[_Key, Label]]) -> Iterable[Pair]:
+    """Each word pair's first occurrence under its commoner label; rhyme wins a tie with assonance."""
+    firsts: dict[_Key, Pair] = {}
+    for pair in pairs:
+        key = pair.key
+        loser = Label.ASSONANCE if counts[key, Label.RHYME] >= counts[key, Label.ASSONANCE] else Label.RHYME
+        if pair.label is not loser:
+            firsts.setdefault(key, pair)
+    return firsts.values()
+
+
+def _words(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    """By language, the end word of each line that has a pair."""
+    lines: dict[str, dict[object, str]] = defaultdict(dict)
+    for pair in pairs:
+        poem = pair.place[0]
+        lines[pair.language][poem, pair.place[4:6], pair.word1] = pair.word1
+        lines[pair.language][poem, pair.place[6:8], pair.word2] = pair.word2
+    return {language: list(found.values()) for language, found in lines.items()}
+
+
+def _shuffled(
+    words: Sequence[str], language: str, part: str, options: Training, rhymes: _Rhymes, random: Random
+) -> Iterator[Pair]:
+    """Random pairs for one part, each once, until they become hard to find."""
+    place, seen, misses = (*[None] * 8, SHUFFLED), set(), 0
+    share = options.shares[PARTS.index(part)] if part else 100
+    while share and misses < _TRIES * 100 / share:
+        pair = Pair(random.choice(words), random.choice(words), language, Label.NONE, place)
+        key = pair.key
+        if key in seen or options.part_of(key) != part or rhymes.likely(key):
+            misses += 1
+        else:
+            seen.add(key)
+            misses = 0
+            yield pair
+
+
+def _balanced(pairs: Sequence[Pair], options: Training, shuffled: Iterator[Pair], random: Random) -> list[Pair]:
+    """Whichever of rhymes and non-rhymes there are too many of for the ratio is thinned out."""
+    rhymes, assonances, negatives = ([pair for pair in pairs if pair.label is label] for label in Label)
+    ratio = RATIOS[options.ratio]
+    if options.negatives == SHUFFLED:
+        wanted = len(rhymes) * ratio[1] // ratio[0] if ratio else len(negatives)
+        negatives = [pair for _, pair in zip(range(wanted), shuffled, strict=False)]
+    if ratio:
+        times = min(len(rhymes) // ratio[0], len(negatives) // ratio[1])
+        rhymes, negatives = random.sample(rhymes, times * ratio[0]), random.sample(negatives, times * ratio[1])
+    return rhymes + assonances + negatives

@@ -1,0 +1,82 @@
+"""How much of a corpus has gold, and what the rest is waiting for."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.utils.translation import gettext_lazy as _
+
+from annotator import annotations
+from annotator.models import Basis, Task, Unchecked
+from annotator.releases import reading
+from annotator.review.queue import open_items
+from corpora.models import Corpus, Scope, Unit
+
+
+class Wait(models.TextChoices):
+    """A stanza without gold counts under the first of these that applies."""
+
+    ONE_LINE = "one_line", _("Has only one line, and needs no scheme")
+    UNCHECKED = "unchecked", _("Waits for the model to check its answers")
+    FLAGGED = "flagged", _("Has an open flag")
+    ANSWERED = "answered", _("Has answers, but too few that agree")
+    ASSIGNED = "assigned", _("Is in a campaign, and has no answer yet")
+    DUPLICATE = "duplicate", _("Belongs to a poem that repeats another")
+    SOURCE = "source", _("Has only the scheme of its source file, which is not gold by itself")
+    UNASSIGNED = "unassigned", _("Has no scheme, and is in no open campaign")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Counts of stanzas, without the zeros. `whole_poems` have gold across their stanzas."""
+
+    gold: list[tuple[Basis, int]]
+    missing: list[tuple[Wait, int]]
+    whole_poems: int
+
+    @property
+    def with_gold(self) -> int:
+        return sum(count for _basis, count in self.gold)
+
+    @property
+    def stanzas(self) -> int:
+        return self.with_gold + sum(count for _wait, count in self.missing)
+
+
+def of(corpus: Corpus) -> Progress:
+    units = Unit.objects.filter(poem__corpus=corpus)
+    whole = units.filter(scope=Scope.POEM, gold__isnull=False).values("poem")
+    plain = units.filter(scope=Scope.STANZA).exclude(poem__in=whole)
+    bases = Counter(dict(plain.filter(gold__isnull=False).values_list("gold__basis").annotate(Count("pk"))))
+    # Where whole-poem gold outranks a stanza's, only the export knows the basis.
+    covered = [poem for _text, poem in reading.gold_texts(corpus.poems.filter(pk__in=whole))]
+    bases.update(stanza.extra[reading.BASIS] for poem in covered for stanza in poem.stanzas)
+    waits = Counter(plain.filter(gold=None).annotate(wait=_wait(corpus)).values_list("wait", flat=True))
+    return Progress(
+        [(basis, bases[basis]) for basis in Basis if bases[basis]],
+        [(wait, waits[wait]) for wait in Wait if waits[wait]],
+        len(covered),
+    )
+
+
+def _wait(corpus: Corpus) -> Case:
+    def has(rows: QuerySet[Any]) -> Q:
+        """The stanza has one of the rows, or its whole poem has."""
+        ours = rows.filter(unit__poem__corpus=corpus, unit__retired=False)
+        return Q(pk__in=ours.values("unit")) | Q(poem__in=ours.filter(unit__scope=Scope.POEM).values("unit__poem"))
+
+    answers = annotations.counting()
+    tasks = Task.objects.filter(campaign__corpus=corpus, campaign__closed=False)
+    conditions = {
+        Wait.ONE_LINE: Q(lines__1__isnull=True),
+        Wait.UNCHECKED: has(Unchecked.objects.all()),
+        Wait.FLAGGED: has(open_items(corpus).order_by()),
+        Wait.ANSWERED: has(answers.exclude(campaign=None)),
+        Wait.ASSIGNED: Q(poem__in=tasks.values("poem")),
+        Wait.DUPLICATE: Q(poem__duplicate_of__isnull=False),
+        Wait.SOURCE: has(answers.filter(campaign=None)),
+    }
+    cases = [When(condition, then=Value(wait.value)) for wait, condition in conditions.items()]
+    return Case(*cases, default=Value(Wait.UNASSIGNED.value))
