@@ -11,7 +11,7 @@ from annotator import annotations
 from annotator.campaigns._drawing import Kind, Lot, draw
 from annotator.models import Annotation, Campaign, Seat, Task
 from corpora import jobs, texts
-from corpora.models import Poem, Scope, Unit
+from corpora.models import Job, Poem, Scope, Unit
 
 # Poems to a transaction, so that students' answers never wait long.
 _BATCH = 500
@@ -67,6 +67,10 @@ def plan_soon(campaign: Campaign, *, redraw: bool = False, recheck: bool = False
         check_again(campaign)
 
 
+def under_way(campaign: Campaign) -> bool:
+    return Job.objects.filter(kind="plan", state__in=Job.OPEN, arguments__campaign_id=campaign.pk).exists()
+
+
 def check_again(campaign: Campaign) -> None:
     """Have gold worked out again wherever the campaign's rules have a say in it."""
     theirs = Q(campaign=campaign) | Q(campaign=None, unit__poem__in=campaign.tasks.values("poem"))
@@ -99,7 +103,7 @@ def _poems(campaign: Campaign) -> QuerySet[Poem]:
 def _unbegun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:
     claimed = Seat.objects.filter(task=OuterRef("pk"), holder__isnull=False)
     answered = Annotation.objects.filter(campaign=campaign).values("unit__poem")
-    return tasks.filter(~Exists(claimed)).exclude(poem__in=answered)
+    return tasks.filter(~Exists(claimed), begun_at=None).exclude(poem__in=answered)
 
 
 def _drop_unwanted(campaign: Campaign, tasks: QuerySet[Task]) -> None:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotator import upkeep
-from annotator.campaigns import invitations, planning
+from annotator.campaigns import guidelines, invitations, planning
 from annotator.models import Campaign, Seat
 from corpora.models import Corpus
 from corpora.verse import InputError
@@ -55,3 +56,26 @@ def change(campaign: Campaign, **rules: Any) -> None:
         planning.plan_soon(campaign, redraw=bool(changed & _DRAWN), recheck=bool(changed & _DECIDE_GOLD))
     if changed & {"scope", "assonance"}:
         upkeep.request_suggestions(campaign.corpus)
+
+
+def current(campaign: Campaign) -> dict[str, Any]:
+    """The campaign's fields by name."""
+    return {field.name: field.value_from_object(campaign) for field in Campaign._meta.fields}
+
+
+def defaults(corpus: Corpus, language: str) -> dict[str, Any]:
+    """The rules that a new campaign's form starts from, with the guidelines in `language`."""
+    return current(Campaign(corpus=corpus, name=corpus.name, guidelines=guidelines.default_text(language)))
+
+
+def main_language(corpus: Corpus) -> str:
+    counted = corpus.poems.exclude(language="").values_list("language").annotate(count=Count("pk"))
+    return next((language for language, _count in counted.order_by("-count", "language")[:1]), "")
+
+
+@transaction.atomic
+def delete(campaign: Campaign) -> None:
+    """Only a campaign that nobody has worked on."""
+    if campaign.annotations.exists():
+        raise InputError(_("This campaign has answers, so it cannot be deleted. Close it instead."))
+    campaign.delete()

@@ -1,0 +1,150 @@
+"""Which of a campaign's answers its agreement figures use, and what they leave out."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from annotator import agreement
+from annotator.agreement import Agreement, Answer, Disagreement, Report
+from annotator.models import Annotation, Campaign, User
+from corpora.models import Unit
+from corpora.verse import Scheme
+
+DEFAULT_MINIMUM = 20
+# The pairs grow with the square of the class. Beyond this, their intervals are left to each pair's page and the CSV.
+_MAX_PEOPLE_WITH_INTERVALS = 40
+
+_State = Annotation.State
+
+
+class Selection(models.TextChoices):
+    BLIND = "blind", _("Blind answers only")
+    ALL = "all", _("All answers, also those given with a suggestion")
+    CALIBRATION = "calibration", _("The calibration set only")
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """`left_out` counts answers by their state, or as `no_scheme`. `prompted` and `from_source` count used ones."""
+
+    answers: list[Answer]
+    left_out: Counter[str]
+    prompted: int
+    from_source: int
+
+    @property
+    def alone(self) -> int:
+        """The answers that have no other to be compared with."""
+        return sum(count == 1 for count in Counter(answer.unit for answer in self.answers).values())
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    sample: Sample
+    people: dict[int, User]
+    report: Report
+
+    @property
+    def pair_intervals(self) -> bool:
+        return len(self.people) <= _MAX_PEOPLE_WITH_INTERVALS
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """`lines` indexes those that the two sides group differently."""
+
+    unit: Unit
+    lines: list[int]
+    sides: list[tuple[Annotation, Scheme]]
+
+
+def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] | None = None) -> Sample:
+    """Each person's own scheme: what they gave before any curator prompted a correction."""
+    found = _selected(campaign, selection)
+    found = found if people is None else found.filter(annotator__in=people)
+    given: dict[tuple[int, int], Answer] = {}
+    left_out, prompted, from_source = Counter[str](), 0, 0
+    columns = ("annotator", "unit__poem", "unit", "own_scheme", "state", "prompted", "campaign")
+    # A person's answer in the campaign comes first, and outranks a file's label in their name.
+    for who, poem, unit, scheme, state, was_prompted, own in sorted(
+        found.values_list(*columns), key=lambda row: row[-1] is None
+    ):
+        if state != _State.SUBMITTED or scheme is None:
+            left_out["no_scheme" if state == _State.SUBMITTED else state] += 1
+        elif (who, unit) not in given:
+            fitting = scheme.without_assonance() if scheme.assonance_groups and not campaign.assonance else scheme
+            given[who, unit] = Answer(who, poem, unit, fitting)
+            prompted, from_source = prompted + was_prompted, from_source + (own is None)
+    return Sample(list(given.values()), left_out, prompted, from_source)
+
+
+def compare(
+    campaign: Campaign, selection: Selection, *, min_shared: int = DEFAULT_MINIMUM, all_intervals: bool = False
+) -> Comparison:
+    chosen = sample(campaign, selection)
+    users = User.objects.filter(pk__in={answer.annotator for answer in chosen.answers})
+    people = {user.pk: user for user in sorted(users, key=lambda user: (str(user).casefold(), user.pk))}
+    intervals = all_intervals or len(people) <= _MAX_PEOPLE_WITH_INTERVALS
+    report = agreement.compare(chosen.answers, annotators=people, min_shared=min_shared, pair_intervals=intervals)
+    return Comparison(chosen, people, report)
+
+
+def compare_two(
+    campaign: Campaign, selection: Selection, first: User, second: User, *, min_shared: int = DEFAULT_MINIMUM
+) -> tuple[Agreement, list[Disagreement]]:
+    pair = [first.pk, second.pk]
+    answers = sample(campaign, selection, people=pair).answers
+    report = agreement.compare(answers, annotators=pair, min_shared=min_shared)
+    differences = agreement.disagreements(answers, *pair)
+    return report.pairs[0], sorted(differences, key=lambda each: (each.poem, each.unit))
+
+
+def disputes(campaign: Campaign, differences: Collection[Disagreement], first: User, second: User) -> Iterator[Dispute]:
+    """A page of disagreements, with their texts and the two annotations."""
+    units = Unit.objects.select_related("poem", "gold").in_bulk([each.unit for each in differences])
+    found = Annotation.objects.filter(Q(campaign=campaign) | Q(campaign=None), state=_State.SUBMITTED)
+    found = found.filter(unit__in=list(units), annotator__in=[first, second]).select_related("annotator")
+    answers = {(each.unit_id, each.annotator_id): each for each in sorted(found, key=lambda a: bool(a.campaign_id))}
+    for each in differences:
+        keys = [(each.unit, first.pk), (each.unit, second.pk)]
+        if all(key in answers for key in keys):
+            yield Dispute(
+                units[each.unit], each.lines, [(answers[keys[0]], each.first), (answers[keys[1]], each.second)]
+            )
+
+
+def annotators(campaign: Campaign) -> QuerySet[User]:
+    """Everyone whom the campaign's figures may name."""
+    answered = _selected(campaign, Selection.ALL).values("annotator")
+    return User.objects.filter(Q(pk__in=campaign.memberships.values("user")) | Q(pk__in=answered))
+
+
+def rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[list[object]]:
+    """The figures for a spreadsheet. Each row says which answers it rests on, so that it can be quoted alone."""
+    names = {pk: user.pseudonym for pk, user in comparison.people.items()} if pseudonyms else labels(comparison.people)
+    table = agreement.rows(comparison.report, name=names.__getitem__)
+    yield ["answers", *next(table)]
+    yield from ([selection.value, *row] for row in table)
+
+
+def labels(people: dict[int, User]) -> dict[int, str]:
+    """Names, with the username where two people have one name."""
+    counts = Counter(map(str, people.values()))
+    return {pk: f"{user} ({user.username})" if counts[str(user)] > 1 else str(user) for pk, user in people.items()}
+
+
+def _selected(campaign: Campaign, selection: Selection) -> QuerySet[Annotation]:
+    own, tasks = Q(campaign=campaign), campaign.tasks.all()
+    if selection == Selection.BLIND:
+        own, tasks = own & Q(blind=True), tasks.filter(blind=True)
+    if selection == Selection.CALIBRATION:
+        tasks = tasks.filter(calibration=True)
+        own &= Q(unit__poem__in=tasks.values("poem"))
+    if campaign.count_source_labels:
+        own |= Q(campaign=None, state=_State.SUBMITTED, unit__poem__in=tasks.values("poem"))
+    live = Q(unit__retired=False, unit__poem__visible=True, unit__scope=campaign.scope, unit__lines__1__isnull=False)
+    return Annotation.objects.filter(own, live)

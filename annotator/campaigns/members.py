@@ -1,0 +1,201 @@
+"""What a curator decides about a member, and what follows for their answers and seats."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator import annotations
+from annotator.campaigns import planning
+from annotator.models import Annotation, Membership, Revision, Seat, Task, User
+from annotator.work import standing
+from corpora.verse import InputError
+
+_State = Annotation.State
+_SEATED = (_State.SUBMITTED, _State.RETURNED)
+
+
+def set_role(member: Membership, role: str, *, by: User) -> None:
+    _refuse_lockout(member, by)
+    _store(member, role=role)
+
+
+def drop_out(member: Membership, *, by: User) -> None:
+    """Their answers still count. What they had claimed or been sent back goes to others."""
+    _refuse_lockout(member, by)
+    _store(member, active=False)
+    release(member, by=by)
+
+
+def take_back(member: Membership) -> None:
+    if not member.user.is_active and member.user.kind == User.Kind.PERSON:
+        raise InputError(_("This account was removed, so it cannot take part again."))
+    _store(member, active=True)
+
+
+def set_aside(member: Membership, *, by: User) -> int:
+    """None of their answers count any more, and others do them again. Returns how many there were."""
+    _store(member, set_aside=True)
+    return release(member, by=by)
+
+
+def restore(member: Membership, *, by: User) -> Counter[str]:
+    """Undo `set_aside` wherever nobody else has taken the place. Counts the answers by their new state."""
+    states = Counter[str]()
+    for batch in planning.chunks(_unit_ids(_answers(member).filter(state=_State.SET_ASIDE))):
+        states += _restore_batch(member, batch, by)
+    _store(member, set_aside=False)
+    return states
+
+
+def holding_up(member: Membership) -> QuerySet[Annotation]:
+    """Their answers that keep a seat although they will never count."""
+    states = _SEATED if member.set_aside else () if member.active else (_State.RETURNED,)
+    return _answers(member).filter(state__in=states)
+
+
+def release(member: Membership, *, by: User | None = None) -> int:
+    """Hand to others what a member who has left, or whose work is set aside, still holds."""
+    if member.active and not member.set_aside:
+        return 0
+    planning.reopen(Seat.objects.filter(task__campaign=member.campaign_id, holder=member.user_id, done=False))
+    count = 0
+    for batch in planning.chunks(_unit_ids(holding_up(member))):
+        with transaction.atomic():
+            answers = _locked(holding_up(member), batch)
+            seats = Seat.objects.filter(pk__in={answer.seat_id for answer in answers if answer.seat_id})
+            for answer in answers:
+                answer.state, answer.seat = _State.SET_ASIDE, None
+            annotations.save(answers, Revision.Reason.CURATOR, by=by)
+            planning.reopen(seats)
+        count += len(answers)
+    return count
+
+
+@transaction.atomic
+def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: int | None = None) -> None:
+    """Put an answer first in its student's queue. `number` is the revision that the curator was looking at."""
+    if not member.active or member.set_aside:
+        raise InputError(_("%s is not working on this campaign, so nothing can be sent back.") % member.user)
+    if standing.bar(member):
+        raise InputError(_("The campaign is closed or past its deadline, so the student could not answer again."))
+    answers = _locked(_answers(member).filter(state__in=_SEATED, unit__retired=False), [unit_id])
+    if not answers:
+        raise InputError(_("Only an answer that counts can be sent back."))
+    if number not in (None, answers[0].number):
+        raise InputError(_("This answer has changed since you opened the page. Look at it again."))
+    answers[0].state, answers[0].note = _State.RETURNED, note
+    annotations.save(answers, Revision.Reason.CURATOR, by=by)
+
+
+@transaction.atomic
+def keep(member: Membership, unit_id: int, *, by: User) -> None:
+    """Undo `send_back`: the answer counts again as it was."""
+    answers = _locked(_answers(member).filter(state=_State.RETURNED, unit__retired=False), [unit_id])
+    if not answers or not _was_submitted_for_this_text(answers[0]):
+        raise InputError(_("This answer is not waiting for its student, or its text has changed since."))
+    answers[0].state, answers[0].note = _State.SUBMITTED, ""
+    annotations.save(answers, Revision.Reason.CURATOR, by=by)
+
+
+def _was_submitted_for_this_text(answer: Annotation) -> bool:
+    submitted = answer.revisions.filter(state=_State.SUBMITTED, text_revision=answer.unit.revision)
+    return answer.scheme is not None and submitted.exists()
+
+
+def _refuse_lockout(member: Membership, by: User) -> None:
+    if member.user_id == by.pk and not by.is_curator:
+        raise InputError(_("That would lock you out of this page. Another curator can do it."))
+
+
+def _store(member: Membership, **fields: Any) -> None:
+    Membership.objects.filter(pk=member.pk).update(**fields)
+    member.refresh_from_db(fields=list(fields))
+
+
+def _answers(member: Membership) -> QuerySet[Annotation]:
+    return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id)
+
+
+def _unit_ids(answers: QuerySet[Annotation]) -> list[int]:
+    return list(answers.order_by("unit__poem", "unit").values_list("unit", flat=True))
+
+
+def _locked(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> list[Annotation]:
+    units = annotations.lock(unit_ids)
+    found = list(answers.filter(unit__in=unit_ids).order_by("unit"))
+    for answer in found:
+        answer.unit = units[answer.unit_id]
+    return found
+
+
+@transaction.atomic
+def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Counter[str]:
+    answers = _locked(_answers(member).filter(state=_State.SET_ASIDE, unit__retired=False), unit_ids)
+    history = Revision.objects.filter(annotation__in=answers, state__in=_SEATED).order_by("number")
+    before = {pk: rest for pk, *rest in history.values_list("annotation", "state", "text_revision")}
+    seating = _Seating(member, {answer.unit.poem_id for answer in answers})
+    changed = []
+    for answer in answers:
+        stands = answer.scheme is not None and before.get(answer.pk) == [_State.SUBMITTED, answer.unit.revision]
+        if stands or member.active:
+            answer.seat = seating.place(answer)
+            answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
+            if answer.state == _State.RETURNED and not answer.note:
+                answer.note = _("The text has changed since you answered.")
+            changed.append(answer)
+    # A curator's return would mark the next answer as prompted, and one that was prompted is marked already.
+    annotations.save([a for a in changed if a.state == _State.RETURNED], Revision.Reason.TEXT, by=by)
+    annotations.save([a for a in changed if a.state != _State.RETURNED], Revision.Reason.CURATOR, by=by)
+    seating.close_full_seats()
+    return Counter(answer.state for answer in changed)
+
+
+class _Seating:
+    """Finds seats for one member's restored answers, without taking any from someone who is working on it."""
+
+    def __init__(self, member: Membership, poems: set[int]) -> None:
+        self._member, self._poems = member, poems
+        self._tasks = {t.poem_id: t for t in Task.objects.filter(campaign=member.campaign_id, poem__in=poems)}
+        self._seats: dict[int, list[Seat]] = defaultdict(list)
+        for seat in Seat.objects.select_for_update(no_key=True).filter(task__in=self._tasks.values()).order_by("pk"):
+            self._seats[seat.task_id].append(seat)
+        seated = Annotation.objects.filter(campaign=member.campaign_id, unit__poem__in=poems, state__in=_SEATED)
+        rows = list(seated.values_list("seat", "unit"))
+        self._filled, self._answers = set(rows), Counter(unit for _seat, unit in rows)
+        self._used: dict[Seat, int] = {}
+
+    def place(self, answer: Annotation) -> Seat | None:
+        if not (task := self._tasks.get(answer.unit.poem_id)):
+            return None
+        if seat := self._own_seat(task) if task.calibration else self._free_seat(task, answer.unit_id):
+            self._filled.add((seat.pk, answer.unit_id))
+            self._used[seat] = task.poem_id
+        return seat
+
+    def close_full_seats(self) -> None:
+        needed = defaultdict(list)
+        for poem, unit in planning.units(self._member.campaign).filter(poem__in=self._poems).values_list("poem", "pk"):
+            needed[poem].append(unit)
+        full = [seat.pk for seat, poem in self._used.items() if all((seat.pk, u) in self._filled for u in needed[poem])]
+        Seat.objects.filter(pk__in=full).update(done=True, holder=self._member.user_id)
+
+    def _own_seat(self, task: Task) -> Seat:
+        """A calibration seat has its student's id for a number."""
+        user = self._member.user_id
+        return Seat.objects.get_or_create(task=task, number=user, defaults={"holder_id": user})[0]
+
+    def _free_seat(self, task: Task, unit: int) -> Seat | None:
+        seats = self._seats[task.pk]
+        if self._answers[unit] >= len(seats):
+            return None
+        free = [seat for seat in seats if (seat.pk, unit) not in self._filled and not self._in_use(seat)]
+        return min(free, key=lambda seat: seat not in self._used, default=None)
+
+    def _in_use(self, seat: Seat) -> bool:
+        claimed = seat.holder_id not in (None, self._member.user_id) and not seat.done
+        return claimed and (seat.expires_at is None or seat.expires_at > timezone.now())

@@ -1,0 +1,191 @@
+"""The rules of a campaign, and the choices on its pages."""
+
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotator.campaigns.comparing import DEFAULT_MINIMUM, Selection
+from annotator.work import practice
+from corpora.models import Scope
+from corpora.verse import InputError
+
+_MAX_TEXT = 100_000
+_LATEST_DEADLINE = timedelta(days=3653)
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    names = {name for name in available_timezones() if "/" in name} | {"UTC", settings.TIME_ZONE}
+    return [(name, name.replace("_", " ")) for name in sorted(names)]
+
+
+class _Text(forms.CharField):
+    """Browsers send a textarea's line ends as CR LF, which would make an untouched text look changed."""
+
+    def __init__(self, *, rows: int, **kwargs: Any) -> None:
+        super().__init__(required=False, max_length=_MAX_TEXT, widget=forms.Textarea({"rows": rows}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class RulesForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=200, help_text=_("Students see it when they join."))
+    scope = forms.ChoiceField(
+        label=_("Each scheme covers"),
+        choices=Scope.choices,
+        widget=forms.RadioSelect,
+        help_text=_("Choose the whole poem where rhymes run across stanzas, as in a sonnet’s tercets."),
+    )
+    assonance = forms.BooleanField(
+        label=_("Mark assonance as well as rhyme"),
+        required=False,
+        help_text=_("A capital letter then marks a line that shares only its vowels with others."),
+    )
+    overlap = forms.IntegerField(
+        label=_("Annotators per stanza"),
+        min_value=1,
+        max_value=50,
+        help_text=_("Agreement needs two or more. Gold needs this many equal answers, or your verdict."),
+    )
+    count_source_labels = forms.BooleanField(
+        label=_("Count the files’ own schemes as one annotator"),
+        required=False,
+        help_text=_("A poem that came with schemes for all its stanzas then needs one student fewer."),
+    )
+    quota = forms.IntegerField(
+        label=_("Quota per student"),
+        required=False,
+        min_value=1,
+        max_value=1_000_000,
+        help_text=_("In stanzas, or in poems if schemes cover whole poems. Leave it empty for no limit."),
+    )
+    claim_hours = forms.IntegerField(
+        label=_("Hours to finish a poem"),
+        min_value=1,
+        max_value=24 * 365,
+        help_text=_("After that, its unanswered stanzas may go to someone else. Saved answers always stay."),
+    )
+    deadline = forms.DateTimeField(
+        label=_("Deadline"),
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        help_text=_("After it, students can neither give nor change answers. Leave it empty for none."),
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone of the deadline"), choices=_zones, required=False)
+    closed = forms.BooleanField(
+        label=_("The campaign is closed"),
+        required=False,
+        help_text=_("Students can then neither give nor change answers. You can open it again."),
+    )
+    blind_percent = forms.IntegerField(
+        label=_("Blind poems, in percent"),
+        min_value=0,
+        max_value=100,
+        help_text=_(
+            "Nobody sees a suggestion for these poems, and the headline kappa rests on them alone. "
+            "Poems that someone has begun stay as they are."
+        ),
+    )
+    calibration_poems = forms.IntegerField(
+        label=_("Calibration poems"),
+        min_value=0,
+        max_value=1000,
+        help_text=_("These go to everyone, blind, so that all students can be compared on the same stanzas."),
+    )
+    practice_round = forms.BooleanField(
+        label=_("Begin with a practice round"),
+        required=False,
+        help_text=_("Students get feedback on each stanza. The stanzas below are kept only while this is on."),
+    )
+    pass_percent = forms.IntegerField(label=_("Pass mark, in percent"), min_value=0, max_value=100)
+    practice = _Text(
+        label=_("Practice stanzas"),
+        rows=12,
+        help_text=_("Under each stanza, write “= abab” for its scheme and “> …” for an explanation."),
+    )
+    guidelines = _Text(
+        label=_("Guidelines"),
+        rows=18,
+        help_text=_("Written in Markdown: ## for a heading, *stars* for italics, - for a list."),
+    )
+
+    def __init__(self, data: Any, *, initial: dict[str, Any], language: str, fixed: dict[str, str]) -> None:
+        """`language` is that of the poems. `fixed` gives the reason for each rule that cannot change."""
+        self._language = language
+        shown = {
+            "time_zone": settings.TIME_ZONE,
+            "practice_round": bool(initial["practice"]),
+            "practice": initial["practice"] or practice.default_text(language),
+        }
+        super().__init__(data, initial=initial | shown)
+        for name, reason in fixed.items():
+            self.fields[name].disabled, self.fields[name].help_text = True, reason
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if name not in ("time_zone", "practice_round")}
+
+    def full_clean(self) -> None:
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in dict(_zones()) else settings.TIME_ZONE):
+            super().full_clean()
+
+    def clean_deadline(self) -> datetime | None:
+        deadline: datetime | None = self.cleaned_data["deadline"]
+        before: datetime | None = self.initial["deadline"]
+        if deadline is None:
+            return None
+        if before and abs(deadline - before) < timedelta(minutes=1):
+            return before
+        if not timedelta(0) < deadline - timezone.now() < _LATEST_DEADLINE:
+            raise forms.ValidationError(gettext("The deadline must lie in the future, within ten years."))
+        return deadline
+
+    def clean_practice(self) -> str:
+        text: str = self.cleaned_data["practice"]
+        if not self.cleaned_data.get("practice_round"):
+            return ""
+        assonance = bool(self.cleaned_data.get("assonance"))
+        if text == practice.default_text(self._language, assonance=not assonance).strip():
+            return practice.default_text(self._language, assonance=assonance).strip()
+        try:
+            exercises = practice.parse(text)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        if not exercises:
+            raise forms.ValidationError(gettext("A practice round needs at least one stanza."))
+        if not assonance and (marked := [each for each in exercises if each.scheme.assonance_groups]):
+            cause = gettext("The scheme of “%s” marks an assonance, but this campaign marks only rhyme.")
+            raise forms.ValidationError(cause % marked[0].lines[0])
+        return text
+
+
+class LinkForm(forms.Form):
+    days = forms.IntegerField(label=_("Days"), min_value=1, max_value=365)
+
+
+class ReturnForm(forms.Form):
+    note = forms.CharField(max_length=2000)
+    number = forms.IntegerField(required=False)
+
+
+class SelectionForm(forms.Form):
+    """Which answers the agreement pages compare. What is missing or wrong takes its default."""
+
+    answers = forms.ChoiceField(label=_("Answers to compare"), choices=Selection.choices, required=False)
+    minimum = forms.IntegerField(label=_("Minimum shared by two"), min_value=1, max_value=1_000_000, required=False)
+
+    def __init__(self, query: Any) -> None:
+        super().__init__({"answers": Selection.BLIND.value, "minimum": DEFAULT_MINIMUM} | query.dict())
+        self.is_valid()
+        self.selection = Selection(self.cleaned_data.get("answers") or Selection.BLIND)
+        self.min_shared: int = self.cleaned_data.get("minimum") or DEFAULT_MINIMUM
+        self.query = f"answers={self.selection}&minimum={self.min_shared}"
