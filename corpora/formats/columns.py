@@ -123,7 +123,9 @@ def _unknown_headings(rows: Sequence[Sequence[str]]) -> int | None:
         under = [row[i].strip() for row in rows[index + 1 : index + 50] if row[i].strip()]
         if cell.strip() and any(test(under) and not test([cell.strip()]) for test in (_numbers, are_schemes)):
             return index
-    return None
+    filled = [cell.strip() for cell in rows[index] if cell.strip()]
+    labels = len(filled) > 1 and all(re.fullmatch(r"[^\W\d][\w.-]*", cell) for cell in filled)
+    return index if labels and not any(cell in row for cell in filled for row in rows[index + 1 : index + 3]) else None
 
 
 def _words(cells: Sequence[str]) -> float:

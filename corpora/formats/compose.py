@@ -164,7 +164,7 @@ def _divided(paragraph: Paragraph) -> Iterator[Paragraph]:
     for i, text in enumerate([] if paragraph.heading else texts):
         top = i == start and i + 1 < len(texts)
         shouted = top and i == 0 and text.isupper() and not any(other.isupper() for other in texts[1:])
-        titled = shouted and len(texts) > 2 and len(text) > 3 and looks.could_be_title(text) and text[-1] not in "!?:"
+        titled = shouted and len(texts) > 2 and len(text) > 2 and looks.could_be_title(text) and text[-1] not in "!?:"
         credited = top and i == 0 and looks.could_be_title(text) and looks.byline(texts[1]) and texts[1][0] in "bBv"
         signed = 0 < i == len(texts) - 1 and text[0] in "—–~-" and looks.byline(text)
         follows = top and (looks.is_number(text) or looks.is_part(text) or _FACT.fullmatch(text))

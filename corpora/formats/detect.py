@@ -50,7 +50,7 @@ def _is_table(name: str, start: str) -> bool:
     heading = columns.heading_row(rows)
     if heading is not None and (named or len(rows[heading]) == width > 1 or (heading == 0 and len(rows[0]) > 2)):
         return True
-    if width == 1 or count < 0.9 * len(rows) - 2 or count < 2:
+    if width == 1 or count < 0.9 * len(rows) - min(len(rows) // 5, 2) or count < 2:
         # One column that a spreadsheet has put in quotation marks.
         return named and width == 1 and count == len(rows) and bool(re.search(r'(?m)^".*"$', start))
     cells = [[row[i].strip() for row in rows if len(row) == width and row[i].strip()] for i in range(width)]

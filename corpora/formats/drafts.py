@@ -103,7 +103,7 @@ def _set_languages(drafts: Sequence[Draft], options: ReadOptions) -> None:
 def _poem(draft: Draft, notation: str, options: ReadOptions) -> Poem:
     stanzas = [_stanza(block, notation, draft.language, options.repair) for block in draft.blocks]
     title, author = (tidy(text or "") or None for text in (draft.title, draft.author))
-    stanzas = [stanza for stanza in stanzas if stanza.lines]
+    stanzas = [stanza for stanza in stanzas if stanza.lines] or [Stanza(b.lines) for b in draft.blocks if b.lines]
     poem = Poem(stanzas, tidy(draft.id), title, author, draft.year, draft.language, None, draft.problems, draft.extra)
     _set_poem_scheme(poem, draft, notation)
     _halve(poem, options.repair)

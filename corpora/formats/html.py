@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
 
 from corpora.formats import gutenberg, limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
@@ -14,6 +14,8 @@ from corpora.formats.decoding import decode, tidy
 from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph, is_prose
 from corpora.formats.text import paragraphs_of
+from corpora.verse import end_word
+from corpora.verse.sounds import rhymes
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | {
@@ -43,6 +45,7 @@ class _Leaf:
 
     block: Tag
     verse: bool
+    heading: bool = False
     lines: list[str] = field(default_factory=lambda: [""])
     linked: int = 0
 
@@ -53,7 +56,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         page = BeautifulSoup(text, "lxml", multi_valued_attributes=None)
     document = Document(file.name, "html", [], encoding, licence=_licence(page))
     facts = Draft(author=_meta(page, "author|dc.creator"))
-    leaves = _Walk(file.name).leaves(page)
+    leaves = _leaves(file.name, page)
     paragraphs = gutenberg.unwrap(document, list(_paragraphs(leaves)), facts)
     facts.title = facts.title or (page.title.get_text() if page.title else None)
     paragraphs = _verse_only(paragraphs, document) if options.repair else paragraphs
@@ -78,59 +81,73 @@ def _names(element: Tag) -> str:
     )
 
 
-@dataclass(slots=True)
-class _Walk:
-    name: str
-    found: list[_Leaf] = field(default_factory=list)
-    whole: int = 0
+def _is_furniture(element: Tag, page_length: int) -> bool:
+    if element.name in _FURNITURE or re.search(r"display: *none", str(element.get("style"))):
+        return True
+    if element.name == "sup":
+        return re.fullmatch(r"[\W\d]*|\[\w+\]", element.get_text()) is not None
+    # A page's wrapper may be called "has-sidebar".
+    return bool(_FURNITURE_CLASS.search(_names(element))) and not (
+        element.name in ("html", "body", "main", "article")
+        or element.find(["main", "article", "h1"])
+        or len(element.get_text()) > 0.8 * page_length
+    )
 
-    def leaves(self, page: BeautifulSoup) -> list[_Leaf]:
-        self.whole = len(page.get_text())
-        self._visit(page, page, 0, verse=False, preformatted=False)
-        return self.found
 
-    def _is_furniture(self, element: Tag) -> bool:
-        if element.name in _FURNITURE or re.search(r"display: *none", str(element.get("style"))):
-            return True
-        if element.name == "sup":
-            return re.fullmatch(r"[\W\d]*|\[\w+\]", element.get_text()) is not None
-        # A page's wrapper may be called "has-sidebar".
-        return bool(_FURNITURE_CLASS.search(_names(element))) and not (
-            element.name in ("html", "body", "main", "article")
-            or element.find(["main", "article", "h1"])
-            or (len(element.get_text()) > 0.8 * self.whole)
-        )
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """What an element inherits from those around it. Only blocks add depth: old pages leave `font` tags open."""
 
-    def _visit(self, parent: Tag, block: Tag, depth: int, *, verse: bool, preformatted: bool) -> None:
-        if depth > limits.MARKUP_DEPTH:
-            raise ReadError(self.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
-        if parent is block:
-            self.found.append(_Leaf(block, verse))
-        for item in parent.children:
-            leaf = self.found[-1]
-            if type(item) is NavigableString:
-                first, *rest = item.split("\n") if preformatted else [item.replace("\n", " ")]
-                leaf.lines[-1:] = [leaf.lines[-1] + first, *rest]
-                leaf.linked += len(item.strip()) if parent.name == "a" and parent.has_attr("href") else 0
-            elif not isinstance(item, Tag) or self._is_furniture(item):
-                continue
-            elif item.name == "br":
-                if not (preformatted and str(item.next_sibling).startswith("\n")):
-                    leaf.lines.append("")
-            else:
-                self._enter(item, block, depth + 1, verse=verse, preformatted=preformatted)
+    block: Tag
+    depth: int = 0
+    verse: bool = False
+    preformatted: bool = False
+    link: bool = False
+    heading: bool = False
 
-    def _enter(self, element: Tag, block: Tag, depth: int, *, verse: bool, preformatted: bool) -> None:
-        inside = verse or (element.name not in ("html", "body") and bool(_VERSE_CLASS.search(_names(element))))
-        keeps_lines = element.name == "pre" or re.search("white-space: *pre", str(element.get("style")))
+    def inside(self, element: Tag) -> "_Place":
         is_block = element.name in _BLOCKS
-        self._visit(
-            element, element if is_block else block, depth, verse=inside, preformatted=preformatted or bool(keeps_lines)
+        named = element.name not in ("html", "body") and _VERSE_CLASS.search(_names(element))
+        keeps_lines = element.name == "pre" or re.search("white-space: *pre", str(element.get("style")))
+        return _Place(
+            element if is_block else self.block,
+            self.depth + is_block,
+            self.verse or bool(named),
+            self.preformatted or bool(keeps_lines),
+            self.link or (element.name == "a" and element.has_attr("href")),
+            self.heading or element.name in _HEADINGS,
         )
-        if is_block:
-            self.found.append(_Leaf(block, verse))
-        elif _LINE_CLASS.search(_names(element)) and self.found[-1].lines[-1].strip() and not _before_break(element):
-            self.found[-1].lines.append("")
+
+
+def _leaves(name: str, page: BeautifulSoup) -> list[_Leaf]:
+    length, leaves = len(page.get_text()), [_Leaf(page, verse=False)]
+    stack: list[tuple[PageElement, _Place, bool]] = [(page, _Place(page), False)]
+    while stack:
+        item, place, closing = stack.pop()
+        leaf = leaves[-1]
+        if type(item) is NavigableString:
+            first, *rest = item.split("\n") if place.preformatted else [item.replace("\n", " ")]
+            leaf.lines[-1:] = [leaf.lines[-1] + first, *rest]
+            leaf.linked += len(item.strip()) * place.link
+            leaf.verse = leaf.verse or (place.verse and bool(item.strip()))
+        elif not isinstance(item, Tag) or (not closing and _is_furniture(item, length)):
+            continue
+        elif item.name == "br":
+            if not (place.preformatted and str(item.next_sibling).startswith("\n")):
+                leaf.lines.append("")
+        elif closing:
+            if item.name in _BLOCKS:
+                leaves.append(_Leaf(place.block, place.verse, place.heading))
+            elif _LINE_CLASS.search(_names(item)) and leaf.lines[-1].strip() and not _before_break(item):
+                leaf.lines.append("")
+        else:
+            inner = place.inside(item)
+            if inner.depth > limits.MARKUP_DEPTH:
+                raise ReadError(name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
+            if item.name in _BLOCKS:
+                leaves.append(_Leaf(item, inner.verse, inner.heading))
+            stack += [(item, place, True), *((child, inner, False) for child in reversed(item.contents))]
+    return leaves
 
 
 def _before_break(element: Tag) -> bool:
@@ -144,11 +161,13 @@ def _paragraphs(leaves: list[_Leaf]) -> Iterator[Paragraph]:
     last: Tag | None = None
     for leaf in leaves:
         lines = [line for line in leaf.lines if tidy(line)]
+        if leaf.block.name in ("td", "th") and _is_margin(leaf):
+            continue
         if not lines:
             # An empty block parts stanzas; the indentation between blocks does not.
             if len(leaf.lines) > 1 or leaf.block.name == "hr" or not leaf.block.find(_BLOCKS):
                 run = None
-        elif leaf.block.name in _HEADINGS or leaf.block.find_parent(_HEADINGS) or _is_title(leaf, lines):
+        elif leaf.heading or _is_title(leaf, lines):
             run = None
             yield Paragraph([tidy(" ".join(lines))], heading=True)
         elif not leaf.verse and leaf.linked > 0.6 * sum(len(line.strip()) for line in lines):
@@ -162,6 +181,12 @@ def _paragraphs(leaves: list[_Leaf]) -> Iterator[Paragraph]:
         else:
             yield (run := Paragraph(lines, gap=0, verse=leaf.verse))
         last = leaf.block if lines else last
+
+
+def _is_margin(leaf: _Leaf) -> bool:
+    """A cell for line numbers beside a cell of verse."""
+    beside = [leaf.block.find_next_sibling("td"), leaf.block.find_previous_sibling("td")]
+    return not end_word("".join(leaf.lines)) and any(cell and end_word(cell.get_text()) for cell in beside)
 
 
 def _is_title(leaf: _Leaf, lines: list[str]) -> bool:
@@ -181,6 +206,7 @@ def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragra
     A gap of 0 marks a paragraph that was put together from blocks of one line.
     """
     bodies = [item for item in paragraphs if not item.heading and len(item.lines) > 1 and not is_prose(item.lines)]
+    bodies = [item for item in bodies if item.gap or item.verse or not _are_sentences(item.lines)]
     named = [item for item in bodies if item.verse]
     pool = named if _size(named) * 4 >= _size([item for item in bodies if item.gap]) and named else bodies
     broken = [item for item in pool if item.gap]
@@ -201,6 +227,13 @@ def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragra
             f"Blocks of short lines outside the verse, left out: {len(dropped):,}, such as “{first}”."
         )
     return kept
+
+
+def _are_sentences(lines: list[str]) -> bool:
+    """Short paragraphs of prose in a row: each ends with a stop, and none rhymes."""
+    ends = [end_word(line) for line in lines]
+    rhyming = any(rhymes(word, other) for i, word in enumerate(ends) for other in ends[i + 1 : i + 3])
+    return not rhyming and all(line.strip().rstrip('"”’)').endswith((".", "!", "?", ":")) for line in lines)
 
 
 def _size(paragraphs: list[Paragraph]) -> int:

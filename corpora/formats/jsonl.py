@@ -166,14 +166,11 @@ def _text(data: dict[str, Any], key: str) -> str | None:
 
 
 def _year(value: Any) -> int | None:
-    if value is None or value == "":
-        return None
-    year = drafts.year_in(value) if isinstance(value, str) else value
-    if isinstance(value, str) and year is None:
-        return None
-    if type(year) not in (int, float) or not abs(year) <= 9999 or year != int(year):  # type: ignore[arg-type]
+    if value is None or isinstance(value, str):
+        return int(value) if value and re.fullmatch(r"-?[0-9]{1,4}", value) else drafts.year_in(value)
+    if type(value) not in (int, float) or not abs(value) <= 9999 or value != int(value):
         raise InputError("“year” must be a whole number of four digits at most.")
-    return int(year)  # type: ignore[arg-type]
+    return int(value)
 
 
 def _scheme(data: dict[str, Any], key: str) -> Scheme:

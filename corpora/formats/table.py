@@ -1,11 +1,11 @@
 """Tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from corpora.formats import own_csv, sheets
+from corpora.formats import limits, own_csv, sheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import Layout, lay_out
 from corpora.formats.decoding import tidy
@@ -25,38 +25,52 @@ class _Row:
     cells: dict[str, str]
 
 
+@dataclass(slots=True)
+class _Table:
+    """The rows under the headings, all of one width, with their numbers. `gaps` are those after an empty row."""
+
+    layout: Layout
+    body: list[tuple[int, list[str]]]
+    heading: list[str]
+    gaps: set[int]
+
+
 def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "table", [])
-    drafts: list[Draft] = []
-    errors = []
+    tables, errors = [], []
     for sheet in sheets.read_sheets(file, encoding=options.encoding):
         document.encoding = sheet.encoding
-        numbered = list(sheet.rows)
-        filled = [(at, row) for at, row in numbered if any(map(str.strip, row))]
-        if not filled:
-            continue
-        width = max(len(row) for _, row in filled)
-        rows = [row + [""] * (width - len(row)) for _, row in filled]
+        rows = list(sheet.rows)
         try:
-            layout = lay_out(file.name, rows, options.columns)
-            _require_text(file.name, layout)
+            if any("".join(row).strip() for _, row in rows):
+                tables.append(_table(file.name, rows, options, delimited=sheet.encoding is not None))
         except ReadError as error:
             errors.append(error)
-            continue
-        if not drafts:
-            document.headings = layout.headings
-            document.columns = {role: layout.headings[i] for role, i in layout.roles.items()}
-        body = [(at, row) for (at, _), row in zip(filled, rows, strict=True)][layout.start :]
-        if not drafts and own_csv.is_ours(document, options):
-            return own_csv.read(document, body, options)
-        _check_widths(file.name, filled, layout, sheet.encoding is not None)
-        gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
-        drafts += _drafts(list(_rows(body, layout, rows[layout.start - 1], gaps)), layout)
-    if errors and not drafts:
-        raise errors[0]
-    if errors:
-        document.warnings.append(f"Sheets without a column of verse, left out: {len(errors)}.")
-    return finish(document, drafts, options)
+    if not tables:
+        raise errors[0] if errors else ReadError(file.name, "The table is empty.")
+    # Beside a sheet with headings, one without is likely to hold notes.
+    kept = [table for table in tables if table.heading] or tables
+    if left_out := len(errors) + len(tables) - len(kept):
+        document.warnings.append(f"Sheets without a column of verse, left out: {left_out}.")
+    document.headings = kept[0].layout.headings
+    document.columns = {role: document.headings[i] for role, i in kept[0].layout.roles.items()}
+    if len(kept) == 1 and own_csv.is_ours(document, options):
+        return own_csv.read(document, kept[0].body, options)
+    return finish(document, [draft for table in kept for draft in _drafts(list(_rows(table)), table.layout)], options)
+
+
+def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOptions, *, delimited: bool) -> _Table:
+    filled = [(at, row) for at, row in numbered if "".join(row).strip()]
+    width = max(len(row) for _, row in filled)
+    if width * len(filled) > limits.TABLE_CELLS:
+        raise ReadError(name, f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
+    padded = [(at, row + [""] * (width - len(row))) for at, row in filled]
+    layout = lay_out(name, [row for _, row in padded[:1000]], options.columns)
+    _require_text(name, layout)
+    gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
+    if delimited:
+        _check_widths(name, filled, layout)
+    return _Table(layout, padded[layout.start :], padded[layout.start - 1][1] if layout.start else [], gaps)
 
 
 def _require_text(name: str, layout: Layout) -> None:
@@ -67,9 +81,9 @@ def _require_text(name: str, layout: Layout) -> None:
         raise ReadError(name, f"No column of verse was found among {headings}; name it “text”, or choose it.")
 
 
-def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout, delimited: bool) -> None:
+def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout) -> None:
     """A delimiter in a line that is not in quotation marks would cut the line and shift the cells after it."""
-    if delimited and layout.start:
+    if layout.start:
         width = len(rows[layout.start - 1][1])
         for at, row in rows[layout.start :]:
             if "".join(row[width:]).strip():
@@ -77,12 +91,12 @@ def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layo
                 raise ReadError(name, cause, at)
 
 
-def _rows(body: Iterable[tuple[int, list[str]]], layout: Layout, heading: list[str], gaps: set[int]) -> Iterator[_Row]:
+def _rows(table: _Table) -> Iterator[_Row]:
     """The cells by role. An empty cell for the poem or the stanza's number means "as above"."""
     above = dict.fromkeys((*_FACTS, "stanza"), "")
-    apart = False
-    for at, row in body:
-        if layout.start and row == heading:
+    layout, apart = table.layout, False
+    for at, row in table.body:
+        if row == table.heading:
             continue
         cells = {role: row[i].strip() for role, i in layout.roles.items()}
         if layout.series:
@@ -92,7 +106,7 @@ def _rows(body: Iterable[tuple[int, list[str]]], layout: Layout, heading: list[s
             # An author is often given once for all the poems under the name; a title is never.
             above |= {"poem": "", "title": "", "stanza": "", "year": ""}
         above |= given
-        apart = apart or at in gaps or not cells["text"]
+        apart = apart or at in table.gaps or not cells["text"]
         if cells["text"]:
             yield _Row(at, apart, cells | above)
             apart = False

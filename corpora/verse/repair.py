@@ -61,8 +61,10 @@ def repair(lines: Sequence[str], scheme: Scheme | None = None) -> tuple[list[str
                 work.change("stanza_number" if _NUMBER.fullmatch(work.lines[i]) else "wordless_line", i, 1, [])
     _mend_turn_ups(work, scheme)
     if not fits():
-        plan = turnovers.fit(work.lines, scheme) if scheme else None
-        _follow(work, plan or turnovers.evident(work.lines))
+        plan = turnovers.evident(work.lines)
+        if scheme and len(plan) != len(scheme):
+            plan = turnovers.fit(work.lines, scheme) or plan
+        _follow(work, plan)
     return work.lines, work.repairs
 
 

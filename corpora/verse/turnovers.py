@@ -49,19 +49,22 @@ def _turns_over(lines: Sequence[str], i: int, *, capitalised: bool) -> bool:
     small, short = tail[:1].islower(), len(tail) < 0.45 * len(head) and len(head) >= 25
     if small and is_cut(head):
         return short or capitalised
+    if not small and (not short or len(tail.split()) > 2 or not (_is_open(head) or is_cut(head))):
+        return False
+    others = [line for n, line in enumerate(lines[max(i - 8, 0) : i + 8], max(i - 8, 0)) if n not in (i - 1, i)]
+    # A line that rhymes is most likely whole.
+    if (
+        not is_cut(head)
+        and (len(end_word(head)) > 3 or not small)
+        and any(rhymes(end_word(head), end_word(line)) for line in others)
+    ):
+        return False
     if small:
         return capitalised and (len(head) >= 58 or (short and len(head) >= 30 and not head.endswith(tuple(".!?"))))
-    if not short or len(tail.split()) > 2 or not (_is_open(head) or is_cut(head)):
-        return False
-    # The joined verse rhymes with one of its own length, and the head alone with none.
-    others = [line for n, line in enumerate(lines[max(i - 8, 0) : i + 8], max(i - 8, 0)) if n not in (i - 1, i)]
+    # The joined verse rhymes with one of its own length.
     length = syllables(head + " " + tail)
     partners = [line for line in others if rhymes(end_word(tail), end_word(line))]
-    return (
-        any(syllables(line) == length for line in partners)
-        and not any(rhymes(end_word(head), end_word(line)) for line in others)
-        and not rhymes(end_word(head), end_word(tail))
-    )
+    return any(syllables(line) == length for line in partners) and not rhymes(end_word(head), end_word(tail))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,15 @@ from functools import lru_cache
 import regex
 
 # Marks count as part of a word: `\w` alone would split `ſchoͤn` at U+0364.
-_WORD = r"\p{L}[\p{L}\p{M}]*(?:['’ʼ\-‐\u00ad⸗]\p{L}[\p{L}\p{M}]*)*"
+# So do letters that an editor supplied (`lieb[e]n`), and accents typed for an apostrophe (`geh´n`).
+_PIECE = r"\p{L}[\p{L}\p{M}]*(?:\[\p{L}{1,3}\][\p{L}\p{M}]*)?"
+_WORD = rf"{_PIECE}(?:['’ʼ‘´`\-‐‑\u00ad⸗]{_PIECE})*"
 _WORDS = regex.compile(_WORD)
 _LAST_WORD = regex.compile(_WORD, regex.REVERSE)
 _OLD_UMLAUT = regex.compile("([aou])\u0364")
-_FOLDED = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "⸗": "-", "\u00ad": None, "ꝛ": "r", "\u0364": "e"})
+_FOLDED = str.maketrans(
+    dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("‐‑⸗", "-") | {"\u00ad": "", "ꝛ": "r", "\u0364": "e"}
+)
 
 
 def words(line: str) -> list[str]:
@@ -33,5 +37,5 @@ def fold_text(text: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def fold(word: str) -> str:
-    """`fold_text` for single words, which repeat."""
-    return fold_text(word)
+    """`fold_text` for single words, which repeat. An editor's brackets go too."""
+    return fold_text(word).replace("`", "'").replace("[", "").replace("]", "")

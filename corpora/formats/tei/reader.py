@@ -58,8 +58,14 @@ def _drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
         spoken = [code for root, code in tagged if not root] + [h.language for h in headers]
         draft.language = _first(spoken + [code for _, code in tagged])
         _inherit(draft, passages)
+        shared = [item for item in _around(passages[0]) if item in _around(passages[-1]) and held[item] <= 1]
+        draft.scheme = _first([_poem_scheme(item, draft.blocks) for item in shared if item.get("rhyme")])
         result.append(draft)
     return result
+
+
+def _around(passage: Passage) -> list[Element]:
+    return [passage.holder, *passage.holder.iterancestors()]
 
 
 def _first(values: Sequence[str | None]) -> str | None:
@@ -122,13 +128,19 @@ def _spelled(labels: Sequence[str]) -> str:
     return " ".join(numbers[label] if label not in ("", "-", "x", "X") else "-" for label in labels)
 
 
+def _poem_scheme(element: Element, blocks: Sequence[Block]) -> str | None:
+    """The poem's own `@rhyme`, if it is too long to be a pattern for each stanza."""
+    scheme = element.get("rhyme", "")
+    longest = max(sum(bool(end_word(line)) for line in block.lines) for block in blocks)
+    return scheme if len(blocks) > 1 and len(foreign.labels(scheme)) > longest else None
+
+
 def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
     """A scheme further out spells out all the lines under it, or else is a pattern for each stanza."""
     heirs: dict[Element, list[Block]] = {}
     for passage, block in zip(passages, draft.blocks, strict=True):
-        around = [passage.holder, *passage.holder.iterancestors()]
         own_scheme = tag(passage.holder) == "lg" and child(passage.holder, "lg") is None
-        giver = next((item for item in around[own_scheme:] if item.get("rhyme", "").strip()), None)
+        giver = next((item for item in _around(passage)[own_scheme:] if item.get("rhyme", "").strip()), None)
         if giver is not None:
             heirs.setdefault(giver, []).append(block)
     holders = {passage.holder for passage in passages}
@@ -137,8 +149,6 @@ def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
         labels = foreign.labels(scheme)
         counts = [sum(bool(end_word(line)) for line in block.lines) for block in blocks]
         whole = len(blocks) > 1 and len(labels) == sum(counts)
-        if len(blocks) == len(draft.blocks) > 1 and (whole or len(labels) > max(counts)):
-            draft.scheme = scheme
         start = 0
         for block, count in zip(blocks, counts, strict=True):
             if not block.scheme:

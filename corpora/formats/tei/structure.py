@@ -28,7 +28,7 @@ def find_poems(root: Element) -> dict[Element, list[Passage]]:
     poems: dict[Element, list[Passage]] = {}
     places: dict[Element, tuple[Element, Element]] = {}
     unfinished: list[Element] | None = None
-    for line in _verse_lines(root):
+    for line in verse_lines(root):
         parent = next(line.iterancestors("{*}lg", "{*}sp"), None)
         parent = _parent(line) if parent is None else parent
         if parent not in places:
@@ -57,7 +57,7 @@ def _parent(element: Element) -> Element:
     return next((item for item in element.iterancestors() if tag(item) not in wrappers), element)
 
 
-def _verse_lines(root: Element) -> Iterator[Element]:
+def verse_lines(root: Element) -> Iterator[Element]:
     stack = [root]
     while stack:
         element = stack.pop()
@@ -69,7 +69,7 @@ def _verse_lines(root: Element) -> Iterator[Element]:
 
 
 def _starts_stanza(line: Element, holder: Element) -> bool:
-    if tag(holder) == "sp" or (tag(holder) == "lg" and (kind(holder) in _STANZAS or holder.get("rhyme"))):
+    if tag(holder) == "sp" or (tag(holder) == "lg" and (kind(holder) not in _WHOLE or holder.get("rhyme"))):
         return False
     for before in line.itersiblings(preceding=True):
         if tag(before) == "l":

@@ -11,7 +11,7 @@ from lxml import etree
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, tidy
 from corpora.formats.tei import own, reader, tree
-from corpora.formats.tei.structure import Passage, find_poems
+from corpora.formats.tei.structure import Passage, find_poems, verse_lines
 from corpora.formats.tei.tree import Element, kind, tag
 from corpora.formats.tei.writer import MODEL, NOTATION
 from corpora.verse import Poem, Scheme, end_word, notation
@@ -144,18 +144,17 @@ def _write_poem(
     for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True)):
         if stanza.scheme and not done.issuperset(span):
             result.left_out.append(LeftOut(name, number, reasons.get(number, _OTHER_LINES)))
-    if poem.scheme and not any(passage.holder is element for passage in passages[:1] if len(passages) == 1):
+    if poem.scheme and passages[0].holder is not element:
         worded = sum(any(map(end_word, lines)) for lines in printed)
-        whole = written == list(range(len(keys))) and _labelled(passages) == worded
-        inner = sum(len(verse) for passage in passages for verse in passage.verses) == len(element.findall(".//{*}l"))
-        if whole and inner and regex.fullmatch(r"lg|div\d?|body", tag(element)):
+        whole = (
+            written == list(range(len(keys)))
+            and sum(bool(passage.holder.get("rhyme")) for passage in passages) == worded
+        )
+        inner = sum(len(verse) for passage in passages for verse in passage.verses) == len(list(verse_lines(element)))
+        if whole and inner and regex.fullmatch(r"lg|div\d?", tag(element)):
             element.set("rhyme", notation.write(poem.scheme))
         elif len(poem.stanzas) > 1:
             result.left_out.append(LeftOut(name, None, _NO_PLACE if whole else _OTHER_LINES))
-
-
-def _labelled(passages: Sequence[Passage]) -> int:
-    return sum(any(item.get("rhyme") for item in (p.holder, *(verse[-1] for verse in p.verses))) for p in passages)
 
 
 def _align(poem: Poem, printed: Sequence[Sequence[str]], *, mend: bool) -> list[list[int]]:
@@ -204,20 +203,34 @@ def _scheme_of(poem: Poem, places: Sequence[int], owners: Sequence[int]) -> Sche
 
 
 def _write_stanza(passage: Passage, lines: Sequence[str], scheme: Scheme, old: Mapping[Element, str]) -> bool:
-    holder = passage.holder
-    inside = set(holder.iter("{*}l"))
-    grouped = tag(holder) == "lg" and inside == {line for verse in passage.verses for line in verse} & inside
-    labels, joins = notation.letters(scheme)
-    verses = [verse for verse, line in zip(passage.verses, lines, strict=True) if end_word(line)]
-    by_line = len(verses) == len(labels)
-    if grouped:
-        holder.set("rhyme", notation.write(scheme))
-    elif joins or not by_line:
+    if (group := _group(passage)) is None:
         return False
-    for verse, label in zip(verses, labels, strict=True) if by_line else ():
-        if not grouped or verse[-1] in old:
-            verse[-1].set("rhyme", label)
-        for mark in verse[-1].findall(".//{*}rhyme")[-1:]:
-            if mark in old and reader.ends_line(verse[-1], mark):
+    passage.holder = group
+    group.set("rhyme", notation.write(scheme))
+    labels = notation.letters(scheme)[0]
+    ends = [verse[-1] for verse, line in zip(passage.verses, lines, strict=True) if end_word(line)]
+    # Where the source labelled its lines, it gets the new letters there too.
+    for line, label in zip(ends, labels, strict=True) if len(ends) == len(labels) else ():
+        if line in old:
+            line.set("rhyme", label)
+        for mark in line.findall(".//{*}rhyme")[-1:]:
+            if mark in old and reader.ends_line(line, mark):
                 mark.set("label", label)
     return True
+
+
+def _group(passage: Passage) -> Element | None:
+    """The `lg` that holds just this stanza. Lines that have none get one: not every schema has `@rhyme` on `l`."""
+    holder, first, last = passage.holder, passage.verses[0][0], passage.verses[-1][0]
+    ours = {line for verse in passage.verses for line in verse}
+    if tag(holder) == "lg" and all(line in ours or line.get("part", "N") in "MF" for line in verse_lines(holder)):
+        return holder
+    parent = first.getparent()
+    if parent is None or last.getparent() is not parent:
+        return None
+    members = parent[parent.index(first) : parent.index(last) + 1]
+    group = parent.makeelement(str(first.tag).removesuffix("l") + "lg", {"type": "stanza"})
+    first.addprevious(group)
+    group.tail, last.tail = last.tail, None
+    group.extend(members)
+    return group

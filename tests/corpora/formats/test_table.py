@@ -1,0 +1,110 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from corpora.formats import ReadError, SourceFile
+from corpora.formats.sheets import csv_lines, read_rows
+from tests.corpora.formats.support import EBB, FLOOD, MILL, document, lines, poems, schemes
+
+STANZAS = [("Ebb", 1, EBB), ("Ebb", 2, FLOOD), ("Mühle", 1, MILL)]
+BY_LINE = [
+    [title, 1900, number, n, line, "abab"[n - 1]]
+    for title, number, verses in STANZAS
+    for n, line in enumerate(verses, 1)
+]
+HEADINGS = ["Title", "Year", "Stanza", "Line", "Text", "Rhyme"]
+
+
+def table(rows, delimiter=","):
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerows(rows)
+    return buffer.getvalue()
+
+
+def workbook(rows):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Typed in from the harbour book"])
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        table([HEADINGS, *BY_LINE]),
+        table([HEADINGS, *BY_LINE], ";").encode("cp1252"),
+        table([HEADINGS, *BY_LINE], "\t").encode("utf-16"),
+        "sep=|\r\n" + table([HEADINGS, *BY_LINE], "|"),
+        table([["Sea poems, 2nd draft"], [], HEADINGS, [], *BY_LINE[:2], [""] * 6, *BY_LINE[2:]]),
+        table([["Gedicht", "Jahr", "Strophe Nr.", "Vers-Nr.", "Vers", "Reim"], *BY_LINE], ";"),
+        table([HEADINGS, *sorted(BY_LINE, key=lambda row: row[3])]),
+        table([HEADINGS, *(row if row[3] == 1 else ["", "", "", *row[3:]] for row in BY_LINE)]),
+        table([["title", "line", "scheme"], *([row[0], row[4], "abab"] for row in BY_LINE)]),
+        table(BY_LINE, "\t"),
+        table([["title", "stanza", "scheme"], *([title, "\n".join(verses), "ABAB"] for title, _, verses in STANZAS)]),
+        table([["title", "text", "scheme"], *([title, " / ".join(verses), "a-b-a-b"] for title, _, verses in STANZAS)]),
+        table([["title", "line1", "line2", "line3", "line4", "scheme"], *([t, *v, "1212"] for t, _, v in STANZAS)]),
+        table(
+            [
+                ["title", "poem", "rhyme"],
+                ["Ebb", "\n".join([*EBB, "", *FLOOD]), "abab"],
+                ["Mühle", "\n".join(MILL), "abab"],
+            ]
+        ),
+        workbook([["Sea poems"], [], HEADINGS, *BY_LINE]),
+    ],
+    ids=range(15),
+)
+def test_ordinary_tables_give_the_same_poems(data):
+    found = poems(data)
+    assert [poem.title for poem in found] == ["Ebb", "Mühle"]
+    assert (lines(found), schemes(found)) == ([[EBB, FLOOD], [MILL]], ["abab"] * 3)
+
+
+def test_columns_are_reported_and_can_be_corrected():
+    data = table([["text", "Übersetzung", "rhyme"], *zip(EBB, MILL, "abab", strict=True)])
+    guessed, chosen = document(data), document(data, columns={"text": "Übersetzung", "scheme": ""})
+    assert (guessed.headings, guessed.columns) == (
+        ["text", "Übersetzung", "rhyme"],
+        {"text": "text", "scheme": "rhyme"},
+    )
+    assert (lines(chosen.poems), schemes(chosen.poems)) == ([[MILL]], [None])
+    with pytest.raises(ReadError, match="no column “Verse”"):
+        document(data, columns={"text": "Verse"})
+
+
+def test_speech_over_several_rows_does_not_swallow_them():
+    verses = ['"The tide is out,', "the boats are dry,", 'the gulls go by"', "she said."]
+    assert lines(poems("n\ttext\n" + "".join(f"{n}\t{line}\n" for n, line in enumerate(verses)))) == [[verses]]
+
+
+def test_a_line_cut_by_its_own_comma_is_refused():
+    with pytest.raises(ReadError, match="line 3: The row has 4 cells under 3 headings"):
+        poems("title,text,rhyme\nEbb,The tide,a\nEbb,The gull, alone,b\nEbb,The side,a\n")
+
+
+def test_a_table_without_verse_names_its_headings():
+    with pytest.raises(ReadError, match="word1, word2"):
+        poems("word1,word2\ntide,side\n", "pairs.csv")
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+1", "-a-a", "@SUM(A1)", " =1", "\t=1"])
+def test_no_cell_runs_as_a_formula(cell):
+    assert next(csv.reader(csv_lines([[cell, -1]]))) == ["'" + cell, "-1"]
+
+
+cells = st.text(st.sampled_from("ab ,;|\t\r\n\"'=-ſ\u2028"), max_size=6)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.lists(st.tuples(cells, cells).map(lambda pair: [*pair, "de"]), max_size=4))
+def test_written_cells_come_back_exactly(rows):
+    rows = [["word1", "word2", "language"], *rows]
+    assert list(read_rows(SourceFile("pairs.csv", "".join(csv_lines(rows)).encode()))) == rows

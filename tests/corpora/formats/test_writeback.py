@@ -1,0 +1,81 @@
+import pytest
+from lxml import etree
+
+from corpora import formats
+from corpora.verse import Poem, Stanza, notation
+from tests.corpora.formats.support import EBB, FLOOD, lg, lines, poems, schemes, tei
+from tests.shared import SHARED, needs_shared
+
+SOURCE = tei(
+    "<div><head>Sea</head><!-- checked -->"
+    + lg([f"<hi>{EBB[0]}</hi><note>Sic</note>", *EBB[1:]], 'n="1" rhyme="aabb"')
+    + lg(FLOOD, 'rhyme="abba"')
+    + "</div>"
+)
+
+
+def write(source, *stanzas, whole=None):
+    poem = Poem([Stanza(verses, scheme=letters and notation.parse(letters)) for verses, letters in stanzas])
+    poem.scheme = whole and notation.parse(whole)
+    return formats.write_back_with_report(formats.SourceFile("poems", source.encode()), {"poems#1": poem})
+
+
+def test_schemes_are_written_in_and_other_markup_stays():
+    result = write(SOURCE, (EBB, "abab a~b"), (FLOOD, "AbAb"), whole="ababCdCd a~b")
+    (poem,) = poems(result.data)
+    assert schemes([poem]) == ["abab a~b", "AbAb"]
+    assert poem.scheme == notation.parse("ababCdCd a~b")
+    before, after = etree.fromstring(SOURCE), etree.fromstring(result.data)
+    for root in (before, after):
+        etree.strip_attributes(root, "rhyme")
+    assert etree.tostring(before) == etree.tostring(after)
+    assert (result.written, result.left_out) == (2, [])
+
+
+def test_a_source_label_without_gold_survives_only_in_a_comment():
+    result = write(SOURCE, (FLOOD, "abab"))
+    assert schemes(poems(result.data)) == [None, "abab"]
+    assert "aabb" in etree.fromstring(result.data).getnext().text
+
+
+def test_stanzas_that_the_curator_joined_get_their_parts_of_the_scheme():
+    assert schemes(poems(write(SOURCE, (EBB + FLOOD, "ababccdd")).data)) == ["abab", "aabb"]
+
+
+@pytest.mark.parametrize(
+    "stanzas",
+    [[(EBB[1:], "aba")], [([EBB[0] + " " + EBB[1], *EBB[2:]], "aba")], [(EBB[:2], "ab"), (EBB[2:], "ab")]],
+    ids=["dropped line", "joined lines", "split stanza"],
+)
+def test_a_scheme_is_never_written_onto_other_lines(stanzas):
+    result = write(SOURCE, *stanzas, (FLOOD, "abab"))
+    assert schemes(poems(result.data)) == [None, "abab"]
+    assert [item.stanza for item in result.left_out] == list(range(len(stanzas)))
+
+
+def test_a_repaired_stanza_gets_its_scheme():
+    source = tei(lg(["2.", "The harbour empties with the", "tide,", *EBB[1:]]))
+    back = poems(write(source, (EBB, "abab")).data)
+    assert (lines(back), schemes(back)) == ([[EBB]], ["abab"])
+
+
+def test_lines_outside_a_group_get_one():
+    source = tei("<sp><speaker>Ann</speaker>" + "".join(f"<l>{line}</l>" for line in EBB) + "</sp>")
+    assert schemes(poems(write(source, (EBB, "abab")).data)) == ["abab"]
+
+
+def test_a_poem_that_the_file_lacks_is_reported():
+    result = formats.write_back_with_report(formats.SourceFile("a", SOURCE.encode()), {"b#1": Poem([Stanza(EBB)])})
+    assert [item.poem for item in result.left_out] == ["b#1"]
+
+
+@needs_shared
+def test_dtr_stays_valid_and_reads_back_with_the_written_schemes():
+    schema = etree.RelaxNG(file=str(SHARED / "schemas/basisformat_lyrik.rng"))
+    for file in formats.find_files(sorted(SHARED.glob("corpora/dtr/[CGK]*"))):
+        found = formats.read(file).poems
+        for stanza in (stanza for poem in found for stanza in poem.stanzas):
+            stanza.scheme = stanza.scheme or notation.parse("A" * len(stanza.lines))
+        data = formats.write_back(file, {poem.id: poem for poem in found})
+        assert schema.validate(etree.fromstring(data)) == schema.validate(etree.fromstring(file.data))
+        assert schemes(poems(data)) == schemes(found)

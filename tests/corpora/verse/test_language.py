@@ -1,0 +1,29 @@
+import pytest
+
+from corpora.verse import language
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [("deu", "de"), ("de-DE", "de"), (" German", "de"), ("FR_ca", "fr"), ("gmh", "gmh"), ("und", None), ("N.A.", None)],
+)
+def test_names_become_codes(name, code):
+    assert language.normalise(name) == code
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("Jch ſteh am Wehr vnd ſeh das Waſſer nicht/ es iſt mit mir", "de"),
+        ("The harbour empties with the tide, and every boat is on its side", "en"),
+        ("Le bateau dort dans le port et je ne vois plus la mer", "fr"),
+        ("El barco duerme en el puerto y yo no veo más las olas", "es"),
+        ("La barca dorme nel porto e io non vedo più il mare", "it"),
+        ("Het water is weg en ik zie de boten niet meer", "nl"),
+        ("И лодка спит на берегу, а я не вижу, где она", "ru"),
+        ("Tide, side", None),
+        ("la la la la la la", None),
+    ],
+)
+def test_the_language_is_guessed_or_left_open(line, code):
+    assert language.guess([line]) == code
