@@ -26,7 +26,7 @@ class Expert(nn.Module):
         self.alphabet, self.languages = alphabet, list(languages)
         self.network = Network(len(alphabet.letters), len(languages), hidden)
         self.decoder = Decoder(prior)
-        # For each language, from (rhyme logit, vowel logit, 1) to logits for equally frequent labels.
+        # For each language, from (rhyme logit, vowel logit, 1) to logits that start from even odds.
         # Until it has been taught assonance, it finds none.
         plain = torch.tensor([[1.0, 0, 1], [0, 0, _SILENT]])
         self.calibration = nn.Parameter(plain.repeat(len(languages) + 1, 1, 1), requires_grad=False)

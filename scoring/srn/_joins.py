@@ -77,12 +77,14 @@ def weigh_echoes(poem: Poem, groups: Sequence[int], echoes: Sequence[Echo]) -> I
         # The two stanzas share their other rhymes too, as a sonnet's quatrains do.
         shared = (between[first, second] - itself) / max(1, min(widths[first], widths[second]) - 1)
         # Other stanzas are linked in the same place, as in terza rima.
-        recurs = (positions[position(echo)] - itself) / max(2, len(spans) - 2)
+        recurs = min(1, (positions[position(echo)] - itself) / max(2, len(spans) - 2))
         # In a rhymed poem, a stanza's only unrhymed line is waiting for its partner.
         waiting = sum(rhymed / lone_lines[n] for n in lone)
         refrain = _is_refrain(lines[echo.above], lines[echo.below])
-        form = 5 * min(shared, 1) + 8 * min(recurs, 1) + 2.5 * waiting + 5 * refrain
-        logit = min(echo.sound, 4) - 1.5 - 0.55 * max(echo.below - echo.above, 2) + form
+        # Sound alone is not enough. The weights follow a logistic regression on the Chicago corpus's whole poems.
+        form = 4.5 * min(shared, 1) + 4 * recurs + 2.2 * waiting + 2 * refrain
+        distance = (0.8 - 0.5 * recurs) * (echo.below - echo.above) + 2.5 * (second - first - 1)
+        logit = 1.3 * min(echo.sound, 4) + form - distance - 5.4
         yield Join(echo.above, echo.below, logit, bool(lone))
 
 

@@ -10,7 +10,7 @@ __all__ = ["PairScore"]
 
 @dataclass(frozen=True, slots=True)
 class PairScore:
-    """The probabilities ignore the words' context, and suppose the labels to be equally frequent."""
+    """The probabilities ignore the words' context, and suppose a rhyme to be as likely as none beforehand."""
 
     label: Label
     p_rhyme: float

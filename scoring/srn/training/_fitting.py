@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corpora.verse import Label
+from corpora.verse import Label, Scheme
 from scoring.srn._decoder import IMPOSSIBLE, Path
 from scoring.srn._expert import Expert
 from scoring.srn._links import WINDOW, Layout
@@ -17,7 +17,10 @@ from scoring.srn.training._examples import Examples, Piece
 from scoring.srn.training._learner import rate_at
 
 _BATCH_LINES = 256
-_EPOCHS = 12
+_EPOCHS = 4
+_COPIES = 3
+# More would cost poetry's imperfect rhymes, which look like assonances.
+_ASSONANCE_WEIGHT = 0.06
 
 
 def scheme_prior(examples: Iterable[Examples], earlier: Mapping[Steps, float]) -> Prior:
@@ -30,10 +33,19 @@ def _select(stanza: Passage, lines: Sequence[int]) -> Passage:
     return Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
 
 
+def _spoilt(stanza: Passage, donor: Passage, random: Random) -> Passage:
+    """With one line replaced by an unrhymed one."""
+    endings, groups = list(stanza.endings), list(stanza.scheme.groups)
+    line = random.randrange(len(endings))
+    endings[line], groups[line] = random.choice(donor.endings), -1
+    return Passage(endings, Scheme(groups))
+
+
 def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
     """Corpora of rhyme have little free verse and few odd schemes, so make some from their lines."""
-    for piece in pieces:
-        yield piece
+    for piece in _COPIES * list(pieces):
+        donor = random.choice(random.choice(pieces))
+        yield [_spoilt(stanza, donor, random) if random.random() < 0.03 else stanza for stanza in piece]
         chance = random.random()
         if chance < 0.06:
             yield [_select(s, random.sample(range(len(s.endings)), len(s.endings))[:12]) for s in piece[:3]]
@@ -41,6 +53,13 @@ def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]
             yield [_select(s, sorted({g: n for n, g in enumerate(s.scheme.groups)}.values())[:5]) for s in piece[:6]]
         elif chance < 0.2:
             yield [random.choice(piece)]
+
+
+def _logits(expert: Expert, pairs: Sequence[tuple[str, str]], language: str) -> Tensor:
+    known: dict[str, int] = {}
+    rows = torch.tensor([known.setdefault(ending, len(known)) for pair in pairs for ending in pair], dtype=torch.long)
+    vectors = expert.vectors(list(known), expert.index(language))
+    return expert.compare(vectors[rows[::2]], vectors[rows[1::2]], expert.index(language))
 
 
 def _features(expert: Expert, pieces: Sequence[Piece], language: str) -> tuple[Tensor, Tensor]:
@@ -87,32 +106,28 @@ def _stanza_pairs(examples: Examples) -> Iterator[Pair]:
 
 
 def fit_calibration(expert: Expert, language: str, held: Examples, learnt: Examples) -> None:
-    """Make the probabilities right for new pairs when the labels are equally frequent."""
+    """Make the probabilities right for new pairs of which half are linked."""
     seen = {pair[:2] for pair in _stanza_pairs(learnt)}
     verse = [pair for pair in dict.fromkeys(_stanza_pairs(held)) if pair[:2] not in seen and pair.first != pair.second]
     pairs, index = verse + held.pairs, expert.index(language)
     if not pairs:
         return
-    known: dict[str, int] = {}
-    rows = torch.tensor([[known.setdefault(ending, len(known)) for ending in pair[:2]] for pair in pairs])
-    vectors = expert.vectors(list(known), index)
-    logits = expert.compare(vectors[rows[:, 0]], vectors[rows[:, 1]], index)
+    logits = _logits(expert, [pair[:2] for pair in pairs], language)
     rhyme, assonance = (torch.tensor([p.label is label for p in pairs]) for label in (Label.RHYME, Label.ASSONANCE))
-    expert.calibration[index, 0] = _regress(logits, rhyme, expert.calibration[index, 0])
-    if assonance.any():
-        # Verse without marked assonance says nothing about it.
-        marked = (torch.arange(len(pairs)) >= len(verse)) | assonance[: len(verse)].any()
-        chosen = marked & ~rhyme
-        expert.calibration[index, 1] = _regress(logits[chosen], assonance[chosen], expert.calibration[index, 1])
+    none = ~(rhyme | assonance)
+    _regress(logits, rhyme, [(none, 1), (assonance, _ASSONANCE_WEIGHT)], expert.calibration[index, 0])
+    # Verse without marked assonance says nothing about it.
+    marked = (torch.arange(len(pairs)) >= len(verse)) | assonance[: len(verse)].any()
+    _regress(logits, assonance, [(none & marked, 1)], expert.calibration[index, 1])
 
 
-def _regress(logits: Tensor, truth: Tensor, start: Tensor) -> Tensor:
-    """Logistic regression with both classes weighed alike, held near `start` where there are few examples."""
-    positives, negatives = int(truth.sum()), int((~truth).sum())
-    if min(positives, negatives) < 20:
-        return start
+def _regress(logits: Tensor, truth: Tensor, others: Sequence[tuple[Tensor, float]], start: Tensor) -> None:
+    """Logistic regression into `start`, and held near it. Each class in `others` weighs a multiple of `truth`."""
+    positives = int(truth.sum())
+    if min(positives, int(others[0][0].sum())) < 20:
+        return
     inputs = functional.pad(logits, (0, 1), value=1)
-    weights = torch.where(truth, 1, positives / negatives)
+    weights = truth + sum(rows * share * positives / rows.sum().clamp(min=1) for rows, share in others)
     fitted = start.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([fitted], max_iter=50, line_search_fn="strong_wolfe")
 
@@ -124,4 +139,4 @@ def _regress(logits: Tensor, truth: Tensor, start: Tensor) -> Tensor:
         return total
 
     optimizer.step(loss)  # type: ignore[no-untyped-call]
-    return fitted.detach()
+    start.copy_(fitted.detach())

@@ -14,6 +14,8 @@ from scoring.srn.training._batches import RHYME, SOUND_CLASSES, VOWELS, Batch, S
 from scoring.srn.training._phonetics import PARTS
 from scoring.srn.training._spelling import respell
 
+IMPOSSIBLE_RHYME = -6.5
+
 
 def rate_at(share: float) -> float:
     """The learning rate as a share of its peak: a short rise, then half a cosine."""
@@ -44,18 +46,19 @@ class Learner(nn.Module):
         self._trained = [*self.student.parameters(), *self.speakers.parameters()]
         self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
 
-    def step(self, source: Source, random: Random, *, rate: float, inertia: float) -> None:
+    def step(self, source: Source, random: Random, *, rate: float, inertia: float, sceptical: bool) -> None:
+        """With `sceptical`, a marked rhyme that the network finds impossible is taken for an annotator's slip."""
         torch.manual_seed(random.getrandbits(32))
         self.optimizer.param_groups[0]["lr"] = rate
         self.optimizer.zero_grad()
-        self._loss(source.draw(random), source.language, random).backward()  # type: ignore[no-untyped-call]
+        self._loss(source.draw(random), source.language, random, sceptical).backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(self._trained, 1.0)
         self.optimizer.step()
         with torch.no_grad():
             for average, current in zip(self.average.parameters(), self.student.parameters(), strict=True):
                 average.lerp_(current, 1 - inertia)
 
-    def _loss(self, batch: Batch, language: str, random: Random) -> Tensor:
+    def _loss(self, batch: Batch, language: str, random: Random, sceptical: bool) -> Tensor:
         index = self._languages.index(language) + 1 if language else 0
         told = 0 if random.random() < 0.05 else index
         endings = [respell(ending, language, random) for ending in batch.endings]
@@ -65,6 +68,8 @@ class Learner(nn.Module):
         )
         states, logits = self._all_pairs(self.student, letters, told)
         weights[..., RHYME] *= ~(unsure & (logits[..., RHYME] > 0))
+        if sceptical and batch.sounds is None:
+            weights[..., RHYME] *= ~((targets[..., RHYME] > 0) & (logits[..., RHYME] < IMPOSSIBLE_RHYME))
         if self.teacher and not weights[..., VOWELS].any():
             with torch.no_grad():
                 targets[..., VOWELS] = self._all_pairs(self.teacher, letters, told)[1][..., VOWELS].sigmoid()

@@ -26,6 +26,7 @@ Progress = Callable[[int, int], None]
 # with words that are new to it.
 _HELD_OUT = 0.3
 _HELD_UNTIL = 0.7
+_TRUSTING_STEPS = 2000
 _CHECKPOINT_SECONDS = 20
 
 
@@ -97,7 +98,7 @@ class Run:
                 self._fit(random)
             (source,) = random.choices(*(early if step < turn else late))
             rate = self._settings.rate * rate_at(step / self._steps)
-            self._learner.step(source, random, rate=rate, inertia=step / (step + 30))
+            self._learner.step(source, random, rate=rate, inertia=step / (step + 30), sceptical=step > _TRUSTING_STEPS)
         self._expert.decoder.prior = scheme_prior(self._corpus.examples.values(), self._earlier_schemes)
         progress(self._steps, self._steps)
 

@@ -22,14 +22,13 @@ _VARIANTS = {
         ("i$", "y"), ("y", "i"), ("(?<=[aou])i", "y"), ("(?<=[^e])s$", "z"), ("és$", "ez"), ("(?<=[^e])z$", "s"),
         ("è", "e"), ("ê", "es"), ("â", "a"), ("ô", "os"), ("û", "u"), ("î", "i"), ("(?<=[ai])it$", "ict"),
         ("(?<=[ae]n)s$", "ts"), ("aut", "ault"), ("(?<=[a-z])v(?=[aeiou])", "u"), ("(?<=[aeiou])s(?=t[er])", ""),
-        ("ct", "t"), ("e(?=[rlmnvsc]es?$)", "è"),
+        ("ct", "t"), ("ai(?=(s|t|ent)$)", "oi"), ("(?<=[ae]n)ts$", "s"), ("e(?=[rlmnvsc]es?$)", "è"),
     ],
 }  # fmt: skip
 
 # eSpeak NG reads today's spelling.
 _MODERN = {
     "de": [("aw", "au"), ("ew(?![aeiouäöü])", "eu"), ("ey", "ei"), ("ay", "ai"), ("th", "t"), ("dt", "t"), ("'", "")],
-    "fr": [("(?<=[aeou])y(?![aeiou])", "i"), ("y$", "i"), ("ict", "it"), ("ul(?=[tx])", "u"), ("(?<=[^e])z$", "s")],
 }
 
 

@@ -1,0 +1,44 @@
+"""Model-written poems, reduced to their end words, and an invented language."""
+
+from random import Random
+
+from corpora.verse import Poem, Scheme, Stanza, notation
+
+RHYMES = [
+    ("tide", "side"), ("stone", "alone"), ("night", "light"), ("rain", "plain"), ("deep", "sleep"),
+    ("hill", "still"), ("gold", "cold"), ("spring", "wing"), ("door", "floor"), ("dark", "spark"),
+]  # fmt: skip
+
+
+def poem(*stanzas, language="en"):
+    """Each stanza is its end words, such as "tide stone side"; `_` joins the words of one line."""
+    lines = [[f"{'la ' * n}{end.replace('_', ' ')}," for end in ends.split()] for n, ends in enumerate(stanzas, 1)]
+    return Poem([Stanza(part) for part in lines], language=language)
+
+
+def letters(suggestion):
+    return [notation.write(stanza.scheme) for stanza in suggestion.stanzas]
+
+
+def invented(count, seed):
+    """Poems in Greek letters, in a language where lines rhyme when their last letter but two is the same."""
+    random = Random(seed)
+
+    def word(key):
+        return "".join(random.choices("πτκλμ", k=2)) + key + random.choice("πτκλμ") + "ς"
+
+    def stanza():
+        groups = random.choice([[0, 1, 0, 1], [0, 0, 1, 1], [0, 1, 1, 0], [0, 1, 2, 1]])
+        keys = random.sample("αεηιουω", 3)
+        return Stanza([f"{word('α')} {word(keys[group])}" for group in groups], scheme=Scheme(groups))
+
+    return [Poem([stanza() for _ in range(4)], language="el") for _ in range(count)]
+
+
+def share_right(tagger, poems):
+    right = [
+        stanza.scheme == suggested.scheme
+        for suggestion in tagger.tag_many(poems)
+        for stanza, suggested in zip(suggestion.poem.stanzas, suggestion.stanzas, strict=True)
+    ]
+    return sum(right) / len(right)

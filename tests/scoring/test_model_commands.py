@@ -1,0 +1,127 @@
+import csv
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from corpora import formats
+from corpora.verse import Scheme
+from scoring.srn.modelfile import SHIPPED_MODEL, read_info
+from tests.scoring.srn.verse import invented, poem
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run a command on one file with this text; return its output and its warnings."""
+
+    def run(command, text, *options, name="poems.jsonl"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        out, err = io.StringIO(), io.StringIO()
+        call_command(command, str(tmp_path / name), *map(str, options), stdout=out, stderr=err)
+        return out.getvalue(), err.getvalue()
+
+    return run
+
+
+def jsonl(*poems):
+    return "".join(formats.write(poems, "jsonl"))
+
+
+def with_a_slip():
+    verse = poem("tide stone side alone", "night rain light plain", "deep sleep")
+    verse.stanzas[0].scheme, verse.stanzas[1].scheme = Scheme("abab"), Scheme("aabb")
+    return jsonl(verse)
+
+
+def test_tag_adds_suggestions_and_keeps_the_files_schemes(run):
+    tagged = json.loads(run("tag", with_a_slip())[0])
+    right, slip, bare = tagged["stanzas"]
+    assert tagged["suggestion"]["poem_groups"] == [0, 1, 0, 1, 2, 3, 2, 3, 4, 4]
+    assert tagged["suggestion"]["model"] == read_info(SHIPPED_MODEL).version
+    assert (slip["groups"], slip["suggestion"]["groups"]) == ([0, 0, 1, 1], [0, 1, 0, 1])
+    assert right["suspicion"] == 0 < slip["suspicion"]
+    assert bare["suggestion"]["confidence"] > 0.9
+    assert not {"groups", "suspicion"} & bare.keys()
+
+
+def test_tag_finds_assonance_on_request(run):
+    tagged = json.loads(run("tag", jsonl(poem("tide side light stone")), "--assonance")[0])
+    assert tagged["stanzas"][0]["suggestion"]["assonance_groups"] == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(("to", "name"), [("tei", "tagged.xml"), ("csv", "tagged.csv")])
+def test_other_formats_carry_the_suggestions_marked_as_such(run, to, name):
+    written, _ = run("tag", with_a_slip(), "--to", to)
+    (read,) = formats.read(formats.SourceFile(name, written.encode())).poems
+    slip = read.stanzas[1]
+    assert (slip.scheme, slip.source_scheme) == (Scheme("abab"), "aabb")
+    assert slip.extra["scheme_by"] == f"model {read_info(SHIPPED_MODEL).version}"
+
+
+def test_tag_warns_once_of_an_unknown_language(run):
+    out, err = run("tag", jsonl(*invented(3, seed=0)))
+    assert err.splitlines() == [f"3 poems: {json.loads(out.splitlines()[0])['suggestion']['warning']}"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "word1,word2,language\nnight,kite,en\nlake,fade,en\nHaus,Wein,de\n",
+        "\ufeffMy pairs;;\r\n\r\nLanguage;Word 2;Word 1\r\nEN;kite;night\r\n;;\r\nen;fade;lake\r\nGerman;Wein;Haus",
+    ],
+)
+def test_score_labels_each_row(run, table):
+    out, err = run("score", table, name="pairs.csv")
+    rows = list(csv.DictReader(io.StringIO(out)))
+    assert [row["label"] for row in rows] == ["rhyme", "assonance", "none"]
+    assert float(rows[0]["p_rhyme"]) > 0.5 < float(rows[1]["p_assonance"])
+    assert not err
+
+
+def test_score_keeps_every_row_and_column_as_text(run):
+    out, err = run("score", "word1,word2,label\n=tide,side,mine\nalone\n", "--language", "en", name="pairs.csv")
+    assert [row[:4] for row in csv.reader(io.StringIO(out))] == [
+        ["word1", "word2", "source_label", "label"],
+        ["'=tide", "side", "mine", "rhyme"],
+        ["alone", "", "", "none"],
+    ]
+    assert "1 of 2 rows: A word is missing" in err
+
+
+@pytest.mark.parametrize(
+    ("command", "table", "cause"),
+    [
+        ("score", "tide,side,en\n", "row of headings"),
+        ("score", "word1,word2\ntide,side\n", "--language"),
+        ("train", "word1,word2,language\ntide,side,en\n", "no label column"),
+        ("evaluate", "word1,word2,language,label\n\ntide,side,en,maybe\n", "line 3: “maybe”"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(run, command, table, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(command, table, name="pairs.csv")
+
+
+def test_evaluate_gives_intervals_and_lists_the_errors(run):
+    report = json.loads(run("evaluate", with_a_slip(), "--json")[0])
+    exact = report["figures"][0]
+    assert (exact["figure"], exact["count"], exact["value"]) == ("exact schemes", 2, 0.5)
+    assert exact["low"] < 0.5 < exact["high"]
+    assert "stanza 2: labelled aabb, suggested abab" in run("evaluate", with_a_slip())[0]
+
+
+def test_evaluate_measures_pairs(run):
+    table = "word1,word2,language,label\nnight,kite,en,rhyme\ntide,stone,en,rhyme\ndeep,hall,en,none\n"
+    out, _ = run("evaluate", table, name="pairs.csv")
+    assert "pair accuracy       0.750" in out
+    assert "tide stone" in out
+
+
+@pytest.mark.parametrize(("base", "languages"), [([], "el"), (["--base", "shipped"], "de, el, en, fr")])
+def test_train_writes_a_model_that_the_other_commands_use(run, tmp_path, base, languages):
+    poems, model = jsonl(*invented(3, seed=0)), tmp_path / "greek.safetensors"
+    out, _ = run("train", poems, "--out", model, "--epochs", 1, *base)
+    assert out.strip().endswith(f"{read_info(model).version} for {languages}")
+    assert run("tag", poems, "--model", model)[1] == ""
+    assert "trained on 3 of these poems" in run("evaluate", poems, "--model", model)[1]
