@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import count
 
+from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora import search, verse
 from corpora.models import EndWordIndex, Poem, Scope, StoredLine, Unit, WordIndex
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.words import words
+
+_BATCH = 300
 
 
 @dataclass(slots=True)
@@ -68,7 +71,7 @@ def load(poems: Iterable[Poem]) -> list[Text]:
     return [Text(poem, stanzas[poem.pk], whole.get(poem.pk)) for poem in poems]
 
 
-def batches(poems: QuerySet[Poem], *, size: int = 300) -> Iterator[list[Text]]:
+def batches(poems: QuerySet[Poem], *, size: int = _BATCH) -> Iterator[list[Text]]:
     """Any number of poems in order of import. No cursor stays open, so the caller may write meanwhile."""
     ids = list(poems.order_by("pk").values_list("pk", flat=True).distinct())
     for start in range(0, len(ids), size):
@@ -167,6 +170,11 @@ def whole_lines(stanzas: Sequence[Unit]) -> list[StoredLine]:
 
 def add_whole_units(poems: QuerySet[Poem]) -> None:
     """Give each of the poems a whole-poem unit, unless it has one."""
-    for texts in batches(poems.exclude(units__scope=Scope.POEM)):
-        units = [Unit(poem=text.poem, scope=Scope.POEM, lines=whole_lines(text.stanzas)) for text in texts]
-        Unit.with_hidden.bulk_create(units, ignore_conflicts=True)
+    ids = list(poems.exclude(units__scope=Scope.POEM).order_by("pk").values_list("pk", flat=True).distinct())
+    for start in range(0, len(ids), _BATCH):
+        with transaction.atomic():
+            # Locked, so that no edit falls between reading the stanzas and repeating them.
+            locked = Poem.with_hidden.select_for_update(no_key=True).filter(pk__in=ids[start : start + _BATCH])
+            texts = load(locked.order_by("pk"))
+            units = [Unit(poem=text.poem, scope=Scope.POEM, lines=whole_lines(text.stanzas)) for text in texts]
+            Unit.with_hidden.bulk_create(units, ignore_conflicts=True)

@@ -1,0 +1,152 @@
+"""Searching and filtering a corpus's poems."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models import Annotation, Gold
+from corpora import search, texts
+from corpora.models import Corpus, EndWordIndex, Poem, Scope, Unit, WordIndex
+from corpora.statistics import author_name
+from corpora.verse import Scheme
+from corpora.verse.words import fold_text, words
+from scoring.models import Suggestion
+
+STATES = {
+    "gold": _("With gold"),
+    "no_gold": _("Without gold"),
+    "annotated": _("Annotated"),
+    "unannotated": _("Not annotated"),
+    "returned": _("Sent back for another look"),
+    "unusable": _("With a source scheme that cannot be used"),
+    "broken": _("With a broken line"),
+    "problem": _("With another problem"),
+    "repaired": _("With repaired lines"),
+    "edited": _("Edited by a curator"),
+    "duplicate": _("Duplicates"),
+    "no_year": _("Without a year"),
+    "no_author": _("Without an author"),
+    "no_language": _("Without a language"),
+}
+ORDERS = {"": _("As imported"), "year": _("Year"), "author": _("Author"), "title": _("Title")}
+_PLAIN_STATES = {
+    "unusable": Q(has_unusable_scheme=True),
+    "broken": Q(has_broken_line=True),
+    "problem": Q(has_other_problem=True),
+    "repaired": Q(has_repair=True),
+    "edited": Q(version__gt=0),
+    "duplicate": Q(duplicate_of__isnull=False),
+    "no_year": Q(year=None),
+    "no_language": Q(language=""),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """A poem must meet all that is given. A scheme may be the gold, an annotation or the suggestion of any unit."""
+
+    word: str = ""
+    at_end: bool = False
+    author: str = ""
+    first_year: int | None = None
+    last_year: int | None = None
+    scheme: Scheme | None = None
+    state: str = ""
+    source: int | None = None
+    order: str = ""
+
+
+def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
+    """In order. A search that reads much is run once, since the page needs both its length and a slice."""
+    poems = corpus.poems.filter(*_conditions(corpus, query))
+    by = {"year": [F("year").asc(nulls_last=True)], "author": ["author", "year"], "title": ["title"]}
+    ids = poems.order_by(*by.get(query.order, []), "pk").values_list("pk", flat=True)
+    return list(ids) if query.word or query.scheme else ids
+
+
+def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
+    if query.word:
+        index = (EndWordIndex if query.at_end else WordIndex).objects.filter(corpus=corpus)
+        wanted = [Q(text__contains=needle) for needle in search.needles(query.word)]
+        yield Q(pk__in=index.filter(*wanted).values("poem") if wanted else [])
+    if query.author:
+        yield Q(author__in=_authors(corpus, query.author))
+    if query.first_year is not None:
+        yield Q(year__gte=query.first_year)
+    if query.last_year is not None:
+        yield Q(year__lte=query.last_year)
+    if query.source is not None:
+        yield Q(source=query.source)
+    if query.scheme:
+        yield _has_scheme(query.scheme)
+    if query.state:
+        yield in_state(corpus, query.state)
+
+
+def _names(corpus: Corpus) -> list[str]:
+    return list(corpus.poems.values_list("author", flat=True).distinct())
+
+
+def _authors(corpus: Corpus, wanted: str) -> list[str]:
+    """Names that hold each word asked for, in any order and spelling of case."""
+    parts = fold_text(wanted).replace(",", " ").split()
+    return [name for name in _names(corpus) if all(part in fold_text(name) for part in parts)]
+
+
+def _poems_of(rows: QuerySet[Any]) -> Q:
+    return Q(pk__in=Unit.with_hidden.filter(pk__in=rows.values("unit"), retired=False).values("poem"))
+
+
+def _has_scheme(scheme: Scheme) -> Q:
+    units = Q(pk__in=Gold.objects.filter(scheme=scheme).values("unit"))
+    units |= Q(pk__in=Annotation.objects.filter(scheme=scheme, state=Annotation.State.SUBMITTED).values("unit"))
+    # Suggestions that an edit made stale are deleted with it.
+    units |= Q(pk__in=Suggestion.objects.filter(scheme=scheme).values("unit"))
+    return Q(pk__in=Unit.with_hidden.filter(units, retired=False).values("poem"))
+
+
+def in_state(corpus: Corpus, state: str) -> Q:
+    if state in _PLAIN_STATES:
+        return _PLAIN_STATES[state]
+    if state == "no_author":
+        return Q(author__in=[name for name in _names(corpus) if author_name(name) is None])
+    if state in ("gold", "no_gold"):
+        found = _poems_of(Gold.objects.all())
+    else:
+        wanted = Annotation.State.RETURNED if state == "returned" else Annotation.State.SUBMITTED
+        found = _poems_of(Annotation.objects.filter(state=wanted))
+    return ~found if state in ("no_gold", "unannotated") else found
+
+
+@dataclass(frozen=True)
+class Hit:
+    """`line` is the first that has a word asked for, or else the poem's first."""
+
+    poem: Poem
+    line: str
+    unit_id: int | None
+    gold_stanzas: int
+
+
+def hits(ids: Sequence[int], query: Query) -> list[Hit]:
+    poems = Poem.objects.in_bulk(ids)
+    found = {text.poem.pk: _line_with(text, query) for text in texts.load(poems.values())} if query.word else {}
+    gold = Gold.objects.filter(unit__poem__in=ids, unit__scope=Scope.STANZA).values_list("unit__poem", flat=True)
+    with_gold = list(gold)
+    return [
+        Hit(poems[pk], *(found.get(pk) or (poems[pk].first_line, None)), with_gold.count(pk))
+        for pk in ids
+        if pk in poems
+    ]
+
+
+def _line_with(text: texts.Text, query: Query) -> tuple[str, int] | None:
+    wanted = search.needles(query.word)
+    for unit in text.stanzas:
+        for line in unit.lines:
+            if search.matches(wanted, [line["end_word"], *([] if query.at_end else words(line["text"]))]):
+                return line["text"], unit.pk
+    return None

@@ -1,0 +1,51 @@
+"""One poem with all that is known of its units."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from annotator.models import Annotation, Gold
+from corpora import texts
+from corpora.models import Poem, Unit
+from corpora.verse import Scheme
+from scoring import suggestions
+from scoring.models import Suggestion
+
+
+@dataclass(frozen=True)
+class ShownUnit:
+    unit: Unit
+    gold: Gold | None
+    annotations: list[Annotation]
+    suggestion: Suggestion | None
+
+    @property
+    def has_problem(self) -> bool:
+        return bool(self.unit.problems) or any(line.get("broken") for line in self.unit.lines)
+
+    @property
+    def leading(self) -> tuple[str, Scheme | None]:
+        """The scheme to set beside the lines, and its kind: gold, an annotation that nobody disputes, a suggestion."""
+        if self.gold:
+            return "gold", self.gold.scheme
+        schemes = {answer.scheme for answer in self.annotations if answer.state == Annotation.State.SUBMITTED}
+        if schemes:
+            return ("annotation", schemes.pop()) if len(schemes) == 1 else ("disputed", None)
+        return ("suggestion", self.suggestion.scheme) if self.suggestion else ("", None)
+
+
+def units_of(text: texts.Text) -> list[ShownUnit]:
+    """The stanzas, and then the whole poem if it is a unit."""
+    gold = {found.unit_id: found for found in Gold.objects.filter(unit__poem=text.poem)}
+    suggested = suggestions.current(unit.pk for unit in text.units)
+    answers = defaultdict(list)
+    for answer in (
+        Annotation.objects.filter(unit__poem=text.poem).select_related("annotator", "campaign").order_by("pk")
+    ):
+        answers[answer.unit_id].append(answer)
+    return [ShownUnit(unit, gold.get(unit.pk), answers[unit.pk], suggested.get(unit.pk)) for unit in text.units]
+
+
+def neighbours(poem: Poem) -> tuple[int | None, int | None]:
+    """The ids of the poems before and after it in its corpus."""
+    ids = Poem.objects.filter(corpus=poem.corpus_id).values_list("pk", flat=True)
+    return ids.filter(pk__lt=poem.pk).order_by("-pk").first(), ids.filter(pk__gt=poem.pk).order_by("pk").first()

@@ -1,0 +1,68 @@
+"""A sample as a bar for each slot, divided by author, with its reasons in the reader's language."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from corpora.sampling import AuthorShare, LeftOut, Rules, Sample, Shortfall, SlotSample
+
+
+@dataclass(frozen=True)
+class Row:
+    """`parts` are the authors that were drawn from, each with a width in per cent."""
+
+    slot: SlotSample
+    parts: list[tuple[AuthorShare, float]]
+    why_short: str
+    left_out: list[str]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A slot is filled from `fewest` stanzas, which is `fewest_percent` of the chart's width."""
+
+    rows: list[Row]
+    filled: int
+    fewest: int
+    fewest_percent: float
+    left_out: list[str]
+
+
+def of(sample: Sample, rules: Rules) -> Chart:
+    rows = [
+        Row(
+            slot,
+            [(share, 100 * share.stanzas / rules.most) for share in slot.authors if share.poems],
+            _why_short(slot, rules),
+            _reasons(slot.left_out),
+        )
+        for slot in sample.slots
+    ]
+    filled = len(rows) - len(sample.unfilled)
+    return Chart(rows, filled, rules.fewest, 100 * rules.fewest / rules.most, _reasons(sample.left_out))
+
+
+def _why_short(slot: SlotSample, rules: Rules) -> str:
+    figures = {"usable": slot.available_stanzas, "drawn": slot.stanzas, "fewest": rules.fewest, "most": rules.most}
+    return {
+        None: "",
+        Shortfall.NO_POEMS: _("There are no poems from these years."),
+        Shortfall.TOO_FEW: _("Its usable poems have %(usable)d of the %(fewest)d stanzas needed."),
+        Shortfall.AUTHOR_LIMITS: _("The limits per author allow only %(drawn)d of the %(fewest)d stanzas needed."),
+        Shortfall.NO_FIT: _("No choice of whole poems has from %(fewest)d to %(most)d stanzas."),
+    }[slot.shortfall] % figures
+
+
+def _reasons(left_out: Mapping[LeftOut, int]) -> list[str]:
+    words = {
+        LeftOut.NO_YEAR: _("%d without a year"),
+        LeftOut.OUTSIDE_PERIOD: _("%d from outside the period"),
+        LeftOut.EMPTY: _("%d without stanzas"),
+        LeftOut.LONG_STANZA: _("%d with too long a stanza"),
+        LeftOut.BROKEN_LINE: _("%d with a broken line"),
+        LeftOut.LONG_POEM: _("%d with more stanzas than a slot holds"),
+        LeftOut.DUPLICATE: _("%d with the same text as another"),
+        LeftOut.BELOW_FLOOR: _("%d by an author below the floor"),
+    }
+    return [words[reason] % count for reason, count in left_out.items()]

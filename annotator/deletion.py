@@ -1,0 +1,33 @@
+"""Deleting a corpus only hides it, so that nobody's work is lost by a wrong click."""
+
+from itertools import count
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotator import upkeep
+from corpora import jobs
+from corpora.models import Corpus, Job
+
+
+@transaction.atomic
+def delete_corpus(corpus: Corpus) -> None:
+    Corpus.objects.filter(pk=corpus.pk).update(deleted_at=timezone.now())
+    for job in corpus.jobs.filter(state__in=Job.OPEN):
+        jobs.cancel(job)
+
+
+@transaction.atomic
+def restore_corpus(corpus: Corpus) -> None:
+    """If another corpus has taken its name, it gets a number."""
+    if not corpus.deleted_at:
+        return
+    corpus.name, corpus.deleted_at = free_name(corpus.name), None
+    corpus.save(update_fields=["name", "deleted_at"])
+    if corpus.jobs.filter(kind="suggest", state=Job.State.CANCELLED).exists():
+        upkeep.request_suggestions(corpus)
+
+
+def free_name(name: str) -> str:
+    names = (f"{name[:190]} ({number})" if number > 1 else name[:200] for number in count(1))
+    return next(name for name in names if not Corpus.objects.filter(name=name).exists())

@@ -1,0 +1,43 @@
+"""Importing an upload as the curator left it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from annotator import importing
+from annotator.models.uploads import Upload, UploadFile
+from annotator.uploads import staging
+from corpora import fetch, formats, jobs
+
+
+def import_upload(upload: Upload, run: jobs.Run) -> None:
+    files = list(upload.files.order_by("number"))
+    wanted = [file for file in files if file.ticked and not file.error]
+    unread = [importing.FileReport(file.name, error=file.error) for file in files if file.error]
+    total = sum(file.found["poems"] for file in wanted) + 1
+
+    def items() -> Iterator[importing.Item]:
+        return (_item(upload, file) for file in wanted)
+
+    def record(reports: list[importing.FileReport]) -> None:
+        Upload.objects.filter(pk=upload.pk).update(reports=[asdict(report) for report in unread + reports])
+        upload.files.all().delete()
+
+    importing.import_files(
+        upload.corpus, items(), progress=lambda poems: run.progress(poems, total), confirm=run.confirm, record=record
+    )
+    staging.clear(upload)
+
+
+def _item(upload: Upload, file: UploadFile) -> importing.Item:
+    public = fetch.CORPORA.get(upload.public_name)
+    return importing.Item(
+        staging.source_file(file),
+        formats.ReadOptions(**file.options),
+        leave_out={int(index): stanzas for index, stanzas in file.leave_out.items()},
+        annotator=upload.annotator or importing.SOURCE_NAME,
+        as_gold=upload.as_gold,
+        licence=upload.licence or file.found["licence"] or (public.terms if public else ""),
+        label_origin=upload.label_origin,
+        author=file.author,
+        year=file.year,
+    )

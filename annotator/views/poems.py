@@ -1,0 +1,122 @@
+"""Finding a poem, looking at it, and changing it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator import editing
+from annotator.access import Request, View, corpus_view, curator_only
+from annotator.browsing import finding
+from annotator.browsing import poem as shown
+from annotator.editing import wording
+from annotator.forms.corpora import MetadataForm, SearchForm
+from corpora import texts
+from corpora.models import Corpus, Poem
+from corpora.verse import InputError
+
+_POEMS_A_PAGE = 50
+
+
+def _poem_view(view: Callable[[Request, Poem], HttpResponse]) -> View:
+    @curator_only
+    @wraps(view)
+    def guarded(request: Request, poem_id: int) -> HttpResponse:
+        poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
+        return view(request, get_object_or_404(poems, pk=poem_id))
+
+    return guarded
+
+
+@corpus_view
+def poems(request: Request, corpus: Corpus) -> HttpResponse:
+    form = SearchForm(request.GET)
+    context: dict[str, Any] = {"corpus": corpus, "form": form}
+    if form.is_valid():
+        query = finding.Query(**form.cleaned_data)
+        page = Paginator(finding.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
+        context |= {"page": page, "hits": finding.hits(list(page), query), "filtered": query != finding.Query()}
+    return render(request, "corpora/poems.html", context)
+
+
+def _about(text: texts.Text) -> dict[str, Any]:
+    return {"corpus": text.poem.corpus, "poem": text.poem, "offers": editing.offers(text)}
+
+
+@_poem_view
+def poem(request: Request, poem: Poem) -> HttpResponse:
+    text = texts.load([poem])[0]
+    related = {"units": shown.units_of(text), "neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    return render(request, "corpora/poem.html", _about(text) | related)
+
+
+def _number(request: Request, name: str) -> int:
+    value = request.POST.get(name, "0")
+    if not value.isdecimal() or len(value) > 9:
+        raise InputError(_("The form was not sent whole. Please load the page again."))
+    return int(value)
+
+
+@_poem_view
+def metadata(request: Request, poem: Poem) -> HttpResponse:
+    form = MetadataForm(request.POST if request.method == "POST" else None, initial=vars(poem))
+    if form.is_valid():
+        try:
+            editing.set_metadata(poem, version=_number(request, "version"), **form.cleaned_data)
+        except editing.Stale as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(poem)
+    return render(request, "corpora/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
+
+
+@_poem_view
+def edit(request: Request, poem: Poem) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            messages.success(request, _edit(request, poem))
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect(f"{reverse('edit_poem', args=[poem.pk])}#line-{_number(request, 'line')}")
+    text = texts.load([poem])[0]
+    edits = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
+    context = {
+        "stanzas": text.stanzas,
+        "chosen": request.GET.get("line", ""),
+        "edits": edits[:30],
+        "last_edit": edits.filter(undone=False).first(),
+    }
+    return render(request, "corpora/edit.html", _about(text) | context)
+
+
+def _edit(request: Request, poem: Poem) -> str:
+    post, version = request.POST, _number(request, "version")
+    if post.get("action") == "undo":
+        return f"{_('The edit is undone.')} {wording.outcome(editing.undo(poem, version=version, by=request.user))}"
+    said = post.get("text", ""), post.get("end_word", ""), _number(request, "at")
+    change = editing.Change(post.get("action", ""), _number(request, "line"), *said)
+    done = editing.edit(poem, change, version=version, by=request.user)
+    return f"{editing.ACTIONS[done.action]}. {wording.outcome(done.outcome)}"
+
+
+@require_POST
+@_poem_view
+def take_scheme(request: Request, poem: Poem) -> HttpResponse:
+    unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
+    editing.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
+    messages.success(request, _("The scheme now counts as the source’s annotation."))
+    return redirect(poem)
+
+
+@require_POST
+@_poem_view
+def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
+    editing.keep_duplicate(poem, version=_number(request, "version"))
+    return redirect(poem)
