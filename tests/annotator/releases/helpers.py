@@ -1,0 +1,59 @@
+import csv
+import io
+import json
+import zipfile
+
+from django.core.management import call_command
+from django.db import transaction
+
+from annotator import gold
+from annotator.releases import making
+from corpora import jobs, texts
+from corpora.models import Job, Scope, Unit
+from corpora.verse import notation
+
+
+def set_gold(unit, letters, basis="curator"):
+    with transaction.atomic():
+        gold.assign([(unit, notation.parse(letters), basis)])
+
+
+def whole_unit(poem):
+    texts.add_whole_units(poem.corpus.poems.filter(pk=poem.pk))
+    return Unit.objects.get(poem=poem, scope=Scope.POEM)
+
+
+def export(corpus, to, *flags):
+    call_command("export_gold", "--corpus", corpus.name, "--to", to, *map(str, flags), stdout=(out := io.StringIO()))
+    return out.getvalue()
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def pairs(corpus, *flags):
+    return [(row["word1"], row["word2"], row["label"]) for row in rows(export(corpus, "pairs", *flags))]
+
+
+def records(corpus, *flags):
+    return [json.loads(line) for line in export(corpus, "jsonl", *flags).splitlines()]
+
+
+def body(response):
+    assert response.status_code == 200
+    assert response.streaming
+    return b"".join(response.streaming_content)
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def release_of(corpus, **details):
+    job = making.start(corpus, making.Details(**details))
+    jobs.execute(job.pk, may_retry=False)
+    job.refresh_from_db()
+    assert job.state == Job.State.DONE, job.error
+    return corpus.releases.get(job=job)
