@@ -24,11 +24,20 @@ class Request(HttpRequest):
     htmx: HtmxDetails
 
 
+def require_curator(user: User) -> None:
+    if not user.is_curator:
+        raise PermissionDenied
+
+
+def curated_corpus(user: User, corpus_id: int) -> Corpus:
+    require_curator(user)
+    return get_object_or_404(Corpus.objects, pk=corpus_id)
+
+
 def curator_only(view: Callable[Concatenate[Request, _P], HttpResponseBase]) -> View:
     @wraps(view)
     def guarded(request: Request, /, *args: _P.args, **kwargs: _P.kwargs) -> HttpResponseBase:
-        if not request.user.is_curator:
-            raise PermissionDenied
+        require_curator(request.user)
         return view(request, *args, **kwargs)
 
     return guarded
@@ -37,10 +46,9 @@ def curator_only(view: Callable[Concatenate[Request, _P], HttpResponseBase]) -> 
 def corpus_view(view: View) -> View:
     """For curators. The route's `corpus_id` reaches the view as the corpus."""
 
-    @curator_only
     @wraps(view)
     def guarded(request: Request, corpus_id: int, **kwargs: Any) -> HttpResponseBase:
-        return view(request, get_object_or_404(Corpus.objects, pk=corpus_id), **kwargs)
+        return view(request, curated_corpus(request.user, corpus_id), **kwargs)
 
     return guarded
 
@@ -50,15 +58,29 @@ def curates(user: User, campaign_id: int) -> bool:
     return user.is_curator or own.exists()
 
 
+def curated_campaign(user: User, campaign_id: int) -> Campaign:
+    if not curates(user, campaign_id):
+        raise PermissionDenied
+    campaigns = Campaign.objects.filter(corpus__deleted_at=None).select_related("corpus")
+    return get_object_or_404(campaigns, pk=campaign_id)
+
+
+def membership_in(user: User, campaign_id: int) -> Membership:
+    own = Membership.objects.filter(campaign=campaign_id, user=user, campaign__corpus__deleted_at=None)
+    try:
+        membership = own.select_related("campaign").get()
+    except Membership.DoesNotExist:
+        raise PermissionDenied from None
+    membership.user = user
+    return membership
+
+
 def campaign_view(view: View) -> View:
     """For the site's curators and the campaign's own. The route's `campaign_id` reaches the view as the campaign."""
 
     @wraps(view)
     def guarded(request: Request, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
-        if not curates(request.user, campaign_id):
-            raise PermissionDenied
-        campaigns = Campaign.objects.filter(corpus__deleted_at=None).select_related("corpus")
-        return view(request, get_object_or_404(campaigns, pk=campaign_id), **kwargs)
+        return view(request, curated_campaign(request.user, campaign_id), **kwargs)
 
     return guarded
 
@@ -68,13 +90,7 @@ def member_view(view: View) -> View:
 
     @wraps(view)
     def guarded(request: Request, campaign_id: int, **kwargs: Any) -> HttpResponseBase:
-        own = Membership.objects.filter(campaign=campaign_id, user=request.user, campaign__corpus__deleted_at=None)
-        try:
-            membership = own.select_related("campaign").get()
-        except Membership.DoesNotExist:
-            raise PermissionDenied from None
-        membership.user = request.user
-        return view(request, membership, **kwargs)
+        return view(request, membership_in(request.user, campaign_id), **kwargs)
 
     return guarded
 

@@ -48,6 +48,8 @@ def use_link(link: AccessLink) -> None:
     """Call in the transaction that acts on the link."""
     if not AccessLink.objects.filter(pk=link.pk).delete()[0]:
         raise InputError(_("This link has been used already."))
+    if link.user:  # a reset shuts out whoever had the old password
+        link.user.api_tokens.all().delete()
 
 
 @transaction.atomic
@@ -61,8 +63,19 @@ def remove(user: User) -> None:
     user.save()
     user.memberships.update(active=False)
     user.seats.filter(done=False).update(expires_at=timezone.now())
+    user.api_tokens.all().delete()
     AccessLink.objects.filter(user=user).delete()
     AccessLink.objects.filter(issued_by=user).delete()
+
+
+def issue_token(user: User, name: str) -> str:
+    token = secrets.token_urlsafe(32)
+    user.api_tokens.create(name=name, token_hash=_hash(token))
+    return token
+
+
+def token_owner(token: str) -> User | None:
+    return User.objects.filter(api_tokens__token_hash=_hash(token), is_active=True).first()
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:

@@ -28,3 +28,7 @@ class LoginForm(AuthenticationForm):
         typed: str = self.cleaned_data["username"]
         known = User.objects.filter(username__iexact=typed, is_active=True).values_list("username", flat=True)
         return known.first() or typed
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What the token is for"), max_length=100)

@@ -14,6 +14,8 @@ urlpatterns = [
         auth.PasswordChangeView.as_view(template_name="accounts/password.html", success_url=reverse_lazy("home")),
         name="password",
     ),
+    path("tokens/", accounts.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("welcome/<str:token>/", accounts.welcome, name="welcome"),
     path("people/", accounts.people, name="people"),
     path("people/invite/", accounts.invite_curator, name="invite_curator"),

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from annotator import accounts
 from annotator.access import Request, curator_only, shared_url
-from annotator.forms.accounts import SignUpForm
+from annotator.forms.accounts import SignUpForm, TokenForm
 from annotator.models import User
 from corpora.verse import InputError
 
@@ -68,3 +68,17 @@ def remove_person(request: Request, user_id: int) -> HttpResponse:
     accounts.remove(person)
     messages.success(request, _("The account is removed. Its work stays under the name %s.") % person.pseudonym)
     return redirect("people")
+
+
+def tokens(request: Request) -> HttpResponse:
+    form, token = TokenForm(request.POST or None), None
+    if form.is_valid():
+        form, token = TokenForm(), accounts.issue_token(request.user, form.cleaned_data["name"])
+    context = {"form": form, "token": token, "tokens": request.user.api_tokens.order_by("pk")}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: Request, token_id: int) -> HttpResponse:
+    get_object_or_404(request.user.api_tokens, pk=token_id).delete()
+    return redirect("tokens")

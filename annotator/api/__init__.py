@@ -1,0 +1,61 @@
+"""The JSON API. It calls the same guards and functions as the pages."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.exceptions import PermissionDenied, SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from ninja import NinjaAPI
+from ninja.security import HttpBearer
+
+from annotator import accounts
+from annotator.api import campaigns, corpora, jobs, releases, review
+from annotator.models import User
+from annotator.review.decisions import Stale
+from annotator.work.answers import Conflict
+from corpora.jobs import explain, is_disk_full
+from corpora.verse import InputError
+
+
+class _Token(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := accounts.token_owner(token):
+            request.user = user
+        return user
+
+
+api = NinjaAPI(
+    title="Abbacus",
+    version="1",
+    urls_namespace="api",
+    auth=_Token(),
+    description='Send `Authorization: Bearer TOKEN`. Errors come as `{"detail": …}`.',
+)
+for _part in (corpora, jobs, campaigns, review, releases):
+    api.add_router("", _part.router)
+
+
+def _refusal(status: int, detail: str = "") -> Callable[[HttpRequest, Any], HttpResponse]:
+    return lambda request, error: api.create_response(request, {"detail": detail or str(error)}, status=status)
+
+
+for _error in (InputError, MultiPartParserError, SuspiciousOperation):
+    api.add_exception_handler(_error, _refusal(400))
+api.add_exception_handler(PermissionDenied, _refusal(403, "This is not yours to see or change."))
+api.add_exception_handler(Http404, _refusal(404, "There is no such thing."))
+api.add_exception_handler(Stale, _refusal(409))
+api.add_exception_handler(Conflict, _refusal(409, "The answer has changed since revision `base`."))
+
+
+@api.exception_handler(Exception)
+def _fault(request: HttpRequest, error: Exception) -> HttpResponse:
+    if not is_disk_full(error):
+        raise error
+    return _refusal(507, explain(error))(request, error)
+
+
+urls = api.urls
+for _pattern in urls[0]:  # a token stands in for the login
+    login_not_required(_pattern.callback)  # type: ignore[union-attr]

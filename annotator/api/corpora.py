@@ -1,0 +1,142 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import File, Query, Router, Schema, Status
+from ninja.files import UploadedFile
+
+from annotator import uploads
+from annotator.access import Request, curated_corpus, require_curator
+from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, cleaned, page
+from annotator.api.jobs import JobOut
+from annotator.forms.corpora import CorpusForm
+from annotator.forms.uploads import SaveForm
+from annotator.models import Gold
+from annotator.models.uploads import Upload
+from annotator.uploads.receiving import Part
+from corpora import texts
+from corpora.models import Corpus, Poem, Scope
+from scoring import suggestions
+
+router = Router(tags=["corpora"])
+
+
+class CorpusIn(Schema):
+    name: str
+    description: str = ""
+
+
+class CorpusOut(CorpusIn):
+    id: int
+    is_demo: bool
+    created_at: datetime
+
+
+class GoldOut(Schema):
+    scheme: SchemeOut
+    basis: str
+
+
+class SuggestionOut(Schema):
+    scheme: SchemeOut
+    confidence: float
+    model_version: str
+    warning: str
+
+
+class UnitOut(Schema):
+    id: int
+    scope: Scope
+    revision: int
+    lines: list[LineOut]
+    problems: list[dict[str, Any]]
+    gold: GoldOut | None
+    suggestion: SuggestionOut | None
+
+
+class PoemOut(Schema):
+    id: int
+    key: str
+    title: str
+    author: str
+    year: int | None
+    language: str
+    units: list[UnitOut]
+
+
+class FileOut(Schema):
+    name: str
+    error: str
+    found: dict[str, Any]
+
+
+class UploadOut(Schema):
+    id: int
+    state: Literal["busy", "ready", "unread", "saved"]
+    job: JobOut | None
+    files: list[FileOut]
+    reports: list[dict[str, Any]] | None
+
+    @staticmethod
+    def resolve_state(upload: Upload) -> str:
+        if upload.reports is not None:
+            return "saved"
+        if upload.is_busy:
+            return "busy"
+        return "ready" if set(upload.files.values_list("is_read", flat=True)) == {True} else "unread"
+
+
+class SaveIn(Schema):
+    annotator: str = ""
+    as_gold: bool = False
+    licence: str = ""
+    label_origin: str = ""
+
+
+@router.get("/corpora", response=Page[CorpusOut])
+def list_corpora(request: Request, paging: Query[Paging]) -> Any:
+    require_curator(request.user)
+    return page(Corpus.objects.order_by("pk"), paging)
+
+
+@router.post("/corpora", response={201: CorpusOut})
+def create_corpus(request: Request, given: CorpusIn) -> Any:
+    require_curator(request.user)
+    return Status(201, Corpus.objects.create(**cleaned(CorpusForm(given.dict()))))
+
+
+@router.get("/corpora/{int:corpus_id}/poems", response=Page[PoemOut])
+def list_poems(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any:
+    """With each unit's lines, gold and suggestion."""
+    return page(curated_corpus(request.user, corpus_id).poems.order_by("pk"), paging, _with_units)
+
+
+def _with_units(poems: list[Poem]) -> list[dict[str, Any]]:
+    loaded = texts.load(poems)
+    gold = {each.unit_id: each for each in Gold.objects.filter(unit__poem__in=poems)}
+    suggested = suggestions.current(unit.pk for text in loaded for unit in text.units)
+    return [
+        vars(text.poem)
+        | {"units": [vars(u) | {"gold": gold.get(u.pk), "suggestion": suggested.get(u.pk)} for u in text.units]}
+        for text in loaded
+    ]
+
+
+@router.post("/corpora/{int:corpus_id}/uploads", response={202: UploadOut})
+def upload_files(request: Request, corpus_id: Id, files: File[list[UploadedFile]]) -> Any:
+    """The first step of an import. Ask for the upload until it is `ready`, then save it."""
+    corpus = curated_corpus(request.user, corpus_id)
+    parts = [Part(file.name or "", file, 0, file.size or 0) for file in files]  # type: ignore[arg-type]
+    return Status(202, get_upload(request, corpus_id, uploads.receive(corpus, parts, by=request.user).pk))
+
+
+@router.get("/corpora/{int:corpus_id}/uploads/{int:upload_id}", response=UploadOut)
+def get_upload(request: Request, corpus_id: Id, upload_id: Id) -> Upload:
+    """`files` is the preview; once the upload is `saved`, `reports` says what each file added."""
+    return get_object_or_404(curated_corpus(request.user, corpus_id).uploads.select_related("job"), pk=upload_id)
+
+
+@router.post("/corpora/{int:corpus_id}/uploads/{int:upload_id}/save", response={202: UploadOut})
+def save_upload(request: Request, corpus_id: Id, upload_id: Id, given: SaveIn) -> Any:
+    uploads.save(get_upload(request, corpus_id, upload_id), by=request.user, **cleaned(SaveForm(given.dict())))
+    return Status(202, get_upload(request, corpus_id, upload_id))

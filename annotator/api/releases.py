@@ -1,0 +1,67 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Field, Query, Router, Schema, Status
+
+from annotator.access import Request, curated_corpus
+from annotator.api.common import Id, Page, Paging, cleaned, page
+from annotator.api.jobs import JobOut
+from annotator.forms.releases import ReleaseForm
+from annotator.models import Basis
+from annotator.models.releases import Release
+from annotator.releases import archive, exports, making, streams
+from annotator.views.releases import attachment
+
+router = Router(tags=["releases"])
+
+
+class ReleaseIn(Schema):
+    bases: list[Basis] = Field(list(Basis))
+    creators: str = ""
+    licence: str = ""
+    description: str = ""
+    without_sources: bool = False
+    without_answers: bool = False
+
+
+class ReleaseOut(Schema):
+    number: int
+    format: int
+    sha256: str
+    size: int
+    files: list[dict[str, Any]]
+    card: dict[str, Any]
+    created_at: datetime
+
+
+@router.get("/corpora/{int:corpus_id}/gold")
+def download_gold(
+    request: Request, corpus_id: Id, to: Literal["pairs", "jsonl", "tei", "pgold"] = "jsonl"
+) -> StreamingHttpResponse:
+    """The present gold, as `abbacus export_gold` writes it."""
+    edition = exports.current(curated_corpus(request.user, corpus_id))
+    return attachment(f"gold{exports.SUFFIXES[to]}", streams.encoded(exports.write(edition, to)))
+
+
+@router.get("/corpora/{int:corpus_id}/releases", response=Page[ReleaseOut])
+def list_releases(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any:
+    return page(curated_corpus(request.user, corpus_id).releases.order_by("number"), paging)
+
+
+@router.post("/corpora/{int:corpus_id}/releases", response={202: JobOut})
+def make_release(request: Request, corpus_id: Id, given: ReleaseIn) -> Any:
+    corpus = curated_corpus(request.user, corpus_id)
+    return Status(202, making.start(corpus, making.Details(**cleaned(ReleaseForm(given.dict()))), by=request.user))
+
+
+@router.get("/corpora/{int:corpus_id}/releases/{int:number}", response=ReleaseOut)
+def get_release(request: Request, corpus_id: Id, number: Id) -> Release:
+    return get_object_or_404(curated_corpus(request.user, corpus_id).releases, number=number)
+
+
+@router.get("/corpora/{int:corpus_id}/releases/{int:number}/zip")
+def download_release(request: Request, corpus_id: Id, number: Id) -> StreamingHttpResponse:
+    release = get_release(request, corpus_id, number)
+    return attachment(f"release-{number}.zip", archive.blocks(archive.checked_path(release)), size=release.size)

@@ -1,0 +1,114 @@
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from abbacus import backups
+from abbacus.backups import automatic
+from tests.factories import NIGHT, TIDE, WHEEL, jsonl_file, poem
+from tests.site import Site
+
+POEMS = [
+    poem(TIDE, NIGHT, schemes=["abab", "aabb a~b"], id="ebb", title="Ebb ſchoͤn"),
+    poem(WHEEL, schemes=["abba"], id="mill"),
+]
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """A site with gold, and its backup."""
+    folder = tmp_path_factory.mktemp("original")
+    site = Site(folder / "home")
+    (folder / "poems.jsonl").write_bytes(jsonl_file(*POEMS).data)
+    site.run("import_poems", "--corpus", "Harbour", "--gold", "--no-suggest", folder / "poems.jsonl")
+    site.backup = folder / "site.zip"
+    site.run("backup", site.backup)
+    return site
+
+
+def exports(site):
+    return [site.run("export_gold", "--corpus", "Harbour", "--to", to).stdout for to in ("pairs", "jsonl", "tei")]
+
+
+def rewritten(backup, path, change):
+    with zipfile.ZipFile(backup) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+    return path
+
+
+def test_a_backup_goes_to_postgresql_and_back_with_identical_exports(original, new_site, postgres, tmp_path):
+    server, laptop = new_site(DATABASE_URL=postgres.new_database()), new_site()
+    server.run("restore", original.backup)
+    (tmp_path / "more.txt").write_text("The tide is out,\nthe gulls about.\n")
+    server.run("import_poems", "--corpus", "New rows get new ids", "--no-suggest", tmp_path / "more.txt")
+    server.run("backup", tmp_path / "server.zip")
+    laptop.run("restore", tmp_path / "server.zip")
+    assert "tide,side,en,rhyme" in (expected := exports(original))[0]
+    assert exports(server) == exports(laptop) == expected
+    assert {file.name for file in original.home.glob("files/*/*")} < {f.name for f in laptop.home.glob("files/*/*")}
+
+
+def test_restore_overwrites_only_when_asked_and_keeps_what_it_replaced(original, new_site):
+    site = new_site()
+    site.run("restore", original.backup)
+    assert "add --overwrite" in site.run("restore", original.backup, check=False).stderr
+    site.run("restore", original.backup, "--overwrite")
+    assert backups.is_backup(next(site.home.glob("backups/before-restore-*.zip")))
+
+
+def test_restore_replaces_a_damaged_database(original, new_site):
+    site = new_site()
+    site.home.mkdir()
+    (site.home / "abbacus.sqlite3").write_bytes(b"no database" * 500)
+    assert "not a database" in site.run("backup", site.home / "b.zip", check=False).stderr
+    site.run("restore", original.backup, "--overwrite")
+    assert "tide,side" in site.run("export_gold", "--corpus", "Harbour", "--to", "pairs").stdout
+    assert next(site.home.glob("damaged-*/abbacus.sqlite3")).read_bytes().startswith(b"no database")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda name, data: data[:-1] if name.startswith("files/") else data, "does not match its checksum"),
+        (lambda name, data: b"[]" if name == "manifest.json" else data, "is no Abbacus backup"),
+        (lambda name, data: data.replace(b'"abbacus_backup": 1', b'"abbacus_backup": 99'), "a newer Abbacus"),
+    ],
+)
+def test_a_bad_backup_is_refused_before_anything_changes(original, new_site, tmp_path, change, cause):
+    site = new_site()
+    done = site.run("restore", rewritten(original.backup, tmp_path / "bad.zip", change), check=False)
+    assert (done.returncode, cause in done.stderr, list(site.home.glob("files/*"))) == (1, True, [])
+
+
+def test_a_site_in_use_can_be_backed_up_but_not_restored(original, site, tmp_path):
+    site.run("backup", tmp_path / "live.zip")
+    assert json.loads(zipfile.ZipFile(tmp_path / "live.zip").read("manifest.json"))["abbacus_backup"] == backups.FORMAT
+    assert "stop it before you restore" in site.run("restore", original.backup, check=False).stderr
+
+
+def test_backup_does_not_overwrite_another_kind_of_file(original, tmp_path):
+    (thesis := tmp_path / "thesis.docx").write_text("years of work")
+    assert original.run("backup", thesis, check=False).returncode == 1
+    assert thesis.read_text() == "years of work"
+
+
+def test_a_database_is_backed_up_before_it_is_migrated_and_a_newer_one_is_refused(original, new_site, tmp_path):
+    site = new_site()
+    site.run("restore", original.backup)
+    site.run("migrate", "sessions", "zero")
+    site.run("backup", tmp_path / "b.zip")
+    assert len(list(site.home.glob("backups/before-upgrade-*.zip"))) == 1
+    with closing(sqlite3.connect(site.home / "abbacus.sqlite3")) as database, database:
+        database.execute("INSERT INTO django_migrations VALUES (NULL, 'corpora', '9999_future', '2099-01-01')")
+    assert "a newer Abbacus" in site.run("backup", tmp_path / "b.zip", check=False).stderr
+
+
+@pytest.mark.django_db(transaction=True)
+def test_only_the_last_few_automatic_backups_are_kept(settings, monkeypatch):
+    monkeypatch.setattr(automatic, "KEEP", 2)
+    made = [automatic.make("daily") for _ in range(3)]
+    assert backups.daily() is None
+    assert sorted((settings.ABBACUS_HOME / "backups").iterdir()) == made[1:]
