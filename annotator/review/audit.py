@@ -14,7 +14,7 @@ from annotator.models import User
 from annotator.models.review import Fold, HeldOut, Item
 from annotator.review import cases, checking, queue
 from corpora import jobs, store, verse
-from corpora.models import Corpus, Job, Poem
+from corpora.models import Corpus, Job, Poem, Unit
 from scoring import versions
 
 FOLDS = 3
@@ -115,15 +115,15 @@ def _entries(corpus: Corpus, languages: set[str]) -> Iterator[_Entry]:
 
 
 def _examples(entries: Sequence[_Entry], fold: int) -> Iterator[verse.Poem]:
-    """The other folds' labelled stanzas, less those that also stand in a poem of this fold."""
-    hidden = {verse.fingerprint(s.lines) for entry in entries if entry.fold == fold for s in entry.labelled.stanzas}
+    """The other folds' labelled stanzas, less those that share a line with a poem of this fold."""
+    hidden = {verse.fingerprint([line]) for entry in entries if entry.fold == fold for line in entry.labelled.lines}
     poems, lines = [entry.labelled for entry in entries if entry.fold != fold], 0
     for poem in Random(fold).sample(poems, len(poems)):
         stanzas = [
             replace(stanza, scheme=scheme)
             for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)
             if (scheme := stanza.scheme or (poem.scheme and poem.scheme.select(span)))
-            and verse.fingerprint(stanza.lines) not in hidden
+            and hidden.isdisjoint(verse.fingerprint([line]) for line in stanza.lines)
         ]
         if stanzas and lines < _MOST_LINES:
             lines += sum(len(stanza.lines) for stanza in stanzas)
@@ -146,6 +146,6 @@ def _cross_fit(corpus: Corpus, entries: Sequence[_Entry], fold: int, progress: C
     with transaction.atomic():
         model = Fold.objects.create(corpus=corpus, version=info.version, sha256=sha256)
         HeldOut.objects.bulk_create([HeldOut(poem_id=pk, fold=model) for pk in ids], ignore_conflicts=True)
-        checking.mark(Item.objects.filter(unit__poem__held_out__fold=model).values_list("pk", flat=True))
+        checking.mark(Unit.objects.filter(poem__held_out__fold=model).values_list("pk", flat=True))
         jobs.enqueue("check", corpus=corpus)
     return len(ids)

@@ -28,7 +28,9 @@ class Voice:
 class Case:
     unit: Unit
     poem: Poem
+    # Those of the unit's scope.
     campaigns: Sequence[Campaign] = ()
+    sources_count: bool = True
     # Also those that were skipped or sent back, whose reports still matter.
     annotations: list[Annotation] = field(default_factory=list)
     answers: list[Voice] = field(default_factory=list)
@@ -44,6 +46,11 @@ class Case:
     @property
     def settled(self) -> bool:
         return self.gold is not None and self.gold.basis == Basis.CURATOR
+
+    @property
+    def counts(self) -> bool:
+        """False for a unit that has only source labels which the corpus's campaigns leave aside."""
+        return bool(self.fixed) or any(self.sources_count or voice.campaign for voice in self.answers)
 
     @property
     def voices(self) -> list[Voice]:
@@ -95,13 +102,7 @@ def load(poems: Iterable[Poem]) -> list[PoemCases]:
     loaded = texts.load(poems)
     ids = [text.poem.pk for text in loaded]
     campaigns = list(Campaign.objects.filter(corpus__in={text.poem.corpus_id for text in loaded}).order_by("pk"))
-    cases = {
-        unit.pk: Case(
-            unit, text.poem, [c for c in campaigns if (c.corpus_id, c.scope) == (text.poem.corpus_id, unit.scope)]
-        )
-        for text in loaded
-        for unit in text.units
-    }
+    cases = {unit.pk: _case(unit, text.poem, campaigns) for text in loaded for unit in text.units}
     for found in Gold.objects.filter(unit__poem__in=ids):
         if (case := cases.get(found.unit_id)) and len(found.scheme) == len(case.unit.lines):
             case.gold = found
@@ -123,6 +124,12 @@ def of_units(unit_ids: Iterable[int]) -> dict[int, Case]:
     return found
 
 
+def _case(unit: Unit, poem: Poem, campaigns: Sequence[Campaign]) -> Case:
+    own = [campaign for campaign in campaigns if campaign.corpus_id == poem.corpus_id]
+    fitting = [campaign for campaign in own if campaign.scope == unit.scope]
+    return Case(unit, poem, fitting, not own or any(campaign.count_source_labels for campaign in fitting))
+
+
 def _add_answers(cases: dict[int, Case], poem_ids: list[int], campaigns: dict[int, Campaign]) -> None:
     shown = Revision.objects.filter(annotation__unit__poem__in=poem_ids, shown_scheme__isnull=False)
     assisted = set(shown.values_list("annotation__unit", "annotation__annotator"))
@@ -136,8 +143,7 @@ def _add_answers(cases: dict[int, Case], poem_ids: list[int], campaigns: dict[in
                 marks = bool(found.scheme.assonance_groups or (campaign and campaign.assonance))
                 helped = campaign is not None and (found.unit_id, found.annotator_id) in assisted
                 case.answers.append(Voice(found.scheme, found.annotator_id, found.campaign_id, marks, helped))
-        working = {voice.campaign for voice in case.answers if voice.campaign}
-        if working and not any(campaign.count_source_labels for campaign in case.campaigns):
+        if not case.sources_count and any(voice.campaign for voice in case.answers):
             case.answers = [voice for voice in case.answers if voice.campaign]
 
 

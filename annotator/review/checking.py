@@ -148,7 +148,7 @@ def _outcomes(judgement: judges.Judgement, usage: wordpairs.Usage) -> Iterator[_
 def _contradictions(poem: PoemCases) -> tuple[set[int], dict[Pair, Label]]:
     """The stanzas that the whole poem's scheme contradicts, and their own labels for the pairs in question."""
     contested, labels = set(), {}
-    if poem.whole and poem.whole.favourites:
+    if poem.whole and poem.whole.counts:
         for case, span, pairs in consensus.contradictions(poem, poem.whole.favourites[0]):
             contested.add(case.unit.pk)
             labels |= {(span[i], span[j]): case.favourites[0].label(i, j) for i, j in pairs}

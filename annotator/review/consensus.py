@@ -61,7 +61,7 @@ def contradictions(poem: PoemCases, whole: Scheme) -> Iterator[tuple[Case, range
     """The stanzas whose own scheme differs from the whole poem's, with their places and the pairs in question."""
     for case, span in poem.spans():
         # Answers that disagree among themselves have a flag of their own.
-        if len({scheme.groups for scheme in case.favourites}) == 1 and len(whole) >= span.stop:
+        if case.counts and len({scheme.groups for scheme in case.favourites}) == 1 and len(whole) >= span.stop:
             ours, theirs = (
                 Voice(s, None, None, bool(s.assonance_groups)) for s in (case.favourites[0], whole.select(span))
             )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
@@ -30,6 +31,7 @@ class Reason:
     check: Check
     # The end words of the single lines that it is about.
     words: list[str]
+    people: list[User]
 
 
 @dataclass(frozen=True)
@@ -81,17 +83,28 @@ class Desk:
             return self.item.proposal
         return None if self.case.standing else self.suggestion
 
-    @property
+    @cached_property
     def reasons(self) -> list[Reason]:
-        words = defaultdict(list)
+        words: dict[str, list[str]] = defaultdict(list)
+        people: dict[str, set[int]] = defaultdict(set)
         for flag in self.flags:
             words[flag.code] += [self._word(flag.lines[0])] if len(flag.lines) == 1 else []
-        return [Reason(CHECKS[code], found) for code, found in words.items()]
+            people[flag.code].update(flag.people)
+        users = list(User.objects.filter(pk__in=[pk for ids in people.values() for pk in ids]).order_by("name"))
+        return [
+            Reason(CHECKS[code], words[code], [user for user in users if user.pk in people[code]]) for code in words
+        ]
+
+    @property
+    def start(self) -> Scheme | None:
+        """The gold, or else the best supported answer. The check breaks a tie."""
+        if self.item and self.item.scheme in self.case.favourites and not self.case.gold:
+            return self.item.scheme
+        return self.case.standing
 
     def first_draft(self) -> Draft:
         case, size = self.case, len(self.case.unit.lines)
-        checked = self.item.scheme if self.item and self.item.scheme in case.favourites and not case.gold else None
-        base = checked or case.standing or Scheme(range(size))
+        base = self.start or Scheme(range(size))
         # Gold is shown as it is, so that Enter never changes it unseen.
         verdicts = {pair: label for pair, label in case.verdicts.items() if not case.gold or base.label(*pair) == label}
         verdicts = consistent(verdicts, size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from annotator.review.schemes import Pair, distance, joined
+from annotator.review.schemes import Pair, distance, joined, links
 from corpora.verse import Label, Scheme, SchemeError
 
 Verdicts = Mapping[Pair, Label]
@@ -10,6 +10,8 @@ Verdicts = Mapping[Pair, Label]
 _REACH = 6
 _BEAM = 6
 _MOST_EDITS = 6
+# In a unit of more lines, a deep search would keep the curator waiting.
+_LONG = 200
 
 
 def fits(scheme: Scheme, verdicts: Verdicts) -> bool:
@@ -40,12 +42,14 @@ def nearest(scheme: Scheme, verdicts: Verdicts, *, hint: Scheme | None = None) -
         unmet, own = len(_unmet(found, verdicts)), distance(found, scheme)
         return unmet, distance(found, hint) if hint else own, own, found.groups + found.wide_groups
 
+    if fits(scheme, verdicts):
+        return scheme
     beam = [scheme]
-    for _ in range(_MOST_EDITS):
-        if fits(beam[0], verdicts):
-            return beam[0]
+    for _ in range(_MOST_EDITS if len(scheme) <= _LONG else 1):
         edited = {new for old in beam for new in _edits(old, _unmet(old, verdicts)[-1], hint)}
         beam = sorted(edited, key=rank)[:_BEAM]
+        if fits(beam[0], verdicts):
+            return beam[0]
     return min([*beam, _rebuilt(scheme, verdicts), *([hint] if hint else [])], key=rank)
 
 
@@ -86,16 +90,18 @@ def _moved(scheme: Scheme, lines: set[int], group: int, wide: int) -> Scheme:
 
 
 def _rebuilt(scheme: Scheme, verdicts: Verdicts) -> Scheme:
-    """Always fits: start from the barest scheme, and put back each old link that the verdicts allow."""
-    result = _barest(verdicts, len(scheme))
-    for rhyme, old in ((True, scheme.groups), (False, scheme.wide_groups)):
-        members: dict[int, list[int]] = {}
-        for line, group in enumerate(old):
-            for earlier in reversed(members.setdefault(group, [])[-_REACH:]):
-                link = [(earlier, line)]
-                trial = Scheme(joined(result.groups, link if rhyme else []), joined(result.wide_groups, link))
-                if fits(trial, verdicts):
-                    result = trial
-                    break
-            members[group].append(line)
+    """Always fits: part the judged lines from their groups, and put back those that the verdicts allow."""
+    judged = {line for pair in verdicts for line in pair}
+    barest, size = _barest(verdicts, len(scheme)), len(scheme)
+    result = Scheme(
+        *(
+            [size + bare[line] if line in judged else group for line, group in enumerate(old)]
+            for old, bare in ((scheme.groups, barest.groups), (scheme.wide_groups, barest.wide_groups))
+        )
+    )
+    for link in [*links(scheme.groups), *links(scheme.wide_groups)]:
+        if result.label(*link) is Label.NONE:
+            rhymes = [link] if scheme.label(*link) is Label.RHYME else []
+            trial = Scheme(joined(result.groups, rhymes), joined(result.wide_groups, [link]))
+            result = trial if fits(trial, verdicts) else result
     return result

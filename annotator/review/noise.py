@@ -1,12 +1,12 @@
 """How much noise there is: a curator reads a random sample blind, and the labels are compared with the readings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -63,21 +63,26 @@ def is_adopted(sample: NoiseSample) -> bool:
     return sample.adoption is not None and sample.adoption.undone_at is None
 
 
-def read(reading: Reading, scheme: Scheme, by: User, *, revise: bool = False) -> None:
-    """Store what the curator finds. It changes no gold and no flag, so that cleaning goes on as for any other unit.
+@transaction.atomic
+def read(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, *, revise: bool = False) -> None:
+    """Store the schemes that the curator finds, by unit id. Another curator's are replaced only with `revise`.
 
-    Another curator's reading is replaced only with `revise`.
+    This changes no gold and no flag, so that the sample's units are cleaned like any others.
     """
-    case = cases.of_units([reading.unit_id]).get(reading.unit_id)
-    if case is None or case.unit.line_ids != reading.line_ids:
-        raise decisions.Stale(_("These lines have changed since the sample was drawn, so they are left out of it."))
-    if is_adopted(reading.sample):
+    if is_adopted(sample):
         raise InputError(_("This sample is closed, because its readings have been made gold."))
-    gold.check_fit(case.unit, scheme)
-    first = {} if reading.read_at else {"standing": case.standing, "read_at": timezone.now()}
-    free = Q() if revise else Q(by=None) | Q(by=by)
-    if not Reading.objects.filter(free, pk=reading.pk).update(scheme=scheme, by=by, **first):
-        raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
+    found = cases.of_units(schemes)
+    for reading in sample.readings.select_for_update().filter(unit__in=list(schemes)).order_by("pk"):
+        case = found.get(reading.unit_id)
+        if case is None or case.unit.line_ids != reading.line_ids:
+            raise decisions.Stale(_("These lines have changed since the sample was drawn, so they are left out of it."))
+        if reading.by_id not in (None, by.pk) and not revise:
+            raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
+        gold.check_fit(case.unit, schemes[case.unit.pk])
+        if reading.read_at is None:
+            reading.standing, reading.read_at = case.standing, timezone.now()
+        reading.scheme, reading.by = schemes[case.unit.pk], by
+        reading.save(update_fields=["scheme", "by", "standing", "read_at"])
 
 
 def figures(sample: NoiseSample) -> dict[str, Any] | None:

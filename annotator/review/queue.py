@@ -23,7 +23,8 @@ class Filters:
 
 def current(corpus: Corpus) -> QuerySet[Item]:
     """The items, open or not, that describe the present text of live units."""
-    return Item.objects.filter(corpus=corpus, unit__retired=False, text_revision=F("unit__revision"))
+    live = Item.objects.filter(corpus=corpus, unit__retired=False, unit__poem__visible=True)
+    return live.filter(text_revision=F("unit__revision"))
 
 
 def open_items(corpus: Corpus, *, filters: Filters | None = None) -> QuerySet[Item]:

@@ -42,3 +42,9 @@ def last_decision(context: template.Context, corpus: Corpus, user: User, query: 
 def note(text: str) -> str:
     """The program's own notes are stored in English."""
     return gettext(text) if text else ""
+
+
+@register.filter
+def chance(value: float) -> str:
+    """A model is never certain."""
+    return "< 1%" if value < 0.01 else "> 99%" if value > 0.99 else f"{value:.0%}"

@@ -35,7 +35,7 @@ def _results(sample: NoiseSample) -> dict[str, object]:
         "annotators": [(people[row["id"]], row) for row in rows],
         "adopted": adopted,
         "unread": None if adopted else noise.next_reading(sample),
-        "corrections": 0 if adopted else len(noise.corrections(sample)),
+        "corrections": [] if adopted else noise.corrections(sample),
     }
 
 
@@ -50,7 +50,8 @@ def read(request: Request, corpus: Corpus, sample_id: int, number: int) -> HttpR
     saving = request.method == "POST" and not request.htmx
     form = SchemeForm({"scheme": typed}, size=len(reading.line_ids), typing=not saving)
     if form.is_valid() and saving:
-        noise.read(reading, form.cleaned_data["scheme"], request.user, revise=bool(request.POST.get("revise")))
+        schemes = {reading.unit_id: form.cleaned_data["scheme"]}
+        noise.read(reading.sample, schemes, request.user, revise=bool(request.POST.get("revise")))
         return _read_on(reading.sample)
     context = {
         "corpus": corpus,
