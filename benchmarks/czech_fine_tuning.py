@@ -1,7 +1,8 @@
 """Teach the shipped model Czech from half of 50 poems, and count its wrong schemes on the other half.
 
-It takes the site's own path: import, release, fine-tuning job. The poems are otherwise for measuring only,
-and the model that this makes is thrown away.
+It takes the site's own path: import, release, fine-tuning job. Halving 0 is the one that the site makes; since a half
+holds few wrong schemes, further random halvings are summed with it. The poems are otherwise for measuring only, and
+the models that this makes are thrown away.
 """
 
 import argparse
@@ -11,46 +12,52 @@ from typing import Any
 from benchmarks.common import SHARED, temporary_site
 
 
-def experiment(name: str) -> dict[str, Any]:
+def _release(labels: str) -> Any:
     from django.core.management import call_command
 
-    from annotator.learning import training
-    from annotator.models.releases import FineTuning
     from annotator.releases import making
     from corpora import jobs
     from corpora.models import Corpus
 
-    call_command(
-        "import_poems", SHARED / "bench/two-annotators" / f"{name}.jsonl", corpus=name, gold=True, no_suggest=True
-    )
-    corpus = Corpus.objects.get(name=name)
+    path = SHARED / "bench/two-annotators" / f"{labels}.jsonl"
+    call_command("import_poems", path, corpus=labels, gold=True, no_suggest=True)
+    corpus = Corpus.objects.get(name=labels)
     with jobs.inline():
         making.start(corpus, making.Details())
+    return corpus.releases.get()
+
+
+def _fine_tuned(release: Any, seed: int) -> dict[str, Any]:
+    from annotator.learning import training
+    from corpora import jobs
+
     with jobs.inline():
-        job = training.start(corpus.releases.get(), held_percent=50, trust_imported=True)
+        job = training.start(release, training.Trial(held_percent=50, trust_imported=True, seed=seed))
     job.refresh_from_db()
     if job.error:
         raise SystemExit(job.error)
-    return dict(FineTuning.objects.get(job=job).report)
+    return dict(release.fine_tunings.get(job=job).report)
+
+
+def _row(name: object, stanzas: int, before: int, after: int) -> str:
+    wrong = f"wrong {before} -> {after} of {stanzas} stanzas ({1 - after / max(1, before):.0%} removed)"
+    return f"{name}: {wrong}, exact {1 - before / stanzas:.3f} -> {1 - after / stanzas:.3f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labels", nargs="*", default=["cs-a", "cs-b"], help="files of bench/two-annotators, by stem")
-    names = parser.parse_args().labels
+    parser.add_argument("--labels", default="cs-a", help="a file of bench/two-annotators (default: cs-a)")
+    parser.add_argument("--halvings", type=int, default=6, help="default: 6")
+    options, rows = parser.parse_args(), []
     with temporary_site():
-        for name in names:
-            started = time.process_time()
-            report = experiment(name)
+        release = _release(options.labels)
+        for seed in range(options.halvings):
+            started, report = time.process_time(), _fine_tuned(release, seed)
             (found,) = report["comparison"]
-            old, new, gain = found["old"], found["new"], found["gain"]
-            print(f"Model {report['base']} learnt from {report['poems']} poems ({report['stanzas']} stanzas)", end="")
-            print(f" in {time.process_time() - started:.0f} s of CPU time")
-            print(f"Held out: {found['poems']} poems, {found['stanzas']} stanzas")
-            print(f"Wrong schemes: {old['wrong']} before, {new['wrong']} after", end="")
-            print(f" ({1 - new['wrong'] / max(1, old['wrong']):.0%} removed; the target is 50%)")
-            print(f"Exact schemes: {old['value']:.3f} before, {new['value']:.3f} after", end="")
-            print(f" (gain {gain['low']:+.3f} to {gain['high']:+.3f})\n")
+            rows.append((found["stanzas"], found["old"]["wrong"], found["new"]["wrong"]))
+            learnt = f"learnt from {report['stanzas']} stanzas in {time.process_time() - started:.0f} s of CPU time"
+            print(f"{_row(f'Halving {seed}', *rows[-1])}; model {report['base']} {learnt}", flush=True)
+    print(_row("Together", *map(sum, zip(*rows, strict=True))) + "; the target is 50% removed")
 
 
 if __name__ == "__main__":

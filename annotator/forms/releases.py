@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.learning.training import HELD_PERCENT
@@ -28,6 +29,11 @@ class DownloadForm(forms.Form):
     # Sent by the page's form, where no tick means no basis, not all.
     chosen = forms.BooleanField(required=False, initial=True, widget=forms.HiddenInput)
     training = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    semicolons = forms.BooleanField(
+        label=_("Separate CSV columns by semicolons, for Excel in German or French"),
+        required=False,
+        initial=lambda: get_language() == "de",
+    )
     repeats = forms.ChoiceField(
         label=_("Repeated word pairs"),
         choices=[("tokens", _("Keep each occurrence (tokens)")), ("types", _("Keep each pair once (types)"))],
@@ -79,7 +85,10 @@ class DownloadForm(forms.Form):
         bases = () if set(data["basis"]) == set(Basis.values) else data["basis"]
         wanted = data["training"] or training != pairs.Training()
         return exports.Options(
-            bases=bases, assonance=data["assonances"] != "out", training=training if wanted else None
+            bases=bases,
+            assonance=data["assonances"] != "out",
+            training=training if wanted else None,
+            semicolons=data["semicolons"],
         )
 
 

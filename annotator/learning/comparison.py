@@ -38,18 +38,18 @@ def _enough(poems: int, stanzas: int) -> bool:
 
 
 def hold_out(
-    poems: Sequence[Poem], percent: int, trusted: Collection[str], seen: Callable[[Poem], bool]
+    poems: Sequence[Poem], percent: int, trusted: Collection[str], seen: Callable[[Poem], bool], *, seed: int = 0
 ) -> tuple[list[Poem], list[Poem]]:
     """The poems to train on, and those to test on: `percent` of all, or up to half where a comparison needs them.
 
-    The text decides the order, so later releases hold out much the same poems. If too few poems can test a model,
-    all are trained on.
+    The text and the seed decide the order, so later releases hold out much the same poems. If too few poems can test
+    a model, all are trained on.
     """
     prints = [fingerprint(poem.lines) for poem in poems]
     distinct = dict(zip(prints, poems, strict=True))
     held: dict[str, Poem] = {}
     stanzas = 0
-    for key in sorted(distinct, key=lambda key: hashlib.sha256(key.encode()).digest()):
+    for key in sorted(distinct, key=lambda key: hashlib.sha256(f"{key}{seed or ''}".encode()).digest()):
         has_share = len(held) >= len(distinct) * percent / 100
         if (has_share and _enough(len(held), stanzas)) or len(held) >= len(distinct) / 2:
             break

@@ -1,6 +1,7 @@
 """Fine-tuning the model in use on a release."""
 
 import shutil
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,29 +25,39 @@ HELD_PERCENT = 20
 TRUSTED = (Basis.CURATOR, Basis.AGREED, Basis.SINGLE)
 
 
-def start(
-    release: Release, *, by: User | None = None, held_percent: int = HELD_PERCENT, trust_imported: bool = False
-) -> Job:
-    """With `trust_imported`, the curator vouches that imported gold was made without the model's suggestions."""
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """Which poems test the new model. `seed` draws others.
+
+    With `trust_imported`, the curator vouches that imported gold was made without the model's suggestions.
+    """
+
+    held_percent: int = HELD_PERCENT
+    trust_imported: bool = False
+    seed: int = 0
+
+
+def start(release: Release, trial: Trial | None = None, *, by: User | None = None) -> Job:
+    """Fine-tune the model that is in use now. A second click starts no second job."""
     base = versions.active()
     versions.info_of(base)
     archive.checked_path(release)
     if not any(release.card["languages"]):
         raise InputError(_("No poem in this release has a language. Set the poems' language, then make a new release."))
-    arguments = {"release": release.pk, "base": base and base.pk, "held": held_percent, "imported": trust_imported}
+    arguments = {"release": release.pk, "base": base and base.pk, **asdict(trial or Trial())}
     running = Job.objects.filter(kind=JOB, state=Job.State.RUNNING)
     same = next((job for job in running if job.arguments == arguments), None)
     return same or jobs.enqueue(JOB, corpus=release.corpus, by=by, **arguments)
 
 
-def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, held: int, imported: bool) -> FineTuning:
+def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, trial: Trial) -> FineTuning:
     if done := FineTuning.objects.filter(job=run.job).first():
         return done
     # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
     folder = Path(settings.ABBACUS_HOME) / "training" / str(run.job.pk)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        report = _train(run, release, base, folder / "model.safetensors", held, imported)
+        report = _train(run, release, base, folder / "model.safetensors", trial)
         with transaction.atomic():
             run.confirm()
             model = versions.add(folder / "model.safetensors", release.card["title"])
@@ -59,15 +70,13 @@ def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, held: 
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _train(
-    run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, held: int, imported: bool
-) -> dict[str, Any]:
+def _train(run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, trial: Trial) -> dict[str, Any]:
     from scoring.srn import Tagger, training  # torch must not load in the web process
 
     old = versions.tagger_of(base)
-    trusted = [*TRUSTED, *[Basis.IMPORTED] * imported]
+    trusted = [*TRUSTED, *[Basis.IMPORTED] * trial.trust_imported]
     poems = [poem for poem in archive.edition(release).poems() if poem.language]
-    learnt, tested = comparison.hold_out(poems, held, trusted, old.info.has_seen)
+    learnt, tested = comparison.hold_out(poems, trial.held_percent, trusted, old.info.has_seen, seed=trial.seed)
     training.fine_tune(versions.path_of(base), learnt, out, progress=run.progress)
     return {
         "base": old.info.version,
@@ -75,6 +84,6 @@ def _train(
         "languages": sorted({poem.language or "" for poem in learnt}),
         "poems": len(learnt),
         "stanzas": sum(bool(stanza.scheme) for poem in learnt for stanza in poem.stanzas),
-        "trusts_imported": imported,
+        **asdict(trial),
         "comparison": comparison.compare(old, Tagger.load(out), tested, trusted),
     }

@@ -11,13 +11,12 @@ from django.db.models import Exists, OuterRef
 from annotator.models import Annotation, User
 from annotator.releases import reading, streams
 from corpora import formats, texts
-from corpora.formats import sheets
 from corpora.models import Corpus, Unit
 from corpora.verse import Poem, Scheme, notation
 
 COLUMNS = (
     *("annotator", "kind", "campaign", "poem", "stanza", "language", "end_words", "state", "scheme", "own_scheme"),
-    *("blind", "shown_scheme", "shown_model", "doubt", "seconds", "revision"),
+    *("blind", "shown_scheme", "shown_model", "doubt", "milliseconds", "revision"),
 )
 
 
@@ -73,9 +72,9 @@ def _fitting(scheme: Scheme | None, unit: Unit) -> Scheme | None:
     return scheme if scheme and len(scheme) == len(unit.lines) else None
 
 
-def table(poems: Iterable[Answered]) -> Iterator[str]:
+def table(poems: Iterable[Answered], *, semicolons: bool = False) -> Iterator[str]:
     """CSV with a row for each answer, whatever its state."""
-    return sheets.csv_lines(_rows(poems))
+    return streams.csv(_rows(poems), semicolons=semicolons)
 
 
 def _rows(poems: Iterable[Answered]) -> Iterator[Sequence[object]]:
@@ -90,26 +89,34 @@ def _rows(poems: Iterable[Answered]) -> Iterator[Sequence[object]]:
                 yield (
                     *(pseudonym(answer.annotator_id), answer.annotator__kind, answer.campaign_id, *place),
                     *(answer.state, latest, own, int(answer.blind), shown, answer.shown_model, int(answer.doubt)),
-                    *(None if answer.seconds is None else round(answer.seconds, 1), answer.number),
+                    *(None if answer.seconds is None else round(1000 * answer.seconds), answer.number),
                 )
 
 
-def files(poems: Sequence[Answered]) -> Iterator[streams.File]:
+def files(poems: Iterable[Answered]) -> Iterator[streams.File]:
     """The table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
-    yield "answers.csv", streams.encoded(table(poems), for_excel=True)
-    copies: dict[str, list[Poem]] = defaultdict(list)
-    for text, answers in poems:
-        given: dict[str, dict[int, Scheme]] = defaultdict(dict)
-        for unit in text.units:
-            for answer in answers[unit.pk]:
-                if answer.state == Annotation.State.SUBMITTED and (scheme := _fitting(answer.own_scheme, unit)):
-                    for folder in _folders(answer):
-                        given[f"answers/{folder}/{pseudonym(answer.annotator_id)}.jsonl"][unit.pk] = scheme
-        plain = reading.unlabelled(text)
-        for name, schemes in given.items():
-            copies[name].append(_copy(plain, text, schemes))
+    copies: dict[str, list[str]] = defaultdict(list)
+
+    def copying() -> Iterator[Answered]:
+        for poem in poems:
+            for name, copy in _copies(poem):
+                copies[name] += formats.write([copy], "jsonl")
+            yield poem
+
+    yield "answers.csv", streams.encoded(table(copying()), for_excel=True)
     for name in sorted(copies):
-        yield name, streams.encoded(formats.write(copies[name], "jsonl"))
+        yield name, streams.encoded(copies[name])
+
+
+def _copies(poem: Answered) -> Iterator[tuple[str, Poem]]:
+    given: dict[str, dict[int, Scheme]] = defaultdict(dict)
+    for unit in poem.text.units:
+        for answer in poem.answers[unit.pk]:
+            if answer.state == Annotation.State.SUBMITTED and (scheme := _fitting(answer.own_scheme, unit)):
+                for folder in _folders(answer):
+                    given[f"answers/{folder}/{pseudonym(answer.annotator_id)}.jsonl"][unit.pk] = scheme
+    plain = reading.unlabelled(poem.text)
+    return ((name, _copy(plain, poem.text, schemes)) for name, schemes in given.items())
 
 
 def _folders(answer: Answer) -> list[str]:

@@ -77,7 +77,8 @@ def _campaign(campaign: Campaign) -> Facts:
 
 
 def _figure(figure: Figure) -> Facts:
-    return {"value": figure.value, "low": figure.low, "high": figure.high, "note": figure.note}
+    reason = figure.reason or figure.interval_reason
+    return {"value": figure.value, "low": figure.low, "high": figure.high, "reason": reason and reason.value}
 
 
 def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from annotator.releases import pairs, reading
+from annotator.releases import pairs, reading, streams
 from corpora import formats
-from corpora.formats import sheets
 from corpora.models import Corpus, Source
 from corpora.verse import Poem
 
@@ -16,11 +15,12 @@ DEMO_NOTE = "This is the demo corpus of Abbacus. Its poems are model-written and
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """No `bases` means all. `assonance` and `training` bear on pairs only."""
+    """No `bases` means all. The others bear on pairs only."""
 
     bases: Sequence[str] = ()
     assonance: bool = True
     training: pairs.Training | None = None
+    semicolons: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def write(edition: Edition, to: str, options: Options | None = None) -> Iterator
     """`to` is one of SUFFIXES."""
     options = options or Options()
     if to == "pairs":
-        return sheets.csv_lines(_pair_rows(edition, options))
+        return streams.csv(_pair_rows(edition, options), semicolons=options.semicolons)
     return formats.write(reading.only(edition.poems(), options.bases), to, title=edition.title, notes=edition.notes)
 
 
@@ -59,6 +59,5 @@ def _pair_rows(edition: Edition, options: Options) -> Iterator[Sequence[object]]
     if not options.training:
         yield from pairs.every_pair(reading.only(edition.poems(), options.bases), assonance=options.assonance)
         return
-    poems = list(edition.poems())
-    chosen = reading.only(poems, options.bases)
-    yield from pairs.training_table(chosen, options.training, all_gold=poems, assonance=options.assonance)
+    chosen, other = reading.only(edition.poems(), options.bases), edition.poems() if options.bases else ()
+    yield from pairs.training_table(chosen, options.training, other_gold=other, assonance=options.assonance)

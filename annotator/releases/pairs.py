@@ -1,10 +1,10 @@
 """Word pairs from gold schemes: every pair as the gold has it, or a table for training."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain, combinations
 from random import Random
 from typing import NamedTuple
 
@@ -70,27 +70,48 @@ class Training:
         return next(part for part, end in zip(PARTS, accumulate(self.shares), strict=True) if lot < end)
 
 
+class _Line(NamedTuple):
+    """`at` indexes the poem's lines, and `line` the stanza's; `place` is for the table."""
+
+    at: int
+    line: int
+    word: str
+    place: tuple[int, int]
+
+
 def pairs_of(poem: Poem) -> Iterator[Pair]:
     """A pair across stanzas is known only from a whole-poem scheme. Broken lines and lines without a word stay out."""
     language, about = poem.language or "", (poem.id, poem.title, poem.author, poem.year)
-    earlier: list[tuple[int, int, int, str]] = []
-    for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True), 1):
-        broken, basis = stanza.broken_lines, stanza.extra.get(BASIS)
-        lines = [(line, word) for line, word in enumerate(stanza.end_words) if word and line not in broken]
+    stanzas = list(_lines(poem))
+    for stanza, lines in zip(poem.stanzas, stanzas, strict=True):
         if scheme := stanza.scheme:
-            for n, (i, first) in enumerate(lines, 1):
-                for j, second in lines[n:]:
-                    yield Pair(
-                        first, second, language, scheme.label(i, j), (*about, number, i + 1, number, j + 1, basis)
-                    )
-        if whole := poem.scheme:
-            wide = whole.wide_groups
-            for j, second in lines:
-                for at, stanza1, line1, first in earlier:
-                    if span[j] - at <= REACH or wide[at] == wide[span[j]]:
-                        place = (*about, stanza1, line1, number, j + 1, poem.extra.get(BASIS))
-                        yield Pair(first, second, language, whole.label(at, span[j]), place, across=True)
-            earlier += [(span[line], number, line + 1, word) for line, word in lines]
+            basis = stanza.extra.get(BASIS)
+            for one, other in combinations(lines, 2):
+                place = (*about, *one.place, *other.place, basis)
+                yield Pair(one.word, other.word, language, scheme.label(one.line, other.line), place)
+    if whole := poem.scheme:
+        for one, other in _across(stanzas, whole.wide_groups):
+            place = (*about, *one.place, *other.place, poem.extra.get(BASIS))
+            yield Pair(one.word, other.word, language, whole.label(one.at, other.at), place, across=True)
+
+
+def _lines(poem: Poem) -> Iterator[list[_Line]]:
+    for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True), 1):
+        broken, words = stanza.broken_lines, enumerate(stanza.end_words)
+        yield [_Line(span[i], i, word, (number, i + 1)) for i, word in words if word and i not in broken]
+
+
+def _across(stanzas: Iterable[list[_Line]], groups: Sequence[int]) -> Iterator[tuple[_Line, _Line]]:
+    """Lines of two stanzas that are in one group, or within reach of each other."""
+    recent: deque[_Line] = deque(maxlen=REACH)
+    members: dict[int, list[_Line]] = defaultdict(list)
+    for lines in stanzas:
+        for other in lines:
+            yield from ((one, other) for one in members[groups[other.at]] if other.at - one.at > REACH)
+            yield from ((one, other) for one in recent if other.at - one.at <= REACH)
+        recent.extend(lines)
+        for line in lines:
+            members[groups[line.at]].append(line)
 
 
 def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Sequence[object]]:
@@ -105,12 +126,11 @@ def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Seq
 class _Rhymes:
     """For each word, those that the gold links it to anywhere, by rhyme or by assonance."""
 
-    def __init__(self, poems: Iterable[Poem]) -> None:
+    def __init__(self, pairs: Iterable[Pair]) -> None:
         self._partners: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for poem in poems:
-            for language, first, second in (pair.key for pair in pairs_of(poem) if pair.label is not Label.NONE):
-                self._partners[language, first].add(second)
-                self._partners[language, second].add(first)
+        for language, first, second in (pair.key for pair in pairs if pair.label is not Label.NONE):
+            self._partners[language, first].add(second)
+            self._partners[language, second].add(first)
 
     def known(self, key: _Key) -> bool:
         language, first, second = key
@@ -123,26 +143,22 @@ class _Rhymes:
 
 
 def training_table(
-    poems: Iterable[Poem], options: Training, *, all_gold: Iterable[Poem], assonance: bool = True
+    poems: Iterable[Poem], options: Training, *, other_gold: Iterable[Poem] = (), assonance: bool = True
 ) -> Iterator[Sequence[object]]:
-    """Headings, then the drawn pairs in a seeded order. No pair that `all_gold` links anywhere is a non-rhyme."""
+    """Headings, then the drawn pairs in a seeded order. No pair linked here or in `other_gold` is a non-rhyme."""
     yield (*COLUMNS, *["count"] * options.types, *["split"] * bool(options.split))
-    rhymes = _Rhymes(all_gold)
-    found = [
-        pair
-        for poem in poems
-        for pair in pairs_of(poem)
-        if pair.label is not Label.NONE or not (pair.across or rhymes.known(pair.key))
-    ]
+    found = [pair for poem in poems for pair in pairs_of(poem) if pair.label is not Label.NONE or not pair.across]
+    rhymes = _Rhymes(chain(found, *map(pairs_of, other_gold)))
+    found = [pair for pair in found if pair.label is not Label.NONE or not rhymes.known(pair.key)]
     counts = Counter((pair.key, pair.label) for pair in found) if options.types else Counter()
     groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
     for pair in _types(found, counts) if options.types else found:
         groups[options.part_of(pair.key), pair.language].append(pair)
-    words = _words(found)
+    words = _words(found) if options.negatives == SHUFFLED else {}
     for part in [options.split] if options.split != "all" else PARTS:
         random, drawn = Random(f"{options.seed} {part}"), []
-        for language in sorted(words):
-            shuffled = _shuffled(words[language], language, part, options, rhymes, random)
+        for language in sorted({language for _part, language in groups}):
+            shuffled = _shuffled(words.get(language, ()), language, part, options, rhymes, random)
             drawn += _balanced(groups[part, language], options, shuffled, random)
         random.shuffle(drawn)
         for pair in drawn:
@@ -155,10 +171,10 @@ def _types(pairs: Iterable[Pair], counts: Counter[tuple[_Key, Label]]) -> Iterab
     """Each word pair's first occurrence under its commoner label; rhyme wins a tie with assonance."""
     firsts: dict[_Key, Pair] = {}
     for pair in pairs:
-        key = pair.key
-        loser = Label.ASSONANCE if counts[key, Label.RHYME] >= counts[key, Label.ASSONANCE] else Label.RHYME
-        if pair.label is not loser:
-            firsts.setdefault(key, pair)
+        if (key := pair.key) not in firsts:
+            loser = Label.ASSONANCE if counts[key, Label.RHYME] >= counts[key, Label.ASSONANCE] else Label.RHYME
+            if pair.label is not loser:
+                firsts[key] = pair
     return firsts.values()
 
 

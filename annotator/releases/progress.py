@@ -51,13 +51,13 @@ def of(corpus: Corpus) -> Progress:
     plain = units.filter(scope=Scope.STANZA).exclude(poem__in=whole)
     bases = Counter(dict(plain.filter(gold__isnull=False).values_list("gold__basis").annotate(Count("pk"))))
     # Where whole-poem gold outranks a stanza's, only the export knows the basis.
-    covered = [poem for _text, poem in reading.gold_texts(corpus.poems.filter(pk__in=whole))]
-    bases.update(stanza.extra[reading.BASIS] for poem in covered for stanza in poem.stanzas)
+    covered = reading.gold_texts(corpus.poems.filter(pk__in=whole))
+    bases.update(stanza.extra.get(reading.BASIS) for _text, poem in covered for stanza in poem.stanzas)
     waits = Counter(plain.filter(gold=None).annotate(wait=_wait(corpus)).values_list("wait", flat=True))
     return Progress(
         [(basis, bases[basis]) for basis in Basis if bases[basis]],
         [(wait, waits[wait]) for wait in Wait if waits[wait]],
-        len(covered),
+        whole.count(),
     )
 
 

@@ -8,6 +8,8 @@ from typing import Any
 from anyascii import anyascii
 from django.utils.text import slugify
 
+from corpora.formats import sheets
+
 File = tuple[str, Iterable[bytes]]
 
 BLOCK = 1 << 16
@@ -18,6 +20,19 @@ _BOM = "\ufeff"
 def safe_name(text: str, fallback: str = "corpus") -> str:
     """ASCII letters, digits and hyphens: fit for any header and any file system."""
     return slugify(anyascii(text).replace(".", "-").replace("/", "-"))[:80].strip("-_") or fallback
+
+
+def csv(rows: Iterable[Iterable[object]], *, semicolons: bool = False) -> Iterator[str]:
+    """Where the comma is the decimal mark, Excel splits at semicolons only."""
+    lines = sheets.csv_lines(rows)
+    return map(_with_semicolons, lines) if semicolons else lines
+
+
+def _with_semicolons(line: str) -> str:
+    # A cell that holds either mark is in quotes, so every other piece lies between cells.
+    pieces = line.split('"')
+    pieces[::2] = [piece.replace(",", ";") for piece in pieces[::2]]
+    return '"'.join(pieces)
 
 
 def encoded(chunks: Iterable[str], *, for_excel: bool = False) -> Iterator[bytes]:

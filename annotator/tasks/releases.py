@@ -23,9 +23,9 @@ def release(run: jobs.Run, **details: Any) -> dict[str, int]:
 
 
 @jobs.handler(training.JOB, gettext_noop("Fine-tuning the model"), queue=jobs.TRAINING_QUEUE)
-def fine_tune(run: jobs.Run, release: int, base: int | None, held: int, imported: bool) -> dict[str, int]:
+def fine_tune(run: jobs.Run, release: int, base: int | None, **trial: Any) -> dict[str, int]:
     model = ModelVersion.objects.get(pk=base) if base else None
-    return {"model": training.fine_tune(run, Release.objects.get(pk=release), model, held, imported).model_id}
+    return {"model": training.fine_tune(run, Release.objects.get(pk=release), model, training.Trial(**trial)).model_id}
 
 
 @jobs.handler(choosing.RESCORE_JOB, gettext_noop("Changing to another model"))

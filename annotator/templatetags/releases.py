@@ -4,7 +4,9 @@ from django import template
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from annotator.agreement import Figure, Reason
 from annotator.models import Basis
+from annotator.templatetags.figures import interval
 
 register = template.Library()
 
@@ -12,6 +14,12 @@ register = template.Library()
 @register.filter
 def basis_label(basis: str) -> str:
     return str(Basis(basis).label)
+
+
+@register.filter
+def reason_text(code: str) -> str:
+    """Why an agreement figure, or its interval, is missing."""
+    return interval(Figure(reason=Reason(code)))
 
 
 @register.filter

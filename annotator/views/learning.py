@@ -63,7 +63,7 @@ def fine_tune(request: Request) -> HttpResponse:
     if not form.is_valid():
         return _page(request, form)
     release = get_object_or_404(Release, pk=form.cleaned_data.pop("release"))
-    training.start(release, by=request.user, **form.cleaned_data)
+    training.start(release, training.Trial(**form.cleaned_data), by=request.user)
     return redirect("models")
 
 

@@ -76,7 +76,7 @@ def _export(request: Request, edition: exports.Edition, name: str) -> StreamingH
     to, options = request.GET.get("to", "pairs"), _options(request)
     if to not in exports.SUFFIXES:
         raise Http404
-    part = f"-{options.training.split}" if to == "pairs" and options.training and options.training.split else ""
+    part = f"-training-{options.training.split}".rstrip("-") if to == "pairs" and options.training else ""
     blocks = streams.encoded(exports.write(edition, to, options), for_excel=to == "pairs")
     return attachment(name + part + exports.SUFFIXES[to], blocks)
 
@@ -96,8 +96,9 @@ def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     name = f"{streams.safe_name(corpus.name)}-answers"
     if request.GET.get("to") == "zip":
-        return attachment(f"{name}.zip", streams.zipped(answers.files(list(answers.read(corpus)))))
-    return attachment(f"{name}.csv", streams.encoded(answers.table(answers.read(corpus)), for_excel=True))
+        return attachment(f"{name}.zip", streams.zipped(answers.files(answers.read(corpus))))
+    table = answers.table(answers.read(corpus), semicolons=_options(request).semicolons)
+    return attachment(f"{name}.csv", streams.encoded(table, for_excel=True))
 
 
 @corpus_view

@@ -40,6 +40,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--basis", action="append", choices=Basis.values, help="only such gold; can be repeated")
         parser.add_argument("--out", type=Path, metavar="FILE", help="write to this file; CSV is then marked for Excel")
         parser.add_argument("--no-assonance", action="store_true", help="leave assonances out of the pairs")
+        parser.add_argument("--semicolons", action="store_true", help="in CSV, for Excel in German or French")
         table = parser.add_argument_group("pairs for training", "With any of these, no known rhyme is a non-rhyme.")
         table.add_argument("--types", action="store_true", default=None, help="each word pair once")
         table.add_argument("--negatives", choices=pairs.NEGATIVES, help="where non-rhymes come from (default: stanza)")
@@ -79,6 +80,7 @@ def _options(options: dict[str, Any]) -> exports.Options:
         raise InputError("--shares needs --split.")
     return exports.Options(
         bases=options["basis"] or (),
+        semicolons=options["semicolons"],
         assonance=not options["no_assonance"],
         training=pairs.Training(**training) if training else None,
     )
@@ -102,8 +104,8 @@ def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bo
     if to == "sources":
         return streams.zipped(sources.current(corpus, options.bases))
     if to == "answers":
-        return streams.encoded(answers.table(answers.read(corpus)), for_excel=for_excel)
-    return streams.zipped(answers.files(list(answers.read(corpus))))
+        return streams.encoded(answers.table(answers.read(corpus), semicolons=options.semicolons), for_excel=for_excel)
+    return streams.zipped(answers.files(answers.read(corpus)))
 
 
 def _save(blocks: Iterable[bytes], out: Path) -> None:

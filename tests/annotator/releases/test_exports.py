@@ -1,3 +1,4 @@
+import csv
 import json
 from collections import Counter
 from itertools import combinations
@@ -135,6 +136,13 @@ def test_no_cell_runs_as_a_formula_and_our_reader_gets_the_text_back(db, tmp_pat
     assert data.startswith(b"\xef\xbb\xbfword1,")
     assert not any(cell[:1] in tuple("=+-@") for row in rows(data.decode("utf-8-sig")) for cell in row.values())
     assert list(sheets.read_rows(SourceFile("pairs.csv", data)))[1][4:7] == ["+1", title, "@me"]
+
+
+def test_semicolons_separate_the_same_cells(db):
+    corpus = corpus_of(poem(TIDE, schemes=["abab"], title='Ebb, "flood"; calm'), as_gold=True)
+    commas, semicolons = export(corpus, "pairs"), export(corpus, "pairs", "--semicolons")
+    assert semicolons.startswith("word1;word2;")
+    assert list(sheets.read_rows(SourceFile("pairs.csv", semicolons.encode()))) == list(csv.reader(commas.splitlines()))
 
 
 def test_a_corpus_without_gold_gives_headings_and_a_warning(corpus, capsys):
