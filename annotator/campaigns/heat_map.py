@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotator.agreement import Agreement
 from annotator.campaigns.comparing import Comparison, labels
 
-# The lower bounds of the shades after the darkest.
+# The lower bounds of the shades after the strongest.
 _SHADES = (0.6, 0.7, 0.8, 0.9)
 
 

@@ -137,11 +137,11 @@ def _locked(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> list[Anno
 def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Counter[str]:
     answers = _locked(_answers(member).filter(state=_State.SET_ASIDE, unit__retired=False), unit_ids)
     history = Revision.objects.filter(annotation__in=answers, state__in=_SEATED).order_by("number")
-    before = {pk: rest for pk, *rest in history.values_list("annotation", "state", "text_revision")}
+    before = {revision.annotation_id: revision for revision in history}
     seating = _Seating(member, {answer.unit.poem_id for answer in answers})
     changed = []
     for answer in answers:
-        stands = answer.scheme is not None and before.get(answer.pk) == [_State.SUBMITTED, answer.unit.revision]
+        stands = _still_stands(answer, before.get(answer.pk))
         if stands or member.active:
             answer.seat = seating.place(answer)
             answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
@@ -153,6 +153,13 @@ def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Cou
     annotations.save([a for a in changed if a.state != _State.RETURNED], Revision.Reason.CURATOR, by=by)
     seating.close_full_seats()
     return Counter(answer.state for answer in changed)
+
+
+def _still_stands(answer: Annotation, before: Revision | None) -> bool:
+    """An edit of the text keeps the own scheme only where it can be carried over with certainty."""
+    if answer.scheme is None or (before and before.state == _State.RETURNED):
+        return False
+    return answer.own_scheme is not None or bool(before and before.text_revision == answer.unit.revision)
 
 
 class _Seating:

@@ -10,6 +10,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from annotator import annotations
 from annotator.campaigns._drawing import Kind, Lot, draw
 from annotator.models import Annotation, Campaign, Seat, Task
+from annotator.models.planning import LeftOut
 from corpora import jobs, texts
 from corpora.models import Job, Poem, Scope, Unit
 
@@ -71,6 +72,19 @@ def under_way(campaign: Campaign) -> bool:
     return Job.objects.filter(kind="plan", state__in=Job.OPEN, arguments__campaign_id=campaign.pk).exists()
 
 
+def unplanned(campaign: Campaign) -> QuerySet[Poem]:
+    return _poems(campaign).exclude(pk__in=campaign.tasks.values("poem"))
+
+
+def leave_out_gold(campaign: Campaign) -> None:
+    """Keep the poems whose units all have gold out of the plan, unless someone has begun them."""
+    own = _askable(campaign).filter(poem=OuterRef("pk"))
+    begun = campaign.tasks.exclude(pk__in=_unbegun(campaign, campaign.tasks.all()))
+    settled = _poems(campaign).filter(Exists(own), ~Exists(own.filter(gold=None))).exclude(pk__in=begun.values("poem"))
+    for batch in chunks(list(settled.values_list("pk", flat=True))):
+        LeftOut.objects.bulk_create([LeftOut(campaign=campaign, poem_id=pk) for pk in batch], ignore_conflicts=True)
+
+
 def check_again(campaign: Campaign) -> None:
     """Have gold worked out again wherever the campaign's rules have a say in it."""
     theirs = Q(campaign=campaign) | Q(campaign=None, unit__poem__in=campaign.tasks.values("poem"))
@@ -97,7 +111,8 @@ def _askable(campaign: Campaign) -> QuerySet[Unit]:
 
 def _poems(campaign: Campaign) -> QuerySet[Poem]:
     long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
-    return Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
+    poems = Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
+    return poems.exclude(pk__in=campaign.left_out.values("poem"))
 
 
 def _unbegun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:

@@ -16,12 +16,14 @@ _DRAWN = {"blind_percent", "calibration_poems", "scope"}
 _DECIDE_GOLD = {"overlap", "count_source_labels"}
 
 
-def create(corpus: Corpus, *, wait: bool = True, **rules: Any) -> Campaign:
+def create(corpus: Corpus, *, wait: bool = True, only_without_gold: bool = False, **rules: Any) -> Campaign:
     """A campaign with its tasks, seats and link. `rules` are fields of Campaign.
 
     With `wait=False`, the worker plans a large corpus.
     """
     campaign = Campaign.objects.create(corpus=corpus, **{"name": corpus.name, **invitations.new_link(), **rules})
+    if only_without_gold:
+        planning.leave_out_gold(campaign)
     if wait:
         planning.plan(campaign)
     else:
@@ -40,8 +42,8 @@ def fixed(campaign: Campaign) -> dict[str, str]:
     }
 
 
-def change(campaign: Campaign, **rules: Any) -> None:
-    """Store the rules, and bring seats, suggestions and gold in line with them."""
+def change(campaign: Campaign, *, only_without_gold: bool | None = None, **rules: Any) -> None:
+    """Store the rules, and bring seats, suggestions and gold in line with them. Also finishes an interrupted plan."""
     with transaction.atomic():
         stored = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
         changed = {name for name, value in rules.items() if getattr(stored, name) != value}
@@ -52,15 +54,30 @@ def change(campaign: Campaign, **rules: Any) -> None:
         if "scope" in changed:
             Seat.objects.filter(task__campaign=campaign, holder__isnull=False).update(holder=None, expires_at=None)
     campaign.refresh_from_db()
-    if changed & (_DRAWN | _DECIDE_GOLD):
-        planning.plan_soon(campaign, redraw=bool(changed & _DRAWN), recheck=bool(changed & _DECIDE_GOLD))
+    redraw = _choose_poems(campaign, only_without_gold, anew="scope" in changed) or bool(changed & _DRAWN)
+    recheck = bool(changed & _DECIDE_GOLD)
+    if redraw or recheck or planning.unplanned(campaign).exists():
+        planning.plan_soon(campaign, redraw=redraw, recheck=recheck)
     if changed & {"scope", "assonance"}:
         upkeep.request_suggestions(campaign.corpus)
 
 
+def _choose_poems(campaign: Campaign, only_without_gold: bool | None, *, anew: bool) -> bool:
+    """Whether the choice was made again. It is not made at every change, since gold comes and goes."""
+    before = campaign.left_out.exists()
+    wanted = before if only_without_gold is None else only_without_gold
+    if wanted == before and not anew:
+        return False
+    campaign.left_out.all().delete()
+    if wanted:
+        planning.leave_out_gold(campaign)
+    return True
+
+
 def current(campaign: Campaign) -> dict[str, Any]:
-    """The campaign's fields by name."""
-    return {field.name: field.value_from_object(campaign) for field in Campaign._meta.fields}
+    """The campaign's rules by name."""
+    fields = {field.name: field.value_from_object(campaign) for field in Campaign._meta.fields}
+    return fields | {"only_without_gold": bool(campaign.pk) and campaign.left_out.exists()}
 
 
 def defaults(corpus: Corpus, language: str) -> dict[str, Any]:

@@ -49,6 +49,11 @@ class RulesForm(forms.Form):
         required=False,
         help_text=_("A capital letter then marks a line that shares only its vowels with others."),
     )
+    only_without_gold = forms.BooleanField(
+        label=_("Only poems without gold"),
+        required=False,
+        help_text=_("Leaves out the poems that are all gold when you switch this on, as from an earlier class."),
+    )
     overlap = forms.IntegerField(
         label=_("Annotators per stanza"),
         min_value=1,

@@ -3,12 +3,11 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from annotator import annotations
+from annotator import annotations, editing
 from annotator.campaigns import members, progress, rules, students
 from annotator.campaigns.progress import Obstacle
 from annotator.models import Annotation, Membership, Seat
 from annotator.work import queue
-from corpora.models import Unit
 from corpora.verse import InputError
 from tests import factories
 from tests.annotator.campaigns.helpers import class_of, member, numbered_poems, right, work
@@ -60,10 +59,11 @@ def test_calibration_answers_come_back_whole(carla, alice, anthology):
     assert queue.next_work(member(campaign, alice)).kind == "poem"
 
 
-def test_an_answer_whose_text_changed_meanwhile_comes_back_for_another_look(campaign, carla, alice):
+def test_an_answer_whose_end_word_changed_meanwhile_comes_back_for_another_look(campaign, carla, alice):
     unit = work(campaign, alice, poems=1)[0]
     members.set_aside(member(campaign, alice), by=carla)
-    Unit.objects.filter(pk=unit.pk).update(revision=2)
+    for line, text in [(1, "a gull walks out to sea,"), (4, "A keeper climbs to trim the light")]:
+        editing.edit(unit.poem, editing.Change("correct", line, text), version=unit.poem.version)
     assert members.restore(member(campaign, alice), by=carla) == {"submitted": 1, "returned": 1}
     assert queue.next_work(member(campaign, alice)).unit_ids == [unit.pk]
 

@@ -48,7 +48,7 @@ def test_the_untouched_form_starts_a_campaign_with_guidelines_and_a_link(curator
     assert campaign.guidelines == guidelines.default_text("en").strip()
     assert campaign.tasks.count() == 2
     assert f"http://testserver/join/{campaign.join_token}/" in dashboard.text
-    assert "Harbour" in curator.get(reverse("campaigns", args=[corpus.pk])).context["rows"][0][0].name
+    assert f'href="{campaign.get_absolute_url()}"' in curator.get(reverse("campaigns", args=[corpus.pk])).text
 
 
 def test_the_shipped_practice_round_follows_the_assonance_rule(curator, corpus):

@@ -1,10 +1,9 @@
 import pytest
-from django.db import transaction
 
-from annotator import campaigns, gold, signals
+from annotator import campaigns, editing, gold
 from annotator.campaigns import planning, rules
 from annotator.models import Annotation, Basis, Gold, Seat, Unchecked
-from corpora.models import Job, Poem, Scope, Unit
+from corpora.models import Job, Poem, Scope
 from corpora.verse import InputError, notation
 from tests import factories
 from tests.annotator.campaigns.helpers import class_of, numbered_poems, work
@@ -117,14 +116,34 @@ def test_whole_poem_scope_gives_every_poem_its_unit_and_asks_for_suggestions(ant
     assert {job.arguments["assonance"] for job in Job.objects.filter(kind="suggest")} == {False, True}
 
 
-def test_a_new_stanza_opens_its_poems_seats_again(anthology, alice, bob):
-    campaign = class_of(anthology, alice, bob, overlap=1)
-    poem = work(campaign, alice, poems=1)[0].poem
-    lines = [{"id": 90 + n, "text": word, "end_word": word} for n, word in enumerate(["sun", "moon", "run", "noon"])]
-    with transaction.atomic():
-        added = Unit.objects.create(poem=poem, position=2, lines=lines)
-        signals.text_changed.send(Poem, poem=poem)
-    assert work(campaign, bob, lambda unit: "abab").count(added) == 1
+def test_an_edit_that_makes_a_stanza_has_it_handed_out(alice, bob):
+    singles = [["The lamp is out,"], ["the moths about."]]
+    corpus = factories.corpus_of(factories.poem(factories.TIDE, *singles), factories.poem(*singles))
+    campaign = class_of(corpus, alice, bob, overlap=1)
+    assert len(work(campaign, alice)) == 1
+    for poem, line in zip(corpus.poems.order_by("pk"), (4, 0), strict=True):
+        editing.edit(poem, editing.Change("join_stanzas", line), version=poem.version)
+    assert [len(unit.lines) for unit in work(campaign, bob, lambda unit: "aa")] == [2, 2]
+
+
+def test_poems_with_gold_can_be_left_out_and_taken_in_again(anthology):
+    units = factories.stanzas(anthology)
+    gold.assign([(unit, notation.parse("abab"), Basis.IMPORTED) for unit in units[:3]])
+    campaign = campaigns.create(anthology, only_without_gold=True)
+    Gold.objects.all().delete()
+    rules.change(campaign, only_without_gold=True, overlap=3)
+    assert poems_of(campaign) == {unit.poem_id for unit in units[2:]}
+    rules.change(campaign, only_without_gold=False)
+    assert (len(poems_of(campaign)), len(poems_of(campaign, blind=True))) == (21, 5)
+
+
+def test_saving_the_rules_finishes_an_interrupted_plan(anthology):
+    campaign = campaigns.create(anthology)
+    blind = poems_of(campaign, blind=True)
+    campaign.tasks.filter(order__gte=8).delete()
+    assert planning.unplanned(campaign).count() == 13
+    rules.change(campaign)
+    assert (len(poems_of(campaign)), poems_of(campaign, blind=True)) == (21, blind)
 
 
 def test_the_worker_plans_a_large_corpus_in_batches(anthology, monkeypatch):
