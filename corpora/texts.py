@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora import search, verse
+from corpora.inserting import insert
 from corpora.models import EndWordIndex, Poem, Scope, StoredLine, Unit, WordIndex
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.words import words
@@ -116,22 +117,24 @@ def _build_stanza(stanza: verse.Stanza, position: int, ids: Iterator[int]) -> Un
 
 def save(texts: Sequence[Text]) -> None:
     """Insert built texts."""
-    Poem.with_hidden.bulk_create([text.poem for text in texts])
+    insert([text.poem for text in texts])
     for text in texts:
         for unit in text.units:
             unit.poem = text.poem
-    Unit.with_hidden.bulk_create([unit for text in texts for unit in text.units])
-    index(texts)
+    insert([unit for text in texts for unit in text.units])
+    _index(texts)
 
 
-def index(texts: Sequence[Text]) -> None:
-    """Make saved texts searchable, in place of what they said before."""
+def index(text: Text) -> None:
+    """Make a changed text searchable, in place of what it said before."""
+    for model in (WordIndex, EndWordIndex):
+        model.objects.filter(poem=text.poem).delete()
+    _index([text])
+
+
+def _index(texts: Sequence[Text]) -> None:
     for model, words_of in ((WordIndex, _all_words), (EndWordIndex, _end_words)):
-        rows = [
-            model(poem_id=text.poem.pk, corpus_id=text.poem.corpus_id, text=search.index(words_of(text)))
-            for text in texts
-        ]
-        model.objects.bulk_create(rows, update_conflicts=True, unique_fields=["poem"], update_fields=["text"])  # type: ignore[arg-type]
+        insert([model(poem_id=t.poem.pk, corpus_id=t.poem.corpus_id, text=search.index(words_of(t))) for t in texts])
 
 
 def _all_words(text: Text) -> list[str]:

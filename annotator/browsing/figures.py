@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
-from annotator import annotations
 from annotator.browsing import finding
-from annotator.models import Gold
+from annotator.models import Annotation, Gold
 from corpora import statistics
-from corpora.models import Corpus, Scope
+from corpora.models import Corpus, Scope, Unit
 from corpora.slots import Slot
 
 _NOTED = ("unusable", "broken", "problem", "repaired", "duplicate")
@@ -44,20 +43,17 @@ class Figures:
 
 
 def of(corpus: Corpus) -> Figures:
-    rows = list(_grouped(corpus))
-    groups, sizes = [statistics.Summary(*row[:5]) for row in rows], [row[5] for row in rows]
-    gold, sources = _pairs(_gold(corpus)), _pairs(_source_labels(corpus))
+    sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
+    rows = list(corpus.poems.values("author", "year").annotate(**sums, poems=Count("*")).order_by())
+    groups = [statistics.Summary(r["author"], r["year"], r["stanzas"], r["lines"], r["words"]) for r in rows]
+    sizes = [row["poems"] for row in rows]
+    gold, sources = _pairs(corpus, Gold.objects.all()), _pairs(corpus, _source_labels())
     both = Pairs(*map(sum, zip(gold, sources, strict=True)))
     table = replace(
         _table(groups, sizes), labelled_stanzas=both.stanzas, rhyme_pairs=both.rhymes, assonance_pairs=both.assonances
     )
     noted = corpus.poems.aggregate(**{state: Count("pk", filter=finding.in_state(corpus, state)) for state in _NOTED})
     return Figures(table, gold, sources, _timeline(groups, sizes), noted)
-
-
-def _grouped(corpus: Corpus) -> QuerySet[Any, Any]:
-    sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
-    return corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by()
 
 
 def _table(groups: list[statistics.Summary], sizes: list[int]) -> statistics.Table:
@@ -95,25 +91,22 @@ def _timeline(groups: list[statistics.Summary], sizes: list[int]) -> list[Bar]:
     ]
 
 
-def _gold(corpus: Corpus) -> QuerySet[Any]:
-    stanzas = Gold.objects.filter(unit__scope=Scope.STANZA, unit__retired=False)
-    return stanzas.filter(unit__poem__corpus=corpus, unit__poem__visible=True)
-
-
-def _source_labels(corpus: Corpus) -> QuerySet[Any]:
-    labels = annotations.counting().filter(campaign=None)
+def _source_labels() -> QuerySet[Annotation]:
+    labels = Annotation.objects.filter(campaign=None, state=Annotation.State.SUBMITTED)
     earlier = labels.filter(unit=OuterRef("unit"), pk__lt=OuterRef("pk"))
-    return labels.filter(~Exists(earlier), unit__poem__corpus=corpus, unit__scope=Scope.STANZA, unit__gold=None)
+    return labels.filter(~Exists(earlier), ~Exists(Gold.objects.filter(unit=OuterRef("unit"))))
 
 
-def _pairs(schemes: QuerySet[Any]) -> Pairs:
-    counts = [(n, n * rhymes, n * assonances) for n, (rhymes, assonances) in _counted(schemes)]
+def _pairs(corpus: Corpus, schemes: QuerySet[Any]) -> Pairs:
+    counts = [(n, n * rhymes, n * assonances) for n, (rhymes, assonances) in _counted(corpus, schemes)]
     return Pairs(*(sum(column) for column in zip((0, 0, 0), *counts, strict=True)))
 
 
-def _counted(schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:
-    whole = schemes.filter(unit__poem__has_broken_line=False).values_list("scheme").annotate(n=Count("*")).order_by()
-    for scheme, stanzas in whole:
+def _counted(corpus: Corpus, schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:
+    # Not a join, which would go through all stanzas of a large corpus to find the few that have a scheme.
+    stanza = Unit.objects.filter(pk=OuterRef("unit"), scope=Scope.STANZA, poem__corpus=corpus)
+    whole, broken = (schemes.filter(Exists(stanza.filter(poem__has_broken_line=flag))) for flag in (False, True))
+    for scheme, stanzas in whole.values_list("scheme").annotate(n=Count("*")).order_by():
         yield stanzas, statistics.count_pairs(scheme)
-    for scheme, lines in schemes.filter(unit__poem__has_broken_line=True).values_list("scheme", "unit__lines"):
+    for scheme, lines in broken.values_list("scheme", "unit__lines"):
         yield 1, statistics.count_pairs(scheme, broken=(n for n, line in enumerate(lines) if line.get("broken")))

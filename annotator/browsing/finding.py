@@ -97,15 +97,18 @@ def _authors(corpus: Corpus, wanted: str) -> list[str]:
 
 
 def _poems_of(rows: QuerySet[Any]) -> Q:
+    """Not a join, which would go through all units to find the few that have such a row."""
     return Q(pk__in=Unit.with_hidden.filter(pk__in=rows.values("unit"), retired=False).values("poem"))
 
 
 def _has_scheme(scheme: Scheme) -> Q:
-    units = Q(pk__in=Gold.objects.filter(scheme=scheme).values("unit"))
-    units |= Q(pk__in=Annotation.objects.filter(scheme=scheme, state=Annotation.State.SUBMITTED).values("unit"))
-    # Suggestions that an edit made stale are deleted with it.
-    units |= Q(pk__in=Suggestion.objects.filter(scheme=scheme).values("unit"))
-    return Q(pk__in=Unit.with_hidden.filter(units, retired=False).values("poem"))
+    submitted = Annotation.objects.filter(state=Annotation.State.SUBMITTED)
+    suggested = Suggestion.objects.filter(text_revision=F("unit__revision"))
+    first, *others = (
+        found.filter(scheme=scheme, unit__retired=False).values("unit__poem")
+        for found in (Gold.objects.all(), submitted, suggested)
+    )
+    return Q(pk__in=first.union(*others, all=True))
 
 
 def in_state(corpus: Corpus, state: str) -> Q:

@@ -122,7 +122,7 @@ def _store_poem(text: texts.Text) -> None:
     text.poem.first_fingerprint = text.poem.first_fingerprint or text.poem.fingerprint
     texts.summarise(text)
     text.poem.save()
-    texts.index([text])
+    texts.index(text)
 
 
 def _announce(poem: Poem) -> None:

@@ -12,7 +12,7 @@ def set_metadata(poem: Poem, *, version: int, title: str, author: str, year: int
         is_new_language = language != poem.language
         poem.title, poem.author, poem.year, poem.language = title, author, year, language
         poem.save(update_fields=["title", "author", "year", "language"])
-        texts.index([text])
+        texts.index(text)
         if is_new_language:
             annotations.touch(text.units)
             suggest_again(poem)

@@ -93,7 +93,17 @@ class Poem(models.Model):
     with_hidden: ClassVar[models.Manager["Poem"]] = models.Manager()
 
     class Meta:
-        indexes = [models.Index(fields=["corpus", "fingerprint"])]
+        indexes = [
+            models.Index(fields=["corpus", "fingerprint"]),
+            # All that most counts and filters ask for, so that they need not read the poems' rows.
+            models.Index(
+                fields=[
+                    *("corpus", "id", "visible", "year", "source", "duplicate_of", "stanza_count"),
+                    *("has_broken_line", "has_repair", "has_unusable_scheme", "has_other_problem"),
+                ],
+                name="poem_facts",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.title or self.first_line

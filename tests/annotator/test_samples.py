@@ -1,0 +1,73 @@
+import pytest
+from django.urls import reverse
+
+from annotator import samples
+from annotator.models import Annotation, Gold
+from corpora import formats, jobs, sampling
+from corpora.models import Corpus, Job, Poem
+from tests.factories import annotate, campaign_for, corpus_of, jsonl_file, poem, stanzas
+
+RULES = {"first_year": 1700, "last_year": 1739, "stanzas": 4, "seed": 3}
+POEMS = [
+    poem([f"{'la ' * n}tide", "side"], schemes=["aa"], id=f"p{n}", author=f"Poet {n % 2}", year=1700 + n)
+    for n in range(21)
+]
+
+
+@pytest.fixture
+def large(db):
+    return corpus_of(*POEMS, licence="CC0", as_gold=True)
+
+
+def look(client, corpus, **rules):
+    return client.get(reverse("sample", args=[corpus.pk]), RULES | rules)
+
+
+def save(client, corpus, **data):
+    page = look(client, corpus)
+    return client.post(page.wsgi_request.get_full_path(), {"name": "Few", "mark": page.context["mark"], **data})
+
+
+def test_the_page_draws_what_the_command_draws_and_explains_a_short_slot(curator, large):
+    page = look(curator, large)
+    candidates = [sampling.candidate(plain.id, plain) for plain in formats.read(jsonl_file(*POEMS)).poems]
+    expected = sampling.draw(candidates, rules=page.context["form"].rules, seed=3)
+    assert [Poem.objects.get(pk=pk).key for pk in page.context["sample"].keys] == expected.keys
+    assert [(share.poems, width) for share, width in page.context["chart"].rows[0].parts] == [(2, 50), (2, 50)]
+    assert "Its usable poems have 1 of the 4 stanzas needed." in page.text
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [({"last_year": 1600}, "is before the first"), ({"seed": "x"}, "whole number"), ({"tolerance": "nan"}, "a number")],
+)
+def test_rules_that_make_no_sense_are_explained(curator, large, rules, cause):
+    assert cause in look(curator, large, **rules).text
+
+
+def test_a_saved_sample_has_copies_with_source_labels_and_their_origin(curator, large, alice):
+    campaign = campaign_for(large, alice)
+    for unit in stanzas(large):
+        annotate(unit, alice, "ab", campaign)
+    save(curator, large)
+    sample = Corpus.objects.get(name="Few")
+    assert "being copied" in curator.get(sample.get_absolute_url()).text
+    jobs.execute(Job.objects.get(kind="copy_sample").pk)
+    assert [copy.origin_id for copy in sample.poems.order_by("pk")] == look(curator, large).context["sample"].keys
+    assert (sample.sample_of, sample.sample_rules["seed"], large.poems.count()) == (large, 3, 21)
+    assert [str(label.annotator) for label in Annotation.objects.filter(unit__poem__corpus=sample)] == ["source"] * 5
+    assert Gold.objects.filter(unit__poem__corpus=sample).count() == 5
+    assert "CC0" in curator.get(sample.get_absolute_url()).text
+    assert len(curator.get(reverse("poems", args=[sample.pk]), {"word": "side"}).context["hits"]) == 5
+
+
+def test_a_sample_other_than_the_one_shown_is_not_saved(curator, large):
+    assert "The corpus has changed" in save(curator, large, mark="older").text
+    assert Corpus.objects.count() == 1
+
+
+def test_a_cancelled_copy_leaves_no_poems(curator, large, monkeypatch):
+    monkeypatch.setattr(samples, "_BATCH", 2)
+    save(curator, large)
+    jobs.execute(Job.objects.get(kind="copy_sample").pk, watch=lambda job, done, total: done and jobs.cancel(job))
+    assert Poem.with_hidden.count() == 21
