@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotator import annotations, gold
 from annotator.models import Annotation, Membership, Revision
-from annotator.work import seats, standing, tickets
+from annotator.work import _queries, seats, standing, tickets
 from annotator.work.tickets import Ticket
 from corpora.models import Unit
 from corpora.verse import InputError, Scheme, notation
@@ -55,12 +55,12 @@ class Conflict(Exception):
 def submit(member: Membership, given: Submission) -> Receipt:
     """Sending the same submission again changes nothing."""
     seats.lock(member)
-    unit = annotations.lock([given.ticket.unit_id]).get(given.ticket.unit_id)
+    unit = next(iter(_queries.locked_unit.objects(given.ticket.unit_id)), None)
     if unit is None or given.ticket.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
     if given.scheme and not _text_changed(unit, given):
         gold.check_fit(unit, given.scheme)
-    own = next(iter(standing.own_annotations(member).filter(unit=unit.pk)), None)
+    own = next(iter(_queries.own_answer.objects(member.campaign_id, member.user_id, unit.pk)), None)
     if own:
         own.unit = unit
         if own.number != given.base and (receipt := _seen_before(own, given)):
@@ -93,8 +93,7 @@ def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
 
 def _answer(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
     unit, message = annotation.unit, ""
-    taken = None if annotation.seat_id else seats.take(member, unit, given.ticket.seat_id)
-    annotation.seat_id = annotation.seat_id or taken
+    annotation.seat_id = annotation.seat_id or seats.take(member, unit, given.ticket.seat_id)
     _fill(member, annotation, given)
     if not annotation.seat_id:
         annotation.state = _State.SURPLUS
@@ -105,8 +104,6 @@ def _answer(member: Membership, annotation: Annotation, given: Submission) -> Re
     else:
         annotation.state = _State.SUBMITTED
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
-    if taken:
-        seats.settle(member, taken, unit.poem_id)
     return Receipt(annotation.state, annotation, message)
 
 
@@ -117,7 +114,7 @@ def _skip(member: Membership, annotation: Annotation, given: Submission) -> Rece
     annotation.state, annotation.seat_id = _State.SKIPPED, None
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
     if (seat := given.ticket.seat_id) and seats.renew(member, seat):
-        seats.settle(member, seat, annotation.unit.poem_id)
+        seats.settle(seat, seats.lacking(member, seat, annotation.unit.poem_id))
     return Receipt(annotation.state, annotation)
 
 

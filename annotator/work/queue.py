@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from annotator.models import Annotation, Membership, Seat, Task
-from annotator.work import seats, standing
+from annotator.models import Membership, Task
+from annotator.work import _queries, seats, standing
 from annotator.work.standing import Stop
 
 
@@ -28,14 +28,13 @@ def next_work(member: Membership) -> Assignment | Stop:
         return Stop("practice", _("Your work begins once you have passed the practice round."))
     if returned := _returned(member):
         return returned
-    while seat := seats.calibration(member) or seats.held(member) or _within_quota(member):
-        if isinstance(seat, Stop):
-            return seat
+    while place := seats.calibration(member) or seats.held(member) or _within_quota(member):
+        if isinstance(place, Stop):
+            return place
         # Empty only if its last unit was answered between choosing the seat and claiming it.
-        if units := seats.open_units(member, seat):
-            task = seat.task
-            kind = "calibration" if task.calibration else "poem"
-            return Assignment(kind, task.poem_id, units, task.blind or task.calibration, seat.pk)
+        if units := [unit for unit, had in seats.lacking(member, place.seat_id, place.poem_id).items() if not had]:
+            kind = "calibration" if place.calibration else "poem"
+            return Assignment(kind, place.poem_id, units, bool(place.blind), place.seat_id)
     return _why_nothing(member)
 
 
@@ -50,8 +49,7 @@ def revision(member: Membership, unit_id: int) -> Assignment | Stop:
 
 
 def _returned(member: Membership) -> Assignment | None:
-    own = standing.own_annotations(member).filter(state=Annotation.State.RETURNED, unit__retired=False)
-    if not (rows := list(own.order_by("pk").values_list("unit__poem", "unit"))):
+    if not (rows := _queries.returned.rows(member.campaign_id, member.user_id)):
         return None
     first = rows[0][0]
     return Assignment("returned", first, [unit for poem, unit in rows if poem == first], _is_blind(member, first))
@@ -62,7 +60,7 @@ def _is_blind(member: Membership, poem_id: int) -> bool:
     return not assisted.exists()
 
 
-def _within_quota(member: Membership) -> Seat | Stop | None:
+def _within_quota(member: Membership) -> seats.Place | Stop | None:
     quota = member.campaign.quota
     if quota is not None and standing.answered(member) >= quota:
         return Stop("quota", _("You have reached your quota. Thank you!"))
@@ -70,12 +68,12 @@ def _within_quota(member: Membership) -> Seat | Stop | None:
 
 
 def _why_nothing(member: Membership) -> Stop:
-    if seats.unfinished(member, for_them=True).exists():
+    if seats.any_unfinished(member, for_them=True):
         return Stop(
             "held",
             _("Other students are working on all that is left. Look in again later: what they leave comes back."),
         )
-    if seats.unfinished(member, for_them=False).exists():
+    if seats.any_unfinished(member, for_them=False):
         return Stop("yours_done", _("You have done all that you can. What is left needs another annotator. Thank you!"))
     if not Task.objects.filter(campaign=member.campaign_id).exists():
         return Stop("no_poems", _("This campaign has no poems yet. Look in again later."))

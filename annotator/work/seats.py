@@ -5,65 +5,72 @@ Transactions lock in one order: membership, unit, task, seat.
 """
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import Annotation, Membership, Seat, Task
-from annotator.work.standing import own_annotations
+from annotator.models import Membership, Seat, Task
+from annotator.work import _queries
 from corpora.models import Unit
 
-# Partners sit this many places to either side in the ring of active students.
-_REACH = 2
+# Where a student's partners sit in the ring of active students.
+_NEIGHBOURS = (-2, -1, 1, 2)
 # After this long, a begun poem goes to anyone before a fresh one does.
 _LONG_WAIT = timedelta(days=3)
-_CANDIDATES = 16
+
+
+class Place(NamedTuple):
+    """A seat, with what it takes to hand it out."""
+
+    seat_id: int
+    task_id: int
+    poem_id: int
+    blind: bool
+    calibration: bool = False
 
 
 def lock(member: Membership) -> None:
     """Make the student's own requests take turns until the transaction ends, and refresh their standing."""
-    row = Membership.objects.select_for_update(no_key=True).filter(pk=member.pk)
-    member.active, member.set_aside = row.values_list("active", "set_aside").get()
+    member.active, member.set_aside = map(bool, _queries.locked_standing.rows(member.pk)[0])
 
 
-def open_units(member: Membership, seat: Seat) -> list[int]:
-    """The units that the seat lacks and the student can answer."""
-    return [unit for unit, had in _lacking(member, seat.pk, seat.task.poem_id) if not had]
+def lacking(member: Membership, seat_id: int, poem_id: int) -> dict[int, bool]:
+    """The units without an answer in the seat, each with whether the student has had it."""
+    return dict(_queries.lacking.rows(*_who(member), seat_id, poem_id))
 
 
-def calibration(member: Membership) -> Seat | None:
+def calibration(member: Membership) -> Place | None:
     """The student's own seat at the first calibration poem that they have not been through."""
-    tasks = Task.objects.filter(campaign=member.campaign_id, calibration=True)
-    # Most campaigns have none, and this question is much cheaper than the next.
-    if not tasks.exists():
-        return None
-    units = _askable(member).filter(~Exists(_had(member)), poem=OuterRef("poem"))
-    if not (task := tasks.filter(Exists(units)).order_by("order").first()):
-        return None
-    claimed = _claim_of(member) | {"done": False}
-    return Seat.objects.update_or_create(task=task, number=member.user_id, defaults=claimed)[0]
-
-
-def held(member: Membership) -> Seat | None:
-    """A seat that the student holds and has work in, renewed. Those without any are given back."""
-    for seat in _holding(member).select_related("task").order_by("task__order"):
-        with transaction.atomic():
-            if renew(member, seat.pk) and settle(member, seat.pk, seat.task.poem_id):
-                return seat
+    for task, poem in _queries.calibration.rows(*_who(member)):
+        claimed = _claim_of(member) | {"done": False}
+        seat, _new = Seat.objects.update_or_create(task_id=task, number=member.user_id, defaults=claimed)
+        return Place(seat.pk, task, poem, blind=True, calibration=True)
     return None
 
 
-def claim(member: Membership) -> Seat | None:
+def held(member: Membership) -> Place | None:
+    """A seat that the student holds and has work in, renewed. Those without any are given back."""
+    for place in _holding(member):
+        with transaction.atomic():
+            if renew(member, place.seat_id) and settle(place.seat_id, lacking(member, place.seat_id, place.poem_id)):
+                return place
+    return None
+
+
+def claim(member: Membership) -> Place | None:
     """A new seat. Each try is a transaction of its own, so that claims never wait for each other in a circle."""
-    while candidates := _candidates(member):
-        for seat in candidates:
+    while True:
+        rows, fresh = _candidates(member)
+        if not rows:
+            return None
+        for row in rows:
             with transaction.atomic():
                 lock(member)
-                if won := _holding(member).first() or _try(member, seat):
+                # The student's other tab may have been quicker.
+                if won := next(iter(_holding(member)), None) or _try(member, Place(*row), fresh):
                     return won
-    return None
 
 
 def renew(member: Membership, seat_id: int) -> bool:
@@ -72,25 +79,22 @@ def renew(member: Membership, seat_id: int) -> bool:
 
 
 def take(member: Membership, unit: Unit, preferred: int | None) -> int | None:
-    """The id of a seat with room for the student's answer to the unit, now theirs and locked."""
-    answered = Annotation.objects.filter(seat=OuterRef("pk"), unit=unit.pk)
-    roomy = Seat.objects.filter(~Exists(answered))
-    if preferred and roomy.filter(pk=preferred, holder=member.user_id).update(**_claim_of(member)):
+    """Find a seat for the student's answer to the locked unit, and leave it as it will be with that answer."""
+    if preferred and renew(member, preferred) and _fill(member, preferred, unit):
         return preferred
-    shared = Q(task__calibration=False) | Q(number=member.user_id)
-    usable = roomy.filter(_free() | Q(holder=member.user_id))
-    seats = usable.filter(shared, task__campaign=member.campaign_id, task__poem=unit.poem_id).order_by("pk")
-    ids = seats.values_list("pk", flat=True)
-    return next((pk for pk in ids if usable.filter(pk=pk).update(**_claim_of(member))), None)
+    usable = Seat.objects.filter(_free() | Q(holder=member.user_id))
+    for pk in _with_room(member, usable, unit).values_list("pk", flat=True):
+        if usable.filter(pk=pk).update(**_claim_of(member)) and _fill(member, pk, unit):
+            return int(pk)
+    return None
 
 
-def settle(member: Membership, seat_id: int, poem_id: int) -> bool:
-    """Whether the student has work left in their locked seat. If not, it is done, or goes back for others."""
-    lacking = _lacking(member, seat_id, poem_id)
-    if any(not had for _unit, had in lacking):
+def settle(seat_id: int, left: dict[int, bool]) -> bool:
+    """Whether the holder has work in a locked seat that lacks `left`. If not, it is done, or goes back for others."""
+    if not all(left.values()):
         return True
     seat = Seat.objects.filter(pk=seat_id)
-    if lacking:
+    if left:
         seat.filter(task__calibration=False).update(holder=None, expires_at=None)
     else:
         seat.update(done=True)
@@ -104,72 +108,60 @@ def vacate(seat_id: int) -> None:
         seat.update(done=False, holder=None, expires_at=None)
 
 
-def unfinished(member: Membership, *, for_them: bool) -> QuerySet[Seat]:
-    """The shared seats that lack an answer; with `for_them`, one that the student could give."""
-    answered = Annotation.objects.filter(seat=OuterRef(OuterRef("pk")), unit=OuterRef("pk"))
-    wanted = [~Exists(answered), ~Exists(_had(member))] if for_them else [~Exists(answered)]
-    units = _askable(member).filter(*wanted, poem=OuterRef("task__poem"))
-    return Seat.objects.filter(task__campaign=member.campaign_id, task__calibration=False, done=False).filter(
-        Exists(units)
-    )
+def any_unfinished(member: Membership, *, for_them: bool) -> bool:
+    """Whether a shared seat lacks an answer; with `for_them`, one that the student could give."""
+    if for_them:
+        return bool(_queries.unfinished_for.rows(*_who(member)))
+    return bool(_queries.unfinished.rows(member.campaign_id, member.campaign.scope))
 
 
-def _candidates(member: Membership) -> list[Seat]:
-    """Poems that a partner has begun, then those left waiting long, then fresh ones, then any."""
-    seats = unfinished(member, for_them=True).filter(_free()).select_related("task")
-    partner = Seat.objects.filter(task=OuterRef("task"), holder__in=_partners(member))
-    begun = seats.filter(task__begun_at__isnull=False).annotate(of_partner=Exists(partner))
-    waiting = list(begun.order_by("-of_partner", "task__begun_at", "number")[:_CANDIDATES])
-    long_ago = timezone.now() - _LONG_WAIT
-    if urgent := [s for s in waiting if s.of_partner or (s.task.begun_at and s.task.begun_at < long_ago)]:
-        return list(urgent)
-    return list(seats.filter(task__begun_at=None).order_by("task__order", "number")[:_CANDIDATES]) or list(waiting)
+def _fill(member: Membership, seat_id: int, unit: Unit) -> bool:
+    left = lacking(member, seat_id, unit.poem_id)
+    if left.pop(unit.pk, None) is None:
+        return False
+    settle(seat_id, left)
+    return True
+
+
+def _with_room(member: Membership, seats: QuerySet[Seat], unit: Unit) -> QuerySet[Seat]:
+    open_to_them = Q(task__calibration=False) | Q(number=member.user_id)
+    of_poem = seats.filter(open_to_them, task__campaign=member.campaign_id, task__poem=unit.poem_id)
+    return of_poem.exclude(annotations__unit=unit.pk).order_by("pk")
+
+
+def _candidates(member: Membership) -> tuple[list[Any], bool]:
+    """Poems that a partner has begun, then those left waiting long, then fresh ones (with True), then any."""
+    now = timezone.now()
+    asker = (*_who(member), now)
+    if rows := _queries.begun_by.rows(*asker, *_partners(member)):
+        return rows, False
+    if rows := _queries.begun_before.rows(*asker, now - _LONG_WAIT):
+        return rows, False
+    if rows := _queries.fresh.rows(*asker):
+        return rows, True
+    # Others may have begun the last fresh poems since `now`, by a clock of their own.
+    return _queries.begun_before.rows(*asker, now + _LONG_WAIT), False
 
 
 def _partners(member: Membership) -> list[int]:
-    students = Q(role=Membership.Role.STUDENT, active=True, set_aside=False) | Q(pk=member.pk)
-    members = Membership.objects.filter(students, campaign=member.campaign_id).order_by("pk")
-    ring = list(members.values_list("user", flat=True))
+    ring = [user for (user,) in _queries.ring.rows(member.campaign_id, member.user_id)]
     place = ring.index(member.user_id)
-    return [ring[(place + step) % len(ring)] for step in range(-_REACH, _REACH + 1) if step]
+    return [ring[(place + step) % len(ring)] for step in _NEIGHBOURS]
 
 
-def _try(member: Membership, seat: Seat) -> Seat | None:
-    fresh = Task.objects.filter(pk=seat.task_id, begun_at=None)
+def _try(member: Membership, place: Place, fresh: bool) -> Place | None:
     # Someone who was quicker need not be a partner, so their poem's other seats are left alone.
-    if seat.task.begun_at is None and not fresh.update(begun_at=timezone.now()):
+    if fresh and not Task.objects.filter(pk=place.task_id, begun_at=None).update(begun_at=timezone.now()):
         return None
-    return seat if Seat.objects.filter(_free(), pk=seat.pk, done=False).update(**_claim_of(member)) else None
+    return place if Seat.objects.filter(_free(), pk=place.seat_id, done=False).update(**_claim_of(member)) else None
 
 
-def _lacking(member: Membership, seat_id: int, poem_id: int) -> list[tuple[int, bool]]:
-    """The units without an answer in the seat, each with whether the student has had it."""
-    units = _askable(member).filter(poem=poem_id).values_list("pk", flat=True)
-    answers = Annotation.objects.filter(unit__poem=poem_id).values_list(
-        "unit", "seat", "campaign", "annotator", "state"
-    )
-    filled, had = set(), set()
-    for unit, seat, campaign, annotator, state in answers:
-        if seat == seat_id:
-            filled.add(unit)
-        if (campaign, annotator) == (member.campaign_id, member.user_id) and state != Annotation.State.SURPLUS:
-            had.add(unit)
-    return [(unit, unit in had) for unit in units if unit not in filled]
+def _holding(member: Membership) -> list[Place]:
+    return [Place(*row) for row in _queries.holding.rows(member.campaign_id, member.user_id)]
 
 
-def _askable(member: Membership) -> QuerySet[Unit]:
-    return Unit.with_hidden.filter(retired=False, scope=member.campaign.scope, lines__1__isnull=False)
-
-
-def _had(member: Membership) -> QuerySet[Annotation]:
-    """A surplus answer does not bar its unit: it may be needed after all, and then its student confirms it."""
-    return own_annotations(member).filter(unit=OuterRef("pk")).exclude(state=Annotation.State.SURPLUS)
-
-
-def _holding(member: Membership) -> QuerySet[Seat]:
-    return Seat.objects.filter(
-        holder=member.user_id, done=False, task__campaign=member.campaign_id, task__calibration=False
-    )
+def _who(member: Membership) -> tuple[int, int, str]:
+    return member.campaign_id, member.user_id, member.campaign.scope
 
 
 def _free() -> Q:

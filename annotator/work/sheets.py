@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.models import Annotation, Membership
-from annotator.work import spelling, standing, tickets
+from annotator.work import _queries, spelling, tickets
 from annotator.work.queue import Assignment
-from corpora.models import StoredLine, Unit
+from corpora.models import Poem, StoredLine, Unit
 from corpora.verse import Scheme, notation
 from scoring import suggestions
 from scoring.models import Suggestion
@@ -14,13 +14,15 @@ from scoring.models import Suggestion
 
 def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
     campaign = member.campaign
-    found = Unit.with_hidden.filter(poem=assignment.poem_id, scope=campaign.scope, retired=False)
-    units = list(found.select_related("poem").order_by("position"))
-    own = {row.unit_id: row for row in standing.own_annotations(member).filter(unit__in=[unit.pk for unit in units])}
+    units = _queries.units.objects(assignment.poem_id, campaign.scope)
+    answers = _queries.own_answers_to_poem.objects(campaign.pk, member.user_id, assignment.poem_id)
+    own = {annotation.unit_id: annotation for annotation in answers}
     # An answer that was made without a suggestion is revised without one.
     unanswered = [pk for pk in assignment.unit_ids if pk not in own or own[pk].scheme is None]
     shown = {} if assignment.blind else suggestions.current(unanswered, assonance=campaign.assonance)
-    poem = units[0].poem
+    poem = Poem.with_hidden.get(pk=assignment.poem_id)
+    for unit in units:
+        unit.poem = poem
     return {
         "kind": assignment.kind,
         "title": poem.title,

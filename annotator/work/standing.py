@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.models import Annotation, Membership
+from annotator.work import _queries
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ def own_annotations(member: Membership) -> QuerySet[Annotation]:
 
 def answered(member: Membership) -> int:
     """The units that count towards the quota."""
-    return own_annotations(member).filter(state=Annotation.State.SUBMITTED, unit__retired=False).count()
+    return sum(count for (count,) in _queries.answered.rows(member.campaign_id, member.user_id))
 
 
 def bar(member: Membership) -> Stop | None:

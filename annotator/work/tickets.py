@@ -1,4 +1,4 @@
-"""A signed record of what the server sent with a unit. It comes back with the answer, so the browser cannot alter it."""
+"""A signed record of what the server sent with a unit, which comes back unaltered with the answer."""
 
 import hashlib
 from dataclasses import dataclass

@@ -69,16 +69,16 @@ def test_a_student_works_by_keyboard(bench, corpus):
     page.keyboard.press("Escape")
     page.keyboard.type(" ")
     page.keyboard.press("ArrowUp")
-    page.keyboard.type("a\n")
+    page.keyboard.type("-\n")
     expect(page.locator("#stop")).to_contain_text("reached your quota")
-    assert stored() == ["abab a~b", "aaAb", "abba"]
+    assert stored() == ["abab a~b", "aaAb", "abbc"]
     first = Annotation.objects.order_by("unit").first()
     assert (first.doubt, first.comment, first.broken_lines) == (True, "Not sure", [3]) and first.seconds > 0
 
     page.get_by_role("link", name="See your answers").click()
     assert serious_problems(page) == []
     page.get_by_role("link", name="Revise").first.click()
-    expect_letters(page, "abba")
+    expect_letters(page, "-aa-")
     page.keyboard.type(">")
     expect(page.locator("#status")).to_have_text("Skipped")
     assert stored()[2] is None
