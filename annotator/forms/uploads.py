@@ -55,17 +55,20 @@ class OptionsForm(forms.Form):
 
     format = forms.ChoiceField(label=_("Format"), required=False)
     encoding = forms.ChoiceField(label=_("Encoding"), required=False)
-    notation = forms.ChoiceField(label=_("Letters in schemes"), required=False)
     language = LanguageField(
         label=_("Language"), required=False, max_length=35, help_text=_("A code such as de. Empty: as found.")
     )
     author = LineField(label=_("Author"), required=False, max_length=500, help_text=_("For poems that name none."))
     year = year_field(_("Year"), help_text=_("For poems that have none."))
+    annotator = LineField(
+        label=_("Whose labels they are"), required=False, max_length=150, help_text=_("For this file alone.")
+    )
+    notation = forms.ChoiceField(label=_("Letters in schemes"), required=False)
     repair = forms.BooleanField(label=_("Repair what printing did to the lines"), required=False)
     all_files = forms.BooleanField(label=_("Use this for all files of the upload"), required=False)
 
     def __init__(self, data: Any, file: UploadFile) -> None:
-        super().__init__(data, initial={"repair": True, **file.options, "author": file.author, "year": file.year})
+        super().__init__(data, initial={"repair": True, **vars(file), **file.options})
         for name, known in (("format", formats.FORMATS), ("encoding", _ENCODINGS), ("notation", formats.NOTATIONS)):
             guess = "" if file.options.get(name) else file.found.get(name, "")
             choices = {"": _guessed(known.get(guess, guess)), **{key: gettext(text) for key, text in known.items()}}

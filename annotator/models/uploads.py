@@ -45,6 +45,7 @@ class UploadFile(models.Model):
     options = models.JSONField(default=dict, help_text="ReadOptions")
     author = models.TextField(blank=True, help_text="For its poems that name none")
     year = models.IntegerField(null=True, blank=True)
+    annotator = models.CharField(max_length=150, blank=True, help_text="In place of the upload's")
     leave_out = models.JSONField(default=dict, help_text="As in `importing.Item`")
     is_read = models.BooleanField(default=False)
     error = models.TextField(blank=True)

@@ -34,7 +34,7 @@ def _item(upload: Upload, file: UploadFile) -> importing.Item:
         staging.source_file(file),
         formats.ReadOptions(**file.options),
         leave_out={int(index): stanzas for index, stanzas in file.leave_out.items()},
-        annotator=upload.annotator or importing.SOURCE_NAME,
+        annotator=file.annotator or upload.annotator or importing.SOURCE_NAME,
         as_gold=upload.as_gold,
         licence=upload.licence or file.found["licence"] or (public.terms if public else ""),
         label_origin=upload.label_origin,

@@ -66,6 +66,7 @@ def correct(
     *,
     author: str = "",
     year: int | None = None,
+    annotator: str = "",
     all_files: bool = False,
     by: User | None = None,
 ) -> None:
@@ -75,11 +76,14 @@ def correct(
     small = sum(files.values_list("size", flat=True)) <= _QUICK_BYTES and file.upload.files.count() <= 200
     with jobs.inline() if small else nullcontext(), _changing(file.upload):
         files.update(options=asdict(formats.checked(options)), author=author, year=year, is_read=False)
+        files.filter(pk=file.pk).update(annotator=annotator)
         _start("read_upload", file.upload, by)
 
 
-def tick_files(upload: Upload, ticks: Mapping[int, bool]) -> None:
+def note(upload: Upload, ticks: Mapping[int, bool], **said: Any) -> None:
+    """Keep which files are ticked, by their ids. `said` may give `licence`, `label_origin`, `annotator`, `as_gold`."""
     with _changing(upload):
+        Upload.objects.filter(pk=upload.pk).update(**said)
         for ticked in (True, False):
             upload.files.filter(pk__in=[pk for pk in ticks if ticks[pk] == ticked]).update(ticked=ticked)
 
@@ -95,14 +99,13 @@ def tick_poems(file: UploadFile, unticked: Mapping[int, Collection[int] | None],
         file.save(update_fields=["leave_out"])
 
 
-def save(upload: Upload, *, by: User | None = None, **said: Any) -> None:
-    """Have the ticked files imported. `said` may give `licence`, `label_origin`, `annotator` and `as_gold`."""
+def save(upload: Upload, *, by: User | None = None) -> None:
+    """Have the ticked files imported."""
     with _changing(upload):
         if upload.files.filter(is_read=False).exists():
             raise InputError(_("Some files have not been read yet."))
         if not upload.files.filter(ticked=True, error="").exists():
             raise InputError(_("There is nothing to save: tick at least one file that can be read."))
-        Upload.objects.filter(pk=upload.pk).update(**said)
         _start("import_upload", upload, by)
 
 

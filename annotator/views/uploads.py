@@ -111,8 +111,8 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
 def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpResponse:
     form = SaveForm(request.POST if request.method == "POST" else None, initial=vars(found))
     if form.is_valid():
-        _tick_files(request, found)
-        uploads.save(found, by=request.user, **form.cleaned_data)
+        _note(request, found, form)
+        uploads.save(found, by=request.user)
         return redirect(found)
     files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
     page = Paginator(files, _FILES_A_PAGE).get_page(request.GET.get("page"))
@@ -122,9 +122,10 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
     return render(request, "corpora/preview.html", context)
 
 
-def _tick_files(request: Request, found: Upload) -> None:
+def _note(request: Request, found: Upload, form: SaveForm) -> None:
     ticked = set(_numbers(request.POST.getlist("file")))
-    uploads.tick_files(found, {pk: pk in ticked for pk in _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])})
+    shown = _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
+    uploads.note(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
 
 
 @require_POST
@@ -140,7 +141,9 @@ def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
     elif action == "read":
         uploads.read(found, by=request.user)
     elif request.htmx:
-        _tick_files(request, found)
+        # Sent at each change, so that nothing is lost on the way to a file or the next page.
+        (form := SaveForm(request.POST)).full_clean()
+        _note(request, found, form)
         return HttpResponse(status=204)
     return redirect(found)
 
@@ -156,7 +159,7 @@ def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) ->
         return HttpResponse(status=204) if request.htmx else redirect(found)
     form = OptionsForm(request.POST if request.method == "POST" else None, file)
     if form.is_valid():
-        said = {name: form.cleaned_data[name] for name in ("author", "year", "all_files")}
+        said = {name: form.cleaned_data[name] for name in ("author", "year", "annotator", "all_files")}
         uploads.correct(file, form.options(), by=request.user, **said)
         return redirect(file)
     context = {"corpus": corpus, "upload": found, "file": file, "form": form, "noted": "noted" in request.GET}
