@@ -14,10 +14,10 @@ from corpora.formats import limits
 from corpora.formats.base import ReadError, SourceFile
 from corpora.formats.decoding import without_controls
 
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "meta-inf", "mimetype"}
 # What lies beside poems in a download or a saved web page.
 _COMPANIONS = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".webp", ".css", ".js", ".woff", ".woff2", ".ttf"} | {
-    ".rng", ".rnc", ".xsd", ".dtd", ".xsl", ".xslt", ".odd", ".sch", ".py",
+    ".rng", ".rnc", ".xsd", ".dtd", ".xsl", ".xslt", ".odd", ".sch", ".py", ".opf", ".ncx",
 }  # fmt: skip
 _PAPERWORK = {"readme", "license", "licence", "copying", "citation"}
 _DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, ValueError, RuntimeError)

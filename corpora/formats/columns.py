@@ -72,7 +72,9 @@ def heading_row(rows: Sequence[Sequence[str]], wanted: Sequence[str] = ()) -> in
     for index, row in enumerate(rows[:_HEADING_ROWS]):
         cells = [cell for cell in row if cell.strip()]
         known = {_key(c) for c in cells if _role(c) or _SERIES.fullmatch(_key(c)) or tidy(c) in wanted}
-        named = any(_role(cell) == "text" or tidy(cell) in wanted for cell in cells)
+        named = any(
+            _role(cell) == "text" or (_role(cell) == "line?" and index == 0) or tidy(cell) in wanted for cell in cells
+        )
         if len(known) > most and (len(known) > 1 or (named and index < 5)):
             best, most = index, len(known)
     return best
@@ -129,7 +131,8 @@ def _unknown_headings(rows: Sequence[Sequence[str]]) -> int | None:
 
 
 def _words(cells: Sequence[str]) -> float:
-    return sum(len(re.findall(r"[^\W\d_]{2,}", cell)) for cell in cells) / max(len(cells), 1)
+    worded = (cell for cell in cells if not cell.startswith(("{", "http")))
+    return sum(len(re.findall(r"[^\W\d_]{2,}", cell)) for cell in worded) / max(len(cells), 1)
 
 
 def _numbers(cells: Sequence[str]) -> bool:

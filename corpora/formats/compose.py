@@ -1,7 +1,7 @@
 """Poems out of paragraphs, for plain text, web pages and Word files."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -10,19 +10,15 @@ from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
 from corpora.formats.drafts import DOUBTFUL_VERSE, Block, Draft, check_size, finish, year_in
 from corpora.formats.paragraphs import Paragraph
-from corpora.verse import Problem, end_word
+from corpora.formats.regroup import regroup, without_letters
+from corpora.verse import Problem
 
-_FACT = re.compile(
-    r"(?i)(?:(title|titel|titre)|(author|autor|auteur|artist|poet)|(year|jahr|date)|(language|sprache)) ?: ?(.+)"
-)
 _APPARATUS = re.compile(
     r"(?i)\W*(?:(?:table of )?contents|inhalt(?:sverzeichnis)?|table des matières|index(?: of .*)?|footnotes|fußnoten"
     r"|anmerkungen|references|bibliography|transcriber.?s notes?|list of illustrations)\W*"
 )
 _SUBTITLE = re.compile(r"\(.*\)|(?:[Ff]or|[Ff]ür|[Pp]our|to|an|à|after|nach) [A-ZÄÖÜÉ].{0,40}")
 _CLOSING = re.compile(r"(?i)\W*(?:the end|finis|fin|ende)\W*")
-_DATE = re.compile(r"\W*(?:[^\W\d]+\.?,? |\d{1,2}\.? ){0,3}(?:1\d{3}|20\d\d)(?:[-–/]\d{2,4})?\W*")
-_LETTERED = re.compile(r"(.*?\S)(?:(?:\t| {2,})\s*[(\[]?| [(\[])([A-Za-z-]|[a-z]\d)[)\]]?")
 _SONNET = 14
 
 
@@ -77,7 +73,7 @@ class _Composer:
 
     def note(self, line: str) -> bool:
         """Take a line that tells about the poem rather than belonging to it."""
-        if fact := _FACT.fullmatch(line):
+        if fact := looks.FACT.fullmatch(line):
             if fact[1]:
                 self.begin(fact[5])
             elif fact[2]:
@@ -90,7 +86,7 @@ class _Composer:
                 self.poem.language = fact[5]
         elif author := looks.byline(line, signed=bool(self.poem.blocks) or not self.poem.title):
             self.credit(author)
-        elif _DATE.fullmatch(line):
+        elif looks.is_date(line):
             self.poem.year = year_in(line)
         elif self.poem.title and not self.poem.blocks and _SUBTITLE.fullmatch(line) and not looks.is_marker(line):
             self.poem.extra["subtitle"] = line
@@ -118,15 +114,15 @@ def compose(document: Document, paragraphs: Sequence[Paragraph], facts: Draft, o
         check_size(
             document.name, paragraph.lines[:1] if looks.is_prose(paragraph.lines[:1]) else paragraph.lines, paragraph.at
         )
-    parts = [part for paragraph in _single_spaced(paragraphs) for part in _divided(paragraph)]
+    parts = regroup(paragraphs)
     composer = _Composer(facts, any(part.heading for part in parts), keep_all=not options.repair)
     composer.begin(facts.title)
     numbers_are_poems = _numbers_are_poems(parts)
     spacious = sum(part.gap > 1 and len(part.lines) == 1 for part in parts[1:]) > 1
     for i, part in enumerate(parts):
-        lines, scheme = _without_letters(part.lines)
+        lines, scheme = without_letters(part.lines)
         part = replace(part, lines=lines)
-        if part.heading and not (looks.is_marker(lines[0]) or _FACT.fullmatch(lines[0])):
+        if part.heading and not (looks.is_marker(lines[0]) or looks.FACT.fullmatch(lines[0])):
             composer.heading(" ".join(lines), numbers_are_poems=numbers_are_poems)
         elif len(lines) == 1:
             _single(composer, parts, i, numbers_are_poems=numbers_are_poems, spacious=spacious)
@@ -138,52 +134,6 @@ def compose(document: Document, paragraphs: Sequence[Paragraph], facts: Draft, o
         starts = "; ".join(f"“{line[:40]}”" for line in composer.left_out[:3])
         document.warnings.append(f"Blocks left out as not verse: {len(composer.left_out):,}, beginning with {starts}.")
     return finish(document, composer.drafts, options)
-
-
-def _single_spaced(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    """Where every line is followed by a blank one, only the wider gaps part stanzas."""
-    plain = [item for item in paragraphs if not item.heading]
-    singles = sum(len(item.lines) == 1 and len(item.lines[0]) <= 160 for item in plain)
-    if singles < 4 or singles < 0.9 * len(plain):
-        return list(paragraphs)
-    least = min(item.gap for item in plain[1:])
-    merged: list[Paragraph] = []
-    for item in paragraphs:
-        if merged and item.gap <= least and not item.heading and not merged[-1].heading:
-            merged[-1].lines += item.lines
-        else:
-            merged.append(replace(item, lines=list(item.lines), gap=max(item.gap // (least + 1), 1)))
-    return merged
-
-
-def _divided(paragraph: Paragraph) -> Iterator[Paragraph]:
-    """Set apart what stands among the lines with no blank line around it: markers, numbers, a title in capitals."""
-    lines = [line for line in paragraph.lines if tidy(line)]
-    texts = [tidy(line) for line in lines]
-    start = 0
-    for i, text in enumerate([] if paragraph.heading else texts):
-        top = i == start and i + 1 < len(texts)
-        shouted = top and i == 0 and text.isupper() and not any(other.isupper() for other in texts[1:])
-        titled = shouted and len(texts) > 2 and len(text) > 2 and looks.could_be_title(text) and text[-1] not in "!?:"
-        credited = top and i == 0 and looks.could_be_title(text) and looks.byline(texts[1]) and texts[1][0] in "bBv"
-        signed = 0 < i == len(texts) - 1 and text[0] in "—–~-" and looks.byline(text)
-        follows = top and (looks.is_number(text) or looks.is_part(text) or _FACT.fullmatch(text))
-        if looks.is_marker(text) or titled or credited or signed or follows or (i == start == 1 and looks.byline(text)):
-            if i > start:
-                yield replace(paragraph, lines=lines[start:i], gap=1 if start else paragraph.gap)
-            yield replace(paragraph, lines=[text], gap=1 if i else paragraph.gap)
-            start = i + 1
-    if any(end_word(text) or looks.is_number(text) or _DATE.fullmatch(text) for text in texts[start:]):
-        rest = texts[start:] if len(texts) - start == 1 else lines[start:]
-        yield replace(paragraph, lines=rest, gap=1 if start else paragraph.gap)
-
-
-def _without_letters(lines: Sequence[str]) -> tuple[list[str], str | None]:
-    """Lines with a rhyme letter typed after each are an annotated stanza."""
-    found = [_LETTERED.fullmatch(line.strip()) if len(line) < 300 else None for line in lines]
-    if len(lines) > 1 and all(found):
-        return [tidy(item[1]) for item in found if item], " ".join(item[2] for item in found if item)
-    return [tidy(line) for line in lines], None
 
 
 def _numbers_are_poems(parts: Sequence[Paragraph]) -> bool:
@@ -206,7 +156,7 @@ def _front_matter(composer: _Composer, part: Paragraph, *, last: bool) -> bool:
     if last or len(lines) > 3 or composer.marked or (composer.poem.blocks and part.gap < 2) or part.verse:
         return False
     named = looks.is_name(lines[1]) and len(lines[1].split()) > 1 and not lines[1].isupper()
-    dated = [line for line in lines[1:] if _DATE.fullmatch(line)]
+    dated = [line for line in lines[1:] if looks.is_date(line)]
     plain = not any(line.endswith(tuple(",;:!?")) for line in lines) and len(lines[0]) < 60
     shouted = all(line.isupper() for line in lines) and part.gap > 1
     if not plain or not (shouted or len(dated) + named == len(lines) - 1):
@@ -228,7 +178,9 @@ def _single(
         composer.heading(line, numbers_are_poems=numbers_are_poems)
     elif composer.note(line):
         return
-    elif not poem.blocks and poem.title and _is_author(line, poem.title, composer):
+    elif i and looks.is_marker(parts[i - 1].lines[0]):
+        composer.verse(part)
+    elif _is_author(line, composer):
         composer.credit(line)
     elif i + 1 < len(parts) and not (composer.marked and poem.title) and _is_title(parts, i, poem, spacious=spacious):
         composer.heading(line, numbers_are_poems=numbers_are_poems)
@@ -236,10 +188,15 @@ def _single(
         composer.section = line
     else:
         outside = (not poem.blocks and len(parts) > 1) or (i + 1 == len(parts) > 1 and looks.is_name(line))
-        composer.verse(replace(part, lines=[line]), doubtful=outside)
+        composer.verse(replace(part, lines=[line]), doubtful=outside and not part.verse)
 
 
-def _is_author(line: str, title: str, composer: _Composer) -> bool:
+def _is_author(line: str, composer: _Composer) -> bool:
+    """A name with the years of a life, or one under the first title."""
+    if looks.is_name(line) and re.search(r"\(\d{4} ?[-–] ?\d{4}\)$", line):
+        return True
+    if composer.poem.blocks or not composer.poem.title:
+        return False
     known = composer.facts.author
     if known:
         return line.casefold() == known.casefold()

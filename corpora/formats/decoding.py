@@ -3,6 +3,8 @@
 import codecs
 import re
 import unicodedata
+from html import unescape
+from html.entities import html5
 
 import regex
 
@@ -25,8 +27,10 @@ _BINARY = {
 _MIXED = "utf-8 and "
 _DECLARED = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _LEGACY = ("cp1252", "mac-roman", "cp850", "cp1250", "iso8859-2", "cp1251", "koi8-r", "cp1253", "iso8859-15")
-_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|\u00ad(?!\\s*$)")
+_LEFT_TAG = re.compile(r"</?(?:[biu]|em|strong|span|font|br|p)(?: [^<>]{0,200})?/?>", re.IGNORECASE)
+_LEFT_ENTITY = re.compile(r"&(?:#x?[0-9A-Fa-f]{1,6}|[A-Za-z]{2,8});")
 _MOJIBAKE = re.compile("[ÃÅ][\x80-\xbfŸœ“”„–‰€¿]|â€")
 # What a wrong encoding makes of accents and quotes: symbols, capitals inside words, scripts mixed in a word.
 _IMPLAUSIBLE = regex.compile(
@@ -61,6 +65,8 @@ def refuse_binary(file: SourceFile) -> None:
     for magic, cause in _BINARY.items():
         if file.data.startswith(magic):
             raise ReadError(file.name, cause)
+    if file.data[257:262] == b"ustar":
+        raise ReadError(file.name, "A tar archive cannot be read; unpack it, or make a ZIP file.")
     sample = file.data[:8000]
     controls = len(re.findall(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]", sample.rstrip(b"\0")))
     if controls > max(8, len(sample) / 25) and not unicode_encoding(file.data):
@@ -154,8 +160,17 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub(lambda found: " " if found[0].isspace() else "", text)
 
 
+def _is_entity(text: str) -> bool:
+    return text[1] == "#" or text[1:] in html5
+
+
 def tidy(text: str) -> str:
-    """One line of composed characters and single spaces, with UTF-8 that was once misread as Latin-1 put right."""
+    """One line of composed characters and single spaces, without leftover HTML or UTF-8 misread as Latin-1."""
+    # An editor's supplied letters, as in `M<i>ld`, come without a closing tag.
+    if "</" in text or "<br" in text:
+        text = _LEFT_TAG.sub(lambda found: " " if "br" in found[0][:3] else "", text)
+    if "&" in text:
+        text = _LEFT_ENTITY.sub(lambda found: unescape(found[0]) if _is_entity(found[0]) else found[0], text)
     if not text.isascii():
         if _MOJIBAKE.search(text):
             import ftfy

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from corpora.formats import columns, sheets
+from corpora.formats import columns, jsonl, sheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import refuse_binary, unicode_encoding
@@ -22,7 +22,7 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     refuse_binary(file)
     start = file.data[:200_000].decode(unicode_encoding(file.data) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
     start = re.sub("\r\n?", "\n", start)
-    if re.match(r"""(\[\s*)?\{\s*["'}]""", start):
+    if re.match(r"""(\[\s*)?\{\s*["'}]""", jsonl.without_remarks(start).lstrip()):
         return "dlk" if re.search(r'"poem"\s*:\s*\{', start) and '"stanzas"' not in start else "jsonl"
     if re.match(r"<[?!A-Za-z]", start):
         if _TEI.search(start) and not re.search(r"<html[\s>]", start[:2000], re.IGNORECASE):
@@ -31,7 +31,7 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
             return "html"
         if start.startswith("<?xml") or re.search(r"</\w", start):
             return "tei"
-    if re.match(r"POEM\d* .*\n+[ \t]*\d[\d \t]*(\n|$)", start):
+    if re.match(r"POEM\d*\s.*\n+ *\d(\d|[^\S\n])*(\n|$)", start):
         return "pgold"
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"

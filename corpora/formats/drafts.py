@@ -1,7 +1,8 @@
 """What a reader found, and the steps that make poems of it: tidying, repair, schemes, language and ids."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,11 +11,19 @@ from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
 from corpora.verse import Poem, Problem, Scheme, SchemeError, Stanza, end_word, fingerprint, foreign, language
 from corpora.verse.broken import broken_lines
-from corpora.verse.poem import UNUSABLE_SCHEME
+from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.repair import repair
 
 DOUBLED_POEM = "doubled_poem"
 DOUBTFUL_VERSE = "doubtful_verse"
+_UNDECODED = "undecoded"
+_FAULTS = {
+    DOUBLED_POEM: "Poems that stand twice in the file",
+    UNUSABLE_SCHEME: "Schemes that cannot be used",
+    DOUBTFUL_VERSE: "Blocks that may not be verse",
+    BROKEN_LINE: "Lines cut off in mid-word",
+    _UNDECODED: "Lines with a character that could not be decoded",
+}
 
 
 @dataclass(slots=True)
@@ -102,7 +111,7 @@ def _set_languages(drafts: Sequence[Draft], options: ReadOptions) -> None:
 
 def _poem(draft: Draft, notation: str, options: ReadOptions) -> Poem:
     stanzas = [_stanza(block, notation, draft.language, options.repair) for block in draft.blocks]
-    title, author = (tidy(text or "") or None for text in (draft.title, draft.author))
+    title, author = (None if (text := tidy(raw or "")) in ("", "N.A.") else text for raw in (draft.title, draft.author))
     stanzas = [stanza for stanza in stanzas if stanza.lines] or [Stanza(b.lines) for b in draft.blocks if b.lines]
     poem = Poem(stanzas, tidy(draft.id), title, author, draft.year, draft.language, None, draft.problems, draft.extra)
     _set_poem_scheme(poem, draft, notation)
@@ -181,12 +190,12 @@ def _warnings(poems: Sequence[Poem]) -> list[str]:
         if (first := seen.setdefault(fingerprint(poem.lines), poem)) is not poem:
             poem.problems.append(Problem(DOUBLED_POEM, f"The same text is in the file already, as {first.id}."))
     stanzas = [stanza for poem in poems for stanza in poem.stanzas]
-    codes = [problem.code for holder in (*poems, *stanzas) for problem in holder.problems]
-    counts = {
-        "Poems that stand twice in the file": codes.count(DOUBLED_POEM),
-        "Schemes that cannot be used": codes.count(UNUSABLE_SCHEME),
-        "Blocks that may not be verse": codes.count(DOUBTFUL_VERSE),
-        "Lines cut off in mid-word": sum(len(stanza.broken_lines) for stanza in stanzas),
-        "Lines with a character that could not be decoded": sum("\ufffd" in line for p in poems for line in p.lines),
-    }
-    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+    faults = Counter(problem.code for poem in poems for problem in poem.problems)
+    faults.update(problem.code for stanza in stanzas for problem in stanza.problems)
+    faults[_UNDECODED] = sum("\ufffd" in line for stanza in stanzas for line in stanza.lines)
+    return summary(faults)
+
+
+def summary(faults: Mapping[str, int]) -> list[str]:
+    """A warning for each kind of problem, given the count for each code."""
+    return [f"{what}: {faults[code]:,}." for code, what in _FAULTS.items() if faults.get(code)]

@@ -5,14 +5,15 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
 
 from corpora.formats import gutenberg, limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import decode, tidy
 from corpora.formats.drafts import Draft
-from corpora.formats.paragraphs import Paragraph, is_prose
+from corpora.formats.paragraphs import Paragraph, could_be_title, is_prose
 from corpora.formats.text import paragraphs_of
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
@@ -48,6 +49,7 @@ class _Leaf:
     heading: bool = False
     lines: list[str] = field(default_factory=lambda: [""])
     linked: int = 0
+    bold: list[str] = field(default_factory=list)
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -138,6 +140,8 @@ def _leaves(name: str, page: BeautifulSoup) -> list[_Leaf]:
         elif closing:
             if item.name in _BLOCKS:
                 leaves.append(_Leaf(place.block, place.verse, place.heading))
+            elif item.name in ("b", "strong") and len(item.contents) == 1 and item.string:
+                leaf.bold.append(tidy(item.string))
             elif _LINE_CLASS.search(_names(item)) and leaf.lines[-1].strip() and not _before_break(item):
                 leaf.lines.append("")
         else:
@@ -161,6 +165,10 @@ def _paragraphs(leaves: list[_Leaf]) -> Iterator[Paragraph]:
     last: Tag | None = None
     for leaf in leaves:
         lines = [line for line in leaf.lines if tidy(line)]
+        if lines and not leaf.heading and not leaf.linked and _opens_in_bold(leaf, lines):
+            run = None
+            leaf.lines.remove(title := lines.pop(0))
+            yield Paragraph([tidy(title)], heading=True)
         if leaf.block.name in ("td", "th") and _is_margin(leaf):
             continue
         if not lines:
@@ -181,6 +189,16 @@ def _paragraphs(leaves: list[_Leaf]) -> Iterator[Paragraph]:
         else:
             yield (run := Paragraph(lines, gap=0, verse=leaf.verse))
         last = leaf.block if lines else last
+
+
+def _opens_in_bold(leaf: _Leaf, lines: list[str]) -> bool:
+    first = tidy(lines[0])
+    return (
+        leaf.bold == [first]
+        and could_be_title(first)
+        and not first.endswith(":")
+        and not _LINE_CLASS.search(_names(leaf.block))
+    )
 
 
 def _is_margin(leaf: _Leaf) -> bool:
@@ -210,7 +228,7 @@ def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragra
     named = [item for item in bodies if item.verse]
     pool = named if _size(named) * 4 >= _size([item for item in bodies if item.gap]) and named else bodies
     broken = [item for item in pool if item.gap]
-    pool = broken if _size(broken) * 2 >= _size(pool) else pool
+    pool = broken if pool is not named and _size(broken) * 2 >= _size(pool) else pool
     chosen = {id(item) for item in pool}
     places = [i for i, item in enumerate(paragraphs) if id(item) in chosen]
     kept = []

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -25,11 +26,16 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "jsonl", [], "utf-8", options.notation or "abbacus")
     data = file.data
-    if options.encoding or not is_utf8(data) or b"\n" not in data:
+    if options.encoding or not is_utf8(data) or b"\n" not in data or data[:100].lstrip()[:1] in b"`#/":
         text, document.encoding = decode(file, options.encoding, separators=False)
-        data = text.encode(errors="ignore")
+        data = without_remarks(text).encode(errors="ignore")
     document.poems = _poems(document, _records(file.name, data), options)
     return document
+
+
+def without_remarks(text: str) -> str:
+    """Blank the comment lines and Markdown fences that JSON picks up when it is passed around."""
+    return re.sub(r"(?m)^[ \t]*(?:```|#|//).*", "", text)
 
 
 def load(name: str, text: str, first_line: int = 1) -> Any:
@@ -65,6 +71,7 @@ def _records(name: str, data: bytes) -> Iterator[tuple[int | None, Any]]:
 
 
 def _poems(document: Document, records: Iterable[tuple[int | None, Any]], options: ReadOptions) -> Iterator[Poem]:
+    faults: Counter[str] = Counter()
     for count, (at, data) in enumerate(records, 1):
         poem = exact_poem(document, options, count, at, partial(poem_from_json, data))
         if not all(stanza.lines for stanza in poem.stanzas) or not poem.stanzas:
@@ -75,8 +82,11 @@ def _poems(document: Document, records: Iterable[tuple[int | None, Any]], option
         for stanza in poem.stanzas:
             if not stanza.problems:
                 stanza.problems = broken_lines(stanza.lines, poem.language)
+            for problem in stanza.problems:
+                faults[problem.code] += 1
         if poem.stanzas:
             yield poem
+    document.warnings += drafts.summary(faults)
 
 
 def exact_poem(
@@ -176,7 +186,8 @@ def _year(value: Any) -> int | None:
 def _scheme(data: dict[str, Any], key: str) -> Scheme:
     for name in (key, "assonance_groups"):
         value = data.get(name)
-        if value is not None and (not isinstance(value, list) or not set(map(type, value)) <= {int, str}):
+        kinds = set(map(type, value)) if isinstance(value, list) else {type(value)}
+        if value is not None and not (isinstance(value, list) and (kinds <= {int, float} or kinds == {str})):
             raise InputError(f"“{name}” must be a list of whole numbers.")
     return Scheme(data[key], data.get("assonance_groups"))
 

@@ -54,7 +54,11 @@ def _stanza_cells(stanza: Stanza) -> list[object]:
 
 def is_ours(document: Document, options: ReadOptions) -> bool:
     usual = {role: "poem_id" if role == "poem" else role for role in document.columns}
-    if not set(HEADINGS) <= set(document.headings) or any(usual.get(r) != h for r, h in options.columns.items()):
+    if (
+        not set(HEADINGS) <= set(document.headings)
+        or document.columns["text"] != "text"
+        or any(usual.get(r) != h for r, h in options.columns.items())
+    ):
         return False
     document.columns = usual
     return True
@@ -68,6 +72,8 @@ def read(document: Document, body: Sequence[tuple[int, list[str]]], options: Rea
     latest: dict[str, int] = {}
     for at, cells in body:
         row = dict(zip(document.headings, map(without_controls, cells), strict=True))
+        if not (row["text"] or row["poem_id"] in latest or row["stanza"] == row["line"] == "1"):
+            continue
         try:
             stanza, line = (int(float(row[key].replace(",", "."))) for key in ("stanza", "line"))
         except (ValueError, OverflowError) as error:

@@ -24,6 +24,14 @@ _PART = re.compile(
     r"(?:part|teil|theil|gesang|partie))\W*",
     re.IGNORECASE,
 )
+FACT = re.compile(
+    r"(?:(title|titel|titre)|(author|autor|auteur|artist|poet)|(year|jahr|date)|(language|sprache)) ?: ?(.+)",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\W{0,3}((?:[^\W\d]+\.?,? |\d{1,2}[.,]? ){0,4})(?:1\d{3}|20\d\d)(?:[-–/]\d{2,4})?\W{0,3}")
+_MONTH = re.compile(
+    r"\b(?:jan|f[eé][bv]|m[aä]r[czs]|a[pv]r|ma[iy]\b|ju[nli]|aug|août|sep|o[ck]t|nov|d[eé][cz])", re.IGNORECASE
+)
 _BYLINE = re.compile(r"(?:by|von|par|de|por|di|[—–~]|--?)(?::? +|(?<=[—–~-]))(.+)", re.IGNORECASE)
 _SMALL_WORD = re.compile("a|an|and|at|by|de|der|des|du|for|from|in|la|le|of|on|the|to|und|van|von|with|zu")
 
@@ -55,6 +63,12 @@ def is_part(line: str) -> bool:
     return _PART.fullmatch(line) is not None
 
 
+def is_date(line: str) -> bool:
+    """`(1821)` or `Dover, May 1822`, but not a title such as `Herbst 1914`."""
+    found = _DATE.fullmatch(line) if len(line) < 60 else None
+    return found is not None and (not found[1] or line[0] in "([" or "," in line or _MONTH.search(line) is not None)
+
+
 def is_name(text: str) -> bool:
     words = re.sub(r"\(.*\)|[\d,–-]{4,}", " ", text).split()
     fitting = all(word[0].isupper() or word in ("von", "van", "de", "du", "la", "der", "zu") for word in words)
@@ -84,7 +98,7 @@ def is_prose(lines: Sequence[str]) -> bool:
     if len(lines) == 1:
         return len(lines[0]) > 160
     width = max(map(len, lines))
-    if sum(map(len, lines)) > 220 * len(lines):
+    if sum(map(len, lines)) > (120 if width > 300 else 220) * len(lines):
         return True
     filled = sum(len(a) + 1 + len(b.split()[0]) > width - 3 for a, b in pairwise(lines))
     running = sum(b[0].islower() and a[-1].isalpha() for a, b in pairwise(lines))

@@ -153,7 +153,7 @@ def _workbook(file: SourceFile) -> Iterator[Sheet]:
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             # Some programs state a wrong size, which would cut the table short.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             yield Sheet(_sheet_rows(file.name, sheet.iter_rows(values_only=True)))
 
 

@@ -1,6 +1,7 @@
 """Tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -11,9 +12,10 @@ from corpora.formats.columns import Layout, lay_out
 from corpora.formats.decoding import tidy
 from corpora.formats.drafts import Block, Draft, finish, year_in
 from corpora.verse import foreign
+from corpora.verse.words import fold_text
 
 _FACTS = ("poem", "title", "author", "year", "language")
-_NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "-"}
+_NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "-"}
 
 
 @dataclass(slots=True)
@@ -65,20 +67,25 @@ def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOption
     if width * len(filled) > limits.TABLE_CELLS:
         raise ReadError(name, f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
     padded = [(at, row + [""] * (width - len(row))) for at, row in filled]
-    layout = lay_out(name, [row for _, row in padded[:1000]], options.columns)
-    _require_text(name, layout)
+    ours = {"text": "text"} if set(own_csv.HEADINGS) <= set(padded[0][1]) else {}
+    layout = lay_out(name, [row for _, row in padded[:1000]], {**ours, **options.columns})
+    if layout.start == len(padded):
+        raise ReadError(name, "The table has headings but no rows under them.")
+    _require_text(name, layout, padded)
     gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
     if delimited:
         _check_widths(name, filled, layout)
     return _Table(layout, padded[layout.start :], padded[layout.start - 1][1] if layout.start else [], gaps)
 
 
-def _require_text(name: str, layout: Layout) -> None:
+def _require_text(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]]]) -> None:
     if "text" not in layout.roles and "end_word" in layout.roles:
         layout.roles["text"] = layout.roles.pop("end_word")
-    if "text" not in layout.roles:
+    if "text" not in layout.roles or not any(row[layout.roles["text"]] for _, row in rows[layout.start :]):
         headings = ", ".join(heading[:40] for heading in layout.headings[:30])
-        raise ReadError(name, f"No column of verse was found among {headings}; name it “text”, or choose it.")
+        raise ReadError(
+            name, f"No column holds verse, as far as can be told, among {headings}; head one “text”, or choose it."
+        )
 
 
 def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout) -> None:
@@ -102,6 +109,9 @@ def _rows(table: _Table) -> Iterator[_Row]:
         if layout.series:
             cells["text"] = "\n".join(row[i] for i in layout.series if row[i].strip())
         given = {role: _plain(role, cells[role]) for role in above if cells.get(role)}
+        # A title typed again on each row may differ in case or by a stop.
+        if _loosely(given.get("title", "")) == _loosely(above["title"]) and above["title"]:
+            given.pop("title", None)
         if any(given.get(role, above[role]) != above[role] for role in ("poem", "title")):
             # An author is often given once for all the poems under the name; a title is never.
             above |= {"poem": "", "title": "", "stanza": "", "year": ""}
@@ -112,11 +122,17 @@ def _rows(table: _Table) -> Iterator[_Row]:
             apart = False
 
 
+def _loosely(title: str) -> str:
+    return fold_text(title).rstrip(". ")
+
+
 def _plain(role: str, cell: str) -> str:
     if role != "title" and cell.lower() in _NOTHING:
         return ""
     if role == "year":
         return re.sub(r"^([12])[,. '’\xa0\u202f](\d{3})\b", r"\1\2", cell)
+    if role == "stanza":
+        cell = unicodedata.normalize("NFKC", cell).rstrip(".")
     return tidy(re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if role != "title" else cell)
 
 
@@ -204,7 +220,10 @@ def _gather(rows: list[_Row], layout: Layout) -> list[Block]:
 
 def _starts_stanza(row: _Row, above: list[_Row], layout: Layout) -> bool:
     if "stanza" in layout.roles:
-        return row.cells["stanza"] != above[-1].cells["stanza"]
+        return row.cells["stanza"] != above[-1].cells["stanza"] and (
+            above[-1].cells["stanza"],
+            row.cells["stanza"],
+        ) != ("", "1")
     number, before = _number(row.cells.get("line", "")), _number(above[-1].cells.get("line", ""))
     scheme, first = row.cells.get("scheme", ""), above[0].cells.get("scheme", "")
     next_scheme = len(foreign.labels(scheme)) > 1 and (

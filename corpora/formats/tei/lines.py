@@ -14,7 +14,8 @@ NOT_TEXT = frozenset(
     | {"floatingText", "witDetail", "interp", "certainty", "fs"}
 )
 _ALTERNATIVES = {"choice": ("corr", "orig", "expan"), "app": ("lem", "rdg"), "subst": ("add",)}
-_HYPHENATED = regex.compile(rf"(\S*[\p{{L}}\p{{M}}][{HYPHENS}])\s*{_BREAK}[\s{_BREAK}]*(\p{{L}}[\p{{L}}\p{{M}}]*)")
+_HYPHENATED = regex.compile(rf"([\p{{L}}\p{{M}}]{{1,2}}[{HYPHENS}]) ?{_BREAK}[\s{_BREAK}]*(\p{{L}}[\p{{L}}\p{{M}}]*)")
+_SPACES = re.compile(r"[ \t\n\r]{2,}|[\t\n\r]")
 _OPENING = tuple("([{¿¡„‚")
 
 
@@ -22,12 +23,12 @@ def text_of(element: Element | None) -> str:
     """What a reader of the page sees, on one line."""
     if element is None:
         return ""
-    text = _inner(element) if len(element) else element.text or ""
+    text = _SPACES.sub(" ", _inner(element) if len(element) else element.text or "")
     if _BREAK in text:
         text = _HYPHENATED.sub(lambda found: rejoin(found[1], found[2]), text).replace(_BREAK, " ")
     if _GLUE in text:
-        text = re.sub(rf"[ \t\n]*{_GLUE}[ \t\n{_GLUE}]*", "", text)
-    return re.sub(r"[ \t\n\r]+", " ", text).strip(" ")
+        text = re.sub(f" ?{_GLUE}[ {_GLUE}]*", "", text)
+    return _SPACES.sub(" ", text).strip(" ")
 
 
 def _inner(element: Element) -> str:

@@ -19,7 +19,7 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ufffe\uffff]")
 class _NothingOutside(etree.Resolver):
     """Stands in for a DTD, which libxml2 looks for once `collect_ids` is off."""
 
-    def resolve(self, system_url: str | None, public_id: str | None, context: object) -> Any:  # type: ignore[override]
+    def resolve(self, system_url: str | None, public_id: str | None, context: object) -> Any:
         return self.resolve_string(" ", context)
 
 

@@ -38,8 +38,9 @@ def test_only_the_verse_of_a_page_is_read(body):
     assert found.licence.startswith("CC BY")
 
 
-def test_headings_part_poems():
-    found = poems(f"<h1>Sea</h1><h2>Ebb</h2><p>{'<br>'.join(EBB)}</p><h2>Flood</h2><p>{'<br>'.join(FLOOD)}</p>")
+@pytest.mark.parametrize("form", ["<h2>{}</h2><p>{}</p>", "<p><b>{}</b></p><p>{}</p>", "<p><b>{}</b><br>{}</p>"])
+def test_headings_part_poems(form):
+    found = poems("<h1>Sea</h1>" + form.format("Ebb", "<br>".join(EBB)) + form.format("Flood", "<br>".join(FLOOD)))
     assert [(poem.title, poem.lines) for poem in found] == [("Ebb", EBB), ("Flood", FLOOD)]
 
 

@@ -25,6 +25,10 @@ def test_groups_that_do_not_fit_are_kept_as_a_problem():
     assert (stanza.scheme, stanza.source_scheme, codes(stanza)) == (None, "aba", ["unusable_scheme"])
 
 
+def test_a_markdown_fence_and_numbers_with_a_point_do_no_harm():
+    assert schemes(poems(f"```json\n{record(groups=[0.0, 1.0, 0, 1])}\n```\n")) == ["abab"]
+
+
 def test_letters_serve_where_there_are_no_groups():
     assert schemes(poems(record(scheme="-a-a"))) == ["abcb"]
 

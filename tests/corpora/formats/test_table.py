@@ -48,6 +48,7 @@ def workbook(rows):
         table([HEADINGS, *(row if row[3] == 1 else ["", "", "", *row[3:]] for row in BY_LINE)]),
         table([["title", "line", "scheme"], *([row[0], row[4], "abab"] for row in BY_LINE)]),
         table(BY_LINE, "\t"),
+        table([HEADINGS, BY_LINE[0], ["EBB.", 1900, "1.0", 2, f"<i>{EBB[1]}</i>&nbsp;", "b"], *BY_LINE[2:]]),
         table([["title", "stanza", "scheme"], *([title, "\n".join(verses), "ABAB"] for title, _, verses in STANZAS)]),
         table([["title", "text", "scheme"], *([title, " / ".join(verses), "a-b-a-b"] for title, _, verses in STANZAS)]),
         table([["title", "line1", "line2", "line3", "line4", "scheme"], *([t, *v, "1212"] for t, _, v in STANZAS)]),
@@ -60,7 +61,7 @@ def workbook(rows):
         ),
         workbook([["Sea poems"], [], HEADINGS, *BY_LINE]),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_ordinary_tables_give_the_same_poems(data):
     found = poems(data)

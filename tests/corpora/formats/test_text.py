@@ -37,6 +37,8 @@ def test_a_title_and_an_author_are_not_verse(data):
     [
         (text("Ebb", EBB, FLOOD, "The last flood", FLOOD, EBB), ["Ebb", "The last flood"]),
         (text(["EBB", *EBB], FLOOD, ["FLOOD", *FLOOD], EBB), ["EBB", "FLOOD"]),
+        (text(["Low Water", *EBB], FLOOD, "", ["High Water", *FLOOD], EBB), ["Low Water", "High Water"]),
+        (text("Ebb", EBB, FLOOD, "(1821)", "Autumn 1914", FLOOD, EBB, "Dover, May 1922"), ["Ebb", "Autumn 1914"]),
         (text("I", EBB, FLOOD, "II", FLOOD, EBB), ["I", "II"]),
         (text("Ebb.", EBB, FLOOD, "\n\nWho comes in?", FLOOD, EBB), ["Ebb.", "Who comes in?"]),
         (text("SEA", "CONTENTS", ["Ebb 1", "Flood 2"], "EBB", EBB, FLOOD, "FLOOD", FLOOD, EBB), ["EBB", "FLOOD"]),
@@ -52,9 +54,20 @@ def test_a_stanza_of_one_line_is_kept():
     assert lines(poems(text("Ebb", EBB, refrain, FLOOD, refrain))) == [[EBB, refrain, FLOOD, refrain]]
 
 
-def test_a_couplet_is_not_taken_for_a_title():
-    couplet = ["The tide is out", "The gulls all shout"]
-    assert lines(poems(text(couplet, EBB))) == [[couplet, EBB]]
+@pytest.mark.parametrize(
+    "verses",
+    [
+        ["The tide is out", "The gulls all shout"],
+        ["I", "walk", "alone"],
+        ["The tide went out", "by Dover Strand", *EBB],
+    ],
+)
+def test_verse_is_not_taken_for_a_title_a_number_or_a_byline(verses):
+    assert lines(poems(text(verses, EBB))) == [[verses, EBB]]
+
+
+def test_one_line_under_a_marker_is_verse():
+    assert lines(poems(text(["[Intro]", "Yeah"], ["[Hook]", *EBB]))) == [[["Yeah"], EBB]]
 
 
 def test_markers_in_lyrics_part_stanzas_and_are_not_verse():
