@@ -79,7 +79,7 @@ class Alphabet:
 
 
 def _is_latin(letter: str) -> bool:
-    return letter < "\u0370" or "\u1e00" <= letter < "\u1f00"
+    return letter < "\u0370" or "\u1e00" <= letter < "\u1f00" or not letter.isalpha()
 
 
 class _Numbers(dict[int, str]):

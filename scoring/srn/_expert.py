@@ -70,7 +70,8 @@ class Expert(nn.Module):
 
     def calibrate(self, logits: Tensor, language: int) -> Tensor:
         """Logits for "rhyme" and for "assonance, if no rhyme"."""
-        return logits @ self.calibration[language, :, :2].T + self.calibration[language, :, 2]
+        calibrated = logits @ self.calibration[language, :, :2].T + self.calibration[language, :, 2]
+        return calibrated.masked_fill(logits == _SILENT, _SILENT)
 
     @torch.no_grad()
     def evidence(self, vectors: Tensor, rows: Tensor, layout: Layout, language: int) -> Tensor:

@@ -29,7 +29,7 @@ class Sounds:
 
     def logits(self, first: Tensor | Sequence[int], second: Tensor | Sequence[int]) -> Tensor:
         """Calibrated logits [pair, (rhyme, assonance)] for two lists of indexes."""
-        sides = (self.rows[torch.as_tensor(side, dtype=torch.long)].split(_PAIRS_AT_ONCE) for side in (first, second))
+        sides = (torch.split(self.rows[torch.as_tensor(side).long()], _PAIRS_AT_ONCE) for side in (first, second))
         logits = [
             self.expert.compare(self.vectors.index_select(0, one), self.vectors.index_select(0, other), self.language)
             for one, other in zip(*sides, strict=True)

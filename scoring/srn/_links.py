@@ -43,7 +43,7 @@ class Layout:
 
 def _others_mean(values: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
     """The mean of the other rows with each row's key, and from 0 to 1 how much there is to go by."""
-    _, groups, counts = keys.unique(return_inverse=True, return_counts=True)
+    _, groups, counts = torch.unique(keys, return_inverse=True, return_counts=True)
     sums = values.new_zeros(len(counts), values.shape[1]).index_add_(0, groups, values)
     others = (counts[groups] - 1)[:, None]
     return (sums[groups] - values) / others.clamp(min=1), others / (others + 1.5)

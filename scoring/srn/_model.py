@@ -1,5 +1,6 @@
 """A whole model: its experts, and which of them answers for each language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +24,9 @@ class Model:
     def expert(self, language: str) -> Expert:
         return self.experts[self.languages.get(language, 0)]
 
-    def with_expert(self, expert: Expert, languages: list[str]) -> "Model":
-        """Hand some languages to a new expert, and drop any expert that is left without work."""
-        owners = {language: self.expert(language) for language in self.languages} | dict.fromkeys(languages, expert)
+    def with_experts(self, new: Mapping[str, Expert]) -> "Model":
+        """Hand some languages to new experts, and drop any expert that is left without work."""
+        owners = {language: self.expert(language) for language in self.languages} | dict(new)
         experts = list(dict.fromkeys([self.experts[0], *owners.values()]))
         return Model(experts, {language: experts.index(owner) for language, owner in owners.items()}, self.prints)
 

@@ -1,5 +1,6 @@
 """Tables of word pairs: `word1,word2,language`, and for training `label`. No torch."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _ROLES = {
 _LABELS = {label.value: label for label in Label} | {"1": Label.RHYME, "0": Label.NONE}
 # Room for a title and notes above the headings.
 _TOP_ROWS = 20
+# HTML tags and terminal colours, which come along when words are pasted.
+_MARKUP = re.compile(r"</?[a-z]+(?: [^<>]*)?/?>|\x1b?\[[0-9;]+m")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
@@ -68,7 +71,7 @@ class PairTable:
         return cls(file.name, [heading.strip() for heading in fitted[0][1]], _columns(headings), fitted[1:])
 
     def cell(self, row: list[str], role: str) -> str:
-        return row[self.columns[role]].strip() if role in self.columns else ""
+        return html.unescape(_MARKUP.sub("", row[self.columns[role]])).strip() if role in self.columns else ""
 
     def pairs(self, language: str | None) -> Iterator[tuple[str, str, str]]:
         """`language` replaces the table's own."""

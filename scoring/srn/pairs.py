@@ -21,9 +21,11 @@ def _chance(logit: float) -> float:
     return (1 + math.tanh(logit / 2)) / 2
 
 
-def _from_logits(rhyme: float, assonance: float) -> PairScore:
-    """`assonance` is the logit for assonance, given that the words do not rhyme."""
+def _from_logits(rhyme: float, assonance: float, *, guess: bool) -> PairScore:
+    """`assonance` is the logit for assonance, given that the words do not rhyme. A `guess` is never confident."""
     p_rhyme = _chance(rhyme)
     p_assonance = (1 - p_rhyme) * _chance(assonance)
+    if guess:
+        p_rhyme, p_assonance = 0.2 + 0.4 * p_rhyme, 0.2 + 0.4 * p_assonance
     chances = {Label.RHYME: p_rhyme, Label.ASSONANCE: p_assonance, Label.NONE: 1 - p_rhyme - p_assonance}
     return PairScore(max(chances, key=chances.__getitem__), p_rhyme, p_assonance)

@@ -117,7 +117,7 @@ class PoemSuggestion:
 
     def pair(self, i: int, j: int) -> PairScore:
         """The score of two lines' end words. Lines count from 0 through the whole poem."""
-        return _from_logits(*self._sounds.logits([i], [j])[0].tolist())
+        return _from_logits(*self._sounds.logits([i], [j])[0].tolist(), guess=bool(self.warning))
 
     def suspicion(self, scheme: Scheme, *, stanza: int | None = None) -> float:
         """Nats below the best scheme, for a scheme of one stanza or, with None, of the whole poem."""

@@ -69,7 +69,8 @@ class Tagger:
             sounds = self._sounds([phrase_ending(word, code) for n in places for word in rows[n][:2]], code)
             firsts = torch.arange(len(places)) * 2
             logits = sounds.logits(firsts, firsts + 1).tolist()
-            found.update({n: _from_logits(*pair) for n, pair in zip(places, logits, strict=True)})
+            for n, pair in zip(places, logits, strict=True):
+                found[n] = _from_logits(*pair, guess=bool(self.warning(code, rows[n][:2])))
         return [found[n] for n in range(len(rows))]
 
     def warning(self, language: str | None, words: Iterable[str] = ()) -> str | None:

@@ -68,7 +68,8 @@ def test_tag_warns_once_of_an_unknown_language(run):
     "table",
     [
         "word1,word2,language\nnight,kite,en\nlake,fade,en\nHaus,Wein,de\n",
-        "\ufeffMy pairs;;\r\n\r\nLanguage;Word 2;Word 1\r\nEN;kite;night\r\n;;\r\nen;fade;lake\r\nGerman;Wein;Haus",
+        "\ufeffMy pairs;;\r\n\r\nLanguage;Word 2;Word 1\r\n"
+        "EN;kite;<b>night</b>&nbsp;\r\n;;\r\nen;fade;lake\r\nGerman;Wein;Haus",
     ],
 )
 def test_score_labels_each_row(run, table):

@@ -47,8 +47,8 @@ class Command(FilesCommand):
 def _annotated(suggestion: "PoemSuggestion", version: str) -> Poem:
     """The poem with the suggestions beside its own schemes."""
     poem = suggestion.poem
-    for part in (poem, *poem.stanzas):
-        part.extra.pop("suspicion", None)
+    for extra in (poem.extra, *(stanza.extra for stanza in poem.stanzas)):
+        extra.pop("suspicion", None)
     poem.extra["suggestion"] = suggestion.to_json() | {"model": version}
     if poem.scheme:
         poem.extra["suspicion"] = round(suggestion.suspicion(poem.scheme, stanza=None), 3)

@@ -15,7 +15,7 @@ from scoring.srn._model import Model
 from scoring.srn._prior import Prior
 from scoring.srn.modelfile import ModelInfo, read_info
 from scoring.srn.training._examples import Corpus
-from scoring.srn.training._run import Progress, Run, Settings
+from scoring.srn.training._run import Progress, Run, Settings, complete
 
 __all__ = ["fine_tune", "train"]
 
@@ -41,14 +41,14 @@ def train(
     _check(out, epochs)
     corpus = Corpus(poems, pairs, vocabulary=pronounce)
     languages = [language for language in corpus.examples if language]
+    alphabet = Alphabet().extended(ending for part in corpus.examples.values() for ending in part.endings)
     torch.manual_seed(seed)
-    expert = Expert(_alphabet(Alphabet(), corpus), languages, _HIDDEN, Prior({}))
+    expert = Expert(alphabet, languages, _HIDDEN, Prior({}))
     if pronounce or any(part.has_assonance for part in corpus.examples.values()):
         expert.calibration[:, 1] = torch.tensor([0.0, 1, 0])
-    run = Run(expert, corpus, Settings(seed, epochs, 0.004, pronounce), out)
-    run.complete(progress)
-    Model([expert], dict.fromkeys(languages, 0), _fingerprints.collect(corpus.poems)).save(out)
-    run.forget()
+    run = Run(expert, corpus, list(corpus.examples), Settings(seed, epochs, 0.004, pronounce), out)
+    model = Model([expert], dict.fromkeys(corpus.languages, 0), _fingerprints.collect(corpus.poems))
+    complete([run], progress, lambda: model.save(out))
     return read_info(out)
 
 
@@ -67,17 +67,14 @@ def fine_tune(
     _check(out, epochs)
     model, info = Model.load(base)
     corpus = Corpus(poems, pairs, vocabulary=pronounce)
-    languages = [language for language in corpus.examples if language]
-    if not languages:
-        raise InputError("Fine-tuning needs to know the poems' language, and none of them has one.")
+    if not corpus.languages:
+        raise InputError("Fine-tuning needs to know the poems' language.")
     torch.manual_seed(seed)
-    commonest = max(languages, key=lambda language: len(corpus.examples[language].endings))
-    expert = _grown(model.expert(commonest), corpus, languages)
-    run = Run(expert, corpus, Settings(seed, epochs, 0.001, pronounce, info.version), out)
-    run.complete(progress)
+    experts = {code: _grown(model.expert(code), code, corpus.examples[code].endings) for code in corpus.languages}
+    settings = Settings(seed, epochs, 0.001, pronounce, info.version)
+    runs = [Run(expert, corpus, [code], settings, out) for code, expert in experts.items()]
     model.prints = _fingerprints.collect(corpus.poems, model.prints)
-    model.with_expert(expert, languages).save(out)
-    run.forget()
+    complete(runs, progress, lambda: model.with_experts(experts).save(out))
     return read_info(out)
 
 
@@ -88,14 +85,10 @@ def _check(out: Path, epochs: int) -> None:
         raise InputError(f"The model cannot be written to {out}: name a file in a folder that you can write to.")
 
 
-def _alphabet(start: Alphabet, corpus: Corpus) -> Alphabet:
-    return start.extended(ending for part in corpus.examples.values() for ending in part.endings)
-
-
-def _grown(old: Expert, corpus: Corpus, languages: list[str]) -> Expert:
-    """A copy with room for new languages, which start as "unknown", and new letters, which start as transliterated."""
-    alphabet = _alphabet(old.alphabet, corpus)
-    all_languages = old.languages + [language for language in languages if language not in old.languages]
+def _grown(old: Expert, language: str, endings: list[str]) -> Expert:
+    """A copy with room for a new language, which starts as "unknown", and for new letters, which start as Latin."""
+    alphabet = old.alphabet.extended(endings)
+    all_languages = list(dict.fromkeys([*old.languages, language]))
     expert = Expert(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
     weights = old.state_dict()
     for name in ("network.languages.weight", "network.habits.weight", "calibration"):

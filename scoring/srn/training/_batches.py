@@ -58,7 +58,7 @@ class Source(Protocol):
 
 def _same(values: Iterable[Hashable]) -> NDArray[np.bool_]:
     numbers = np.array(canonical(values))
-    return np.equal.outer(numbers, numbers)
+    return np.asarray(numbers[:, None] == numbers)
 
 
 class Passages:

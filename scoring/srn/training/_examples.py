@@ -13,6 +13,8 @@ from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
 # A long poem is cut into pieces, so that holding some out takes a fair share of it.
 _PIECE_STANZAS = 16
 _PASSAGE_LINES = 16
+_STRAY_LINES = 300
+_STRAY_SHARE = 0.1
 
 Piece = list[Passage]
 
@@ -82,6 +84,13 @@ class Corpus:
         self.examples = dict(sorted(self.examples.items()))
         if not self.examples:
             raise InputError("There is nothing to train on: no stanza of two lines or more has a scheme.")
+
+    @property
+    def languages(self) -> list[str]:
+        """Without strays, such as a few poems whose language was guessed wrongly."""
+        sizes = {language: len(part.endings) for language, part in self.examples.items()}
+        enough = min(_STRAY_LINES, sum(sizes.values()) * _STRAY_SHARE)
+        return [language for language, size in sizes.items() if language and size >= enough]
 
     def _add_poem(self, poem: Poem, *, vocabulary: bool) -> None:
         language = language_code(poem.language)

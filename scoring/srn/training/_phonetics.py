@@ -34,12 +34,15 @@ class Sound(NamedTuple):
 
 
 PARTS = 7
+# eSpeak is slow, and a large corpus's rarest words are mostly misprints.
+_MOST_SPOKEN = 80_000
 
 
 def pronounce(vocabulary: Mapping[str, int], language: str) -> dict[str, Sound]:
     """The sound of each word that has one. For English and French that is a whole dictionary."""
+    commonest = sorted(vocabulary, key=lambda word: (-vocabulary[word], word))[:_MOST_SPOKEN]
     dictionaries = {"en": _cmudict, "fr": _gruut}
-    spoken = dictionaries[language]() if language in dictionaries else _espeak(sorted(vocabulary), language)
+    spoken = dictionaries[language]() if language in dictionaries else _espeak(commonest, language)
     return {word: sound for word, phones in spoken if word.isalpha() and (sound := _sound(word, phones, language))}
 
 

@@ -4,7 +4,7 @@ import hashlib
 import io
 import pickle
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -41,25 +41,28 @@ class Settings:
 
 
 class Run:
-    def __init__(self, expert: Expert, corpus: Corpus, settings: Settings, out: Path) -> None:
+    """The training of one expert on some of a corpus's languages."""
+
+    def __init__(self, expert: Expert, corpus: Corpus, languages: list[str], settings: Settings, out: Path) -> None:
         self._expert, self._corpus, self._settings = expert, corpus, settings
-        self._checkpoint = out.with_name(out.name + ".checkpoint")
+        self._examples = {language: corpus.examples[language] for language in languages}
+        self._checkpoint = out.with_name(f"{out.name}.{'-'.join(languages)[:40]}.checkpoint")
         self._earlier_schemes: Mapping[Steps, float] = expert.decoder.prior.counts
-        size = sum(len(part.endings) for part in corpus.examples.values())
+        size = sum(len(part.endings) for part in self._examples.values())
         # A decoder that is trained already gains only from many examples.
         self._holds_out = size >= (10_000 if settings.base else 2_000)
         share, random = _HELD_OUT * self._holds_out, Random(settings.seed)
-        halves = {language: part.split(share, random) for language, part in corpus.examples.items()}
+        halves = {language: part.split(share, random) for language, part in self._examples.items()}
         self._learnt = {language: learnt for language, (learnt, _) in halves.items()}
         self._held = {language: held for language, (_, held) in halves.items()}
         self._spoken = list(self._pronunciations()) if settings.pronounce else []
-        self._steps = settings.epochs * max(8, size * (2 if self._spoken else 1) // BATCH_SIZE)
+        self.steps = settings.epochs * max(8, size * (2 if self._spoken else 1) // BATCH_SIZE)
         self._learner = Learner(expert.network, expert.alphabet, expert.languages, keep_vowels=bool(settings.base))
-        identity = repr((modelfile.FORMAT, settings, corpus.examples, corpus.vocabulary))
+        identity = repr((modelfile.FORMAT, settings, self._examples, corpus.vocabulary))
         self._identity = hashlib.sha256(identity.encode()).hexdigest()
 
     def _pronunciations(self) -> Iterable[tuple[Source, int]]:
-        for language in filter(None, self._corpus.examples):
+        for language in filter(None, self._examples):
             counts = self._corpus.vocabulary[language]
             if sounds := pronounce(counts, language):
                 yield Pronunciations(language, sounds, counts), len(sounds)
@@ -73,22 +76,14 @@ class Run:
             odds += [share * size**0.7 / sum(other**0.7 for _, other in kind) for _, size in kind]
         return sources, odds
 
-    def complete(self, progress: Progress | None) -> None:
-        """Train the expert. An error, such as one from `progress`, ends the run for good; a kill does not."""
-        try:
-            self._train(progress or (lambda done, total: None))
-        except Exception:
-            self.forget()
-            raise
-
     def forget(self) -> None:
         self._checkpoint.unlink(missing_ok=True)
 
-    def _train(self, progress: Progress) -> None:
-        early, late = self._mixture(self._learnt, 0.6), self._mixture(self._corpus.examples, 0.35)
-        turn, saved = int(self._steps * _HELD_UNTIL), time.monotonic()
-        for step in range(self._resume(), self._steps):
-            progress(step, self._steps)
+    def train(self, progress: Callable[[int], None]) -> None:
+        early, late = self._mixture(self._learnt, 0.6), self._mixture(self._examples, 0.35)
+        turn, saved = int(self.steps * _HELD_UNTIL), time.monotonic()
+        for step in range(self._resume(), self.steps):
+            progress(step)
             if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                 self._save(step)
                 saved = time.monotonic()
@@ -97,10 +92,10 @@ class Run:
             if step == turn and self._holds_out:
                 self._fit(random)
             (source,) = random.choices(*(early if step < turn else late))
-            rate = self._settings.rate * rate_at(step / self._steps)
+            rate = self._settings.rate * rate_at(step / self.steps)
             self._learner.step(source, random, rate=rate, inertia=step / (step + 30), sceptical=step > _TRUSTING_STEPS)
-        self._expert.decoder.prior = scheme_prior(self._corpus.examples.values(), self._earlier_schemes)
-        progress(self._steps, self._steps)
+        self._expert.decoder.prior = scheme_prior(self._examples.values(), self._earlier_schemes)
+        self._save(self.steps)
 
     def _fit(self, random: Random) -> None:
         self._expert.decoder.prior = scheme_prior(self._learnt.values(), self._earlier_schemes)
@@ -127,3 +122,28 @@ class Run:
         for name, part in self._parts().items():
             part.load_state_dict(saved[name])
         return int(saved["step"])
+
+
+def complete(runs: Sequence[Run], progress: Progress | None, finish: Callable[[], None]) -> None:
+    """Train, then `finish`. An error, such as one from `progress`, ends the runs for good; a kill does not."""
+    total, done = sum(run.steps for run in runs), 0
+
+    def report(step: int) -> None:
+        if progress:
+            progress(done + step, total)
+
+    try:
+        for run in runs:
+            run.train(report)
+            done += run.steps
+        report(0)
+    except Exception:
+        _forget(runs)
+        raise
+    finish()
+    _forget(runs)
+
+
+def _forget(runs: Sequence[Run]) -> None:
+    for run in runs:
+        run.forget()

@@ -4,12 +4,12 @@ import re
 from functools import cache
 from random import Random
 
-_VARIANTS = {
+_VARIANTS: dict[str, list[tuple[str, str]]] = {
     "de": [
         ("au", "aw"), ("eu", "ew"), ("äu", "eu"), ("ei", "ey"), ("ey", "ei"), ("ai", "ay"), ("t(?![htz])", "th"),
         ("th", "t"), ("(?<=[lnr])k", "ck"), ("(?<=[lnr])z", "tz"), ("^u", "v"), ("^i", "j"), ("ä", "e"),
         ("(?<=[aeiou])h(?=[lmnr])", ""), ("(?<!f)f(?!f)", "ff"), ("[dt]$", "dt"), ("m$", "mb"), ("ier", "ir"),
-        ("ss$", "s"), ("(?<=[aiou])(ll|mm|nn)(?=t|$)", lambda found: found.group()[0]), ("ä", "ae"), ("ö", "oe"),
+        ("ss$", "s"), ("(?<=[aiou])([lmn])\\1(?=t|$)", "\\1"), ("ä", "ae"), ("ö", "oe"),
         ("ü", "ue"), ("'", ""),
     ],
     "en": [

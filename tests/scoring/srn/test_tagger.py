@@ -109,6 +109,8 @@ def test_a_strange_language_gives_a_warning_and_low_confidence(tagger, language,
     assert cause in found.warning
     assert max(found.confidence, found.stanzas[0].confidence) <= 0.3
     assert letters(found) == ["abab"]
+    for score in (found.pair(0, 2), *tagger.score_pairs([(*ends.split()[::2], language)])):
+        assert score.label is Label.RHYME and score.p_rhyme < 0.61
 
 
 def test_lines_without_words_rhyme_with_nothing(tagger):

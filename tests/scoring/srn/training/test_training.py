@@ -41,7 +41,7 @@ def test_a_killed_run_resumes_to_the_same_file(tmp_path, monkeypatch):
     monkeypatch.setattr(_run, "_CHECKPOINT_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         train(POEMS, tmp_path / "model", epochs=1, progress=stop_at(7, KeyboardInterrupt))
-    shutil.copy(tmp_path / "model.checkpoint", tmp_path / "other.checkpoint")
+    shutil.copy(tmp_path / "model.el.checkpoint", tmp_path / "other.el.checkpoint")
     steps = []
     assert train(POEMS, tmp_path / "model", epochs=1, progress=lambda done, _: steps.append(done)) == unbroken
     assert steps == [6, 7, 8]
@@ -59,7 +59,10 @@ def test_cancelling_keeps_the_old_file_and_leaves_no_other(tmp_path, monkeypatch
 
 
 def test_fine_tuning_adds_a_language_and_leaves_the_others_as_they_were(tmp_path, tagger):
-    info = fine_tune(SHIPPED_MODEL, POEMS[:25], tmp_path / "greek", epochs=6)
+    english = poem("tide stone side alone")
+    english.stanzas[0].scheme = Scheme("abab")
+    # One stray poem is no reason to retrain English.
+    info = fine_tune(SHIPPED_MODEL, [*POEMS[:25], english], tmp_path / "greek", epochs=6)
     tuned = Tagger.load(tmp_path / "greek")
     assert info.languages == ("de", "el", "en", "fr")
     assert tuned.tag(UNSEEN[0]).warning is None
@@ -67,8 +70,6 @@ def test_fine_tuning_adds_a_language_and_leaves_the_others_as_they_were(tmp_path
     pairs = [(first, second, "en") for first, second in RHYMES]
     assert tuned.score_pairs(pairs) == Tagger.load().score_pairs(pairs)
 
-    english = poem("tide stone side alone")
-    english.stanzas[0].scheme = Scheme("abab")
     info = fine_tune(tmp_path / "greek", [english], tmp_path / "both", epochs=2)
     again = Tagger.load(tmp_path / "both")
     assert info.has_seen(POEMS[0]) and info.has_seen(english)
