@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Annotation, Revision
 from corpora.verse import notation
+from scoring.models import Suggestion
 from tests import factories
 from tests.annotator.work.helpers import campaign_of, suggest
 from tests.browser.helpers import PHONE, log_in, serious_problems
@@ -82,6 +83,29 @@ def test_a_student_works_by_keyboard(bench, corpus):
     page.keyboard.type(">")
     expect(page.locator("#status")).to_have_text("Skipped")
     assert stored()[2] is None
+
+
+def test_in_a_whole_poem_one_key_repeats_a_pattern_with_new_letters(bench):
+    page = bench(scope="poem")
+    page.keyboard.type("abab.x")
+    expect_letters(page, "ababcdcd")
+    expect(page.locator("#hint")).to_contain_text("Every line has had its turn")
+    page.keyboard.press("Enter")
+    expect_saved(page)
+    assert stored() == ["ababcdcd"]
+
+
+def test_a_suggestion_goes_on_in_the_students_own_letters(bench, corpus):
+    suggest(factories.stanzas(corpus)[0], "-a-a")
+    page = bench()
+    page.keyboard.type("ab ")
+    expect_letters(page, "ab-b")
+    Suggestion.objects.all().delete()
+    page.reload()
+    expect_letters(page, "ab-b")
+    page.keyboard.press("Enter")
+    expect_saved(page)
+    assert Annotation.objects.get().shown_model == "model-1"
 
 
 def test_tapping_end_words_groups_them(bench):

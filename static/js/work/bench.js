@@ -10,6 +10,7 @@ import * as storage from "./storage.js";
 
 const desk = new Desk();
 const session = new Session(desk);
+const wide = matchMedia("(min-width: 52rem)");
 
 /** The assonance button is the Shift key of a touch screen, and holds for one line. */
 function takeShift() {
@@ -21,6 +22,11 @@ function takeShift() {
 function label(draft, token) {
   if (draft.pastEnd) return "no-line";
   return draft.label(settings.assonance ? token : token.toLowerCase());
+}
+
+function repeat(draft) {
+  if (draft.pattern) return draft.follow(draft.pattern);
+  return desk.previousScheme ? draft.replace(desk.previousScheme) : "no-previous";
 }
 
 const fromPalette = (draft, name) => label(draft, takeShift() ? name.toUpperCase() : name);
@@ -39,7 +45,7 @@ const EDITS = {
   down: (draft) => draft.move(1),
   tap: (draft, line) => draft.tap(line, draft.picked !== null && takeShift()),
   accept: (draft) => (draft.suggestion ? draft.fill(draft.suggestion) : undefined),
-  repeat: (draft) => (desk.previousScheme ? draft.replace(desk.previousScheme) : "no-previous"),
+  repeat,
   doubt: (draft) => void (draft.doubt = !draft.doubt),
   broken: (draft) => draft.toggleBroken(),
   field: (draft, field) => void (draft[field.id] = field.value),
@@ -144,6 +150,7 @@ document.addEventListener("click", ({ target, detail }) => {
   if (button || (detail && target.closest("#panel summary, #notices button")) || !target.isConnected) desk.focus();
   // The second half of a double click would save or skip a stanza that has only just appeared.
   if (button && detail > 1 && ["save", "skip"].includes(button.dataset.command)) return;
+  if (button?.closest("#more") && !wide.matches) byId("more").open = false;
   if (button) run(button.dataset.command, button.dataset.argument);
   else if (stanza && stanza !== desk.current && stanza.sheet.kind !== "practice") desk.select(stanza);
   else if (stanza && line) run("tap", Number(line.dataset.line));
@@ -155,7 +162,7 @@ for (const name of ["visibilitychange", "scroll", "pointermove"]) document.addEv
 // On a phone the panel covers the foot of the page, and the cursor must stay above it.
 new ResizeObserver(() => document.documentElement.style.setProperty("--panel", `${byId("panel").offsetHeight}px`)).observe(byId("panel"));
 
-byId("more").open = matchMedia("(min-width: 52rem)").matches;
+byId("more").open = wide.matches;
 switchTo("modern", storage.get("modern") === true);
 const unit = new URLSearchParams(location.search).get("unit");
 session.ask(unit ? { unit } : {});

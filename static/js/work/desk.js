@@ -84,7 +84,7 @@ export class Desk {
     const { draft, unit } = current;
     if (draft.picked !== null) this.hint(say("picked"));
     else if (draft.suggestion) this.hint(say("suggestion", { percent: PERCENT.format(Math.min(0.99, unit.suggestion.confidence)) }));
-    else this.hint("");
+    else this.hint(draft.doubt ? say("doubt") : "");
   }
 
   hint(text, isRefusal = false) {

@@ -108,6 +108,27 @@ export class Draft {
     this.fill(scheme);
   }
 
+  /** In a whole poem: the cursor's stanza, and the letters of the nearest finished one of its length before it. */
+  get pattern() {
+    const starts = this.unit.lines.flatMap((line, index) => (!index || line.opens_stanza ? [index] : []));
+    const stanzas = starts.map((start, number) => ({ start, letters: this.letters.slice(start, starts[number + 1]) }));
+    const [own, ...earlier] = stanzas.filter(({ start }) => start <= this.line).reverse();
+    const model = earlier.find(({ letters }) => letters.length === own.letters.length && letters.every(Boolean));
+    return model && { start: own.start, letters: model.letters };
+  }
+
+  /** New letters, since the stanzas share their pattern and not their sounds. */
+  follow({ start, letters }) {
+    const names = new Map([["-", "-"]]);
+    this.letters.fill("", start, start + letters.length);
+    letters.forEach((token, index) => {
+      const name = token.toLowerCase();
+      if (!names.has(name)) names.set(name, freeLetter(this.letters));
+      this.letters[start + index] = token === name ? names.get(name) : names.get(name).toUpperCase();
+    });
+    this.moveTo(start + letters.length);
+  }
+
   toggleBroken() {
     const { id } = this.unit.lines[this.line];
     this.broken = this.broken.includes(id) ? this.broken.filter((other) => other !== id) : [...this.broken, id];

@@ -55,7 +55,7 @@ export function show(stanza, previousScheme) {
   byId("save-label").textContent = say(practice ? (checked ? "next" : "check") : "save");
   control("accept").disabled = !draft.suggestion;
   control("accept").hidden = !unit.suggestion;
-  control("repeat").disabled = !previousScheme;
+  control("repeat").disabled = !previousScheme && !draft.pattern;
   switchTo("doubt", draft.doubt);
   switchTo("broken", draft.broken.includes(unit.lines[draft.line].id));
   showField("comment", draft.comment);

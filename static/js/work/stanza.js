@@ -27,8 +27,9 @@ export class Stanza {
   }
 
   keep() {
+    const { words, ticket, suggestion } = this.unit;
     this.changed = true;
-    storage.put(`draft:${this.unit.id}`, { words: this.unit.words, draft: this.draft });
+    storage.put(`draft:${this.unit.id}`, { words, ticket, suggestion, draft: this.draft });
   }
 
   forget() {
@@ -72,6 +73,8 @@ export class Stanza {
     if (!kept) return;
     if (kept.words === this.unit.words) {
       Object.assign(this.draft, kept.draft);
+      // A draft that was made beside a suggestion stays assisted, even if the server has none to send just now.
+      if (kept.suggestion && !this.unit.suggestion) Object.assign(this.unit, { ticket: kept.ticket, suggestion: kept.suggestion });
     } else {
       const letters = kept.draft.letters.join("");
       Object.assign(this.draft, { doubt: kept.draft.doubt, comment: kept.draft.comment });

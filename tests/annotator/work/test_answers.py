@@ -73,8 +73,7 @@ def test_an_answer_after_its_seat_has_passed_on_is_kept_and_can_be_confirmed_lat
 def test_a_late_answer_takes_another_free_seat(seminar):
     alice, bob, _ = seminar(overlap=2)
     unit = alice.todo()[0]
-    expire_claims()
-    bob.todo()
+    Seat.objects.filter(holder=alice.user).update(holder=bob.user)
     assert alice.submit(unit)["state"] == "submitted"
     assert Annotation.objects.get().seat.number == 1
 
