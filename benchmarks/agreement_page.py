@@ -1,9 +1,12 @@
-"""Time a campaign's pages for a simulated class: python -m benchmarks.agreement_page [--plan POEMS]"""
+"""Time a campaign's pages for a simulated class: python -m benchmarks.agreement_page [--calibration N] [--plan N]"""
 
 import argparse
 import random
+import statistics
+import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from benchmarks.common import temporary_site
@@ -55,9 +58,10 @@ def _answer(rng: random.Random, campaign: Any, truth: dict[int, Scheme]) -> None
     )
     blind = dict(campaign.tasks.values_list("poem", "blind"))
     two = {poem: (poem % STUDENTS, (poem + rng.randint(1, 3)) % STUDENTS) for poem in blind}
+    everyone = set(campaign.tasks.filter(calibration=True).values_list("poem", flat=True))
     answers = []
     for unit in Unit.objects.filter(poem__corpus=campaign.corpus):
-        for person in two[unit.poem_id]:
+        for person in range(STUDENTS) if unit.poem_id in everyone else two[unit.poem_id]:
             groups = list(truth[unit.pk].groups)
             if rng.random() < 0.15:
                 groups[rng.randrange(len(groups))] = rng.randrange(len(groups))
@@ -79,7 +83,7 @@ def _report(name: str, action: Callable[[], object], runs: int = 5) -> None:
     print(f"{name}: {wall:.2f} s in all, {cpu:.2f} s of CPU")
 
 
-def _pages() -> None:
+def _pages(calibration: int) -> None:
     from django.test import Client
     from django.urls import reverse
 
@@ -88,48 +92,48 @@ def _pages() -> None:
 
     rng, client = random.Random(0), Client()
     corpus, truth = _corpus(rng, POEMS)
-    campaign = campaigns.create(corpus)
+    campaign = campaigns.create(corpus, calibration_poems=calibration)
     _answer(rng, campaign, truth)
     client.force_login(User.objects.create(username="curator", is_curator=True))
-    print(f"{len(truth):,} stanzas, {campaign.annotations.count():,} annotations; the median of five requests")
+    print(f"{len(truth):,} stanzas, {campaign.annotations.count():,} annotations; medians of five requests")
 
     def get(url: str) -> None:
         if (status := client.get(url).status_code) != 200:
             raise SystemExit(f"{url} answered {status}")
 
     for route, query in [("agreement", ""), ("agreement", "?answers=all"), ("agreement_csv", "?answers=all")]:
-        _report(route + query, lambda url=reverse(route, args=[campaign.pk]) + query: get(url))
+        _report(route + query, partial(get, reverse(route, args=[campaign.pk]) + query))
     _report("dashboard", lambda: get(campaign.get_absolute_url()))
 
 
 def _planning(poems: int) -> None:
-    from django.db import connection
-
     from annotator import campaigns
 
     corpus, _ = _corpus(random.Random(0), poems)
-    held, began = [0.0], [0.0]
+    waits, planned = [], threading.Event()
 
-    def watch(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        """On SQLite, a transaction holds the write lock from BEGIN on."""
-        if sql.startswith("BEGIN"):
-            began[0] = time.perf_counter()
-        result = execute(sql, *rest)
-        if connection.in_atomic_block and began[0]:
-            held.append(time.perf_counter() - began[0])
-        return result
+    def write_meanwhile() -> None:
+        while not planned.wait(0.2):
+            start = time.perf_counter()
+            type(corpus).objects.filter(pk=corpus.pk).update(description=str(start))
+            waits.append(time.perf_counter() - start)
 
-    with connection.execute_wrapper(watch):
-        _report(f"planning {poems:,} poems", lambda: campaigns.create(corpus), runs=1)
-    print(f"longest transaction: {max(held):.2f} s")
+    writer = threading.Thread(target=write_meanwhile, daemon=True)
+    writer.start()
+    _report(f"planning {poems:,} poems", lambda: campaigns.create(corpus), runs=1)
+    planned.set()
+    writer.join()
+    if waits:
+        print(f"another writer waited {statistics.median(waits):.2f} s at the median, {max(waits):.2f} s at most")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plan", type=int, metavar="POEMS", help="time the planning of so many poems instead")
-    poems = parser.parse_args().plan
+    parser.add_argument("--calibration", type=int, default=0, metavar="POEMS", help="poems that everyone answers")
+    options = parser.parse_args()
     with temporary_site():
-        _planning(poems) if poems else _pages()
+        _planning(options.plan) if options.plan else _pages(options.calibration)
 
 
 if __name__ == "__main__":

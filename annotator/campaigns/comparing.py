@@ -1,7 +1,7 @@
 """Which of a campaign's answers its agreement figures use, and what they leave out."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import models
@@ -123,7 +123,7 @@ def annotators(campaign: Campaign) -> QuerySet[User]:
     return User.objects.filter(Q(pk__in=campaign.memberships.values("user")) | Q(pk__in=answered))
 
 
-def rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[list[object]]:
+def rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[Sequence[object]]:
     """The figures for a spreadsheet. Each row says which answers it rests on, so that it can be quoted alone."""
     names = {pk: user.pseudonym for pk, user in comparison.people.items()} if pseudonyms else labels(comparison.people)
     table = agreement.rows(comparison.report, name=names.__getitem__)

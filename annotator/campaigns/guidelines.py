@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 _SHIPPED = Path(__file__).with_name("texts")
@@ -19,4 +19,4 @@ def default_text(language: str) -> str:
 
 @lru_cache(maxsize=32)
 def render(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(text))
+    return SafeString(_MARKDOWN.render(text))

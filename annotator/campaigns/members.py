@@ -139,7 +139,7 @@ def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Cou
     history = Revision.objects.filter(annotation__in=answers, state__in=_SEATED).order_by("number")
     before = {revision.annotation_id: revision for revision in history}
     seating = _Seating(member, {answer.unit.poem_id for answer in answers})
-    changed = []
+    changed = defaultdict(list)
     for answer in answers:
         stands = _still_stands(answer, before.get(answer.pk))
         if stands or member.active:
@@ -147,12 +147,13 @@ def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Cou
             answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
             if answer.state == _State.RETURNED and not answer.note:
                 answer.note = _("The text has changed since you answered.")
-            changed.append(answer)
-    # A curator's return would mark the next answer as prompted, and one that was prompted is marked already.
-    annotations.save([a for a in changed if a.state == _State.RETURNED], Revision.Reason.TEXT, by=by)
-    annotations.save([a for a in changed if a.state != _State.RETURNED], Revision.Reason.CURATOR, by=by)
+            # As a curator's return, it would mark the student's next answer as prompted.
+            for_text = answer.state == _State.RETURNED and not answer.prompted
+            changed[Revision.Reason.TEXT if for_text else Revision.Reason.CURATOR].append(answer)
+    for reason, group in changed.items():
+        annotations.save(group, reason, by=by)
     seating.close_full_seats()
-    return Counter(answer.state for answer in changed)
+    return Counter(answer.state for group in changed.values() for answer in group)
 
 
 def _still_stands(answer: Annotation, before: Revision | None) -> bool:

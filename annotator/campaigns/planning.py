@@ -1,10 +1,11 @@
 """A campaign's tasks and seats, kept in step with its rules and its corpus. Planning again is always safe."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotator import annotations
@@ -16,6 +17,7 @@ from corpora.models import Job, Poem, Scope, Unit
 
 # Poems to a transaction, so that students' answers never wait long.
 _BATCH = 500
+_PAUSE = 0.05
 # A larger corpus is planned by the worker.
 _INLINE_POEMS = 3000
 
@@ -101,7 +103,10 @@ def reopen(seats: QuerySet[Seat]) -> None:
 
 
 def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
+    """Batches to write. SQLite's writers do not queue but poll, so without a pause they would never get a turn."""
     for start in range(0, len(items), _BATCH):
+        if start and not connection.in_atomic_block:
+            time.sleep(_PAUSE)
         yield items[start : start + _BATCH]
 
 

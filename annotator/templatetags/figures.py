@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import template
-from django.utils.formats import number_format
+from django.utils.formats import get_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -54,7 +54,7 @@ def decimal(value: float | None, digits: int = 2) -> str:
     if value is None:
         return "–"
     # Adding zero turns -0.0 into 0.0.
-    return number_format(f"{round(value, digits) + 0.0:.{digits}f}").replace("-", "−")
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace(".", get_format("DECIMAL_SEPARATOR")).replace("-", "−")
 
 
 @register.filter

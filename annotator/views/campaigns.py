@@ -38,7 +38,7 @@ def campaign_list(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view
 def new_campaign(request: Request, corpus: Corpus) -> HttpResponse:
-    initial = rules.defaults(corpus, request.GET.get("guidelines") or get_language())
+    initial = rules.defaults(corpus, request.GET.get("guidelines") or get_language() or "en")
     form = RulesForm(request.POST or None, initial=initial, language=rules.main_language(corpus), fixed={})
     del form.fields["closed"]
     if not form.is_valid():
