@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.decoding import decode
 from corpora.formats.drafts import Block, Draft, finish
-from corpora.verse import foreign
+from corpora.verse import Problem, foreign
+from corpora.verse.poem import UNUSABLE_SCHEME
 
 _KEYWORD = re.compile(r"\s*(AUTHOR|TITLE|RHYME-POEM|RHYME)(?:[\s:]+(.*?))?\s*")
 
@@ -57,6 +58,9 @@ def _labelled(draft: Draft, runs: list[_Run]) -> Draft:
     fits = [len(foreign.labels(text)) == len(block.lines) for text, block in zip(across, draft.blocks, strict=True)]
     if all(fits):
         draft.scheme = " ".join(across)
+    elif any(across):
+        message = f"RHYME-POEM is missing or does not fit in stanza {fits.index(False) + 1}."
+        draft.problems.append(Problem(UNUSABLE_SCHEME, message))
     return draft
 
 

@@ -144,7 +144,8 @@ def _write_poem(
     for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True)):
         if stanza.scheme and not done.issuperset(span):
             result.left_out.append(LeftOut(name, number, reasons.get(number, _OTHER_LINES)))
-    if poem.scheme and passages[0].holder is not element:
+    # A poem of one stanza may have got its scheme already.
+    if poem.scheme and not element.get("rhyme"):
         worded = sum(any(map(end_word, lines)) for lines in printed)
         whole = (
             written == list(range(len(keys)))

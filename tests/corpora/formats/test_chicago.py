@@ -25,6 +25,11 @@ def test_headers_hold_until_the_next_and_doubled_ones_go_in_turn():
     assert [poem.scheme for poem in found] == [notation.parse("ababbbcc"), None]
 
 
+def test_a_poems_scheme_with_a_gap_is_unusable():
+    (poem,) = poems(text(["RHYME a b a b", "RHYME-POEM a b a b"], EBB, "RHYME a b a b", FLOOD))
+    assert (poem.scheme, codes(poem), schemes([poem])) == (None, ["unusable_scheme"], ["abab", "abab"])
+
+
 def test_pgold_knows_rhymes_across_stanzas_only_where_its_numbers_run_on():
     data = text("POEM0 a b\n1 2\n1 2", "POEM0 c d\n1 2\n2 1", "POEM1 e f\n1 1\n1 1", "POEM1 g h\n1 1\n1 1")
     found = poems(data)

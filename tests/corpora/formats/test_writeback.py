@@ -53,6 +53,12 @@ def test_a_scheme_is_never_written_onto_other_lines(stanzas):
     assert [item.stanza for item in result.left_out] == list(range(len(stanzas)))
 
 
+def test_an_empty_line_before_the_stanzas_does_not_cost_the_poem_its_scheme():
+    source = tei(f'<lg type="poem"><l/>{lg(EBB)}{lg(FLOOD)}</lg>')
+    (poem,) = poems(write(source, (EBB, "abab"), (FLOOD, "abab"), whole="ababcbcb").data)
+    assert (lines([poem]), poem.scheme) == ([[EBB, FLOOD]], notation.parse("ababcbcb"))
+
+
 def test_a_repaired_stanza_gets_its_scheme():
     source = tei(lg(["2.", "The harbour empties with the", "tide,", *EBB[1:]]))
     back = poems(write(source, (EBB, "abab")).data)
