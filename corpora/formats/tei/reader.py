@@ -132,7 +132,9 @@ def _poem_scheme(element: Element, blocks: Sequence[Block]) -> str | None:
     """The poem's own `@rhyme`, if it is too long to be a pattern for each stanza."""
     scheme = element.get("rhyme", "")
     longest = max(sum(bool(end_word(line)) for line in block.lines) for block in blocks)
-    return scheme if len(blocks) > 1 and len(foreign.labels(scheme)) > longest else None
+    # Printed lines may outnumber the verses, so the stanzas' own schemes are a measure too.
+    letters, spelled = len(foreign.labels(scheme)), [len(foreign.labels(block.scheme or "")) for block in blocks]
+    return scheme if len(blocks) > 1 and (letters > longest or (all(spelled) and letters == sum(spelled))) else None
 
 
 def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:

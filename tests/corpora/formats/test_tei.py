@@ -59,6 +59,12 @@ def test_a_scheme_that_does_not_fit_is_kept_as_a_problem(letters):
     assert codes(stanza) == ["unusable_scheme"]
 
 
+def test_a_poems_scheme_counts_verses_not_printed_lines():
+    printed = ["The harbour slowly empties with the", "tide,", "And every boat is lying on its", "side."]
+    stanzas = lg(printed, 'rhyme="aa"') + lg(["So wide."], 'rhyme="a"')
+    assert poems(tei(f'<lg type="poem" rhyme="aaa">{stanzas}</lg>'))[0].scheme == notation.parse("aaa")
+
+
 def test_the_notation_can_be_chosen():
     assert schemes(poems(tei(lg(EBB, 'rhyme="xaxa"')), notation="letters")) == ["abab"]
 
