@@ -116,7 +116,8 @@ def load(poems: Iterable[Poem]) -> list[PoemCases]:
 
 def of_units(unit_ids: Iterable[int]) -> dict[int, Case]:
     """By id, for any number of units. Retired ones are left out."""
-    wanted, found = list(unit_ids), {}
+    wanted = list(unit_ids)
+    found: dict[int, Case] = {}
     for start in range(0, len(wanted), 300):
         chunk = set(wanted[start : start + 300])
         poems = Poem.objects.filter(pk__in=Unit.with_hidden.filter(pk__in=chunk).values("poem"))

@@ -75,7 +75,8 @@ def enqueue_waiting() -> None:
 
 def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None) -> int:
     """Check the poems that have changed, and return how many they were. For workers and commands only."""
-    done, checked = 0, set()
+    done = 0
+    checked: set[int] = set()
     for _ in range(_PASSES):
         poems = Poem.objects.filter(pk__in=waiting(corpus).values("poem")).order_by("pk")
         sizes = list(poems.values_list("pk", "line_count"))
@@ -108,7 +109,7 @@ def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
 
 def _state(poem_ids: Sequence[int]) -> dict[int, set[tuple[int, int, int | None]]]:
     """By poem, (unit, text revision, Unchecked row): any change to text, answers or gold shows here."""
-    state = defaultdict(set)
+    state: dict[int, set[tuple[int, int, int | None]]] = defaultdict(set)
     rows = Unit.with_hidden.filter(poem__in=poem_ids).values_list("poem", "pk", "revision", "unchecked")
     for poem_id, unit_id, revision, row in rows:
         state[poem_id].add((unit_id, revision, row))
@@ -147,7 +148,8 @@ def _outcomes(judgement: judges.Judgement, usage: wordpairs.Usage) -> Iterator[_
 
 def _contradictions(poem: PoemCases) -> tuple[set[int], dict[Pair, Label]]:
     """The stanzas that the whole poem's scheme contradicts, and their own labels for the pairs in question."""
-    contested, labels = set(), {}
+    contested: set[int] = set()
+    labels: dict[Pair, Label] = {}
     if poem.whole and poem.whole.counts:
         for case, span, pairs in consensus.contradictions(poem, poem.whole.favourites[0]):
             contested.add(case.unit.pk)

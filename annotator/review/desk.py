@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import cast
 
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
@@ -80,7 +81,7 @@ class Desk:
     @property
     def proposal(self) -> Scheme | None:
         if self.item and self.item.open:
-            return self.item.proposal
+            return cast(Scheme | None, self.item.proposal)
         return None if self.case.standing else self.suggestion
 
     @cached_property
@@ -99,7 +100,7 @@ class Desk:
     def start(self) -> Scheme | None:
         """The gold, or else the best supported answer. The check breaks a tie."""
         if self.item and self.item.scheme in self.case.favourites and not self.case.gold:
-            return self.item.scheme
+            return cast(Scheme, self.item.scheme)
         return self.case.standing
 
     def first_draft(self) -> Draft:

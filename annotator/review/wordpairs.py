@@ -60,9 +60,10 @@ def look_up(corpus_id: int, keys: Iterable[int]) -> dict[int, set[Use]]:
     for start in range(0, len(wanted), _CHUNK):
         rows = PairUse.objects.filter(key__in=wanted[start : start + _CHUNK])
         # The corpus is not part of the query, which must go by the key's index.
-        for found_key, corpus, *use in rows.values_list("key", "unit__poem__corpus", "unit", "unit__poem", "rhymes"):
+        columns = rows.values_list("key", "unit__poem__corpus", "unit", "unit__poem", "rhymes")
+        for found_key, corpus, unit, poem, rhymes in columns:
             if corpus == corpus_id:
-                found[found_key].add(Use(*use))
+                found[found_key].add(Use(unit, poem, rhymes))
     return found
 
 
@@ -72,8 +73,8 @@ class Update:
     def __init__(self, corpus_id: int, poem_ids: Sequence[int], cases: Iterable[Case]) -> None:
         self._old: dict[tuple[int, Use], int] = {}
         rows = PairUse.objects.filter(unit__poem__in=poem_ids).values_list("pk", "key", "unit", "unit__poem", "rhymes")
-        for pk, old_key, *use in rows:
-            self._old[old_key, Use(*use)] = pk
+        for pk, old_key, unit, poem, rhymes in rows:
+            self._old[old_key, Use(unit, poem, rhymes)] = pk
         self._new = {(k, Use(case.unit.pk, case.poem.pk, rhymes)) for case in cases for _, k, rhymes in uses(case)}
         self._before = look_up(corpus_id, {k for k, _ in self._new.union(self._old)})
         self.usage: dict[int, set[Use]] = defaultdict(set, {k: set(found) for k, found in self._before.items()})

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from annotator.access import Request, corpus_view, curator_only
 from annotator.forms.review import FilterForm
-from annotator.models import Gold
-from annotator.models.review import Decision, Item
+from annotator.models import Basis, Gold
+from annotator.models.review import Decision, Item, Step
 from annotator.review import audit, checking, decisions, history, occurrences, queue
 from annotator.review.checks import CHECKS
 from corpora.models import Corpus, Unit
@@ -32,7 +32,7 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
         "open": queue.open_count(corpus),
         "checked": queue.current(corpus).count(),
         "deaf": queue.current(corpus).filter(deaf=True).count(),
-        "waiting": checking.waiting(corpus).filter(retired=False).count(),
+        "waiting": checking.waiting(corpus).filter(retired=False).exclude(gold__basis=Basis.CURATOR).count(),
         "gold": Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False).count(),
         "acceptable": decisions.acceptable(corpus).count(),
         "audit": audit.status(corpus),
@@ -79,10 +79,11 @@ def start_audit(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view
 def decision_list(request: Request, corpus: Corpus) -> HttpResponse:
-    found = corpus.decisions.select_related("by").annotate(size=Count("steps"), first=Min("steps__unit"))
+    found = corpus.decisions.select_related("by").annotate(size=Count("steps"))
     page = Paginator(found.order_by("-pk"), 50).get_page(request.GET.get("page"))
-    units = Unit.with_hidden.in_bulk([decision.first for decision in page])
-    rows = [(decision, units.get(decision.first)) for decision in page]
+    first = Step.objects.filter(decision__in=list(page)).values("decision").annotate(first=Min("pk")).values("first")
+    units = {step.decision_id: step.unit for step in Step.objects.filter(pk__in=first).select_related("unit")}
+    rows = [(decision, units.get(decision.pk)) for decision in page]
     return render(request, "review/decisions.html", {"corpus": corpus, "page": page, "rows": rows})
 
 

@@ -1,0 +1,127 @@
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from annotator.models import Gold
+from annotator.models.review import Decision, Reading
+from annotator.review import checking
+from annotator.review.desk import open_unit
+from corpora.models import Corpus
+from corpora.verse.notation import parse
+from tests import factories
+from tests.annotator.review.helpers import gold_of, labelled, settle
+from tests.factories import annotate, campaign_for, stanzas
+
+MARKUP = "<script>alert(1)</script>"
+
+
+@pytest.fixture
+def flagged(db):
+    return labelled(("tide alone side stone", "abba"), ("light deep night sleep", "abcb"), ("still hill", "aa"))
+
+
+def desk_url(unit):
+    return reverse("review_unit", args=[unit.poem.corpus_id, unit.pk])
+
+
+def form(unit, letters, **fields):
+    return {"stamp": open_unit(unit).stamp, "base": letters, "shown": letters, "scheme": letters, **fields}
+
+
+def test_confirming_goes_on_to_the_next_item_and_then_to_the_queue(curator, flagged):
+    slip, missed, _ = stanzas(flagged)
+    assert curator.post(reverse("review_next", args=[flagged.pk])).url == desk_url(slip)
+    assert curator.post(desk_url(slip), form(slip, "abab", action="confirm")).url == desk_url(missed)
+    page = curator.post(desk_url(missed), form(missed, "abab", action="confirm"), follow=True)
+    assert "No flag is open." in page.text
+
+
+def test_a_verdict_shows_the_corrected_scheme_and_stores_nothing(curator, flagged):
+    unit = stanzas(flagged)[0]
+    page = curator.post(desk_url(unit), form(unit, "abba", action="none", first="0", second="3"))
+    assert (page.context["typed"], gold_of(unit)) == ("abab", None)
+
+
+def test_the_queue_is_filtered_by_reason_annotator_and_author(curator, flagged, alice):
+    factories.corpus_of(factories.poem(factories.WHEEL, author="Anon"))
+    slip, missed, _, doubted = stanzas(flagged)
+    annotate(doubted, alice, "abba", campaign_for(flagged), doubt=True)
+    checking.check(flagged)
+
+    def listed(**filters):
+        return [item.unit for item in curator.get(reverse("review", args=[flagged.pk]), filters).context["page"]]
+
+    assert listed() == listed(annotator="x" * 30, author="\0", page="-") == [slip, missed, doubted]
+    assert listed(reason="slip") == [slip]
+    assert listed(annotator=alice.pk) == listed(author="Anon") == [doubted]
+    assert curator.post(reverse("review_next", args=[flagged.pk]) + "?reason=doubt").url.startswith(desk_url(doubted))
+
+
+def test_a_unit_without_annotations_can_be_given_gold_and_shows_it_in_its_history(curator, corpus):
+    unit = stanzas(corpus)[0]
+    assert "Nobody has annotated" in curator.get(desk_url(unit)).text
+    curator.post(desk_url(unit), form(unit, "abcd", action="confirm", scheme="xyxy"))
+    assert gold_of(unit) == ("abab", "curator")
+    assert "By Carla." in curator.get(reverse("unit_history", args=[unit.pk])).text
+
+
+def test_the_desk_and_history_show_everyones_work_as_text(curator, corpus, alice, bob):
+    unit, campaign = stanzas(corpus)[0], campaign_for(corpus, name=MARKUP)
+    annotate(unit, alice, "aabb", campaign)
+    annotate(unit, alice, "abba", campaign, comment=MARKUP)
+    annotate(unit, bob, "abab", campaign)
+    checking.check(corpus)
+    desk, history = curator.get(desk_url(unit)), curator.get(reverse("unit_history", args=[unit.pk]))
+    assert desk.context["letters"][2] == ("side", ["b", "a"], True)
+    assert "never seen this poem" in desk.text
+    assert all(letters in history.text for letters in ("aabb", "abba", "abab"))
+    assert all(MARKUP not in page.text and "&lt;script&gt;" in page.text for page in (desk, history))
+
+
+def test_a_stale_confirmation_comes_back_with_an_explanation(curator, flagged, alice):
+    unit = stanzas(flagged)[0]
+    data = form(unit, "abba", action="confirm")
+    settle(unit, "abab", alice)
+    assert "Alice has changed this gold" in curator.post(desk_url(unit), data, follow=True).text
+    assert gold_of(unit) == ("abab", "curator")
+
+
+@pytest.mark.parametrize("scheme", ["", "aba", "ababa", "ab?b", "\0", "a~z"])
+def test_letters_that_do_not_fit_are_explained_and_kept(curator, flagged, scheme):
+    unit = stanzas(flagged)[0]
+    page = curator.post(desk_url(unit), form(unit, "abba", action="confirm", scheme=scheme))
+    assert page.context["error"]
+    assert (page.context["typed"], Gold.objects.count()) == (scheme, 0)
+
+
+@pytest.mark.parametrize("field", ["base", "shown", "verdicts", "first", "pick", "stamp", "action"])
+def test_garbage_in_the_desks_form_is_no_server_error(curator, flagged, field):
+    unit = stanzas(flagged)[0]
+    for garbage in ("\0", "9" * 30, "0-9-rhyme 2-2-none", ""):
+        data = form(unit, "abba", action="rhyme", first="0", second="2") | {field: garbage}
+        assert curator.post(desk_url(unit), data).status_code in (200, 302, 400)
+
+
+def test_accepting_and_undoing_from_the_pages(curator, flagged):
+    curator.post(reverse("accept_labels", args=[flagged.pk]))
+    undo = reverse("undo_decision", args=[flagged.pk, Decision.objects.get().pk])
+    assert Gold.objects.count() == 1
+    assert undo in curator.get(reverse("decisions", args=[flagged.pk])).text
+    curator.post(undo)
+    assert Gold.objects.count() == 0
+
+
+def test_a_sample_is_read_without_letters_scores_or_flags(curator, flagged):
+    page = curator.post(reverse("noise", args=[flagged.pk]), {"size": 5, "seed": 1, "scope": "stanza"}, follow=True)
+    while reading := page.context.get("reading"):
+        assert not any(sign in page.text for sign in ('class="letter"', "marked", "slip", "99%"))
+        page = curator.post(page.request["PATH_INFO"], {"scheme": "abab"[: len(reading.line_ids)]}, follow=True)
+    assert Reading.objects.filter(scheme=parse("abab")).count() == 2
+    assert "3 of 4 pairs" in page.text
+
+
+def test_a_deleted_corpus_and_another_corpuss_units_are_not_found(curator, flagged):
+    unit, other = stanzas(flagged)[0], Corpus.objects.create(name="Other")
+    assert curator.get(reverse("review_unit", args=[other.pk, unit.pk])).status_code == 404
+    Corpus.objects.filter(pk=flagged.pk).update(deleted_at=timezone.now())
+    assert curator.get(reverse("unit_history", args=[unit.pk])).status_code == 404
