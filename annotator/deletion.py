@@ -5,9 +5,11 @@ from itertools import count
 from django.db import transaction
 from django.utils import timezone
 
-from annotator import upkeep
 from corpora import jobs
 from corpora.models import Corpus, Job
+
+# Work that a corpus is incomplete without. Uploads and training wait for the curator to start them again.
+_RESUMED = ("suggest", "plan", "copy_sample")
 
 
 @transaction.atomic
@@ -22,10 +24,10 @@ def restore_corpus(corpus: Corpus) -> None:
     """If another corpus has taken its name, it gets a number."""
     if not corpus.deleted_at:
         return
+    for job in corpus.jobs.filter(kind__in=_RESUMED, state=Job.State.CANCELLED, finished_at__gte=corpus.deleted_at):
+        jobs.retry(job)
     corpus.name, corpus.deleted_at = free_name(corpus.name), None
     corpus.save(update_fields=["name", "deleted_at"])
-    if corpus.jobs.filter(kind="suggest", state=Job.State.CANCELLED).exists():
-        upkeep.request_suggestions(corpus)
 
 
 def free_name(name: str) -> str:

@@ -47,7 +47,8 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
                 _copy(sample, poem_ids[start : start + _BATCH])
         with transaction.atomic():
             run.confirm()
-            copies.update(visible=True)
+            if copies.update(visible=True) != len(poem_ids):
+                raise RuntimeError("An earlier attempt cleared up while this one was copying.")
             signals.poems_added.send(Corpus, corpus=sample)
             upkeep.request_suggestions(sample)
     except BaseException:

@@ -20,8 +20,8 @@ MOST_SECONDS, MOST_MEGABYTES, MOST_MILLISECONDS = 120, 500, 200
 MOST_GROWTH = 1.25
 SEARCHES = [
     "", "page=500", "order=year", "order=author", "order=title", "word=und", "word=Schön", "word=herz*", "word=*ung",
-    "word=herz+schmerz", "word=nacht&at_end=on", "word=*erz&at_end=on", "author=opitz", "first_year=1700&last_year=1750",
-    "scheme=abab", "word=liebe&author=a&first_year=1700&state=no_gold",
+    "word=herz+schmerz", "word=nacht&at_end=on", "word=*erz&at_end=on", "author=opitz",
+    "first_year=1700&last_year=1750", "scheme=abab", "word=liebe&author=a&first_year=1700&state=no_gold",
 ]  # fmt: skip
 
 

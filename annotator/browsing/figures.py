@@ -44,9 +44,8 @@ class Figures:
 
 def of(corpus: Corpus) -> Figures:
     sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
-    rows = list(corpus.poems.values("author", "year").annotate(**sums, poems=Count("*")).order_by())
-    groups = [statistics.Summary(r["author"], r["year"], r["stanzas"], r["lines"], r["words"]) for r in rows]
-    sizes = [row["poems"] for row in rows]
+    rows: list[Any] = list(corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by())
+    groups, sizes = [statistics.Summary(*row[:-1]) for row in rows], [row[-1] for row in rows]
     gold, sources = _pairs(corpus, Gold.objects.all()), _pairs(corpus, _source_labels())
     both = Pairs(*map(sum, zip(gold, sources, strict=True)))
     table = replace(

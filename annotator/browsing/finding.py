@@ -32,6 +32,11 @@ STATES = {
     "no_language": _("Without a language"),
 }
 ORDERS = {"": _("As imported"), "year": _("Year"), "author": _("Author"), "title": _("Title")}
+_ORDER_BY: dict[str, list[Any]] = {
+    "year": [F("year").asc(nulls_last=True)],
+    "author": ["author", "year"],
+    "title": ["title"],
+}
 _PLAIN_STATES = {
     "unusable": Q(has_unusable_scheme=True),
     "broken": Q(has_broken_line=True),
@@ -62,8 +67,7 @@ class Query:
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
     """In order. A search that reads much is run once, since the page needs both its length and a slice."""
     poems = corpus.poems.filter(*_conditions(corpus, query))
-    by = {"year": [F("year").asc(nulls_last=True)], "author": ["author", "year"], "title": ["title"]}
-    ids = poems.order_by(*by.get(query.order, []), "pk").values_list("pk", flat=True)
+    ids = poems.order_by(*_ORDER_BY.get(query.order, []), "pk").values_list("pk", flat=True)
     return list(ids) if query.word or query.scheme else ids
 
 
@@ -129,9 +133,9 @@ class Hit:
     """`line` is the first that has a word asked for, or else the poem's first."""
 
     poem: Poem
+    gold_stanzas: int
     line: str
     unit_id: int | None
-    gold_stanzas: int
 
 
 def hits(ids: Sequence[int], query: Query) -> list[Hit]:
@@ -140,7 +144,7 @@ def hits(ids: Sequence[int], query: Query) -> list[Hit]:
     gold = Gold.objects.filter(unit__poem__in=ids, unit__scope=Scope.STANZA).values_list("unit__poem", flat=True)
     with_gold = list(gold)
     return [
-        Hit(poems[pk], *(found.get(pk) or (poems[pk].first_line, None)), with_gold.count(pk))
+        Hit(poems[pk], with_gold.count(pk), *(found.get(pk) or (poems[pk].first_line, None)))
         for pk in ids
         if pk in poems
     ]

@@ -6,19 +6,13 @@ from annotator import samples
 from annotator.models.uploads import Upload
 from annotator.uploads import reading, saving, staging
 from corpora import jobs
-from corpora.verse import InputError
 
 jobs.on_sweep(staging.clear_abandoned)
 
 
 def _waiting(run: jobs.Run, pk: int) -> Upload | None:
-    """None once it is saved. An old job that is tried again must not act on an upload that has moved on."""
-    upload = Upload.objects.filter(pk=pk).select_related("corpus").first()
-    if upload and upload.reports is not None:
-        return None
-    if not upload or upload.job_id != run.job.pk:
-        raise InputError("This upload was changed or discarded since; go on from the corpus's page.")
-    return upload
+    """An old job that is tried again does nothing to an upload that was saved, changed or discarded since."""
+    return Upload.objects.filter(pk=pk, job=run.job, reports__isnull=True).select_related("corpus").first()
 
 
 @jobs.handler("fetch_corpus", gettext_noop("Downloading a public corpus"))

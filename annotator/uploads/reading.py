@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import IO, Self
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from annotator.models.uploads import Upload, UploadFile
 from annotator.uploads import staging
@@ -16,6 +17,8 @@ from corpora.formats import jsonl
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 _REPEAT_NAMES = 5
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -108,19 +111,29 @@ def _download(upload: Upload, run: jobs.Run) -> list[formats.SourceFile]:
 
 
 def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
-    old = Findings(**file.found)
+    old, source = Findings(**file.found), staging.source_file(file)
     try:
-        document = formats.read(staging.source_file(file), formats.ReadOptions(**file.options))
+        document = formats.read(source, formats.ReadOptions(**file.options))
         with staging.path(file, "poems").open("wb") as stream:
             found, contents = _write_poems(document, stream, progress)
-    except formats.ReadError as error:
+    except (OSError, DatabaseError, jobs.Cancelled):
+        raise
+    except Exception as error:
         # The headings stay, so that a wrong choice of columns can be put right.
-        file.error, file.found = str(error), asdict(Findings(headings=old.headings, layout=old.layout))
+        file.error, file.found = _cause(file, error), asdict(Findings(headings=old.headings, layout=old.layout))
         return
     contents.store(file)
     if file.leave_out and found.layout != old.layout:
         file.leave_out, found.ticks_lost = {}, True
     file.error, file.found = "", asdict(found)
+
+
+def _cause(file: UploadFile, error: Exception) -> str:
+    """Even a reader's own fault costs only the one file."""
+    if isinstance(error, formats.ReadError):
+        return str(error)
+    logger.error("Reading %s failed", file.name, exc_info=error)
+    return f"{file.name}: The reader failed on this file ({type(error).__name__}); try another format."
 
 
 def _write_poems(

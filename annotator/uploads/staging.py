@@ -80,6 +80,8 @@ def clear(upload: Upload) -> None:
 
 def discard(upload: Upload) -> None:
     if upload.job:
+        # A failure would else stay on the corpus's pages.
+        Job.objects.filter(pk=upload.job.pk, state=Job.State.FAILED).update(state=Job.State.CANCELLED)
         jobs.cancel(upload.job)
     Upload.objects.filter(pk=upload.pk).delete()
     clear(upload)

@@ -89,6 +89,7 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
     edits = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
     context = {
         "stanzas": text.stanzas,
+        "whole": text.whole,
         "chosen": request.GET.get("line", ""),
         "edits": edits[:30],
         "last_edit": edits.filter(undone=False).first(),
@@ -112,7 +113,8 @@ def take_scheme(request: Request, poem: Poem) -> HttpResponse:
     unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
     editing.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
     messages.success(request, _("The scheme now counts as the source’s annotation."))
-    return redirect(poem)
+    page = reverse("edit_poem" if request.POST.get("editing") else "poem", args=[poem.pk])
+    return redirect(f"{page}#unit-{unit_id}")
 
 
 @require_POST

@@ -103,7 +103,8 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
         reports, totals = preview.reports(found)
         page = Paginator(reports, _FILES_A_PAGE).get_page(request.GET.get("page"))
         return render(request, "corpora/report.html", context | {"page": page, "totals": totals})
-    if not found.files.exists() or found.files.filter(is_read=False).exists():
+    context["is_lost"] = found.files.exists() and not staging.folder(found).is_dir()
+    if context["is_lost"] or not found.files.exists() or found.files.filter(is_read=False).exists():
         return render(request, "corpora/unread.html", context)
     return _preview(request, found, context)
 

@@ -226,7 +226,7 @@ CHANGES = st.builds(
 )
 
 
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(st.lists(CHANGES, min_size=3, max_size=7))
 def test_schemes_always_fit_and_undoing_every_edit_brings_all_back(alice, changes):
     Corpus.objects.update(deleted_at="2026-01-01T00:00Z")

@@ -77,11 +77,27 @@ def test_licence_origin_annotator_and_gold_are_taken(curator, empty):
     assert (download.getvalue(), download["Content-Disposition"]) == (LABELLED, 'attachment; filename="a.jsonl"')
 
 
+def test_each_file_can_be_another_annotators_copy(curator, empty):
+    other = jsonl_file(poem(TIDE, NIGHT, schemes=["abcb"], id="ebb")).data
+    upload = send(curator, empty, {"a.jsonl": LABELLED, "b.jsonl": other})
+    correct(curator, upload, annotator="first")
+    save(curator, upload, annotator="second")
+    assert sorted(str(label.annotator) for label in Annotation.objects.all()) == ["first", "first", "second"]
+    assert Poem.objects.count() == 1
+
+
 def test_a_bad_file_is_named_with_line_and_cause_and_the_others_load(curator, empty):
     upload = send(curator, empty, {"good.jsonl": LABELLED, "bad.xml": b"<TEI>\n<lg>\n<l>a</lg>", "none.txt": b""})
     for page in (curator.get(upload.get_absolute_url()), save(curator, upload)):
         assert "bad.xml, line 3: " in page.text
         assert "none.txt: The file is empty." in page.text
+    assert Poem.objects.count() == 1
+
+
+def test_a_fault_in_a_reader_costs_only_that_file(curator, empty, monkeypatch):
+    monkeypatch.setattr("corpora.formats.text.read", lambda file, options: [][0])
+    upload = send(curator, empty, {"a.txt": GERMAN.encode(), "good.jsonl": LABELLED})
+    assert "a.txt: The reader failed on this file" in save(curator, upload).text
     assert Poem.objects.count() == 1
 
 
