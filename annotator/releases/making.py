@@ -108,7 +108,8 @@ def _read(corpus: Corpus, details: Details) -> _Reading:
 def _freeze(run: jobs.Run, corpus: Corpus, read: _Reading) -> Release:
     last, today = corpus.releases.order_by("number").last(), timezone.localdate()
     number = last.number + 1 if last else 1
-    facts = read.facts | {"number": number, "title": f"{corpus.name}, release {number}", "date": today.isoformat()}
+    facts: card.Facts = dict(read.facts)
+    facts |= {"number": number, "title": f"{corpus.name}, release {number}", "date": today.isoformat()}
     if facts["licence"]:
         facts["notes"] = [*facts["notes"], f"Terms of the schemes: {facts['licence']}"]
     listed: list[dict[str, Any]] = []
