@@ -66,12 +66,14 @@ def addresses() -> Iterator[str]:
     corpus = Corpus.objects.get()
     yield from ("/", corpus.get_absolute_url())
     yield from (f"{corpus.get_absolute_url()}poems/?{query}" for query in [*SEARCHES, *(f"state={s}" for s in STATES)])
+    longest_stanza = corpus.poems.latest("longest_stanza")
     by_length = corpus.poems.order_by("line_count")
     yield from (by_length[(by_length.count() - 1) * share // 100].get_absolute_url() for share in (50, 99, 100))
+    yield longest_stanza.get_absolute_url()
 
 
 def measure_pages() -> bool:
-    """The median of five requests, without the network. The poems are the median, 99th percentile and longest."""
+    """The median of five requests each. Poems: the median, 99th percentile, longest, and with the longest stanza."""
     from django.test import Client
 
     from annotator.models import User

@@ -5,8 +5,8 @@ from operator import attrgetter
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
-# Both SQLite and PostgreSQL take three times as many in one statement.
-_VALUES = 10_000
+# In one statement. More are no quicker, and SQLite keeps its last hundred statements in memory.
+_VALUES = 2000
 
 
 def insert(rows: Sequence[models.Model]) -> None:

@@ -1,7 +1,10 @@
 """One poem with all that is known of its units."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from django.core.paginator import Page, Paginator
 
 from annotator.models import Annotation, Gold
 from corpora import texts
@@ -9,6 +12,8 @@ from corpora.models import Poem, Unit
 from corpora.verse import Scheme
 from scoring import suggestions
 from scoring.models import Suggestion
+
+_LINES_A_PAGE = 600
 
 
 @dataclass(frozen=True)
@@ -33,16 +38,25 @@ class ShownUnit:
         return ("suggestion", self.suggestion.scheme) if self.suggestion else ("", None)
 
 
-def units_of(text: texts.Text) -> list[ShownUnit]:
-    """The stanzas, and then the whole poem if it is a unit."""
-    gold = {found.unit_id: found for found in Gold.objects.filter(unit__poem=text.poem)}
-    suggested = suggestions.current(unit.pk for unit in text.units)
+def page_of(text: texts.Text, number: str | None, *, unit_id: str | None = None) -> Page[list[Unit]]:
+    """A very long poem comes in parts, one a page. `unit_id` asks for the part that has that unit."""
+    parts, lines = [list[Unit]()], 0
+    for unit in text.units:
+        if lines and lines + len(unit.lines) > _LINES_A_PAGE:
+            parts, lines = [*parts, []], 0
+        parts[-1].append(unit)
+        lines += len(unit.lines)
+    holding = (n for n, part in enumerate(parts, 1) if any(str(unit.pk) == unit_id for unit in part))
+    return Paginator(parts, 1).get_page(number or next(holding, 1))
+
+
+def describe(units: Sequence[Unit]) -> list[ShownUnit]:
+    gold = Gold.objects.in_bulk([unit.pk for unit in units])
+    suggested = suggestions.current(unit.pk for unit in units)
     answers = defaultdict(list)
-    for answer in (
-        Annotation.objects.filter(unit__poem=text.poem).select_related("annotator", "campaign").order_by("pk")
-    ):
+    for answer in Annotation.objects.filter(unit__in=units).select_related("annotator", "campaign").order_by("pk"):
         answers[answer.unit_id].append(answer)
-    return [ShownUnit(unit, gold.get(unit.pk), answers[unit.pk], suggested.get(unit.pk)) for unit in text.units]
+    return [ShownUnit(unit, gold.get(unit.pk), answers[unit.pk], suggested.get(unit.pk)) for unit in units]
 
 
 def neighbours(poem: Poem) -> tuple[int | None, int | None]:

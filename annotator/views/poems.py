@@ -53,7 +53,9 @@ def _about(text: texts.Text) -> dict[str, Any]:
 @_poem_view
 def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
-    related = {"units": shown.units_of(text), "neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    page = shown.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
+    related: dict[str, Any] = {"neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    related |= {"page": page, "units": shown.describe(page[0])}
     return render(request, "corpora/poem.html", _about(text) | related)
 
 

@@ -67,3 +67,10 @@ def test_a_poem_is_found_and_mended_on_a_phone(new_page, live_server, carla):
     expect(page.locator(".verse .letter")).to_have_text(list("abab"))
     assert serious_problems(page) == []
     assert texts_of(corpus)[0] == TIDE
+
+
+def test_a_link_reaches_the_last_stanza_of_a_very_long_poem(page, live_server, carla):
+    last = stanzas(corpus_of({"stanzas": [{"lines": TIDE}] * 200 + [{"lines": NIGHT}]}))[-1]
+    log_in(page, live_server, carla).goto(live_server.url + last.get_absolute_url())
+    expect(page.get_by_text("the herring turn")).to_be_in_viewport()
+    expect(page.get_by_text("Page 2 of 2")).to_be_visible()
