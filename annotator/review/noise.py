@@ -27,9 +27,15 @@ _Counts = tuple[int, int, int]
 
 
 def latest(corpus: Corpus) -> dict[str, Any] | None:
-    """The figures of the newest sample that has any, as plain data; see `figures`."""
-    samples = corpus.noise_samples.filter(readings__scheme__isnull=False).distinct().order_by("-pk")
-    return next(filter(None, map(figures, samples)), None)
+    """The newest sample's `figures`, as plain data. An unfinished sample yields to an older one with more readings."""
+    best = None
+    for sample in corpus.noise_samples.order_by("-pk"):
+        found = figures(sample)
+        if found and (best is None or found["read"] > best["read"]):
+            best = found
+        if found and (is_adopted(sample) or next_reading(sample) is None):
+            break
+    return best
 
 
 def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str = Scope.STANZA) -> NoiseSample:

@@ -14,8 +14,8 @@ function press(key) {
 
 function isForThePage(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
-  if (event.target.closest("input:not([type=checkbox]), select, textarea")) return false;
-  if (event.key === "Enter") return !event.target.closest("a, summary, button:not([data-key=enter])");
+  if (event.target.closest("input:not([type=checkbox]), .filters select, textarea")) return false;
+  if (event.key === "Enter") return !event.target.closest("a, summary, select, button:not([data-key=enter])");
   return /^[a-z]$/i.test(event.key);
 }
 

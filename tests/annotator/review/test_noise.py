@@ -66,6 +66,13 @@ def test_making_the_readings_gold_freezes_the_figures_and_can_be_undone(sample, 
     assert wrong(sample.corpus, "after") == (1, 4)
 
 
+def test_a_sample_that_is_barely_begun_does_not_replace_a_finished_one(sample, carla):
+    newer, (slip, unflagged, _) = noise.draw(sample.corpus, carla, seed=7), stanzas(sample.corpus)
+    for unit, seed in ((slip, sample.seed), (unflagged, 7)):
+        noise.read(newer, {unit.pk: parse("abab")}, carla)
+        assert noise.latest(sample.corpus)["seed"] == seed
+
+
 def test_each_annotator_has_a_rate_of_their_own(corpus, carla, alice, bob):
     campaign, unit = campaign_for(corpus), stanzas(corpus)[0]
     annotate(unit, alice, "abab", campaign)
