@@ -127,12 +127,12 @@ def _assonances(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault,
 def _weight(faults: dict[Pair, tuple[Fault, float]], suspicion: float) -> float:
     """The clearest false pair plus the clearest missed one, so that length adds nothing and a slip shows twice.
 
-    It counts only as far as the scheme as a whole is suspect.
+    One pair counts only as far as the whole scheme is suspect. Evidence both ways counts even against the poem's form.
     """
     missed = [nats for fault, nats in faults.values() if fault in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
     false = [nats for fault, nats in faults.values() if fault not in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
-    clearest = max(missed, default=0.0) + max(false, default=0.0)
-    return min(clearest, suspicion) + suspicion / (suspicion + _SURE)
+    clearest = max(missed, default=0.0), max(false, default=0.0)
+    return max(min(sum(clearest), suspicion), 2 * min(clearest)) + suspicion / (suspicion + _SURE)
 
 
 def _mended(scheme: Scheme, best: Scheme, faults: dict[Pair, tuple[Fault, float]], *, assonance: bool) -> Scheme:

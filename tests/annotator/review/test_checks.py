@@ -129,3 +129,9 @@ def test_only_the_annotator_who_slipped_is_named():
 def test_a_clear_slip_outranks_a_long_stanza_and_a_line_fault():
     slip, long, fault = evidence("abba"), evidence("abcdefgh", heard="aabbccdd"), evidence("abab", broken=0)
     assert checks.doubt(raised(slip)) > checks.doubt(raised(long)) > checks.doubt(raised(fault))
+
+
+def test_a_slip_that_is_clear_by_sound_ranks_high_even_if_the_form_is_a_common_one():
+    slip, missed = evidence("abba"), evidence("abcb")
+    slip.hearing.suspicion = lambda scheme: 1.0
+    assert checks.doubt(raised(slip)) > checks.doubt(raised(missed))
