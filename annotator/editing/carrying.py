@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotator import annotations, gold
 from annotator.editing.projection import Shift
 from annotator.models import Annotation, Basis, Gold, Revision, User
-from corpora.models import Unit
+from corpora.models import Scope, Unit
 from corpora.verse import Scheme
 
 _State = Annotation.State
@@ -103,7 +103,7 @@ class Carrier:
         annotations.save(changed, Revision.Reason.TEXT, by=self.by)
 
     def _is_stanza(self, unit_id: int) -> bool:
-        return any(unit.pk == unit_id and unit.scope == "stanza" for unit in self.units)
+        return any(unit.pk == unit_id and unit.scope == Scope.STANZA for unit in self.units)
 
     def _next(self, key: str, own: Mapping[int, Annotation], unit: Unit) -> Annotation | None:
         """One person's annotation of the unit as it is to be, as a copy: the others may still need the old values."""

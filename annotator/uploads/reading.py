@@ -88,8 +88,8 @@ def read(upload: Upload, run: jobs.Run) -> None:
     done, total = 0, sum(file.size for file in files) + 1
 
     def progress(written: int) -> None:
-        # What is written is about half as much again as a large file, and its exact size is not known before.
-        run.progress(done + min(written * 2 // 3, file.size), total)
+        # What is written is somewhat larger than the file, by how much is not known before.
+        run.progress(done + min(written * 3 // 4, file.size), total)
 
     for file in files:
         _read_file(file, progress)

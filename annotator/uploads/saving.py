@@ -1,6 +1,5 @@
 """Importing an upload as the curator left it."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 
 from annotator import importing
@@ -13,17 +12,15 @@ def import_upload(upload: Upload, run: jobs.Run) -> None:
     files = list(upload.files.order_by("number"))
     wanted = [file for file in files if file.ticked and not file.error]
     unread = [importing.FileReport(file.name, error=file.error) for file in files if file.error]
+    items = (_item(upload, file) for file in wanted)
     total = sum(file.found["poems"] for file in wanted) + 1
-
-    def items() -> Iterator[importing.Item]:
-        return (_item(upload, file) for file in wanted)
 
     def record(reports: list[importing.FileReport]) -> None:
         Upload.objects.filter(pk=upload.pk).update(reports=[asdict(report) for report in unread + reports])
         upload.files.all().delete()
 
     importing.import_files(
-        upload.corpus, items(), progress=lambda poems: run.progress(poems, total), confirm=run.confirm, record=record
+        upload.corpus, items, progress=lambda poems: run.progress(poems, total), confirm=run.confirm, record=record
     )
     staging.clear(upload)
 

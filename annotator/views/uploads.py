@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, cast
 
 from django.conf import settings
@@ -144,7 +145,8 @@ def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
     elif request.htmx:
         # Sent at each change, so that nothing is lost on the way to a file or the next page.
         (form := SaveForm(request.POST)).full_clean()
-        _note(request, found, form)
+        with suppress(InputError):  # the click that saves it all may have overtaken this
+            _note(request, found, form)
         return HttpResponse(status=204)
     return redirect(found)
 

@@ -210,6 +210,22 @@ def test_a_change_that_makes_no_sense_is_explained(curator, corpus, data):
     assert (lines(), text().poem.version) == ([TIDE, NIGHT], 0)
 
 
+def test_a_stanza_that_an_edit_makes_worth_asking_opens_the_seat_again(alice):
+    corpus = corpus_of(poem(TIDE, [NIGHT[0] + " " + NIGHT[1]]))
+    campaign = campaigns.create(corpus, name="Seminar", overlap=1)
+    Seat.objects.update(done=True, holder=alice)
+    annotate(stanzas(corpus)[0], alice, "abab", campaign, seat=Seat.objects.get())
+    edit("split_line", 4, at=len(NIGHT[0]))
+    assert Seat.objects.values_list("done", "holder").get() == (False, None)
+    assert answers("alice") == [("submitted", "abab")]
+
+
+def test_a_duplicate_can_be_made_a_poem_of_its_own(curator):
+    campaign = campaigns.create(corpus_of(EBB, EBB | {"id": "again"}), name="Seminar")
+    curator.post(reverse("keep_duplicate", args=[Poem.objects.get(key="again").pk]), {"version": 0})
+    assert campaign.tasks.count() == 2
+
+
 def test_an_edited_poem_is_still_known_when_another_copy_of_its_file_comes():
     corpus_of(EBB)
     edit("correct", 0, text="The haven empties with the tide,", end_word="tide")
