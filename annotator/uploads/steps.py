@@ -99,14 +99,13 @@ def tick_poems(file: UploadFile, unticked: Mapping[int, Collection[int] | None],
         file.save(update_fields=["leave_out"])
 
 
-def save(upload: Upload, *, by: User | None = None, **said: Any) -> None:
-    """Have the ticked files imported. `said` is as for `note`."""
+def save(upload: Upload, *, by: User | None = None) -> None:
+    """Have the ticked files imported."""
     with _changing(upload):
         if upload.files.filter(is_read=False).exists():
             raise InputError(_("Some files have not been read yet."))
         if not upload.files.filter(ticked=True, error="").exists():
             raise InputError(_("There is nothing to save: tick at least one file that can be read."))
-        Upload.objects.filter(pk=upload.pk).update(**said)
         _start("import_upload", upload, by)
 
 

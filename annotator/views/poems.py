@@ -81,13 +81,9 @@ def metadata(request: Request, poem: Poem) -> HttpResponse:
 
 @_poem_view
 def edit(request: Request, poem: Poem) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            messages.success(request, _edit(request, poem))
-        except InputError as error:
-            messages.error(request, str(error))
-        return redirect(f"{reverse('edit_poem', args=[poem.pk])}#line-{_number(request, 'line')}")
     text = texts.load([poem])[0]
+    if request.method == "POST":
+        return _edit_and_return(request, text)
     edits = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
     context = {
         "stanzas": text.stanzas,
@@ -97,6 +93,24 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
         "last_edit": edits.filter(undone=False).first(),
     }
     return render(request, "corpora/edit.html", _about(text) | context)
+
+
+def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
+    """Lead back to the place of the edit, whose line may be gone."""
+    poem, line = before.poem, _number(request, "line")
+    ids = [pk for unit in before.stanzas for pk in unit.line_ids]
+    try:
+        said = _edit(request, poem)
+    except InputError as error:
+        said = ""
+        messages.error(request, str(error))
+    after = texts.load([poem])[0]
+    if said:
+        offer = _("A source’s scheme fits now; confirm it below its stanza.") if editing.offers(after) else ""
+        messages.success(request, f"{said} {offer}")
+    now = [pk for unit in after.stanzas for pk in unit.line_ids]
+    near = now[min(ids.index(line), len(now) - 1)] if line in ids and line not in now else line
+    return redirect(reverse("edit_poem", args=[poem.pk]) + (f"#line-{near}" if "line" in request.POST else ""))
 
 
 def _edit(request: Request, poem: Poem) -> str:

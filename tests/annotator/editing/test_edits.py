@@ -226,6 +226,12 @@ def test_a_duplicate_can_be_made_a_poem_of_its_own(curator):
     assert campaign.tasks.count() == 2
 
 
+@pytest.mark.parametrize(("action", "line", "anchor"), [("join_lines", 5, 6), ("drop_stanza", 5, 3)])
+def test_an_edit_leads_back_to_its_place(curator, corpus, action, line, anchor):
+    response = curator.post(reverse("edit_poem", args=[text().poem.pk]), {"action": action, "line": line, "version": 0})
+    assert response.url.endswith(f"#line-{anchor}")
+
+
 def test_an_edited_poem_is_still_known_when_another_copy_of_its_file_comes():
     corpus_of(EBB)
     edit("correct", 0, text="The haven empties with the tide,", end_word="tide")
