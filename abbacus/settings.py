@@ -104,6 +104,8 @@ DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+# A job whose worker is silent for this long passes to another.
+JOB_LEASE = timedelta(seconds=float(os.environ.get("ABBACUS_LEASE_SECONDS", 30)))
 CELERY_APP = "abbacus.celery.app"
 
 AUTH_USER_MODEL = "annotator.User"

@@ -19,17 +19,19 @@ class Site:
         inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
         self.home, self.env = home, inherited | {"ABBACUS_HOME": str(home), **variables}
         self.log = home.with_suffix(".log")
-        self.process = self.url = None
+        self.command, self.process, self.url = COMMAND, None, None
 
     def run(self, *args, check=True):
-        done = subprocess.run([*COMMAND, *map(str, args)], env=self.env, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            [*self.command, *map(str, args)], env=self.env, cwd=self.home.parent, capture_output=True, encoding="utf-8"
+        )
         assert not check or done.returncode == 0, done.stderr
         return done
 
     def start(self, *args, port=0):
         with self.log.open("w") as log:
-            command = [*COMMAND, "serve", "--no-browser", "--port", str(port), *args]
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log)
+            command = [*self.command, "serve", "--no-browser", *args, "--port", str(port)]
+            self.process = subprocess.Popen(command, env=self.env, cwd=self.home.parent, stdout=log, stderr=log)
         self.port = int(wait_for(lambda: self._find(r"listens on port (\d+)")))
         self.url = f"http://127.0.0.1:{self.port}"
         wait_for(self._is_healthy)

@@ -138,5 +138,7 @@ def get_upload(request: Request, corpus_id: Id, upload_id: Id) -> Upload:
 
 @router.post("/corpora/{int:corpus_id}/uploads/{int:upload_id}/save", response={202: UploadOut})
 def save_upload(request: Request, corpus_id: Id, upload_id: Id, given: SaveIn) -> Any:
-    uploads.save(get_upload(request, corpus_id, upload_id), by=request.user, **cleaned(SaveForm(given.dict())))
+    upload = get_upload(request, corpus_id, upload_id)
+    uploads.note(upload, {}, **cleaned(SaveForm(given.dict())))
+    uploads.save(upload, by=request.user)
     return Status(202, get_upload(request, corpus_id, upload_id))

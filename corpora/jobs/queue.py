@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -18,7 +17,6 @@ from corpora.jobs.running import execute
 from corpora.models import Corpus, Job
 
 TASK_NAME = "abbacus.run_job"
-RESEND_AFTER = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
 _held: ContextVar[list[int] | None] = ContextVar("held", default=None)
@@ -51,7 +49,7 @@ def send(job: Job) -> bool:
     except Exception as error:
         logger.warning("Job %s waits, because the broker does not answer: %s", job.pk, error)
         return False
-    Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(due_at=timezone.now() + RESEND_AFTER)
+    Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(due_at=timezone.now() + settings.JOB_LEASE)
     return True
 
 

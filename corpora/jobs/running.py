@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -17,7 +18,6 @@ from corpora.jobs.registry import kinds
 from corpora.models import Job
 from corpora.verse import InputError
 
-LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
 _REPORT_EVERY = 0.5
 
@@ -48,7 +48,7 @@ class Run:
 
     def confirm(self) -> None:
         """Call in the transaction that stores a result: raises Cancelled unless this run still holds the job."""
-        if not self._row().update(due_at=timezone.now() + LEASE):
+        if not self._row().update(due_at=timezone.now() + settings.JOB_LEASE):
             raise Cancelled
 
 
@@ -58,7 +58,7 @@ def _renewing(run: Run) -> Iterator[None]:
     ended = threading.Event()
 
     def renew() -> None:
-        while not ended.wait(LEASE.total_seconds() / 4):
+        while not ended.wait(settings.JOB_LEASE.total_seconds() / 4):
             with suppress(DatabaseError, Cancelled):
                 run.confirm()
             connection.close()
@@ -74,7 +74,7 @@ def execute(job_id: int, *, watch: Callable[[Job, int, int], None] | None = None
     """Run the job if it is waiting. A message that arrives twice finds it taken."""
     lease = uuid.uuid4().hex
     taken = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-        state=Job.State.RUNNING, lease=lease, attempts=F("attempts") + 1, due_at=timezone.now() + LEASE
+        state=Job.State.RUNNING, lease=lease, attempts=F("attempts") + 1, due_at=timezone.now() + settings.JOB_LEASE
     )
     if not taken or not (job := Job.objects.filter(pk=job_id, lease=lease).first()):
         return

@@ -15,7 +15,7 @@ from corpora.verse import notation
 from tests import factories
 from tests.annotator.releases.helpers import export, pairs, records, rows, set_gold, unzipped, whole_unit
 from tests.factories import NIGHT, TIDE, WHEEL, corpus_of, poem
-from tests.shared import SHARED, needs_shared
+from tests.shared import SHARED, needs_shared, tei_schema
 
 MANY = [f"the line that ends in {first}{second}o" for first in "bcdfgh" for second in "lmnrs" for _ in range(2)]
 HARD = [
@@ -205,7 +205,7 @@ def dtr(count):
 
 @needs_shared
 def test_the_tei_is_valid(db):
-    schema = etree.RelaxNG(file=str(SHARED / "schemas/tei_all.rng"))
+    schema = tei_schema()
     corpus = load("Mixed", [*dtr(2), factories.jsonl_file(*HARD)], as_gold=True, licence="CC0 <&>")
     schema.assertValid(etree.fromstring(export(corpus, "tei").encode()))
     schema.assertValid(etree.fromstring(export(corpus, "tei", "--basis", "curator").encode()))

@@ -6,7 +6,7 @@ from lxml import etree
 from corpora import formats
 from corpora.verse import Poem, Problem, Repair, Scheme, Stanza, notation
 from tests.corpora.formats.support import EBB, FLOOD, poems
-from tests.shared import SHARED, needs_shared
+from tests.shared import needs_shared, tei_schema
 from tests.strategies import schemes
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -94,6 +94,6 @@ def test_a_scheme_edited_in_one_csv_column_only_is_not_trusted():
 
 @needs_shared
 def test_written_tei_is_valid():
-    schema = etree.RelaxNG(file=str(SHARED / "schemas/tei_all.rng"))
+    schema = tei_schema()
     for export in (written(varied(), "tei", notes=["CC0", "From a test"]), written([], "tei")):
         schema.assertValid(etree.fromstring(export.encode()))

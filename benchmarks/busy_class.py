@@ -1,0 +1,57 @@
+"""100 students, with 2 s between stanzas, on the real server while a worker imports and scores poems.
+
+Runs on SQLite, then on PostgreSQL with Redis. All traffic stays on loopback.
+"""
+
+import gzip
+import statistics
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+from benchmarks.common import SHARED
+from tests import classroom, services
+from tests.site import Site
+
+STUDENTS, STANZAS, PAUSE = 100, 20, 2.0
+CLASS_POEMS, IMPORTED_POEMS = 2200, 20_000
+
+
+def measure(name: str, folder: Path, **variables: str) -> None:
+    site = Site(folder / name, **variables)
+    site.run("import_poems", "--corpus", "Class", folder / "class.jsonl")
+    try:
+        students = classroom.enrol(site.start(), STUDENTS)
+        classroom.inside(site, "start_import", str(folder / "more.jsonl"))
+
+        def work(number: int) -> None:
+            time.sleep(PAUSE * number / STUDENTS)
+            students[number].work(STANZAS, PAUSE)
+
+        with ThreadPoolExecutor(STUDENTS) as pool:
+            list(pool.map(work, range(STUDENTS)))
+        beside = classroom.inside(site, "results")
+        classroom.assert_nothing_lost(site, students)
+    finally:
+        site.stop()
+    waits = [1000 * wait for student in students for wait in student.waits]
+    cuts = statistics.quantiles(waits, n=100)
+    print(f"{name}: {len(waits)} answers, none lost or doubled")
+    print(f"  median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms (target 150), longest {max(waits):.0f} ms")
+    print(f"  at the end: {beside['poems']} poems, {beside['suggestions']} suggestions")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name, gzip.open(SHARED / "corpora/dlk.jsonl.gz") as dlk:
+        folder = Path(name)
+        (folder / "class.jsonl").write_bytes(b"".join(islice(dlk, CLASS_POEMS)))
+        (folder / "more.jsonl").write_bytes(b"".join(islice(dlk, IMPORTED_POEMS)))
+        measure("SQLite", folder)
+        with services.postgres(fsync=True) as postgres, services.redis() as redis:
+            measure("PostgreSQL", folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+import sysconfig
+from urllib.request import Request, urlopen
+
+from tests.shared import ROOT
+
+
+def test_the_wheel_serves_outside_the_checkout(new_site, tmp_path):
+    """The new environment borrows the dependencies, but not the checkout's own editable install."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT], check=True)
+    (wheel,) = tmp_path.glob("abbacus-*.whl")
+    subprocess.run([*pip, "--python", tmp_path / "env/bin/python", "install", "--no-deps", wheel], check=True)
+    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + os.linesep)
+
+    site = new_site()
+    site.command = [str(tmp_path / "env/bin/abbacus")]
+    site.start()
+    page = urlopen(Request(f"{site.url}/login/", headers={"Accept-Language": "de"})).read().decode()
+    assert "Zum Inhalt" in page
+    assert b".verse" in urlopen(f"{site.url}/static/css/verse.css").read()
+    (tmp_path / "poem.txt").write_text("The harbour empties with the tide,\nand every boat lies on its side.\n")
+    assert '"suggestion": {"groups": [0, 0]' in site.run("tag", tmp_path / "poem.txt").stdout
+    code = "from annotator import demo, campaigns; print(demo.load(User.objects.create()).poems.count(), demo.__file__)"
+    assert f"15 {packages}" in site.run("shell", "--command", code).stdout

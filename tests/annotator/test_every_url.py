@@ -1,0 +1,143 @@
+"""Every route, as each kind of visitor. A new route is a curator's until it is listed here."""
+
+import re
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from annotator import accounts, campaigns, uploads
+from annotator.models import Membership
+from annotator.releases import making
+from annotator.review import decisions, noise
+from annotator.review.desk import open_unit
+from annotator.uploads.receiving import Part
+from corpora.models import Job
+from corpora.verse import notation
+from scoring import versions
+from scoring.srn.modelfile import SHIPPED_MODEL
+from tests import factories
+
+pytestmark = pytest.mark.django_db
+
+MARKUP = "<b id=x>\"'&"
+SECRET = "only-bob-wrote-this"
+OPEN_TO_ALL = re.compile(r"/(healthz|language/|login/|logout/|welcome/|join/|oidc/|api/v1/(docs|openapi.json|$))")
+OPEN_TO_USERS = re.compile(r"/(password/|tokens/|api/v1/campaigns$|$)")
+OPEN_TO_MEMBERS = re.compile(r"/(work/|api/v1/campaigns/\d+/(next|annotations))")
+GARBAGE = ["x\0", "-1", "9" * 30, "²"]
+QUERY_KEYS = "page word q author year year_from year_to scheme state reason annotator first second minimum seed to file"
+
+
+def routes(patterns, prefix="/"):
+    for entry in patterns:
+        if isinstance(entry, URLResolver):
+            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
+        else:
+            yield prefix + str(entry.pattern)
+
+
+@pytest.fixture
+def urls(carla, alice, bob, dora):
+    """A site with one of everything, and markup wherever a user can put text."""
+    marked = [f"{MARKUP} {line}" for line in factories.TIDE]
+    poem = factories.poem(marked, factories.NIGHT, schemes=["abba"], id=MARKUP, title=MARKUP, author=MARKUP, year=2026)
+    corpus = factories.corpus_of(poem, name=MARKUP, annotator=MARKUP, licence=MARKUP, label_origin=MARKUP)
+    campaign = campaigns.create(corpus, name=MARKUP, guidelines=MARKUP, blind_percent=100)
+    Membership.objects.bulk_create([Membership(campaign=campaign, user=user) for user in (alice, bob)])
+    Membership.objects.create(campaign=campaigns.create(corpus, name="Other"), user=dora, role="curator")
+    for user in (carla, alice, bob):
+        user.name = f"{MARKUP} {user.username}"
+        user.save()
+    first, second = factories.stanzas(corpus)
+    factories.annotate(first, alice, "abab", campaign, blind=True, comment=MARKUP)
+    factories.annotate(first, bob, "aabb", campaign, blind=True, comment=f"{MARKUP} {SECRET}", doubt=True)
+    factories.run_jobs()
+    decision = decisions.confirm(second, notation.parse("aabb"), carla, seen=open_unit(second).stamp)
+    making.start(corpus, making.Details(creators=MARKUP, licence=MARKUP, description=MARKUP))
+    upload = uploads.receive(corpus, [Part.of(MARKUP, factories.jsonl_file(poem).data)])
+    factories.run_jobs()
+    accounts.issue_token(carla, MARKUP)
+    ids = {
+        "corpus_id": corpus.pk,
+        "campaign_id": campaign.pk,
+        "poem_id": first.poem_id,
+        "unit_id": first.pk,
+        "user_id": bob.pk,
+        "source_id": corpus.sources.get().pk,
+        "upload_id": upload.pk,
+        "file_id": upload.files.get().pk,
+        "decision_id": decision.pk,
+        "sample_id": noise.draw(corpus, carla).pk,
+        "release_id": corpus.releases.get().pk,
+        "model_id": versions.add(SHIPPED_MODEL, MARKUP).pk,
+        "job_id": Job.objects.first().pk,
+        "token_id": carla.api_tokens.get().pk,
+        "token": campaign.join_token,
+        "number": 1,
+    }
+    filled = [
+        re.sub(r"<(?:\w+:)?(\w+)>", lambda m: str(ids[m[1]]), route) for route in routes(get_resolver().url_patterns)
+    ]
+    return [*filled, f"/campaigns/{campaign.pk}/agreement/pair/?first={alice.pk}&second={bob.pk}"]
+
+
+def visit(user, urls):
+    """Yield each URL's answers to GET and POST. Whatever a request changes is rolled back."""
+    for url in urls:
+        for method in ("get", "post"):
+            with transaction.atomic():
+                client = Client()
+                if user.is_authenticated:
+                    client.force_login(user)
+                    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {accounts.issue_token(user, 'test')}"
+                response = client.get(url) if method == "get" else client.post(url, **well_formed(url))
+                text = response.getvalue().decode(errors="replace")
+                transaction.set_rollback(True)
+            assert response.status_code < 500, url
+            assert "<b id=x>" not in text or "html" not in response.get("Content-Type", "") or is_download(response), (
+                url
+            )
+            yield url, response, text
+
+
+def well_formed(url):
+    """The API looks at a request's form before its permission."""
+    if url.endswith("/uploads"):
+        return {"data": {"files": SimpleUploadedFile("poem.txt", b"tide\nside")}}
+    body = dict.fromkeys(["name", "scheme", "stamp", "ticket", "token"], "abab")
+    return {"data": body, "content_type": "application/json"} if url.startswith("/api/") else {}
+
+
+def is_download(response):
+    return response.get("Content-Disposition", "").startswith("attachment")
+
+
+def is_refused(response):
+    return response.status_code in (401, 403, 404, 405) or response.get("Location", "").startswith("/login/")
+
+
+def test_each_visitor_gets_what_is_theirs_and_markup_stays_text(urls, carla, alice, dora):
+    visitors = {
+        AnonymousUser(): [OPEN_TO_ALL],
+        dora: [OPEN_TO_ALL, OPEN_TO_USERS],
+        alice: [OPEN_TO_ALL, OPEN_TO_USERS, OPEN_TO_MEMBERS],
+    }
+    for user, allowed in visitors.items():
+        for url, response, text in visit(user, urls):
+            assert is_refused(response) or any(pattern.match(url) for pattern in allowed), (user, url)
+            assert SECRET not in text, (user, url)
+            assert '"suggestion":' not in text or url.startswith("/api/v1/openapi"), (user, url)
+
+    seen = list(visit(carla, urls))
+    assert [
+        url for url, response, _ in seen if response.status_code in (401, 403) and not OPEN_TO_MEMBERS.match(url)
+    ] == []
+    assert sum(SECRET in text for _, _, text in seen) >= 5
+
+    nonsense = ["&".join(f"{key}={value}" for key in QUERY_KEYS.split()) for value in GARBAGE]
+    pages = {url for url, response, _ in seen if response.status_code == 200 and "?" not in url}
+    assert len(list(visit(carla, [f"{url}?{query}" for url in pages for query in nonsense]))) > 100

@@ -1,0 +1,51 @@
+"""The part of `tests.classroom` that runs with the site's own database."""
+
+from django.db import transaction
+from django.db.models import Count
+from django.test import Client
+
+from annotator import campaigns, uploads
+from annotator.models import Annotation, Membership, Revision, Unchecked, User
+from annotator.uploads.receiving import Part
+from corpora import jobs
+from corpora.models import Corpus, Job, Poem, Unit
+from scoring.models import Suggestion
+
+
+@transaction.atomic
+def enrol(count):
+    campaign = campaigns.create(Corpus.objects.get(name="Class"), overlap=2)
+    sessions = []
+    for number in range(count):
+        user, client = User.objects.create_user(f"student-{number}"), Client()
+        Membership.objects.create(campaign=campaign, user=user)
+        client.force_login(user)
+        sessions.append(client.session.session_key)
+    return campaign.pk, sessions
+
+
+def start_import(path):
+    """Leave the import of a file into a new corpus to the workers."""
+    with open(path, "rb") as file, jobs.inline():  # noqa: PTH123
+        upload = uploads.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
+    uploads.save(upload)
+
+
+def answers():
+    given = Annotation.objects.filter(campaign__isnull=False)
+    return {
+        "tokens": list(Revision.objects.exclude(token="").values_list("token", flat=True)),
+        "annotations": given.count(),
+        "most_for_a_stanza": max(given.values("unit").annotate(n=Count("pk")).values_list("n", flat=True)),
+    }
+
+
+def results():
+    return {
+        "jobs": sorted(set(Job.objects.values_list("state", flat=True))),
+        "most_attempts": max(Job.objects.values_list("attempts", flat=True)),
+        "unchecked": Unchecked.objects.count(),
+        "poems": Poem.with_hidden.count(),
+        "units": Unit.with_hidden.count(),
+        "suggestions": Suggestion.objects.count(),
+    }
