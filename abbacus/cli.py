@@ -3,8 +3,12 @@
 import io
 import os
 import sys
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+_APPS = ("abbacus", "annotator", "scoring", "corpora")
 
 
 def main() -> None:
@@ -12,4 +16,20 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are files: the same bytes on every platform and in every locale.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    execute_from_command_line(sys.argv)
+    try:
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(_overview())
+        elif sys.argv[1:] in (["version"], ["--version"]):
+            print(version("abbacus"))
+        else:
+            execute_from_command_line(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _overview() -> str:
+    """Django's own list would bury these among its thirty."""
+    django.setup()
+    ours = sorted((name, app) for name, app in get_commands().items() if app in _APPS)
+    rows = [f"  {name:14}{load_command_class(app, name).help.partition('. ')[0].rstrip('.')}" for name, app in ours]
+    return "\n".join(["Usage: abbacus COMMAND. Start with `abbacus serve`; add --help to any command.", "", *rows])

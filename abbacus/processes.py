@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from typing import NoReturn
 
 from django.conf import settings
@@ -97,6 +98,7 @@ def show_life(queue: str) -> str:
     def heartbeat() -> None:
         Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": timezone.now()})
 
+    Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
     in_background(heartbeat, _BEAT_SECONDS)
     return name
 

@@ -58,4 +58,5 @@ def _fault(request: HttpRequest, error: Exception) -> HttpResponse:
 
 urls = api.urls
 for _pattern in urls[0]:  # a token stands in for the login
-    login_not_required(_pattern.callback)  # type: ignore[union-attr]
+    if _pattern.callback:
+        login_not_required(_pattern.callback)

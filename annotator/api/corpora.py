@@ -126,7 +126,7 @@ def _with_units(poems: list[Poem]) -> list[dict[str, Any]]:
 def upload_files(request: Request, corpus_id: Id, files: File[list[UploadedFile]]) -> Any:
     """The first step of an import. Ask for the upload until it is `ready`, then save it."""
     corpus = curated_corpus(request.user, corpus_id)
-    parts = [Part(file.name or "", file, 0, file.size or 0) for file in files]  # type: ignore[arg-type]
+    parts = [Part(file.name or "", file, 0, file.size or 0) for file in files]
     return Status(202, get_upload(request, corpus_id, uploads.receive(corpus, parts, by=request.user).pk))
 
 

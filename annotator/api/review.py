@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -12,6 +12,8 @@ from corpora.models import Unit
 from corpora.verse import notation
 
 router = Router(tags=["flags"])
+
+_Code = Annotated[str, Field(pattern="^[a-z_]*$")]
 
 
 class FlagOut(Schema):
@@ -47,9 +49,7 @@ class DecisionOut(Schema):
 
 
 @router.get("/corpora/{int:corpus_id}/flags", response=Page[ItemOut])
-def list_flags(
-    request: Request, corpus_id: Id, paging: Query[Paging], code: str = Query("", pattern="^[a-z_]*$")
-) -> Any:  # type: ignore[type-arg]
+def list_flags(request: Request, corpus_id: Id, paging: Query[Paging], code: _Code = "") -> Any:
     """The review queue, most doubtful first."""
     found = queue.open_items(curated_corpus(request.user, corpus_id), filters=queue.Filters(reason=code))
     return page(found.select_related("unit"), paging)
