@@ -63,6 +63,9 @@ class SchemeForm(forms.Form):
 
     def clean_scheme(self) -> Scheme:
         text = self.cleaned_data["scheme"]
+        # Scholars write xaxa for a half-rhymed stanza, which would be stored as abab. Beside w or y, x is a letter.
+        if text.count("x") > 1 and not {"w", "y"} & set(text.lower()):
+            raise forms.ValidationError(_("Write - for an unrhymed line, not x. For a rhyme, take another letter."))
         try:
             begun = notation.parse(text or "-" * self.typing)
             if not self.typing or len(begun) > self.size:

@@ -37,6 +37,18 @@ class Case:
     gold: Gold | None = None
     verdicts: dict[Pair, Label] = field(default_factory=dict)
     dismissed: set[str] = field(default_factory=set)
+    # For a stanza whose whole poem has gold: that unit's id, and the stanza's part of the scheme.
+    in_poem: tuple[int, Scheme] | None = None
+
+    @property
+    def outranked_by(self) -> Scheme | None:
+        """What the exports give a stanza in place of its own gold, or where it has none."""
+        if self.in_poem is None:
+            return None
+        part = self.in_poem[1]
+        own = self.gold.scheme if self.gold else None
+        same = own and (own == part if part.assonance_groups else own.groups == part.groups)
+        return None if same else part
 
     @property
     def fixed(self) -> Scheme | None:
@@ -108,10 +120,15 @@ def load(poems: Iterable[Poem]) -> list[PoemCases]:
             case.gold = found
     _add_answers(cases, ids, {campaign.pk: campaign for campaign in campaigns})
     _add_decisions(cases, ids)
-    return [
-        PoemCases(text, [cases[unit.pk] for unit in text.stanzas], cases[text.whole.pk] if text.whole else None)
-        for text in loaded
-    ]
+    return [_poem_cases(text, cases) for text in loaded]
+
+
+def _poem_cases(text: texts.Text, cases: dict[int, Case]) -> PoemCases:
+    poem = PoemCases(text, [cases[unit.pk] for unit in text.stanzas], cases[text.whole.pk] if text.whole else None)
+    if poem.whole and poem.whole.gold:
+        for case, span in poem.spans():
+            case.in_poem = poem.whole.unit.pk, poem.whole.gold.scheme.select(span)
+    return poem
 
 
 def of_units(unit_ids: Iterable[int]) -> dict[int, Case]:

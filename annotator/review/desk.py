@@ -82,7 +82,7 @@ class Desk:
     def proposal(self) -> Scheme | None:
         if self.item and self.item.open:
             return cast(Scheme | None, self.item.proposal)
-        return None if self.case.standing else self.suggestion
+        return None if self.start else self.suggestion
 
     @cached_property
     def reasons(self) -> list[Reason]:
@@ -101,7 +101,7 @@ class Desk:
         """The gold, or else the best supported answer. The check breaks a tie."""
         if self.item and self.item.scheme in self.case.favourites and not self.case.gold:
             return cast(Scheme, self.item.scheme)
-        return self.case.standing
+        return self.case.standing or self.case.outranked_by
 
     def first_draft(self) -> Draft:
         case, size = self.case, len(self.case.unit.lines)

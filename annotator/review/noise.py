@@ -6,19 +6,19 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import annotations, gold
-from annotator.models import User
+from annotator.models import Annotation, Revision, User
 from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
 from annotator.review import cases, decisions
 from annotator.review.cases import Case
 from annotator.review.intervals import Rate, clustered_rate
-from annotator.review.schemes import count_pairs
+from annotator.review.schemes import count_pairs, joined, links
 from corpora.models import Corpus, Scope
-from corpora.verse import InputError, Scheme
+from corpora.verse import InputError, Label, Scheme
 
 MOST_UNITS = 2000
 
@@ -42,6 +42,8 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
     """A simple random sample of the answered units of two lines or more, in random order."""
     answers = annotations.counting().filter(unit__poem__corpus=corpus, unit__scope=scope, scheme__contains=" ")
     population = sorted(set(answers.values_list("unit", flat=True)))
+    if not population and annotations.counting().filter(unit__poem__corpus=corpus).exclude(unit__scope=scope).exists():
+        raise InputError(_("No unit of this kind has been annotated. Choose the other unit."))
     if not population:
         raise InputError(_("Nothing has been annotated yet, so there is nothing to draw a sample from."))
     chosen = Random(seed).sample(population, min(size, MOST_UNITS, len(population)))
@@ -56,8 +58,9 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
 
 
 def is_current(reading: Reading) -> bool:
-    """A unit whose lines were split, joined or removed since the draw drops out of the sample."""
-    return not reading.unit.retired and reading.unit.line_ids == reading.line_ids
+    """A unit drops out of the sample if its lines are split, joined or removed, or an edit voids its answers."""
+    same_lines = not reading.unit.retired and reading.unit.line_ids == reading.line_ids
+    return same_lines and not _reworded(reading.sample).filter(pk=reading.pk).exists()
 
 
 def next_reading(sample: NoiseSample) -> Reading | None:
@@ -129,8 +132,14 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
 
 
 def corrections(sample: NoiseSample) -> list[tuple[Reading, Case]]:
-    """The readings whose rhymes differ from the scheme that their unit has now."""
-    return [(r, case) for r, case in _read(sample) if not case.standing or case.standing.groups != r.scheme.groups]
+    """The readings whose rhymes differ from their unit's present scheme, unless a curator has set that since."""
+    decided = set(_followed_by(sample, Step.objects.filter(undone=False)).values_list("unit", flat=True))
+    return [
+        (reading, case)
+        for reading, case in _read(sample)
+        if not (case.settled and case.unit.pk in decided)
+        and (not case.standing or case.standing.groups != reading.scheme.groups)
+    ]
 
 
 @transaction.atomic
@@ -138,13 +147,21 @@ def adopt(sample: NoiseSample, by: User) -> Decision:
     """Make gold of the readings that differ. The sample is no longer typical then, so its figures are frozen first."""
     annotations.lock(sample.readings.values_list("unit", flat=True))
     sample.refresh_from_db()
-    rulings = [decisions.Ruling(case, reading.scheme) for reading, case in corrections(sample)]
+    rulings = [decisions.Ruling(case, _corrected(case, reading.scheme)) for reading, case in corrections(sample)]
     if is_adopted(sample) or not rulings:
         raise InputError(_("This sample has no corrections to take over."))
     sample.figures = figures(sample)
     sample.adoption = decisions.record(Decision(corpus_id=sample.corpus_id, kind=Decision.Kind.ADOPT, by=by), rulings)
     sample.save()
     return sample.adoption
+
+
+def _corrected(case: Case, found: Scheme) -> Scheme:
+    """The sample is about rhyme, so a reading that marks no assonance does not deny the unit's."""
+    if not (old := case.standing) or found.assonance_groups:
+        return found
+    assonances = (pair for pair in links(old.wide_groups) if old.label(*pair) is Label.ASSONANCE)
+    return Scheme(found.groups, joined(found.groups, assonances))
 
 
 def _answers(case: Case) -> list[tuple[int, Sequence[int]]]:
@@ -159,7 +176,7 @@ def _answers(case: Case) -> list[tuple[int, Sequence[int]]]:
 
 
 def _read(sample: NoiseSample) -> list[tuple[Reading, Case]]:
-    readings = list(sample.readings.filter(scheme__isnull=False).order_by("number"))
+    readings = list(sample.readings.filter(scheme__isnull=False).exclude(pk__in=_reworded(sample)).order_by("number"))
     found = cases.of_units(reading.unit_id for reading in readings)
     return [
         (r, found[r.unit_id]) for r in readings if r.unit_id in found and found[r.unit_id].unit.line_ids == r.line_ids
@@ -169,8 +186,20 @@ def _read(sample: NoiseSample) -> list[tuple[Reading, Case]]:
 def _prompted(sample: NoiseSample) -> QuerySet[Reading]:
     """Readings after which a curator changed the gold though no flag asked for it: only the sample led there."""
     unasked = Step.objects.filter(undone=False, was_open=False).exclude(decision__kind=Decision.Kind.ACCEPT)
-    later = {"unit__review_steps__in": unasked, "unit__review_steps__decision__made_at__gte": F("read_at")}
+    return _followed_by(sample, unasked)
+
+
+def _followed_by(sample: NoiseSample, steps: QuerySet[Step]) -> QuerySet[Reading]:
+    later = {"unit__review_steps__in": steps, "unit__review_steps__decision__made_at__gte": F("read_at")}
     return sample.readings.filter(**later)
+
+
+def _reworded(sample: NoiseSample) -> QuerySet[Reading]:
+    """Readings whose end words were changed since the draw, so that answers and reading are about different texts."""
+    voided = Revision.objects.filter(
+        reason=Revision.Reason.TEXT, state=Annotation.State.RETURNED, saved_at__gt=sample.drawn_at
+    )
+    return sample.readings.filter(Exists(voided.filter(annotation__unit=OuterRef("unit"))))
 
 
 def _count(groups: Sequence[int], reading: Reading, case: Case) -> _Counts:

@@ -10,7 +10,7 @@ from annotator.models import User
 from annotator.models.review import Decision
 from annotator.review import decisions, occurrences
 from corpora.models import Corpus
-from corpora.verse import Label
+from corpora.verse import Label, Scheme
 
 register = template.Library()
 
@@ -36,6 +36,12 @@ def last_decision(context: template.Context, corpus: Corpus, user: User, query: 
         "query": query,
         "csrf_token": context.get("csrf_token"),
     }
+
+
+@register.filter
+def only_assonance(scheme: Scheme | None) -> bool:
+    """As when someone types ABAB and means rhymes."""
+    return bool(scheme and scheme.assonance_groups and len(set(scheme.groups)) == len(scheme))
 
 
 @register.filter

@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from annotator.editing import changes, edits
 from annotator.models import Gold
 from annotator.review import decisions, noise
 from annotator.review.intervals import clustered_rate
@@ -99,3 +100,31 @@ def test_a_sample_without_mistakes_does_not_claim_that_there_are_none():
     rate = clustered_rate([(0, 2)] * 100)
     assert rate["low"] == rate["rate"] == 0 < 0.03 < rate["high"] < 0.05
     assert clustered_rate([(0, 0)]) is None
+
+
+@pytest.mark.parametrize(("text", "read"), [("it now ends in stone", 2), ("it now ends in bread", 1)])
+def test_a_unit_drops_out_of_the_sample_when_an_end_word_is_changed(sample, carla, text, read):
+    unit = stanzas(sample.corpus)[0]
+    edits.edit(unit.poem, changes.Change("correct", unit.line_ids[3], text), version=unit.poem.version, by=carla)
+    assert noise.figures(sample)["read"] == len(noise.corrections(sample)) == read
+    assert noise.is_current(sample.readings.get(unit=unit)) == (read == 2)
+
+
+def test_making_the_readings_gold_leaves_a_later_decision_standing(sample, carla):
+    slip, unflagged, _ = stanzas(sample.corpus)
+    settle(slip, "abcb", carla)
+    noise.adopt(sample, carla)
+    assert gold_of(slip) == gold_of(unflagged) == ("abcb", "curator")
+
+
+def test_making_a_reading_gold_keeps_the_assonances(carla):
+    corpus = labelled(("tide alone time stone", "AbAc"))
+    sample, (unit,) = noise.draw(corpus, carla), stanzas(corpus)
+    noise.read(sample, {unit.pk: parse("-a-a")}, carla)
+    noise.adopt(sample, carla)
+    assert gold_of(unit) == ("AbAb", "curator")
+
+
+def test_a_sample_of_the_wrong_kind_of_unit_is_explained(sample, carla):
+    with pytest.raises(InputError, match="Choose the other unit"):
+        noise.draw(sample.corpus, carla, scope="poem")

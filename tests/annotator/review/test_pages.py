@@ -9,7 +9,7 @@ from annotator.review.desk import open_unit
 from corpora.models import Corpus
 from corpora.verse.notation import parse
 from tests import factories
-from tests.annotator.review.helpers import gold_of, labelled, settle
+from tests.annotator.review.helpers import gold_of, labelled, settle, whole_poem
 from tests.factories import annotate, campaign_for, stanzas
 
 MARKUP = "<script>alert(1)</script>"
@@ -125,3 +125,31 @@ def test_a_deleted_corpus_and_another_corpuss_units_are_not_found(curator, flagg
     assert curator.get(reverse("review_unit", args=[other.pk, unit.pk])).status_code == 404
     Corpus.objects.filter(pk=flagged.pk).update(deleted_at=timezone.now())
     assert curator.get(reverse("unit_history", args=[unit.pk])).status_code == 404
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("xaxa", None), ("xyxy", "abab"), ("xaba", "abcb"), ("-a-a", "abcb")])
+def test_x_for_unrhymed_lines_is_never_stored_as_a_rhyme(curator, flagged, typed, stored):
+    unit = stanzas(flagged)[0]
+    page = curator.post(desk_url(unit), form(unit, "abba", scheme=typed, action="confirm"))
+    assert gold_of(unit) == (stored and (stored, "curator"))
+    assert ("Write - for an unrhymed line" in page.text) == (stored is None)
+
+
+@pytest.mark.parametrize(("typed", "warned"), [("ABAB", True), ("abAb", False), ("abab", False)])
+def test_a_scheme_typed_in_capitals_gets_a_warning(curator, flagged, typed, warned):
+    unit = stanzas(flagged)[0]
+    page = curator.post(desk_url(unit), form(unit, "abba", scheme=typed, action="type"))
+    assert ("nothing rhymes in this scheme" in page.text) == warned
+
+
+@pytest.mark.parametrize(("own", "noticed"), [(None, True), ("abcb", True), ("abab", False), ("abab a~b", False)])
+def test_a_stanzas_pages_show_the_whole_poem_gold_that_is_exported(curator, corpus, carla, own, noticed):
+    unit = stanzas(corpus)[0]
+    settle(whole_poem(corpus), "ababccdd", carla)
+    if own:
+        settle(unit, own, carla)
+    for url in (desk_url(unit), reverse("unit_history", args=[unit.pk])):
+        page = curator.get(url).text
+        assert ("The whole poem has gold" in page) == noticed
+        assert "no gold yet" not in page
+    assert open_unit(unit).first_draft().scheme == parse(own or "abab")
