@@ -95,7 +95,7 @@ def _read(corpus: Corpus, details: Details) -> _Reading:
             "sample_rules": corpus.sample_rules,
             "notes": exports.notes_on(corpus),
             "corpus_poems": corpus.poems.count(),
-            "repeated_poems": sum(text.poem.duplicate_of_id is not None for text, _poem in gold),
+            "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": card.sources(corpus, [text for text, _poem in gold]),
             "campaigns": card.campaigns(corpus),
             "noise": review.noise.latest(corpus),

@@ -1,7 +1,9 @@
 """The curator's own TEI files, with the gold written in."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -10,7 +12,7 @@ from annotator.releases import reading, streams
 from corpora import formats, store
 from corpora.formats import sheets
 from corpora.models import Corpus, Source
-from corpora.verse import InputError, Poem
+from corpora.verse import InputError, Poem, fold
 
 _LEFT_OUT = "sources/left-out.csv"
 
@@ -21,15 +23,15 @@ def with_gold(corpus: Corpus) -> QuerySet[Source]:
 
 def current(corpus: Corpus, bases: Collection[str] = ()) -> Iterator[streams.File]:
     """Reads each file's poems only when its turn comes."""
-    found = list(with_gold(corpus))
-    if not found:
-        raise InputError(_("No poem with gold came from a TEI file."))
 
     def poems(source: Source) -> list[Poem]:
         texts = reading.gold_texts(reading.poems_with_gold(corpus).filter(source=source))
         return list(reading.only((poem for _text, poem in texts), bases))
 
-    return files((source, poems(source)) for source in found)
+    found = ((source, kept) for source in list(with_gold(corpus)) if (kept := poems(source)))
+    if (first := next(found, None)) is None:
+        raise InputError(_("No poem with gold came from a TEI file."))
+    return files(chain([first], found))
 
 
 def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.File]:
@@ -40,7 +42,8 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.
         try:
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
-            result = formats.write_back_with_report(file, {poem.id: poem for poem in poems}, options=options)
+            by_id = _InTurn(formats.read(file, options).poems, poems)
+            result = formats.write_back_with_report(file, by_id, options=options)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))
             continue
@@ -49,6 +52,52 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.
         yield f"sources/{_free_name(source.name, taken)}", [result.data]
     if len(left_out) > 1:
         yield _LEFT_OUT, streams.encoded(sheets.csv_lines(left_out), for_excel=True)
+
+
+class _InTurn(Mapping[str, Poem]):
+    """Gold poems by id. Where several of the file's poems share one, each look-up gives the next one's gold."""
+
+    def __init__(self, printed: Iterable[Poem], gold: Iterable[Poem]) -> None:
+        theirs, ours = _by_id(printed), _by_id(gold)
+        self._turns = {name: deque(_placed(theirs[name], poems)) for name, poems in ours.items()}
+
+    def __getitem__(self, name: str) -> Poem:
+        turns = self._turns[name]
+        turns.rotate(-1)
+        return turns[-1]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._turns
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._turns)
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+
+def _by_id(poems: Iterable[Poem]) -> dict[str, list[Poem]]:
+    found = defaultdict(list)
+    for poem in poems:
+        found[poem.id].append(poem)
+    return found
+
+
+def _placed(printed: Sequence[Poem], gold: Sequence[Poem]) -> Sequence[Poem]:
+    """For each printed poem of one id, the gold poem that is most like it, or else an empty one."""
+    if len(printed) < 2:
+        return gold
+    placed, free = [Poem([]) for _printed in printed], dict(enumerate(map(_traits, printed)))
+    for poem in gold[: len(printed)]:
+        own = _traits(poem)
+        place = min((len(own ^ traits), place) for place, traits in free.items())[1]
+        placed[place] = poem
+        del free[place]
+    return placed
+
+
+def _traits(poem: Poem) -> set[str | None]:
+    return {poem.title or None, *poem.lines, *(fold(word) for stanza in poem.stanzas for word in stanza.end_words)}
 
 
 def _stored(source: Source) -> bytes:

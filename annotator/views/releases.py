@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.access import Request, corpus_view
 from annotator.forms.releases import DownloadForm, FineTuneForm, ReleaseForm
-from annotator.releases import answers, archive, exports, making, progress, sources, streams
+from annotator.releases import answers, archive, exports, making, progress, reading, sources, streams
 from corpora.models import Corpus
 from corpora.verse import InputError
 
@@ -76,6 +76,8 @@ def _export(request: Request, edition: exports.Edition, name: str) -> StreamingH
     to, options = request.GET.get("to", "pairs"), _options(request)
     if to not in exports.SUFFIXES:
         raise Http404
+    if options.bases and next(reading.only(edition.poems(), options.bases), None) is None:
+        raise InputError(_("There is no gold of the chosen bases."))
     part = f"-training-{options.training.split}".rstrip("-") if to == "pairs" and options.training else ""
     blocks = streams.encoded(exports.write(edition, to, options), for_excel=to == "pairs")
     return attachment(name + part + exports.SUFFIXES[to], blocks)

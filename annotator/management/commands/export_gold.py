@@ -15,6 +15,7 @@ from corpora.verse import InputError
 
 _TRAINING = ("types", "negatives", "ratio", "split", "shares", "seed")
 _ZIPS = ("copies", "sources", "zip")
+_IMPLIED = {".xml": "tei", ".tei": "tei", ".jsonl": "jsonl", ".pgold": "pgold", ".zip": "zip"}
 
 
 def _shares(text: str) -> tuple[int, ...]:
@@ -32,8 +33,8 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--to",
             choices=[*exports.SUFFIXES, "answers", *_ZIPS],
-            default="pairs",
-            help="pairs (the default) and answers are CSV; copies (each annotator's, for `agreement`), "
+            help="by default, what the name after --out implies, or else pairs. "
+            "pairs and answers are CSV; copies (each annotator's, for `agreement`), "
             "sources (your TEI files with the gold written in) and zip (a whole release) are ZIP files",
         )
         parser.add_argument("--release", type=int, metavar="N", help="this release in place of the current gold")
@@ -52,6 +53,7 @@ class Command(DatabaseCommand):
         table.add_argument("--seed", type=int, metavar="N", help="default: 0")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        options["to"] = _format(options["to"], options["out"])
         corpus, to, out = corpus_named(options["corpus"].strip()), options["to"], options["out"]
         chosen = _options(options)
         if to in _ZIPS and not out:
@@ -70,12 +72,21 @@ class Command(DatabaseCommand):
             self.emit(block.decode() for block in blocks)
 
 
+def _format(to: str | None, out: Path | None) -> str:
+    suffix = out.suffix.lower() if out else ""
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise InputError("Tables are written as CSV, which Excel opens: let the name after --out end in .csv.")
+    return to or _IMPLIED.get(suffix, "pairs")
+
+
 def _options(options: dict[str, Any]) -> exports.Options:
     training = {name: options[name] for name in _TRAINING if options[name] is not None}
     if (training or options["no_assonance"]) and options["to"] != "pairs":
         raise InputError(f"--{next(iter(training), 'no-assonance')} works only with --to pairs.")
     if options["basis"] and options["to"] not in (*exports.SUFFIXES, "sources"):
         raise InputError(f"--basis does not work with --to {options['to']}.")
+    if options["semicolons"] and options["to"] not in ("pairs", "answers"):
+        raise InputError("--semicolons works only with --to pairs or --to answers.")
     if "shares" in training and "split" not in training:
         raise InputError("--shares needs --split.")
     return exports.Options(
@@ -100,7 +111,7 @@ def _frozen(release: Release, to: str) -> Iterator[bytes]:
 
 def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bool) -> Iterator[bytes]:
     if to == "zip":
-        raise InputError("--to zip needs --release.")
+        raise InputError("--to zip needs --release. The other ZIP files are --to sources and --to copies.")
     if to == "sources":
         return streams.zipped(sources.current(corpus, options.bases))
     if to == "answers":

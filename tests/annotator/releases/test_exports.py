@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from lxml import etree
 
 from annotator import importing
-from corpora import formats
+from corpora import formats, verse
 from corpora.formats import SourceFile, sheets
 from corpora.models import Corpus, Source, Unit
 from corpora.verse import notation
@@ -159,6 +159,8 @@ def test_a_corpus_without_gold_gives_headings_and_a_warning(corpus, capsys):
         (["pairs", "--release", "3"], "has no release 3"),
         (["sources"], "name it with --out"),
         (["sources", "--out", "unwritten.zip"], "came from a TEI file"),
+        (["pairs", "--out", "pairs.xlsx"], "end in .csv"),
+        (["tei", "--semicolons"], "only with --to pairs or"),
         (["answers", "--basis", "curator"], "does not work with"),
         (["pairs", "--out", "/no/such/folder/pairs.csv"], "No such file"),
     ],
@@ -188,6 +190,35 @@ def test_source_files_get_the_gold_and_lose_their_own_labels(db, tmp_path):
         root = etree.fromstring(data)
         assert [group.get("rhyme") for group in root.iter("{*}lg")] == ["abab", None]
         assert len(list(root.iter("{*}hi"))) == 8
+
+
+@pytest.mark.parametrize("schemes", [["abab", "aabb", "abba"], [None, "aabb", None], ["abab", None, "abba"]])
+def test_poems_that_share_an_id_each_get_their_own_gold_in_the_source_file(db, tmp_path, schemes):
+    twins = [verse.Poem([verse.Stanza(lines)], "twin") for lines in (TIDE, NIGHT, WHEEL)]
+    corpus = load("Twins", [SourceFile("twins.xml", "".join(formats.write(twins, "tei")).encode())])
+    assert {poem.key for poem in corpus.poems.all()} == {"twin"}
+    for unit, letters in zip(factories.stanzas(corpus), schemes, strict=True):
+        if letters:
+            set_gold(unit, letters)
+    export(corpus, "sources", "--out", tmp_path / "sources.zip")
+    ((name, data),) = unzipped((tmp_path / "sources.zip").read_bytes()).items()
+    written = [poem.stanzas[0].scheme for poem in formats.read(SourceFile(name, data)).poems]
+    assert written == [letters and notation.parse(letters) for letters in schemes]
+
+
+def test_source_files_without_gold_of_the_chosen_bases_are_left_out(db, tmp_path):
+    corpus = load("Own", [own_tei("a/one.xml"), own_tei("two.xml")], as_gold=True)
+    set_gold(factories.stanzas(corpus)[-1], "abba")
+    export(corpus, "sources", "--basis", "curator", "--out", tmp_path / "sources.zip")
+    assert list(unzipped((tmp_path / "sources.zip").read_bytes())) == ["sources/two.xml"]
+    with pytest.raises(CommandError, match="No poem with gold"):
+        export(corpus, "sources", "--basis", "agreed", "--out", tmp_path / "none.zip")
+
+
+@pytest.mark.parametrize(("name", "to"), [("gold.XML", "tei"), ("gold.jsonl", "jsonl"), ("gold.txt", "pairs")])
+def test_the_files_name_chooses_the_format(gilded, tmp_path, name, to):
+    call_command("export_gold", "--corpus", gilded.name, "--out", tmp_path / name)
+    assert (tmp_path / name).read_bytes().decode("utf-8-sig") == export(gilded, to)
 
 
 def test_a_lost_source_file_is_listed_and_the_others_are_written(db, tmp_path):

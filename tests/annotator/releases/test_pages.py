@@ -96,3 +96,15 @@ def test_a_release_is_for_curators_and_only_under_its_own_live_corpus(client, gi
     Corpus.objects.update(deleted_at=timezone.now())
     assert [client.get(link).status_code for link in links] == [404, 404]
     assert client.post(reverse("fine_tune"), {"release": release.pk, "held_percent": 20}).context["form"].errors
+
+
+def test_a_download_of_bases_without_gold_gets_a_message_and_no_empty_file(curator, gilded):
+    response = curator.get(reverse("download_gold", args=[gilded.pk]), {"to": "tei", "basis": "imported"})
+    assert "There is no gold of the chosen bases." in response.text
+
+
+def test_the_card_counts_only_the_repeats_that_are_in_the_release(db):
+    corpus = factories.corpus_of(*(factories.poem(factories.TIDE, id=name) for name in "abc"))
+    for unit in factories.stanzas(corpus)[1:]:
+        set_gold(unit, "abab")
+    assert release_of(corpus).card["repeated_poems"] == 1
