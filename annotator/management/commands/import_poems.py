@@ -1,27 +1,26 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from annotator import importing, upkeep
 from corpora import formats, jobs
+from corpora.management.base import FilesCommand
 from corpora.management.database import DatabaseCommand
 from corpora.models import Corpus
 from corpora.verse import InputError
 
 
-class Command(DatabaseCommand):
+class Command(DatabaseCommand, FilesCommand):
     help = "Load poems into a corpus, which is made if it is new."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")
+        super().add_arguments(parser)
         parser.add_argument("--corpus", required=True, metavar="NAME")
         labels = parser.add_mutually_exclusive_group()
         labels.add_argument("--annotator", default=importing.SOURCE_NAME, metavar="WHO", help="whose schemes they are")
         labels.add_argument("--gold", action="store_true", help="take the files' schemes as gold")
         parser.add_argument("--no-suggest", action="store_true", help="do not run the model")
-        parser.add_argument("--language", help="the poems' language, such as de, in place of the file's or a guess")
         parser.add_argument("--licence", default="", help="the files' terms, in place of those that they state")
         parser.add_argument("--label-origin", default="", metavar="TEXT", help="who made the files' schemes")
 
@@ -38,6 +37,7 @@ class Command(DatabaseCommand):
                     corpus.delete()
             for report in reports:
                 self._show(report)
+            self._warn_of_slips(corpus if is_new and corpus.pk else None, reports, as_gold=options["gold"])
             if corpus.pk and not options["no_suggest"]:
                 upkeep.request_suggestions(corpus)
                 jobs.enqueue("check", corpus=corpus)
@@ -45,7 +45,7 @@ class Command(DatabaseCommand):
             raise SystemExit(1)
 
     def _load(self, corpus: Corpus, options: dict[str, Any]) -> list[importing.FileReport]:
-        read = formats.ReadOptions(language=options["language"])
+        read = self.read_options(options)
         said = {key: options[key] for key in ("annotator", "licence", "label_origin")}
         items = (
             file if isinstance(file, formats.ReadError) else importing.Item(file, read, as_gold=options["gold"], **said)
@@ -57,6 +57,14 @@ class Command(DatabaseCommand):
                 bar.update(poems - bar.n)
 
             return importing.import_files(corpus, items, suggest=False, progress=progress)
+
+    def _warn_of_slips(self, new: Corpus | None, reports: list[importing.FileReport], *, as_gold: bool) -> None:
+        others = Corpus.objects.exclude(pk=new.pk).values_list("name", flat=True) if new else ()
+        if new and (like := [name for name in others if name.casefold() == new.name.casefold()]):
+            self.warn(f"“{new.name}” is a new corpus: it is not “{like[0]}”.")
+        loaded = [report for report in reports if not report.error and not report.already_loaded]
+        if as_gold and loaded and not any(report.labels for report in loaded):
+            self.warn("The files have no usable schemes, so no gold was added.")
 
     def _show(self, report: importing.FileReport) -> None:
         if report.error:
