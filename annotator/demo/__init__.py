@@ -3,13 +3,14 @@
 import random
 import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
 from django.db import transaction
 
 from annotator import annotations, campaigns, importing
 from annotator.models import Annotation, Campaign, Membership, Revision, Seat, User
 from corpora import formats, texts, verse
-from corpora.models import Corpus
+from corpora.models import Corpus, Poem
 from corpora.verse import Scheme, notation
 
 NAME = "Demo corpus"
@@ -37,6 +38,18 @@ def load(curator: User) -> Corpus:
     for number, (letter, slip_rate) in enumerate(_SLIP_RATES.items()):
         _simulate(campaign, _annotator(campaign, letter), number, slip_rate, intended)
     return corpus
+
+
+class Tour(NamedTuple):
+    """Where a newcomer finds suggestions, kappa and flags."""
+
+    corpus: Corpus
+    poem: Poem | None
+    campaign: Campaign | None
+
+
+def tour(corpus: Corpus) -> Tour:
+    return Tour(corpus, corpus.poems.order_by("pk").first(), corpus.campaigns.order_by("pk").first())
 
 
 def _read() -> tuple[list[verse.Poem], dict[str, list[Scheme]]]:

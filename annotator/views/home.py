@@ -19,11 +19,13 @@ def home(request: Request) -> HttpResponse:
             poem_count=Count("poems", filter=visible),
             stanza_count=Sum("poems__stanza_count", filter=visible, default=0),
         ).order_by("name")
-        context |= {"corpora": corpora, "has_demo": any(corpus.is_demo for corpus in corpora)}
+        shown = next((corpus for corpus in corpora if corpus.is_demo), None)
+        context |= {"corpora": corpora, "tour": demo.tour(shown) if shown else None}
     return render(request, "home.html", context)
 
 
 @require_POST
 @curator_only
 def load_demo(request: Request) -> HttpResponse:
-    return redirect(demo.load(request.user))
+    demo.load(request.user)
+    return redirect("home")
