@@ -4,12 +4,14 @@ Call these inside a transaction, with the units read through `lock`.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import gold
-from annotator.models import Annotation, Revision, Unchecked, User
+from annotator._prepared import Prepared
+from annotator.models import Annotation, Gold, Revision, Unchecked, User
 from annotator.models.annotations import Answer
 from corpora.models import Unit
 
@@ -31,11 +33,16 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
     """Store new or changed annotations. Their schemes must fit the present lines of their units."""
     for annotation in annotations:
         _prepare(annotation, reason)
+    revisions = [_revision(annotation, reason, by, token) for annotation in annotations]
+    for annotation in annotations:
+        # A suggestion that was sent for other lines stays in the history only: edits rely on every scheme fitting.
+        if annotation.shown_scheme and len(annotation.shown_scheme) != len(annotation.unit.lines):
+            annotation.shown_scheme = None
     changed = [annotation for annotation in annotations if annotation.pk]
     Annotation.objects.bulk_create([annotation for annotation in annotations if not annotation.pk])
     for annotation in changed:
         annotation.save()
-    Revision.objects.bulk_create([_revision(annotation, reason, by, token) for annotation in annotations])
+    Revision.objects.bulk_create(revisions)
     touch({annotation.unit for annotation in annotations})
 
 
@@ -55,7 +62,14 @@ def touch(units: Iterable[Unit]) -> None:
     """Have the worker check the units again. Until then they have no automatic gold."""
     units = list(units)
     Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
-    gold.withdraw(units, only_automatic=True)
+    # Most calls are for one new answer, whose unit has no gold yet.
+    if len(units) != 1 or _gold_of.rows(units[0].pk):
+        gold.withdraw(units, only_automatic=True)
+
+
+@Prepared
+def _gold_of(unit: Any) -> QuerySet[Any, Any]:
+    return Gold.objects.filter(unit=unit).values_list("unit")
 
 
 def _prepare(annotation: Annotation, reason: str) -> None:

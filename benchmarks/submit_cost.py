@@ -4,6 +4,7 @@ Requests go through the WSGI application with its whole middleware stack, a real
 The first 16,000 answers are stored directly; the measured ones are the third annotator's of each stanza.
 """
 
+import argparse
 import json
 import random
 import statistics
@@ -19,29 +20,29 @@ from benchmarks.common import temporary_site
 if TYPE_CHECKING:
     from annotator.models import Campaign, User
 
-POEMS, STANZAS_A_POEM, STUDENTS, MEASURED_POEMS = 2000, 4, 40, 240
+STANZAS, STUDENTS, MEASURED_STANZAS = 8000, 40, 960
 TARGET_MS = 14
 SYLLABLES = ["ſchoͤn", "vnd", "Hertz", "lie", "ben", "Nacht", "ge", "wald", "ſee", "licht", "mor", "gen", "frey", "thal"]
 
 
-def made_up_poems() -> bytes:
+def made_up_poems(length: int) -> bytes:
     chance = random.Random(0)
 
     def line() -> str:
         return " ".join("".join(chance.choices(SYLLABLES, k=chance.randint(1, 3))) for _ in range(6))
 
-    stanzas = ([{"lines": [line() for _ in range(5)]} for _ in range(STANZAS_A_POEM)] for _ in range(POEMS))
+    stanzas = ([{"lines": [line() for _ in range(5)]} for _ in range(length)] for _ in range(STANZAS // length))
     return "\n".join(json.dumps({"language": "de", "stanzas": poem}) for poem in stanzas).encode()
 
 
-def build_campaign() -> tuple["Campaign", list["User"]]:
+def build_campaign(length: int) -> tuple["Campaign", list["User"]]:
     from annotator import campaigns, importing
     from annotator.models import Membership, User
     from corpora.formats import SourceFile
     from corpora.models import Corpus
 
     corpus = Corpus.objects.create(name="Benchmark")
-    importing.import_files(corpus, [importing.Item(SourceFile("poems.jsonl", made_up_poems()))])
+    importing.import_files(corpus, [importing.Item(SourceFile("poems.jsonl", made_up_poems(length)))])
     campaign = campaigns.create(corpus, overlap=3, quota=1000)
     students = User.objects.bulk_create([User(username=f"student{n}") for n in range(STUDENTS)])
     Membership.objects.bulk_create([Membership(campaign=campaign, user=student) for student in students])
@@ -116,22 +117,25 @@ def log_in(student: "User") -> str:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stanzas", type=int, choices=(1, 2, 4, 8), default=4, help="stanzas in each poem")
+    length = parser.parse_args().stanzas
     with temporary_site():
         from django.db import connection
 
-        campaign, students = build_campaign()
+        campaign, students = build_campaign(length)
         fill_two_seats(campaign, students)
-        print(f"{connection.vendor}: {POEMS * STANZAS_A_POEM} stanzas, {campaign.annotations.count()} annotations")
+        print(f"{connection.vendor}: {STANZAS} stanzas, {campaign.annotations.count()} annotations")
         costs: dict[str, list[float]] = {}
         browsers = [Browser(campaign.pk, log_in(student), costs) for student in students]
         browsers[0].annotate_poem()
         costs.clear()
-        for turn in range(MEASURED_POEMS):
+        for turn in range(MEASURED_STANZAS // length):
             browsers[turn % STUDENTS].annotate_poem()
     submits, poems = costs["work_submit"], costs["work_next"]
     total = (sum(submits) + sum(poems)) / len(submits)
     print(f"A submit: {statistics.mean(submits):.1f} ms of CPU (mean of {len(submits)})")
-    print(f"Claiming and sending a poem of {STANZAS_A_POEM} stanzas: {statistics.mean(poems):.1f} ms")
+    print(f"Claiming and sending a poem: {statistics.mean(poems):.1f} ms")
     print(f"A submit plus the next stanza: {total:.1f} ms (target: {TARGET_MS} ms at most)")
     sys.exit(total > TARGET_MS)
 

@@ -29,7 +29,10 @@ class Selection(models.TextChoices):
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """`left_out` counts answers by their state, or as `no_scheme`. `prompted` and `from_source` count used ones."""
+    """`left_out` counts answers by their state, or as `no_scheme` or `not_blind`.
+
+    `prompted` and `from_source` count used ones.
+    """
 
     answers: list[Answer]
     left_out: Counter[str]
@@ -68,13 +71,15 @@ def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] 
     found = found if people is None else found.filter(annotator__in=people)
     given: dict[tuple[int, int], Answer] = {}
     left_out, prompted, from_source = Counter[str](), 0, 0
-    columns = ("annotator", "unit__poem", "unit", "own_scheme", "state", "prompted", "campaign")
+    columns = ("annotator", "unit__poem", "unit", "own_scheme", "state", "prompted", "blind", "campaign")
     # A person's answer in the campaign comes first, and outranks a file's label in their name.
-    for who, poem, unit, scheme, state, was_prompted, own in sorted(
+    for who, poem, unit, scheme, state, was_prompted, blind, own in sorted(
         found.values_list(*columns), key=lambda row: row[-1] is None
     ):
         if state != _State.SUBMITTED or scheme is None:
             left_out["no_scheme" if state == _State.SUBMITTED else state] += 1
+        elif own and not blind and selection != Selection.ALL:
+            left_out["not_blind"] += 1
         elif (who, unit) not in given:
             fitting = scheme.without_assonance() if scheme.assonance_groups and not campaign.assonance else scheme
             given[who, unit] = Answer(who, poem, unit, fitting)
@@ -140,7 +145,8 @@ def labels(people: dict[int, User]) -> dict[int, str]:
 def _selected(campaign: Campaign, selection: Selection) -> QuerySet[Annotation]:
     own, tasks = Q(campaign=campaign), campaign.tasks.all()
     if selection == Selection.BLIND:
-        own, tasks = own & Q(blind=True), tasks.filter(blind=True)
+        tasks = tasks.filter(blind=True)
+        own &= Q(blind=True) | Q(unit__poem__in=tasks.values("poem"))
     if selection == Selection.CALIBRATION:
         tasks = tasks.filter(calibration=True)
         own &= Q(unit__poem__in=tasks.values("poem"))

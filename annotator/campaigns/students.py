@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotator.agreement import Figure, proportion
-from annotator.models import Annotation, Basis, Campaign, Gold, Membership
+from annotator.models import Annotation, Basis, Campaign, Gold, Membership, Revision
 from corpora.verse import Scheme
 
 _State = Annotation.State
@@ -90,7 +90,9 @@ def records(campaign: Campaign, people: Sequence[Membership]) -> list[Record]:
     for _pk, who, right in _judge(campaign, theirs):
         by_user[who].judged += 1
         by_user[who].right += right
-    for who, last in theirs.filter(state=_State.SUBMITTED).values_list("annotator").annotate(Max("saved_at")):
+    # An annotation's own time also moves when a curator sends it back or edits its text.
+    given = theirs.filter(revisions__reason=Revision.Reason.ANSWER, revisions__state=_State.SUBMITTED)
+    for who, last in given.values_list("annotator").annotate(Max("revisions__saved_at")):
         by_user[who].last_saved = last
     return list(by_user.values())
 

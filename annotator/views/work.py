@@ -57,15 +57,16 @@ def next_poem(request: Request, member: Membership) -> HttpResponse:
     given = forms.NextForm.read(request.POST)
     if given["again"]:
         rounds.restart(member)
-    work = queue.revision(member, given["unit"]) if given["unit"] else queue.next_work(member)
+    answered = standing.answered(member)
+    work = queue.revision(member, given["unit"]) if given["unit"] else queue.next_work(member, answered=answered)
     if not isinstance(work, Stop):
-        return JsonResponse({"sheet": sheets.sheet(member, work), "answered": standing.answered(member)})
+        return JsonResponse({"sheet": sheets.sheet(member, work), "answered": answered})
     if work.code == "practice":
         if sheet := rounds.sheet(member):
             return JsonResponse({"sheet": sheet})
         result = rounds.conclude(member)
         work = Stop("practice_passed" if member.practice_passed else "practice_failed", result)
-    return JsonResponse({"stop": asdict(work), "answered": standing.answered(member)})
+    return JsonResponse({"stop": asdict(work), "answered": answered})
 
 
 @_script_view

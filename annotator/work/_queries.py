@@ -3,10 +3,12 @@
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.sql import Query
 
+from annotator._prepared import Prepared, update
 from annotator.models import Annotation, Membership, Seat, Task
-from annotator.work._prepared import Prepared
-from corpora.models import Unit
+from corpora.models import Poem, Unit
+from scoring.models import Suggestion
 
 _State = Annotation.State
 _Rows = QuerySet[Any, Any]
@@ -49,6 +51,33 @@ def returned(campaign: Any, user: Any) -> _Rows:
 @Prepared
 def units(poem: Any, scope: Any) -> _Rows:
     return Unit.with_hidden.filter(poem=poem, scope=scope, retired=False).order_by("position")
+
+
+@Prepared
+def poem(pk: Any) -> _Rows:
+    return Poem.with_hidden.filter(pk=pk)
+
+
+@Prepared
+def suggestions(poem: Any) -> _Rows:
+    return Suggestion.objects.filter(unit__poem=poem)
+
+
+@Prepared
+def assisted(campaign: Any, poem: Any) -> _Rows:
+    return Task.objects.filter(campaign=campaign, poem=poem, blind=False, calibration=False).values_list("pk")
+
+
+@Prepared
+def helped_elsewhere(campaign: Any, user: Any, poem: Any) -> _Rows:
+    """In other campaigns: their answers to the poem that were given beside a suggestion, or their claim to it."""
+    of_poem = Unit.with_hidden.filter(poem=poem)
+    given = Annotation.objects.filter(unit__in=of_poem, revisions__shown_scheme__isnull=False)
+    # Reaching the campaign through its tasks makes the database start from the poem, not from all the student's work.
+    tasks = Task.objects.filter(poem=poem).exclude(campaign=campaign)
+    answered = Exists(given.filter(campaign=OuterRef("campaign"), annotator=user))
+    claimed = Q(Exists(Seat.objects.filter(task=OuterRef("pk"), holder=user, done=False)), blind=False)
+    return tasks.filter(answered | claimed).values_list("pk")[:1]
 
 
 @Prepared
@@ -103,6 +132,27 @@ def unfinished_for(campaign: Any, user: Any, scope: Any) -> _Rows:
 @Prepared
 def unfinished(campaign: Any, scope: Any) -> _Rows:
     return _unfinished(campaign, scope).values_list("pk")[:1]
+
+
+@Prepared
+def begin(task: Any, now: Any) -> Query:
+    return update(Task.objects.filter(pk=task, begun_at=None), begun_at=now)
+
+
+@Prepared
+def claim(seat: Any, user: Any, until: Any, now: Any) -> Query:
+    free = Seat.objects.filter(Q(holder=None) | Q(expires_at__lte=now), pk=seat, done=False)
+    return update(free, holder=user, expires_at=until)
+
+
+@Prepared
+def renew(seat: Any, user: Any, until: Any) -> Query:
+    return update(Seat.objects.filter(pk=seat, holder=user), expires_at=until)
+
+
+@Prepared
+def finish(seat: Any) -> Query:
+    return update(Seat.objects.filter(pk=seat), done=True)
 
 
 def _places(seats: QuerySet[Seat]) -> _Rows:

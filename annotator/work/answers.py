@@ -68,7 +68,7 @@ def submit(member: Membership, given: Submission) -> Receipt:
     if stop := standing.bar(member):
         return _too_late(member, unit, own, given, stop.message)
     if unit.retired:
-        return _too_late(member, unit, own, given, _("A curator has joined this stanza to another."))
+        return _too_late(member, unit, own, given, _("A curator has removed this stanza, or joined it to another."))
     if unit.scope != member.campaign.scope:
         return _too_late(member, unit, own, given, _("The campaign's rules have changed."))
     annotation = own or _new(member, unit, given)
@@ -136,6 +136,9 @@ def _new(member: Membership, unit: Unit, given: Submission) -> Annotation:
 def _fill(member: Membership, annotation: Annotation, given: Submission) -> None:
     unit, scheme = annotation.unit, given.scheme
     annotation.scheme = scheme.without_assonance() if scheme and not member.campaign.assonance else scheme
+    # A suggestion from another campaign spoils a new scheme, but not one that was given before it.
+    if annotation.blind and scheme and not annotation.prompted and annotation.scheme != annotation.own_scheme:
+        annotation.blind = not _queries.helped_elsewhere.rows(member.campaign_id, member.user_id, unit.poem_id)
     annotation.doubt, annotation.comment, annotation.note = given.doubt, given.comment, ""
     annotation.broken_lines = sorted(set(given.broken_lines) & set(unit.line_ids))
     annotation.seconds = (annotation.seconds or 0) + given.seconds

@@ -20,15 +20,18 @@ class Assignment:
     seat_id: int | None = None
 
 
-def next_work(member: Membership) -> Assignment | Stop:
-    """Returned answers, then calibration, then a held seat, then a new one. Asking again gives the same."""
+def next_work(member: Membership, *, answered: int | None = None) -> Assignment | Stop:
+    """Returned answers, then calibration, then a held seat, then a new one. Asking again gives the same.
+
+    `answered` is `standing.answered(member)`, if the caller has it already.
+    """
     if stop := standing.bar(member):
         return stop
     if member.campaign.practice.strip() and not member.practice_passed:
         return Stop("practice", _("Your work begins once you have passed the practice round."))
     if returned := _returned(member):
         return returned
-    while place := seats.calibration(member) or seats.held(member) or _within_quota(member):
+    while place := seats.calibration(member) or seats.held(member) or _within_quota(member, answered):
         if isinstance(place, Stop):
             return place
         # Empty only if its last unit was answered between choosing the seat and claiming it.
@@ -56,13 +59,12 @@ def _returned(member: Membership) -> Assignment | None:
 
 
 def _is_blind(member: Membership, poem_id: int) -> bool:
-    assisted = Task.objects.filter(campaign=member.campaign_id, poem=poem_id, blind=False, calibration=False)
-    return not assisted.exists()
+    return not _queries.assisted.rows(member.campaign_id, poem_id)
 
 
-def _within_quota(member: Membership) -> seats.Place | Stop | None:
+def _within_quota(member: Membership, answered: int | None) -> seats.Place | Stop | None:
     quota = member.campaign.quota
-    if quota is not None and standing.answered(member) >= quota:
+    if quota is not None and (standing.answered(member) if answered is None else answered) >= quota:
         return Stop("quota", _("You have reached your quota. Thank you!"))
     return seats.claim(member)
 

@@ -4,14 +4,14 @@ Every claim is a conditional UPDATE, so of two students only one gets a seat, on
 Transactions lock in one order: membership, unit, task, seat.
 """
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotator.models import Membership, Seat, Task
+from annotator.models import Membership, Seat
 from annotator.work import _queries
 from corpora.models import Unit
 
@@ -75,7 +75,7 @@ def claim(member: Membership) -> Place | None:
 
 def renew(member: Membership, seat_id: int) -> bool:
     """Also locks the seat. False if it has passed to someone else."""
-    return bool(Seat.objects.filter(pk=seat_id, holder=member.user_id).update(**_claim_of(member)))
+    return bool(_queries.renew.run(seat_id, member.user_id, _expiry(member)))
 
 
 def take(member: Membership, unit: Unit, preferred: int | None) -> int | None:
@@ -93,11 +93,10 @@ def settle(seat_id: int, left: dict[int, bool]) -> bool:
     """Whether the holder has work in a locked seat that lacks `left`. If not, it is done, or goes back for others."""
     if not all(left.values()):
         return True
-    seat = Seat.objects.filter(pk=seat_id)
     if left:
-        seat.filter(task__calibration=False).update(holder=None, expires_at=None)
+        Seat.objects.filter(pk=seat_id, task__calibration=False).update(holder=None, expires_at=None)
     else:
-        seat.update(done=True)
+        _queries.finish.run(seat_id)
     return False
 
 
@@ -151,9 +150,9 @@ def _partners(member: Membership) -> list[int]:
 
 def _try(member: Membership, place: Place, fresh: bool) -> Place | None:
     # Someone who was quicker need not be a partner, so their poem's other seats are left alone.
-    if fresh and not Task.objects.filter(pk=place.task_id, begun_at=None).update(begun_at=timezone.now()):
+    if fresh and not _queries.begin.run(place.task_id, timezone.now()):
         return None
-    return place if Seat.objects.filter(_free(), pk=place.seat_id, done=False).update(**_claim_of(member)) else None
+    return place if _queries.claim.run(place.seat_id, member.user_id, _expiry(member), timezone.now()) else None
 
 
 def _holding(member: Membership) -> list[Place]:
@@ -169,4 +168,8 @@ def _free() -> Q:
 
 
 def _claim_of(member: Membership) -> dict[str, Any]:
-    return {"holder_id": member.user_id, "expires_at": timezone.now() + timedelta(hours=member.campaign.claim_hours)}
+    return {"holder_id": member.user_id, "expires_at": _expiry(member)}
+
+
+def _expiry(member: Membership) -> datetime:
+    return timezone.now() + timedelta(hours=member.campaign.claim_hours)

@@ -6,9 +6,8 @@ from typing import Any
 from annotator.models import Annotation, Membership
 from annotator.work import _queries, spelling, tickets
 from annotator.work.queue import Assignment
-from corpora.models import Poem, StoredLine, Unit
+from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
-from scoring import suggestions
 from scoring.models import Suggestion
 
 
@@ -19,8 +18,8 @@ def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
     own = {annotation.unit_id: annotation for annotation in answers}
     # An answer that was made without a suggestion is revised without one.
     unanswered = [pk for pk in assignment.unit_ids if pk not in own or own[pk].scheme is None]
-    shown = {} if assignment.blind else suggestions.current(unanswered, assonance=campaign.assonance)
-    poem = Poem.with_hidden.get(pk=assignment.poem_id)
+    shown = {} if assignment.blind else _suggestions(assignment.poem_id, unanswered, campaign.assonance)
+    (poem,) = _queries.poem.objects(assignment.poem_id)
     for unit in units:
         unit.poem = poem
     return {
@@ -55,6 +54,11 @@ def answer(annotation: Annotation) -> dict[str, Any]:
     }
 
 
+def _suggestions(poem_id: int, unit_ids: Sequence[int], assonance: bool) -> dict[int, Suggestion]:
+    found = _queries.suggestions.objects(poem_id)
+    return {each.unit_id: each for each in found if each.unit_id in unit_ids and each.assonance == assonance}
+
+
 def _unit(
     member: Membership, assignment: Assignment, unit: Unit, own: Annotation | None, suggestion: Suggestion | None
 ) -> dict[str, Any]:
@@ -63,7 +67,6 @@ def _unit(
     if not todo and not own:
         return data
     shown, model = None, ""
-    # The text may have changed between reading the unit and reading its suggestion.
     if suggestion and suggestion.text_revision == unit.revision:
         shown, model = suggestion.scheme, suggestion.model_version
         data["suggestion"] = {"scheme": letters(shown), "confidence": round(suggestion.confidence, 3)}

@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -9,7 +10,7 @@ from annotator.models import Annotation, Revision
 from corpora.verse import notation
 from scoring.models import Suggestion
 from tests import factories
-from tests.annotator.work.helpers import campaign_of, suggest
+from tests.annotator.work.helpers import campaign_of, change_lines, suggest
 from tests.browser.helpers import PHONE, log_in, serious_problems
 
 
@@ -196,3 +197,41 @@ def test_the_practice_round_explains_at_once_and_gives_another_try(bench):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Go to your work").click()
     expect(page.locator(".current")).to_contain_text("The harbour")
+
+
+def test_one_stray_key_does_not_clear_a_long_scheme(bench, corpus):
+    first = factories.stanzas(corpus)[0]
+    change_lines(first, [first.lines[0] | {"id": 100 + n} for n in range(40)])
+    page = bench(device=PHONE)
+    page.keyboard.type("ab" * 5)
+    for key in (">", "Escape"):
+        page.keyboard.press(key)
+        expect(page.locator("#hint")).to_contain_text("Press it again")
+        expect(page.locator("#hint")).to_be_in_viewport()
+        expect_letters(page, [*"ab" * 5, *[""] * 30])
+    page.keyboard.press("Escape")
+    expect_letters(page, [""] * 40)
+    assert stored() == []
+
+
+def test_a_correction_that_was_not_saved_comes_back_before_the_next_poem(bench):
+    page = bench()
+    page.keyboard.type("abab\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("abba")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.type("aabb\n")
+    expect(page.locator(".current .badge")).to_have_text("Not saved yet")
+    page.keyboard.press("Enter")
+    expect(page.locator(".current")).to_contain_text("The miller")
+    assert stored() == ["abba", "aabb"]
+
+
+def test_the_deadline_is_in_the_students_time_zone_and_saving_moves_nothing(bench):
+    deadline = datetime(datetime.now(UTC).year + 1, 7, 1, 16, tzinfo=UTC)
+    page = bench(device=PHONE | {"timezone_id": "Europe/Berlin"}, deadline=deadline, quota=100)
+    expect(page.locator(".deadline")).to_contain_text("18:00 GMT+2")
+    height = page.locator(".standing").bounding_box()["height"]
+    page.keyboard.type("abab\n")
+    expect_saved(page)
+    assert page.locator(".standing").bounding_box()["height"] == height

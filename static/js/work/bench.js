@@ -11,6 +11,9 @@ import * as storage from "./storage.js";
 const desk = new Desk();
 const session = new Session(desk);
 const wide = matchMedia("(min-width: 52rem)");
+// More letters than this take too long to type again for one stray key to clear them.
+const FEW_LETTERS = 8;
+let warnedOf = null;
 
 /** The assonance button is the Shift key of a touch screen, and holds for one line. */
 function takeShift() {
@@ -114,9 +117,16 @@ const ALWAYS = {
   },
 };
 
+function needsWarning(stanza, command) {
+  const costly = stanza?.changed && stanza.draft.letters.filter(Boolean).length > FEW_LETTERS;
+  warnedOf = costly && ["reset", "skip"].includes(command) && warnedOf !== command ? command : null;
+  return warnedOf !== null;
+}
+
 function run(command, argument) {
   const { current } = desk;
-  if (command in ALWAYS) ALWAYS[command]();
+  if (needsWarning(current, command)) desk.hint(say("sure"), true);
+  else if (command in ALWAYS) ALWAYS[command]();
   else if (current && command in ACTIONS) ACTIONS[command](current);
   else if (current && command in EDITS) edit(current, EDITS[command], argument);
 }

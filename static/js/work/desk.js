@@ -28,10 +28,11 @@ export class Desk {
     return earlier.findLast((draft) => draft.firstGap < 0 && draft.letters.length === current.unit.lines.length)?.scheme;
   }
 
-  /** The next stanza to do in the latest poem. */
+  /** The next stanza to do in the latest poem, or else a correction that was typed and never saved. */
   get next() {
     const poem = this.poems.at(-1) ?? [];
-    return [...poem.slice(poem.indexOf(this.current) + 1), ...poem].find((stanza) => stanza.todo);
+    const todo = [...poem.slice(poem.indexOf(this.current) + 1), ...poem].find((stanza) => stanza.todo);
+    return todo ?? this.stanzas.find((stanza) => stanza.changed && !stanza.todo);
   }
 
   add(sheet) {

@@ -167,3 +167,14 @@ def test_accuracy_is_against_a_curators_gold_only(curator, anthology, alice):
     columns = ("name", "submitted", "median_seconds", "adjudicated", "accuracy")
     assert [row[name] for name in columns] == ["Alice", "4", "4.0", "2", "0.5"]
     assert [answer.unit for answer in students.answers(campaign, students.Show.UNLIKE_GOLD)] == [units[1]]
+
+
+def test_what_a_curator_does_is_not_a_students_last_answer(corpus, carla, alice):
+    campaign = class_of(corpus, alice)
+    work(campaign, alice)
+    who = member(campaign, alice)
+    last = students.records(campaign, [who])[0].last_saved
+    members.set_aside(who, by=carla)
+    assert students.records(campaign, [who])[0].last_saved == last
+    members.restore(who, by=carla)
+    assert last and students.records(campaign, [who])[0].last_saved == last

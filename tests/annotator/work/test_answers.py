@@ -4,7 +4,10 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from annotator.editing import edits
+from annotator.editing.changes import Change
 from annotator.models import Annotation, Campaign, Membership, Revision, Seat, Unchecked
+from corpora.models import Poem
 from corpora.verse import notation
 from tests import factories
 from tests.annotator.work.helpers import Student, campaign_of, change_lines, suggest
@@ -198,3 +201,19 @@ def test_the_list_shows_only_ones_own_answers_as_text(seminar, units):
     assert [row.unit for row in alice.client.get(url, {"show": "doubt"}).context["page"]] == [units[0]]
     Membership.objects.update(active=False)
     assert "?unit=" not in alice.client.get(url).text
+
+
+@pytest.mark.parametrize(("action", "line"), [("join_stanzas", 3), ("split_stanza", 1)])
+def test_a_suggestion_for_other_lines_does_not_break_the_next_edit(seminar, units, action, line):
+    def edit(**change):
+        poem = Poem.objects.get(pk=units[0].poem_id)
+        edits.edit(poem, Change(**change), version=poem.version)
+
+    suggest(units[0], "abab")
+    alice, *_ = seminar()
+    sent = alice.todo()[0]
+    edit(action=action, line=line)
+    assert alice.submit(sent)["state"] == "returned"
+    edit(action="correct", line=0, text="The harbour drains with the tide,", end_word="tide")
+    stored = Annotation.objects.get()
+    assert not stored.blind and stored.revisions.get(number=1).shown_scheme == ABAB
