@@ -15,8 +15,9 @@ from annotator.models import Annotation, Basis, Gold, Unchecked
 from annotator.models.review import Item
 from annotator.review import cases, checks, consensus, judges, wordpairs
 from annotator.review.cases import Case, PoemCases
+from annotator.review.hearing import Hearing
 from annotator.review.nearest import consistent, nearest
-from annotator.review.schemes import Pair
+from annotator.review.schemes import Pair, joined, links
 from corpora import jobs
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
@@ -25,6 +26,7 @@ _BATCH_LINES = 2500
 _BATCH_POEMS = 200
 # A second pass takes the units that the first one changed the word pairs of. What is left goes to the next job.
 _PASSES = 3
+_SOUNDS = 0.9
 _PAUSE_AFTER_FAILURE = timedelta(minutes=15)
 _FINDINGS = [
     *("text_revision", "open", "doubt", "flags", "codes", "people", "scheme", "proposal"),
@@ -182,7 +184,13 @@ def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) ->
     fix = objections[scheme].mended if scheme in objections else scheme
     # A verdict outranks a stanza's scheme, and both outrank the model.
     rulings = consistent(by_stanzas | case.verdicts, len(scheme))
-    return scheme, nearest(fix, rulings, hint=hearing.best if hearing else None) if rulings else fix
+    return scheme, nearest(fix, rulings, hint=_heard(hearing, fix) if hearing else None) if rulings else fix
+
+
+def _heard(hearing: Hearing, scheme: Scheme) -> Scheme:
+    """The model's scheme, with the marked rhymes that clearly sound: it leaves out many that cross stanzas."""
+    sound = [pair for pair in links(scheme.groups) if hearing.pair(*pair).p_rhyme >= _SOUNDS]
+    return Scheme(joined(hearing.best.groups, sound), joined(hearing.best.wide_groups, sound))
 
 
 def _store(poem_ids: set[int], outcomes: Sequence[_Outcome]) -> None:

@@ -32,6 +32,9 @@ def review_unit(request: Request, corpus: Corpus, unit_id: int) -> HttpResponse:
     try:
         return _act(request, corpus, desk)
     except decisions.Stale as error:
+        if request.POST.get("action") == "type":
+            # A preview can arrive after the curator's own confirmation, and it saves nothing anyway.
+            return HttpResponse(status=204)
         messages.error(request, str(error))
         here = request.get_full_path()
         return HttpResponseClientRedirect(here) if request.htmx else redirect(here)

@@ -39,7 +39,8 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => (leaving = false));
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.detail.target.id === "desk") busy = true;
+  if (leaving) event.preventDefault();
+  else if (event.detail.target.id === "desk") busy = true;
 });
 
 document.addEventListener("htmx:afterSettle", (event) => {

@@ -12,8 +12,8 @@ from corpora.models import Corpus, Job, Poem
 from corpora.verse.notation import parse
 from scoring.models import ModelVersion
 from tests import factories
-from tests.annotator.review.helpers import codes, gold_of, labelled, settle, whole_poem
-from tests.factories import annotate, campaign_for, run_jobs, stanzas
+from tests.annotator.review.helpers import codes, ending_in, gold_of, labelled, settle, whole_poem
+from tests.factories import annotate, campaign_for, corpus_of, poem, run_jobs, stanzas
 
 pytestmark = pytest.mark.django_db
 
@@ -163,6 +163,14 @@ def test_a_whole_poem_that_contradicts_a_stanza_is_flagged_and_settles_both(corp
     settle(unit, "abab", carla)
     checking.check(corpus)
     assert codes(whole) == {"poem_against_stanza"}
+
+
+def test_the_fix_for_a_stanza_keeps_the_poems_rhymes_across_stanzas(carla):
+    corpus = corpus_of(poem(ending_in("tide stone side"), ending_in("alone day bone")))
+    settle(whole := whole_poem(corpus), "ababcd", carla)
+    settle(stanzas(corpus)[1], "aba", carla)
+    checking.check(corpus)
+    assert whole.review_item.proposal == parse("ababcb")
 
 
 def test_uncounted_stanza_labels_do_not_hold_back_a_whole_poem_campaign(alice):

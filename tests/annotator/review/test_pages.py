@@ -153,3 +153,12 @@ def test_a_stanzas_pages_show_the_whole_poem_gold_that_is_exported(curator, corp
         assert ("The whole poem has gold" in page) == noticed
         assert "no gold yet" not in page
     assert open_unit(unit).first_draft().scheme == parse(own or "abab")
+
+
+def test_a_preview_that_arrives_after_the_confirmation_does_not_say_that_nothing_was_saved(curator, flagged):
+    unit = stanzas(flagged)[0]
+    typed = form(unit, "abba", scheme="abab")
+    curator.post(desk_url(unit), typed | {"action": "confirm"})
+    late = curator.post(desk_url(unit), typed | {"action": "type"}, headers={"HX-Request": "true"})
+    assert "HX-Redirect" not in late.headers
+    assert "Nothing was saved" not in curator.get(desk_url(unit)).text
