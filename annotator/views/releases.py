@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from annotator.access import Request, corpus_view
 from annotator.forms.releases import DownloadForm, FineTuneForm, ReleaseForm
 from annotator.releases import answers, archive, exports, making, progress, reading, sources, streams
-from corpora.models import Corpus
+from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
 _TYPES = {
@@ -38,12 +38,16 @@ def gold(request: Request, corpus: Corpus) -> HttpResponse:
 
 
 def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> HttpResponse:
+    # Asked first, so that a release which is finished meanwhile is either listed or waited for.
+    job = corpus.jobs.filter(kind=making.JOB).order_by("pk").last()
     releases = list(corpus.releases.defer("files").order_by("-number"))
     last = {key: releases[0].card[key] for key in ("creators", "licence")} if releases else {}
     context = {
         "corpus": corpus,
         "progress": progress.of(corpus),
         "releases": releases,
+        "making": job is not None and job.state in Job.OPEN,
+        "failed": job if job and job.state == Job.State.FAILED else None,
         "has_tei_files": sources.with_gold(corpus).exists(),
         "has_campaign": corpus.campaigns.exists(),
         "download_form": DownloadForm(),
@@ -59,8 +63,7 @@ def new_release(request: Request, corpus: Corpus) -> HttpResponse:
     if not form.is_valid():
         return _gold_page(request, corpus, form)
     making.start(corpus, making.Details(**form.cleaned_data), by=request.user)
-    messages.info(request, _("The release is being made. It will appear on this page."))
-    return redirect("gold", corpus.pk)
+    return redirect(reverse("gold", args=[corpus.pk]) + "#made")
 
 
 def _options(request: Request) -> exports.Options:

@@ -4,7 +4,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests import factories
-from tests.annotator.releases.helpers import rows, unzipped
+from tests.annotator.releases.helpers import rows, set_gold, unzipped
 from tests.browser.helpers import log_in, serious_problems
 
 
@@ -41,3 +41,14 @@ def test_a_curator_downloads_gold_makes_a_release_and_starts_fine_tuning(live_se
     assert serious_problems(page) == []
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Fine-tuning on Harbour")).to_be_hidden()
+
+
+def test_a_finished_job_renews_the_figures_and_keeps_a_half_written_release(live_server, page, carla):
+    corpus = factories.corpus_of(factories.poem(factories.TIDE, schemes=["abab"]), factories.MILL, as_gold=True)
+    log_in(page, live_server, carla).goto(live_server.url + reverse("gold", args=[corpus.pk]))
+    expect(page.get_by_text("Suggesting schemes")).to_be_visible()
+    page.get_by_label("Description").fill("Half a sentence")
+    set_gold(factories.stanzas(corpus)[1], "abba")
+    factories.run_jobs()
+    expect(page.get_by_text("every stanza has gold")).to_be_visible()
+    expect(page.get_by_label("Description")).to_have_value("Half a sentence")
