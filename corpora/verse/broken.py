@@ -12,6 +12,7 @@ _CUT = regex.compile(rf"[\p{{L}}\p{{M}}][{HYPHENS}]\s*$", regex.REVERSE)
 _CONJUNCTION = regex.compile(r"(?:[uv]nd|oder)\b")
 # Texts in these languages often have a bare hyphen for a dash.
 _HYPHEN_AS_DASH = ("en", "fr")
+_STRAY_END = regex.compile(r"[(\[] ?\p{L}[\p{L}\p{M}]*[.,;:!?/ ]*")
 
 
 def is_cut(line: str) -> bool:
@@ -20,11 +21,27 @@ def is_cut(line: str) -> bool:
 
 
 def broken_lines(lines: Sequence[str], language: str | None) -> list[Problem]:
-    return [
-        Problem(BROKEN_LINE, "The line is cut off in the middle of a word.", i)
-        for i, line in enumerate(lines)
-        if line.endswith(_ENDINGS) and is_cut(line) and not _is_dash(lines, i, language)
-    ]
+    found: dict[int, str] = {}
+    for i, line in enumerate(lines):
+        if line.endswith(_ENDINGS) and is_cut(line) and not _is_dash(lines, i, language):
+            found[i] = "The line is cut off in the middle of a word."
+        elif line and line[0] in "([" and _is_stray_end(lines, i):
+            found[i] = "This is the end of another line, printed after a bracket."
+            for n in _unfinished_beside(lines, i)[:1]:
+                found.setdefault(n, "The line's end seems to be printed beside it, after a bracket.")
+    return [Problem(BROKEN_LINE, found[i], i) for i in sorted(found)] if found else []
+
+
+def _is_stray_end(lines: Sequence[str], i: int) -> bool:
+    """One word after a bracket that is never closed."""
+    return _STRAY_END.fullmatch(lines[i]) is not None and not any(
+        line.count(")") > line.count("(") or line.count("]") > line.count("[") for line in lines[i + 1 :]
+    )
+
+
+def _unfinished_beside(lines: Sequence[str], i: int) -> list[int]:
+    beside = [n for n in (i + 1, i - 1) if 0 <= n < len(lines)]
+    return [n for n in beside if is_cut(lines[n])] or [n for n in beside if lines[n][-1:].isalpha()]
 
 
 def _is_dash(lines: Sequence[str], i: int, language: str | None) -> bool:

@@ -29,6 +29,8 @@ _COUNTED = re.compile(r"(\d{1,5})[.:)]? (?=\D)")
 _TRAILING = re.compile(r"(?:(?<=[^\w\s$£€#]) ?(?<![\d][.,:])\d{0,3}[05]| ?[\[{(]\d{1,4}[\]})])$")
 _REPEAT = re.compile(r" ?[(\[](?:[x×] ?\d+|\d+ ?[x×]|bis|repeat)[)\]]$| [x×]\d$| \d[x×]$", re.IGNORECASE)
 _TURN_UP = regex.compile(r"[(\[] ?(\p{L}[^()\[\]]{0,24})$")
+_PREFIX = re.compile("ver|zer|ent|ge")
+_SYLLABLE = re.compile("[dfgkt]e|(?:[bdfgkrſs]|ch|ck|[ſs]ch)e[nt]")
 
 
 @dataclass(slots=True)
@@ -59,6 +61,13 @@ def repair(lines: Sequence[str], scheme: Scheme | None = None) -> tuple[list[str
         for i in reversed(range(0 if fits() else len(work.lines))):
             if is_noise(i, work.lines[i]):
                 work.change("stanza_number" if _NUMBER.fullmatch(work.lines[i]) else "wordless_line", i, 1, [])
+    if scheme and fits() and any(line.startswith(("(", "[")) for line in work.lines):
+        # The count may fit by chance: a verse's end has a line to itself, and two verses share another.
+        trial = _Lines(list(work.lines), list(work.repairs))
+        _mend_turn_ups(trial, None)
+        if len(trial.lines) < len(scheme) and (plan := turnovers.fit(trial.lines, scheme)):
+            _follow(trial, plan)
+            return trial.lines, trial.repairs
     _mend_turn_ups(work, scheme)
     if not fits():
         plan = turnovers.evident(work.lines)
@@ -99,9 +108,15 @@ def _mend_turn_ups(work: _Lines, scheme: Scheme | None) -> None:
             continue
         if (owner := _owner(lines, i, found[1], alone=alone)) is not None:
             first, last = min(i, owner), max(i, owner)
-            changed = {i: "" if alone else rest, owner: rejoin(lines[owner], found[1])}
+            changed = {i: "" if alone else rest, owner: _completed(lines[owner], found[1])}
             after = [changed.get(n, lines[n]) for n in range(first, last + 1) if not (alone and n == i)]
             work.change("turn_up", first, last - first + 1, after)
+
+
+def _completed(line: str, piece: str) -> str:
+    """The printer had no room for a hyphen either, where one of the two pieces is no word."""
+    halves = _PREFIX.fullmatch(end_word(line)) or _SYLLABLE.fullmatch(piece.rstrip(".,;:!?/ "))
+    return line + piece if halves and line[-1].isalpha() and piece[0].islower() else rejoin(line, piece)
 
 
 def _closes(line: str) -> bool:

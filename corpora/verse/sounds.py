@@ -12,6 +12,7 @@ _MARKS = re.compile("[\u0300-\u036f']")
 _SAME = [
     (re.compile(pattern), sound)
     for pattern, sound in [
+        ("[ēẽ]$", "en"),
         ("ä|ö", "e"),
         ("ü|y", "i"),
         ("[ae][iuw](?<!a[uw])", "ai"),
