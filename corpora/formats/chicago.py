@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpora.formats.base import Document, ReadOptions, SourceFile
-from corpora.formats.decoding import decode
+from corpora.formats.decoding import decode, refuse_binary
 from corpora.formats.drafts import Block, Draft, finish
 from corpora.verse import Problem, foreign
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -22,6 +22,7 @@ class _Run:
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
+    refuse_binary(file)
     text, encoding = decode(file, options.encoding)
     drafts = [_labelled(draft, runs) for draft, runs in _poems(text)]
     return finish(Document(file.name, "chicago", [], encoding, "letters"), drafts, options)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -44,6 +44,7 @@ _HEADINGS = {
     "id?": _NUMBER,
 }
 _SERIES = re.compile(rf"(?:{_LINE}|l|v)\d+")
+_RHYME = re.compile(r"(?i)rhym|reim|\brim[ea]|sch[eé]m[ea]|annot")
 _HEADING_ROWS = 30
 
 
@@ -55,6 +56,7 @@ class Layout:
     headings: list[str]
     roles: dict[str, int]
     series: list[int]
+    unread_schemes: list[str] = field(default_factory=list)
 
 
 def _key(heading: str) -> str:
@@ -108,7 +110,12 @@ def lay_out(name: str, rows: Sequence[Sequence[str]], chosen: Mapping[str, str])
         offer("text" if _words(cells[i]) >= 2 else None, i)
     for i in unnamed:
         offer(_by_content(cells[i], headless=index is None or heading_row(rows) is None, taken=roles), i)
-    return Layout(start, headings, roles, series)
+    # Such as "Rhyme (Ann)" and "Rhyme (Ben)": one is the scheme, but of several none is.
+    rhymed = [i for i, heading in enumerate(headings) if _RHYME.search(heading) and are_schemes(cells[i])]
+    if len(rhymed) == 1:
+        offer("scheme", rhymed[0])
+    spare = [] if "scheme" in chosen else [headings[i] for i in rhymed if i not in roles.values()]
+    return Layout(start, headings, roles, series, spare)
 
 
 def _find(name: str, headings: Sequence[str], heading: str) -> int:

@@ -39,7 +39,15 @@ def unwrap(document: Document, paragraphs: Sequence[Paragraph], facts: Draft) ->
     if start is None and end is None:
         return kept
     document.licence = LICENCE
-    return [item for item in kept if not _CREDIT.match(item.lines[0]) and item.lines[0].strip().lower() != "by"]
+    return [item for i, item in enumerate(kept) if not _is_credit(item, late=i > len(kept) / 2)]
+
+
+def _is_credit(paragraph: Paragraph, *, late: bool) -> bool:
+    """A heading over the notes at the end stays, so that they are known for notes."""
+    first = paragraph.lines[0].strip()
+    if late and len(paragraph.lines) == 1 and re.fullmatch(r"(?i)\W*transcriber.?s notes?\W*", first):
+        return False
+    return _CREDIT.match(first) is not None or first.lower() == "by"
 
 
 def _field(header: str, name: str) -> str | None:

@@ -30,6 +30,7 @@ _FURNITURE = {
 _FURNITURE_CLASS = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toc|comments?|cookies?|share|related|ads?"
     r"|noprint|noexport|pagenum|pageno|linenum(?:ber)?|lineno|lnum|line-number|sidenote|footnotes?|fnanchor|references?"
+    r"|page-?number|pagebreak|(?:zeilen|vers|seiten)(?:nummer|zahl)|wst-pline"
     r"|editsection|catlinks|headertemplate|textdaten|hidden|sr-only)(?:$|[\s_-])",
     re.IGNORECASE,
 )
@@ -229,15 +230,19 @@ def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragra
     pool = named if _size(named) * 4 >= _size([item for item in bodies if item.gap]) and named else bodies
     broken = [item for item in pool if item.gap]
     pool = broken if pool is not named and _size(broken) * 2 >= _size(pool) else pool
-    chosen = {id(item) for item in pool}
+    chosen = {id(item) for item in pool} - _quotations(paragraphs)
     places = [i for i, item in enumerate(paragraphs) if id(item) in chosen]
+    headless = bool(places) and not named and not any(item.heading for item in paragraphs[places[0] : places[-1]])
     kept = []
     for i, item in enumerate(paragraphs):
         # A line on its own counts where verse is around it; before the verse it may be a title or a byline.
         single = len(item.lines) == 1 and len(item.lines[0].strip()) <= 100 and bool(places)
         among = single and (item.verse or (pool is not named and places[0] < i < places[-1] and not named and item.gap))
         credit = single and i < places[0] and re.match(r"(?i)\s*(by|von|par) ", item.lines[0])
-        if item.heading or id(item) in chosen or among or credit:
+        leads = single and headless and not item.gap and not item.verse and i < places[-1]
+        if leads and id(paragraphs[i + 1]) in chosen and _is_plain_title(paragraphs, i):
+            kept.append(Paragraph([tidy(item.lines[0])], heading=True))
+        elif item.heading or id(item) in chosen or among or credit:
             kept.append(Paragraph(item.lines, None, max(item.gap, 1), item.heading, item.verse))
     if dropped := [item for item in bodies if id(item) not in chosen]:
         first = tidy(dropped[0].lines[0])[:40]
@@ -245,6 +250,26 @@ def _verse_only(paragraphs: list[Paragraph], document: Document) -> list[Paragra
             f"Blocks of short lines outside the verse, left out: {len(dropped):,}, such as “{first}”."
         )
     return kept
+
+
+def _quotations(paragraphs: list[Paragraph]) -> set[int]:
+    """Verse after prose that only repeats lines from further up, as an essay on the poem does."""
+    seen: set[str] = set()
+    quoted = set()
+    for before, item in zip([None, *paragraphs], paragraphs, strict=False):
+        lines = {tidy(line).strip("\"“”„'‘’.,;:!? ") for line in item.lines}
+        if before and lines <= seen and is_prose(before.lines):
+            quoted.add(id(item))
+        seen |= lines
+    return quoted
+
+
+def _is_plain_title(paragraphs: list[Paragraph], i: int) -> bool:
+    """Pages that were made from plain text set their titles as paragraphs in capitals."""
+    line = tidy(paragraphs[i].lines[0])
+    return (
+        line.isupper() and could_be_title(line) and not line.startswith("BY ") and not (i and paragraphs[i - 1].heading)
+    )
 
 
 def _are_sentences(lines: list[str]) -> bool:

@@ -12,7 +12,8 @@ _SECTION = (
     r"|couplet|estribillo|coro|ritornello|envoi|envoy"
 )
 _MARKER = re.compile(
-    rf"\[[^\[\]]{{1,80}}\]:?|\(?(?:\d+\. ?)?(?:{_SECTION})(?: \d+| [IV]+)?(?: ?\(?(?:x ?\d|\d ?x)\)?)?\)?[:.]?"
+    rf"\[[^\[\]]{{1,80}}\]:?(?: ?[(\[]?(?:[x×] ?\d|\d ?[x×])[)\]]?)?"
+    rf"|\(?(?:\d+\. ?)?(?:{_SECTION})(?: \d+| [IV]+)?(?: ?\(?(?:x ?\d|\d ?x)\)?)?\)?[:.]?"
     rf"|\((?:{_SECTION})\b[^()]*\)|(?:{_SECTION}) \d+ ?[:(-].{{0,40}}",
     re.IGNORECASE,
 )
@@ -53,6 +54,10 @@ def is_marker(line: str) -> bool:
         line.startswith("[") and len(line.split()) > 4 and ":" not in line and not re.search(_SECTION, line, re.I)
     )
     return _MARKER.fullmatch(line) is not None and not supplied and bool(end_word(line))
+
+
+def section_of(marker: str) -> str:
+    return marker[1:].partition("]")[0] if marker.startswith("[") else marker.strip("():")
 
 
 def is_number(line: str) -> bool:

@@ -31,6 +31,7 @@ class Sheet:
 
     rows: Iterator[tuple[int, list[str]]]
     encoding: str | None = None
+    name: str = ""
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -106,7 +107,8 @@ def _dialect(text: str, delimiters: str) -> tuple[str, Literal[0, 3]]:
     best = max(delimiters, key=lambda delimiter: quoted[delimiter][:2])
     plain = max(delimiters, key=lambda delimiter: bare[delimiter][:2])
     # Read with quoting, a line that opens a speech swallows the rows down to the one that closes it.
-    swallowed = bare[plain][0] > 0.95 and (bare[plain][2] > quoted[plain][2] or not _is_strict(text, plain))
+    speech = bare[plain][2] > quoted[plain][2] and re.search(rf'"[^"\r\n{re.escape(plain)}]* \w', sample) is not None
+    swallowed = bare[plain][0] > 0.95 and (speech or not _is_strict(text, plain))
     if swallowed and bare[plain][:2] >= quoted[best][:2]:
         return plain, csv.QUOTE_NONE
     return best if quoted[best][0] else delimiters[0], csv.QUOTE_MINIMAL
@@ -154,7 +156,7 @@ def _workbook(file: SourceFile) -> Iterator[Sheet]:
         if sheet.sheet_state == "visible":
             # Some programs state a wrong size, which would cut the table short.
             sheet.reset_dimensions()
-            yield Sheet(_sheet_rows(file.name, sheet.iter_rows(values_only=True)))
+            yield Sheet(_sheet_rows(file.name, sheet.iter_rows(values_only=True)), name=sheet.title)
 
 
 def _sheet_rows(name: str, rows: Iterable[tuple[object, ...]]) -> Iterator[tuple[int, list[str]]]:

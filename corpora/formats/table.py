@@ -11,10 +11,12 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import Layout, lay_out
 from corpora.formats.decoding import tidy
 from corpora.formats.drafts import Block, Draft, finish, year_in
+from corpora.formats.paragraphs import is_marker, section_of
 from corpora.verse import foreign
 from corpora.verse.words import fold_text
 
 _FACTS = ("poem", "title", "author", "year", "language")
+_UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|tabelle(?:nblatt)?|blatt|feuil(?:le)?|hoja|foglio|list) ?\d*")
 _NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "-"}
 
 
@@ -35,6 +37,7 @@ class _Table:
     body: list[tuple[int, list[str]]]
     heading: list[str]
     gaps: set[int]
+    sheet: str = ""
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -46,6 +49,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         try:
             if any("".join(row).strip() for _, row in rows):
                 tables.append(_table(file.name, rows, options, delimited=sheet.encoding is not None))
+                tables[-1].sheet = sheet.name
         except ReadError as error:
             errors.append(error)
     if not tables:
@@ -58,7 +62,19 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     document.columns = {role: document.headings[i] for role, i in kept[0].layout.roles.items()}
     if len(kept) == 1 and own_csv.is_ours(document, options):
         return own_csv.read(document, kept[0].body, options)
-    return finish(document, [draft for table in kept for draft in _drafts(list(_rows(table)), table.layout)], options)
+    if unread := dict.fromkeys(heading for table in kept for heading in table.layout.unread_schemes):
+        document.warnings.append(
+            f"Columns of schemes that were not read: {', '.join(unread)}; choose one as the scheme."
+        )
+    return finish(document, [draft for table in kept for draft in _poems(table, alone=len(kept) == 1)], options)
+
+
+def _poems(table: _Table, *, alone: bool) -> list[Draft]:
+    """Where each poem has a sheet of its own, the sheet's name is its title."""
+    drafts = list(_drafts(list(_rows(table)), table.layout))
+    if not alone and len(drafts) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
+        drafts[0].title = drafts[0].title or table.sheet
+    return drafts
 
 
 def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOptions, *, delimited: bool) -> _Table:
@@ -197,13 +213,24 @@ def _stanzas(row: _Row) -> list[str]:
 
 
 def _blocks(row: _Row, separator: str) -> list[Block]:
-    blocks = [Block([line for line in re.split(separator, text) if line.strip()], at=row.at) for text in _stanzas(row)]
+    blocks = [block for text in _stanzas(row) for block in _sections(re.split(separator, text), row.at)]
     scheme = row.cells.get("scheme", "")
     labels, start = foreign.labels(scheme), 0
     spelled = len(blocks) > 1 and len(labels) == sum(len(block.lines) for block in blocks)
     for block in blocks:
         block.scheme = " ".join(labels[start : (start := start + len(block.lines))]) if spelled else scheme
     return blocks
+
+
+def _sections(lines: Sequence[str], at: int) -> list[Block]:
+    """Markers such as `[Hook]` part the lyrics in a cell."""
+    blocks = [Block([], at=at)]
+    for line in filter(str.strip, lines):
+        if line.lstrip().startswith("[") and is_marker(tidy(line)):
+            blocks.append(Block([], at=at, extra={"section": section_of(tidy(line))}))
+        else:
+            blocks[-1].lines.append(line)
+    return [block for block in blocks if block.lines]
 
 
 def _gather(rows: list[_Row], layout: Layout) -> list[Block]:

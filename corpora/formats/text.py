@@ -11,14 +11,25 @@ from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph
 
 _MARKDOWN = re.compile(r"#{1,6} +(.*?)[ #]*|\*\*([^*]+)\*\*")
+# Time stamps and tags of .lrc files, Markdown's quotation marks and line ends.
+_MARKUP = re.compile(r"(?m)^(?:\[\d+:\d\d(?:[.:]\d+)?\])+|^\[(?:al|by|re|ve|length|offset):.*\]$|^>(?: |$)|\\$")
+_LRC_FACT = re.compile(r"(?m)^\[(ar|ti):(.*)\]$")
+# What comes along when lyrics are copied from Genius.
+_GENIUS = re.compile(r"(?m)\A\s*\d+ Contributors?.*\n?|^You might also like\n?|(?:\d{1,4}|\d\.\dK)?Embed\s*\Z")
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
+    text = _without_markup(text) if options.repair else text
     document, facts = Document(file.name, "text", [], encoding), Draft()
     paragraphs = gutenberg.unwrap(document, paragraphs_of(text.replace("\x0b", "\n").split("\n")), facts)
     return compose(document, paragraphs, facts, options)
+
+
+def _without_markup(text: str) -> str:
+    text = _LRC_FACT.sub(lambda found: f"{'Artist' if found[1] == 'ar' else 'Title'}: {found[2]}", text)
+    return _GENIUS.sub("", _MARKUP.sub("", text))
 
 
 def paragraphs_of(lines: Iterable[str], *, first: int = 1) -> list[Paragraph]:

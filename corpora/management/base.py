@@ -5,12 +5,28 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from corpora import formats
 from corpora.verse import InputError, Poem
+
+
+class _Parser(CommandParser):
+    def error(self, message: str) -> NoReturn:
+        """One sentence, where argparse would print the whole usage first."""
+        if not self.called_from_command_line:
+            raise CommandError(f"Error: {message}")
+        self.exit(2, f"{self.prog}: {message}; see --help.\n")
+
+
+class _FilesParser(_Parser):
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Flags may stand between the files."""
+        words = sys.argv[1:] if args is None else args
+        # Intermixed parsing loses track of the "--" that ends the flags.
+        return super().parse_args(args, namespace) if "--" in words else self.parse_intermixed_args(args, namespace)
 
 
 class PlainCommand(BaseCommand):
@@ -20,6 +36,13 @@ class PlainCommand(BaseCommand):
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
     }  # fmt: skip
+    _parser: type[_Parser] = _Parser
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        # Django has no setting for the parser's class.
+        parser.__class__ = self._parser
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> None:
         try:
@@ -46,6 +69,7 @@ class FilesCommand(PlainCommand):
     """A command that reads poems. A bad file is reported, the others are read, and the exit status is 1."""
 
     unread = 0
+    _parser = _FilesParser
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")

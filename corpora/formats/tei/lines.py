@@ -31,6 +31,12 @@ def text_of(element: Element | None) -> str:
     return _SPACES.sub(" ", text).strip(" ")
 
 
+def printed_lines(element: Element) -> list[str]:
+    """The text between the breaks. A word that is hyphenated across one stays whole."""
+    text = _HYPHENATED.sub(lambda found: rejoin(found[1], found[2]), _SPACES.sub(" ", _inner(element)))
+    return [line.strip() for line in re.sub(f" ?{_GLUE}[ {_GLUE}]*", "", text).split(_BREAK)]
+
+
 def _inner(element: Element) -> str:
     if (name := tag(element)) in _ALTERNATIVES:
         options = [child(element, wanted) for wanted in _ALTERNATIVES[name]] + [item for item in element if tag(item)]

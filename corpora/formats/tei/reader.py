@@ -8,7 +8,7 @@ from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode
 from corpora.formats.drafts import Block, Draft, finish
-from corpora.formats.tei import header, own, tree
+from corpora.formats.tei import breaks, header, own, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage, find_poems, lines_aside
 from corpora.formats.tei.tree import XML_ID, XML_LANG, Element, child, kind, tag
@@ -22,15 +22,23 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "tei", [], encoding, licence=header.licence(root))
     if root.xpath(f"boolean({'/*' * (limits.MARKUP_DEPTH + 1)})"):
         raise ReadError(file.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
-    poems = find_poems(root)
     if own.is_ours(root):
-        return own.read(document, poems, options)
-    if not poems:
-        raise ReadError(file.name, "No verse was found: this XML file has no <l> elements in its text.")
+        return own.read(document, find_poems(root), options)
+    breaks.divide_lines(root)
+    poems = find_poems(root) or _poems_in_paragraphs(document, root)
     document.notation = declared_notation(root)
     if aside := lines_aside(root):
         document.warnings.append(f"Lines of verse in notes and epigraphs, left out: {aside:,}.")
     return finish(document, _drafts(poems), options)
+
+
+def _poems_in_paragraphs(document: Document, root: Element) -> dict[Element, list[Passage]]:
+    taken, others = breaks.divide_paragraphs(root)
+    if not (poems := find_poems(root)):
+        cause = "No verse was found: this XML file has no <l> elements in its text, nor verse divided by <lb/>."
+        raise ReadError(document.name, cause)
+    document.warnings.append(f"There are no <l> elements. Paragraphs read as verse: {taken:,}; left out: {others:,}.")
+    return poems
 
 
 def declared_notation(root: Element) -> str | None:

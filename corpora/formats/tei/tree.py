@@ -35,6 +35,8 @@ def parse(name: str, text: str) -> Element:
         cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE.*|see xmlCtxt.*)", "", error.msg).strip(" .\n")
         if "depth" in cause.lower():
             raise ReadError(name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.", error.lineno) from error
+        if re.match("(xmlParse)?EntityRef", cause):
+            cause = "an ampersand must be written as &amp;"
         raise ReadError(name, f"The XML is not well-formed: {cause}.", error.lineno) from error
 
 

@@ -60,7 +60,11 @@ def write_back_with_report(
     found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
     ids = [poem.id for poem in reader.read(file, options).poems]
     old, result = _take_labels(root), WrittenBack()
-    for name, (element, passages) in zip(ids, found, strict=True):
+    if not found:
+        # The verse stands in paragraphs, which have no `@rhyme`.
+        stanzas = [(name, n, item) for name in ids if name in poems for n, item in enumerate(poems[name].stanzas)]
+        result.left_out += [LeftOut(name, n, _NO_PLACE) for name, n, item in stanzas if item.scheme]
+    for name, (element, passages) in zip(ids if found else [], found, strict=True):
         if name in poems:
             _write_poem(name, poems[name], element, passages, old, result, mend=options.repair and not ours)
     result.left_out += [LeftOut(name, None, _NOT_IN_FILE) for name in sorted(poems.keys() - set(ids))]

@@ -5,7 +5,7 @@ import zipfile
 from contextlib import suppress
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, load_command_class
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -113,3 +113,29 @@ def test_convert_takes_corrections(tmp_path):
     assert [(poem.lines, poem.language) for poem in poems(out.getvalue())] == [(FLOOD, "de")]
     with pytest.raises(CommandError, match="not a column role"):
         call_command("convert", path, "--column", "verse=two")
+
+
+def test_flags_may_stand_between_files(tmp_path):
+    for name, verses in (("a.txt", EBB), ("b.txt", FLOOD)):
+        (tmp_path / name).write_text(text(verses))
+    call_command("convert", tmp_path / "a.txt", "--language", "de.", tmp_path / "b.txt", stdout=(out := io.StringIO()))
+    assert [(poem.lines, poem.language) for poem in poems(out.getvalue())] == [(EBB, "de"), (FLOOD, "de")]
+
+
+def test_a_wrong_flag_gets_one_sentence(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        load_command_class("corpora", "convert").run_from_argv(["abbacus", "convert", "a.txt", "--to", "xml"])
+    (message,) = capsys.readouterr().err.splitlines()
+    assert "xml" in message and "jsonl" in message
+
+
+def test_convert_writes_no_empty_document_when_nothing_was_read(tmp_path):
+    with pytest.raises(SystemExit, match="1"):
+        call_command("convert", tmp_path / "gone", "--to", "tei", stdout=(out := io.StringIO()), stderr=io.StringIO())
+    assert out.getvalue() == ""
+
+
+def test_convert_counts_the_stanzas_that_pgold_cannot_hold(tmp_path):
+    (tmp_path / "a.txt").write_text(text(EBB, FLOOD))
+    call_command("convert", tmp_path, "--to", "pgold", stdout=io.StringIO(), stderr=(err := io.StringIO()))
+    assert "left out: 2" in err.getvalue()

@@ -109,3 +109,8 @@ cells = st.text(st.sampled_from("ab ,;|\t\r\n\"'=-ſ\u2028"), max_size=6)
 def test_written_cells_come_back_exactly(rows):
     rows = [["word1", "word2", "language"], *rows]
     assert list(read_rows(SourceFile("pairs.csv", "".join(csv_lines(rows)).encode()))) == rows
+
+
+def test_a_cell_of_delimiters_and_a_line_break_is_not_taken_for_two_rows():
+    rows = [["word1", "word2", "language"], ["", ",\r,", "de"]]
+    assert list(read_rows(SourceFile("pairs.csv", "".join(csv_lines(rows)).encode()))) == rows
