@@ -1,8 +1,11 @@
 """The jobs page, and the progress bar that other pages carry."""
 
+from datetime import UTC, datetime
+
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotator.access import Request, corpus_view, curator_only
@@ -19,12 +22,22 @@ def job_list(request: Request) -> HttpResponse:
 
 @corpus_view
 def corpus_progress(request: Request, corpus: Corpus) -> HttpResponse:
-    """Polled. Once the work that it showed has ended, it tells the page with a `jobs-done` event."""
+    """Polled. Once work has ended since the page was made or last told, it gets a `jobs-done` event."""
+    now, since = timezone.now(), _moment(request.GET.get("since", ""))
     summary = jobs.summarise(corpus)
-    response = render(request, "jobs/progress.html", {"corpus": corpus, "summary": summary})
-    if request.GET.get("busy") and not summary.running:
+    ended = not summary.running and corpus.jobs.filter(finished_at__gt=since).exists()
+    context = {"corpus": corpus, "summary": summary, "since": str((now if ended else since).timestamp())}
+    response = render(request, "jobs/progress.html", context)
+    if ended:
         response["HX-Trigger"] = "jobs-done"
     return response
+
+
+def _moment(seconds: str) -> datetime:
+    try:
+        return datetime.fromtimestamp(float(seconds), UTC)
+    except (ValueError, OverflowError, OSError):
+        return timezone.now()
 
 
 @require_POST

@@ -120,3 +120,12 @@ def test_the_jobs_page_says_when_no_worker_is_alive(curator, job_that):
     assert "Try again" in curator.get("/jobs/").text
     curator.post(f"/jobs/{job.pk}/retry/")
     assert Job.objects.get().state == "queued"
+
+
+def test_a_page_hears_once_of_a_job_that_ended_before_its_first_poll(curator, job_that, corpus):
+    Job.objects.all().delete()
+    made = timezone.now().timestamp()
+    after_run(job_that(lambda run: None, corpus=corpus))
+    first = curator.get(f"/corpora/{corpus.pk}/progress/", {"since": made})
+    second = curator.get(f"/corpora/{corpus.pk}/progress/", {"since": first.context["since"]})
+    assert (first.get("HX-Trigger"), second.get("HX-Trigger")) == ("jobs-done", None)
