@@ -78,6 +78,7 @@ class Browser:
     campaign_id: int
     session: str
     costs: dict[str, list[float]] = field(default_factory=dict)
+    work: Any = None
 
     def post(self, route: str, **fields: object) -> Any:
         from django.conf import settings
@@ -98,14 +99,20 @@ class Browser:
         response = application(request.environ, lambda *_: None)
         body = b"".join(response)
         response.close()
-        self.costs.setdefault(route, []).append(1000 * (time.process_time() - started))
+        self.costs.setdefault("last" if fields.get("next") == "true" else route, []).append(
+            1000 * (time.process_time() - started)
+        )
         return json.loads(body)
 
     def annotate_poem(self) -> None:
-        for unit in self.post("work_next")["sheet"]["units"]:
-            reply = self.post("work_submit", ticket=unit["ticket"], token=uuid4().hex, scheme="abaab", seconds=5)
+        """As the workbench does it: a poem's last answer also fetches the next poem."""
+        units = (self.work or self.post("work_next"))["sheet"]["units"]
+        for unit in units:
+            answer = {"ticket": unit["ticket"], "token": uuid4().hex, "scheme": "abaab", "seconds": 5}
+            reply = self.post("work_submit", **answer, next=str(unit is units[-1]).lower())
             if reply.get("state") != "submitted":
                 sys.exit(f"An answer was not taken: {reply}")
+        self.work = reply["next"]
 
 
 def log_in(student: "User") -> str:
@@ -128,14 +135,16 @@ def main() -> None:
         print(f"{connection.vendor}: {STANZAS} stanzas, {campaign.annotations.count()} annotations")
         costs: dict[str, list[float]] = {}
         browsers = [Browser(campaign.pk, log_in(student), costs) for student in students]
-        browsers[0].annotate_poem()
+        for browser in browsers:
+            browser.annotate_poem()
         costs.clear()
         for turn in range(MEASURED_STANZAS // length):
             browsers[turn % STUDENTS].annotate_poem()
-    submits, poems = costs["work_submit"], costs["work_next"]
-    total = (sum(submits) + sum(poems)) / len(submits)
-    print(f"A submit: {statistics.mean(submits):.1f} ms of CPU (mean of {len(submits)})")
-    print(f"Claiming and sending a poem: {statistics.mean(poems):.1f} ms")
+    within, last = costs.get("work_submit", []), costs["last"]
+    total = statistics.mean(within + last)
+    if within:
+        print(f"A submit within a poem: {statistics.mean(within):.1f} ms of CPU (mean of {len(within)})")
+    print(f"A submit that also claims and sends a poem: {statistics.mean(last):.1f} ms of CPU (mean of {len(last)})")
     print(f"A submit plus the next stanza: {total:.1f} ms (target: {TARGET_MS} ms at most)")
     sys.exit(total > TARGET_MS)
 

@@ -57,16 +57,20 @@ def next_poem(request: Request, member: Membership) -> HttpResponse:
     given = forms.NextForm.read(request.POST)
     if given["again"]:
         rounds.restart(member)
+    return JsonResponse(_next(member, unit_id=given["unit"]))
+
+
+def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
     answered = standing.answered(member)
-    work = queue.revision(member, given["unit"]) if given["unit"] else queue.next_work(member, answered=answered)
+    work = queue.revision(member, unit_id) if unit_id else queue.next_work(member, answered=answered)
     if not isinstance(work, Stop):
-        return JsonResponse({"sheet": sheets.sheet(member, work), "answered": answered})
+        return {"sheet": sheets.sheet(member, work), "answered": answered}
     if work.code == "practice":
         if sheet := rounds.sheet(member):
-            return JsonResponse({"sheet": sheet})
+            return {"sheet": sheet}
         result = rounds.conclude(member)
         work = Stop("practice_passed" if member.practice_passed else "practice_failed", result)
-    return JsonResponse({"stop": asdict(work), "answered": answered})
+    return {"stop": asdict(work), "answered": answered}
 
 
 @_script_view
@@ -76,7 +80,8 @@ def submit(request: Request, member: Membership) -> HttpResponse:
     except answers.Conflict as conflict:
         return JsonResponse({"code": "conflict", "answer": sheets.answer(conflict.annotation)}, status=409)
     reply = {"state": receipt.state, "message": receipt.message, "answer": sheets.answer(receipt.annotation)}
-    return JsonResponse(reply)
+    # A poem's last answer fetches the next poem too, which saves the student a round trip.
+    return JsonResponse(reply | {"next": _next(member)} if request.POST.get("next") == "true" else reply)
 
 
 @_script_view

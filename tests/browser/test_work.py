@@ -235,3 +235,11 @@ def test_the_deadline_is_in_the_students_time_zone_and_saving_moves_nothing(benc
     page.keyboard.type("abab\n")
     expect_saved(page)
     assert page.locator(".standing").bounding_box()["height"] == height
+
+
+def test_the_next_poem_comes_with_the_receipt(bench):
+    page = bench()
+    page.route("**/next/", lambda route: route.abort())
+    page.keyboard.type("abab\naabb\n")
+    expect(page.locator(".current")).to_contain_text("The miller")
+    expect(page.locator("#answered")).to_have_text("2")

@@ -52,9 +52,12 @@ export async function post(url, fields) {
 }
 
 export class Outbox {
-  /** `onReply(entry, reply)` hears of each answer in the order in which they were given. */
-  constructor(onReply) {
-    this.onReply = onReply;
+  /**
+   * `onReply(entry, reply)` hears of each answer in the order in which they were given.
+   * While `wantsNext()`, the last one also asks for the next poem.
+   */
+  constructor(onReply, wantsNext) {
+    Object.assign(this, { onReply, wantsNext });
     this.waiting = new Set();
     this.sent = Promise.resolve();
     storage.all("out:").sort((a, b) => a.at - b.at).forEach((entry) => this.#send(entry));
@@ -81,7 +84,7 @@ export class Outbox {
   #send(entry) {
     this.waiting.add(entry);
     const deliver = async () => {
-      const reply = await post(settings.submitUrl, entry.fields);
+      const reply = await post(settings.submitUrl, { ...entry.fields, next: this.waiting.size === 1 && this.wantsNext() });
       this.waiting.delete(entry);
       // A conflict stays stored until the student has chosen.
       if (reply.code !== "conflict") this.forget(entry);

@@ -9,28 +9,35 @@ import { element, Verse } from "./verse.js";
 
 export class Session {
   #answered = Number(settings.answered);
-  #asking = false;
+  // The fields of the request for work that is under way.
+  #asking = null;
+  // The next poem, if it came with the receipt for the latest answer.
+  #early = null;
   // The server has said something that the poem on the page does not know yet.
   #stale = false;
 
   constructor(desk) {
     this.desk = desk;
-    this.outbox = new Outbox((entry, reply) => this.#receive(entry, reply));
+    this.outbox = new Outbox(
+      (entry, reply) => this.#receive(entry, reply),
+      () => this.#asking !== null && !this.#asking.unit && !this.#asking.again,
+    );
   }
 
   async ask(fields = {}) {
     const { desk } = this;
     desk.select(null);
     if (this.#asking) return;
-    this.#asking = true;
+    this.#asking = fields;
     let reply;
     // An answer given meanwhile may change what comes next.
     do {
+      this.#early = null;
       await this.outbox.drained();
       this.#stale = false;
-      reply = await post(settings.nextUrl, fields);
+      reply = this.#early ?? (await post(settings.nextUrl, fields));
     } while (this.outbox.waiting.size);
-    this.#asking = false;
+    this.#asking = null;
     byId("loading").hidden = true;
     if ("answered" in reply) showProgress((this.#answered = reply.answered));
     if (desk.current) this.#stale = true;
@@ -80,6 +87,7 @@ export class Session {
 
   #receive(entry, reply) {
     const { desk } = this;
+    this.#early = reply.next;
     const stanza = desk.stanzas.find(({ unit }) => unit.id === entry.unit);
     if (stanza) this.#update(stanza, entry, reply);
     const fine = !reply.code && !reply.message;

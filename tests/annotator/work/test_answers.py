@@ -217,3 +217,12 @@ def test_a_suggestion_for_other_lines_does_not_break_the_next_edit(seminar, unit
     edit(action="correct", line=0, text="The harbour drains with the tide,", end_word="tide")
     stored = Annotation.objects.get()
     assert not stored.blind and stored.revisions.get(number=1).shown_scheme == ABAB
+
+
+def test_a_poems_last_answer_can_fetch_the_next_poem(seminar):
+    alice, *_ = seminar()
+    first, last = alice.todo()
+    assert "next" not in alice.submit(first, next="false")
+    reply = alice.submit(last, next="true")
+    assert (reply["state"], reply["next"]["answered"], reply["next"]["sheet"]["title"]) == ("submitted", 2, "The Mill")
+    assert reply["next"] == alice.next()
