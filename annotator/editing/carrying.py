@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotator import annotations, gold
 from annotator.editing.projection import Shift
@@ -73,8 +74,10 @@ class Carrier:
         self.outcome["gold_rechecked"] = Gold.objects.filter(unit__in=self.units, basis__in=gold.AUTOMATIC).count()
         self.outcome["gold_restored" if _GOLD in self.restored else "gold_carried"] = len(kept)
         self.outcome["gold_withdrawn"] = 0 if _GOLD in self.restored else len(before.keys() - kept)
-        gold.withdraw((unit for unit in self.units if unit.pk not in kept), by=self.by, note=_("The text changed."))
-        gold.assign(entries, by=self.by, note=_("Carried over a change of the text."))
+        gold.withdraw(
+            (unit for unit in self.units if unit.pk not in kept), by=self.by, note=gettext_noop("The text changed.")
+        )
+        gold.assign(entries, by=self.by, note=gettext_noop("Carried over a change of the text."))
 
     def _gold_for(self, unit: Unit, before: Mapping[int, Gold]) -> tuple[Unit, Scheme, str] | None:
         if _GOLD in self.restored:

@@ -13,6 +13,10 @@ from corpora import formats
 from corpora.verse import InputError, Poem
 
 
+class Error(CommandError):
+    """Django prints the class's name before the sentence."""
+
+
 class _Parser(CommandParser):
     def error(self, message: str) -> NoReturn:
         """One sentence, where argparse would print the whole usage first."""
@@ -48,14 +52,12 @@ class PlainCommand(BaseCommand):
         try:
             super().execute(*args, **options)
         except InputError as error:
-            raise CommandError(str(error)) from error
+            raise Error(str(error)) from error
         except BrokenPipeError:
             # The reader, such as `head`, has seen enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except OSError as error:
-            raise CommandError(
-                ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
-            ) from error
+            raise Error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part)) from error
 
     def emit(self, chunks: Iterable[str]) -> None:
         for chunk in chunks:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
@@ -15,7 +15,7 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from corpora import jobs
-from corpora.management.base import PlainCommand
+from corpora.management.base import Error, PlainCommand
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
@@ -54,9 +54,9 @@ class DatabaseCommand(PlainCommand):
             self.prepare_database()
             super().execute(*args, **options)
         except (OSError, DatabaseError) as error:
-            raise CommandError(f"The site's data cannot be used: {' '.join(str(error).split())}") from error
+            raise Error(f"The site's data cannot be used: {' '.join(str(error).split())}") from error
         except InputError as error:
-            raise CommandError(str(error)) from error
+            raise Error(str(error)) from error
 
     def prepare_database(self) -> None:
         migrate()

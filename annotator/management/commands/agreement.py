@@ -38,6 +38,8 @@ class Command(FilesCommand):
         names = _names(paths)
         poems = {name: self.poems([path], self.read_options(options)) for name, path in zip(names, paths, strict=True)}
         matched = copies.match(poems, whole_poems=options["whole_poems"])
+        if self.unread:
+            raise InputError("There are no figures, because they would rest on only part of the files.")
         for warning in matched.warnings:
             self.warn(warning)
         report = compare(matched.answers, annotators=names, min_shared=options["min_shared"], seed=options["seed"])

@@ -106,3 +106,12 @@ def test_csv_keeps_a_name_from_being_a_formula_and_a_negative_kappa_a_number(run
 def test_one_file_is_refused(run):
     with pytest.raises(CommandError, match="two files or more"):
         run({"a.jsonl": [poem("1", TIDE)]})
+
+
+def test_a_file_that_breaks_off_gives_no_figures(tmp_path, capsys):
+    whole = '{"stanzas": [{"lines": ["tide", "side"], "groups": [0, 0]}]}\n'
+    (tmp_path / "a.jsonl").write_text(whole)
+    (tmp_path / "b.jsonl").write_text(whole + '{"stanzas": [')
+    with pytest.raises(CommandError, match="only part of the files"):
+        call_command("agreement", tmp_path / "a.jsonl", tmp_path / "b.jsonl")
+    assert capsys.readouterr().out == ""
