@@ -62,7 +62,9 @@ def _suggestions(poem_id: int, unit_ids: Sequence[int], assonance: bool) -> dict
 def _unit(
     member: Membership, assignment: Assignment, unit: Unit, own: Annotation | None, suggestion: Suggestion | None
 ) -> dict[str, Any]:
-    todo = unit.pk in assignment.unit_ids
+    # Another tab may have answered it since it was assigned.
+    settled = own is not None and own.state == Annotation.State.SUBMITTED and assignment.kind != "revision"
+    todo = unit.pk in assignment.unit_ids and not settled
     data: dict[str, Any] = {"id": unit.pk, "lines": lines(unit.lines, unit.poem.language), "todo": todo}
     if not todo and not own:
         return data

@@ -228,3 +228,11 @@ def test_a_class_at_once_loses_nothing_doubles_nothing_and_keeps_to_the_overlap(
     assert set(Annotation.objects.values_list("unit", "annotator")) == acknowledged
     assert Revision.objects.count() == len(acknowledged)
     assert Counter(map(len, annotators_by_unit().values())) == {2: 30, 12: 2}
+
+
+def test_a_stanza_that_another_tab_has_just_answered_is_not_asked_again(seminar):
+    alice, *_ = seminar()
+    member = Membership.objects.get(user=alice.user)
+    assignment = queue.next_work(member)
+    alice.submit(alice.todo()[0])
+    assert [unit["todo"] for unit in sheets.sheet(member, assignment)["units"]] == [False, True]
