@@ -2,6 +2,7 @@ import json
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from annotator import gold, importing
 from annotator.agreement import MEASURES, Figure, Reason
@@ -141,6 +142,7 @@ def test_an_undefined_figure_says_why(curator, anthology, alice, bob):
     assert "cannot be told from chance" in page(curator, campaign).text
 
 
+@translation.override("en")
 def test_every_measure_and_reason_has_words_for_the_page():
     assert set(figures._MEASURES) == set(MEASURES)
     assert set(figures._REASONS) == set(Reason)
