@@ -2,6 +2,7 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from abbacus.backups import automatic
 from tests.factories import NIGHT, TIDE, WHEEL, jsonl_file, poem
 from tests.site import Site
 
+RELEASED = Path(__file__).with_name("released")
 POEMS = [
     poem(TIDE, NIGHT, schemes=["abab", "aabb a~b"], id="ebb", title="Ebb ſchoͤn"),
     poem(WHEEL, schemes=["abba"], id="mill"),
@@ -29,7 +31,17 @@ def original(tmp_path_factory):
 
 
 def exports(site):
-    return [site.run("export_gold", "--corpus", "Harbour", "--to", to).stdout for to in ("pairs", "jsonl", "tei")]
+    wanted = [
+        ("Demo corpus", "pairs"),
+        ("Demo corpus", "pairs", "--release=1"),
+        ("Harbour", "jsonl"),
+        ("Harbour", "tei"),
+    ]
+    return [site.run("export_gold", "--corpus", name, "--to", *rest).stdout for name, *rest in wanted]
+
+
+def rows(site):
+    return json.loads(site.run("dumpdata", "annotator", "scoring", "corpora").stdout)
 
 
 def rewritten(backup, path, change):
@@ -39,16 +51,20 @@ def rewritten(backup, path, change):
     return path
 
 
-def test_a_backup_goes_to_postgresql_and_back_with_identical_exports(original, new_site, postgres, tmp_path):
-    server, laptop = new_site(DATABASE_URL=postgres.new_database()), new_site()
-    server.run("restore", original.backup)
-    (tmp_path / "more.txt").write_text("The tide is out,\nthe gulls about.\n")
-    server.run("import_poems", "--corpus", "New rows get new ids", "--no-suggest", tmp_path / "more.txt")
+def test_a_released_backup_goes_to_postgresql_and_back_with_identical_exports(new_site, postgres, tmp_path):
+    """The file holds the model-labelled demo with a verdict and a release. It must never be made anew."""
+    first, server, laptop = new_site(), new_site(DATABASE_URL=postgres.new_database()), new_site()
+    first.run("restore", RELEASED / "backup-format-1.zip")
+    server.run("restore", RELEASED / "backup-format-1.zip")
     server.run("backup", tmp_path / "server.zip")
     laptop.run("restore", tmp_path / "server.zip")
-    assert "tide,side,en,rhyme" in (expected := exports(original))[0]
-    assert exports(server) == exports(laptop) == expected
-    assert {file.name for file in original.home.glob("files/*/*")} < {f.name for f in laptop.home.glob("files/*/*")}
+    expected = exports(first)
+    assert expected[0] == expected[1] == (RELEASED / "backup-format-1-pairs.csv").read_text("utf-8")
+    assert exports(server) == expected
+    assert rows(laptop) == rows(first)
+    assert len(list(laptop.home.glob("files/*/*"))) == 3
+    (tmp_path / "more.txt").write_text("The tide is out,\nthe gulls about.\n")
+    assert "Poems added: 1" in server.run("import_poems", "--corpus", "New ids", "--no-suggest", "more.txt").stdout
 
 
 def test_restore_overwrites_only_when_asked_and_keeps_what_it_replaced(original, new_site):
