@@ -15,7 +15,7 @@ from corpora.models import Corpus, Job
 
 @curator_only
 def job_list(request: Request) -> HttpResponse:
-    found = Job.objects.select_related("corpus").order_by("-pk")
+    found = jobs.noteworthy().select_related("corpus").order_by("-pk")
     page = Paginator(found, 50).get_page(request.GET.get("page"))
     return render(request, "jobs/list.html", {"page": page, "idle_queues": jobs.idle_queues()})
 

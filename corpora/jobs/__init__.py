@@ -7,7 +7,7 @@ from corpora.jobs.queue import cancel, enqueue, inline, retry
 from corpora.jobs.registry import DEFAULT_QUEUE, QUEUES, TRAINING_QUEUE, handler, on_sweep
 from corpora.jobs.running import Cancelled, Run, execute, explain, is_disk_full
 from corpora.jobs.summary import summarise
-from corpora.jobs.sweeping import idle_queues, living_workers, sweep
+from corpora.jobs.sweeping import idle_queues, living_workers, noteworthy, sweep
 
 __all__ = [
     "DEFAULT_QUEUE",
@@ -24,6 +24,7 @@ __all__ = [
     "inline",
     "is_disk_full",
     "living_workers",
+    "noteworthy",
     "on_sweep",
     "retry",
     "summarise",

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from corpora.jobs.queue import send
@@ -19,12 +19,20 @@ def sweep() -> None:
     for job in Job.objects.filter(state=Job.State.QUEUED, due_at__lte=timezone.now()).order_by("pk"):
         if not send(job):
             break
-    routine = [name for name, kind in kinds().items() if kind.routine]
-    old = Job.objects.filter(kind__in=routine, state=Job.State.DONE, finished_at__lt=timezone.now() - _KEEP_ROUTINE)
+    old = Job.objects.filter(_routine_done(), finished_at__lt=timezone.now() - _KEEP_ROUTINE)
     if old.exists():
         old.delete()
     for sweeper in sweepers():
         sweeper()
+
+
+def noteworthy() -> QuerySet[Job]:
+    """All but the routine jobs that succeeded, which would bury a failure while a class works."""
+    return Job.objects.exclude(_routine_done())
+
+
+def _routine_done() -> Q:
+    return Q(kind__in=[name for name, kind in kinds().items() if kind.routine], state=Job.State.DONE)
 
 
 def _take_back() -> None:

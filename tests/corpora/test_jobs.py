@@ -129,3 +129,9 @@ def test_a_page_hears_once_of_a_job_that_ended_before_its_first_poll(curator, jo
     first = curator.get(f"/corpora/{corpus.pk}/progress/", {"since": made})
     second = curator.get(f"/corpora/{corpus.pk}/progress/", {"since": first.context["since"]})
     assert (first.get("HX-Trigger"), second.get("HX-Trigger")) == ("jobs-done", None)
+
+
+def test_routine_checks_are_listed_only_until_they_succeed(corpus):
+    check = jobs.enqueue("check", corpus=corpus)
+    assert check in jobs.noteworthy()
+    assert after_run(check) not in jobs.noteworthy()
