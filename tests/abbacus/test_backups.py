@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from abbacus import backups
 from abbacus.backups import automatic
@@ -122,6 +123,7 @@ def test_a_database_is_backed_up_before_it_is_migrated_and_a_newer_one_is_refuse
     assert "a newer Abbacus" in site.run("backup", tmp_path / "b.zip", check=False).stderr
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite sites are backed up daily")
 @pytest.mark.django_db(transaction=True)
 def test_only_the_last_few_automatic_backups_are_kept(settings, monkeypatch):
     monkeypatch.setattr(automatic, "KEEP", 2)
