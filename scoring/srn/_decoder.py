@@ -13,6 +13,7 @@ from scoring.srn._prior import CHOICES, Prior, Steps
 BEAM = 5
 IMPOSSIBLE = -1e4
 _HIDDEN = 48
+_LINKS_AT_ONCE = 4096
 
 
 class Path(NamedTuple):
@@ -47,7 +48,7 @@ class Decoder(nn.Module):
         """The scores as [line, 3, WINDOW]."""
         band = torch.zeros(*inside.shape, 3)
         band[..., 0] = IMPOSSIBLE
-        band[inside] = self.weigh(features)
+        band[inside] = torch.cat([self.weigh(part) for part in torch.split(features, _LINKS_AT_ONCE)])
         return band.mT.contiguous()
 
     def next_step(self, band: Tensor, history: Tensor, state: Tensor) -> Tensor:

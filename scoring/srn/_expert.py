@@ -12,7 +12,7 @@ from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
 from scoring.srn._network import FACET_SIZE, FACETS, Network
 from scoring.srn._prior import Prior
 
-_BATCH = 512
+_BATCH = 256
 _BAND_ROWS = 2048
 # The logit for a line without words, which rhymes with nothing.
 _SILENT = -12.0

@@ -5,6 +5,7 @@ A *band* is a tensor [line, WINDOW]: column `d - 1` concerns the line and the on
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import torch
 from torch import Tensor
@@ -96,4 +97,8 @@ def link_features(logits: Tensor, same: Tensor, layout: Layout) -> Tensor:
         sibling**3 * weight,
         (1 - sibling) ** 3 * weight,
     ]
-    return torch.cat([torch.stack(columns).T, _line_features(layout, best)[line], torch.eye(WINDOW)[column]], 1)
+    features = torch.empty(FEATURES, len(line))
+    of_lines = (values[line] for values in _line_features(layout, best).T)
+    for row, values in zip(features, chain(columns, of_lines, (column == d for d in range(WINDOW))), strict=True):
+        row.copy_(values)
+    return features.T

@@ -28,7 +28,7 @@ PoemLike = Poem | Mapping[str, Any] | str
 
 # Lines decoded together. The first chunks are smaller, so that results start to come at once.
 _FIRST_CHUNK = 2_000
-_CHUNK = 40_000
+_CHUNK = 32_000
 
 
 class Tagger:

@@ -136,7 +136,7 @@ class Pronunciations:
         # Whether "love : move" or "me : happy" pass is a matter of custom, which only people's labels can teach.
         custom = _same(sound.consonants for sound in sounds) | (last & ~vowels & _same(s.parts[-2:] for s in sounds))
         batch.targets[..., RHYME], batch.targets[..., VOWELS] = rhyme, vowels
-        batch.weights[..., RHYME] = np.select([rhyme, custom, stressed], [0.3, 0, 0.12], 0.01)
+        batch.weights[..., RHYME] = np.select([rhyme, custom, stressed], [0.3, 0, 0.05], 0.01)
         batch.weights[..., VOWELS] = np.select([vowels, stressed | last], [0.1, 0], 0.02)
         batch.weights[_same(words)] = 0
         return batch

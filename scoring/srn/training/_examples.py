@@ -9,6 +9,7 @@ from corpora.verse import InputError, Label, Poem, Stanza
 from corpora.verse.words import fold_text, words
 from scoring.srn._endings import language_code, phrase_ending, stanza_endings
 from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
+from scoring.srn.training._mining import Strophes, strophes
 
 # A long poem is cut into pieces, so that holding some out takes a fair share of it.
 _PIECE_STANZAS = 16
@@ -76,6 +77,7 @@ class Corpus:
     def __init__(self, poems: Iterable[Poem], pairs: Iterable[tuple[str, str, str, Label]], *, vocabulary: bool):
         self.examples: dict[str, Examples] = defaultdict(Examples)
         self.vocabulary: dict[str, Counter[str]] = defaultdict(Counter)
+        self.unlabelled: dict[str, list[Strophes]] = defaultdict(list)
         self.poems: list[Poem] = []
         for poem in poems:
             self._add_poem(poem, vocabulary=vocabulary)
@@ -100,6 +102,8 @@ class Corpus:
             passages = [passage for _, passage in labelled]
             for start in range(0, len(passages), _PIECE_STANZAS):
                 self.examples[language].pieces.append(passages[start : start + _PIECE_STANZAS])
+        else:
+            self.unlabelled[language] += strophes(poem, language)
         if vocabulary:
             found = words(fold_text(" ".join(poem.lines if labelled else poem.end_words)))
             self.vocabulary[language].update(filter(str.isalpha, found))

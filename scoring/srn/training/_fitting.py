@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corpora.verse import Label, Scheme
+from corpora.verse import Label
 from scoring.srn._decoder import IMPOSSIBLE, Path
 from scoring.srn._expert import Expert
 from scoring.srn._links import WINDOW, Layout
@@ -33,24 +33,22 @@ def _select(stanza: Passage, lines: Sequence[int]) -> Passage:
     return Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
 
 
-def _spoilt(stanza: Passage, donor: Passage, random: Random) -> Passage:
-    """With one line replaced by an unrhymed one."""
-    endings, groups = list(stanza.endings), list(stanza.scheme.groups)
-    line = random.randrange(len(endings))
-    endings[line], groups[line] = random.choice(donor.endings), -1
-    return Passage(endings, Scheme(groups))
+def _free_verse(stanza: Passage, random: Random) -> Passage:
+    """One line of each group, and now and then one more, because free verse has stray rhymes too."""
+    lines = sorted({group: line for line, group in enumerate(stanza.scheme.groups)}.values())[:8]
+    stray = [random.randrange(lines[-1] + 1)] if random.random() < 0.4 else []
+    return _select(stanza, sorted({*lines, *stray}))
 
 
 def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
     """Corpora of rhyme have little free verse and few odd schemes, so make some from their lines."""
     for piece in _COPIES * list(pieces):
-        donor = random.choice(random.choice(pieces))
-        yield [_spoilt(stanza, donor, random) if random.random() < 0.03 else stanza for stanza in piece]
+        yield piece
         chance = random.random()
         if chance < 0.06:
             yield [_select(s, random.sample(range(len(s.endings)), len(s.endings))[:12]) for s in piece[:3]]
         elif chance < 0.12:
-            yield [_select(s, sorted({g: n for n, g in enumerate(s.scheme.groups)}.values())[:5]) for s in piece[:6]]
+            yield [_free_verse(stanza, random) for stanza in piece[:6]]
         elif chance < 0.2:
             yield [random.choice(piece)]
 

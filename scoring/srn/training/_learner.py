@@ -12,9 +12,7 @@ from scoring.srn._endings import Alphabet
 from scoring.srn._network import Network
 from scoring.srn.training._batches import RHYME, SOUND_CLASSES, VOWELS, Batch, Source
 from scoring.srn.training._phonetics import PARTS
-from scoring.srn.training._spelling import respell
-
-IMPOSSIBLE_RHYME = -6.5
+from scoring.srn.training._spelling import graft, respell
 
 
 def rate_at(share: float) -> float:
@@ -32,9 +30,11 @@ class Learner(nn.Module):
     With `keep_vowels`, the network's present ear for vowels is the target wherever the labels say nothing of them.
     """
 
-    def __init__(self, network: Network, alphabet: Alphabet, languages: list[str], *, keep_vowels: bool) -> None:
+    def __init__(
+        self, network: Network, alphabet: Alphabet, languages: list[str], *, keep_vowels: bool, grafts: bool
+    ) -> None:
         super().__init__()
-        self._alphabet, self._languages = alphabet, languages
+        self._alphabet, self._languages, self._grafts = alphabet, languages, grafts
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.average = network.eval()
         self.student = deepcopy(network).train()
@@ -46,30 +46,29 @@ class Learner(nn.Module):
         self._trained = [*self.student.parameters(), *self.speakers.parameters()]
         self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
 
-    def step(self, source: Source, random: Random, *, rate: float, inertia: float, sceptical: bool) -> None:
-        """With `sceptical`, a marked rhyme that the network finds impossible is taken for an annotator's slip."""
+    def step(self, source: Source, random: Random, *, rate: float, inertia: float) -> None:
         torch.manual_seed(random.getrandbits(32))
         self.optimizer.param_groups[0]["lr"] = rate
         self.optimizer.zero_grad()
-        self._loss(source.draw(random), source.language, random, sceptical).backward()  # type: ignore[no-untyped-call]
+        self._loss(source.draw(random), source.language, random).backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(self._trained, 1.0)
         self.optimizer.step()
         with torch.no_grad():
             for average, current in zip(self.average.parameters(), self.student.parameters(), strict=True):
                 average.lerp_(current, 1 - inertia)
 
-    def _loss(self, batch: Batch, language: str, random: Random, sceptical: bool) -> Tensor:
+    def _loss(self, batch: Batch, language: str, random: Random) -> Tensor:
         index = self._languages.index(language) + 1 if language else 0
         told = 0 if random.random() < 0.05 else index
         endings = [respell(ending, language, random) for ending in batch.endings]
+        if self._grafts:
+            endings = graft(endings, random)
         letters, targets, weights, unsure = (
             torch.from_numpy(array).to(self._device)
             for array in (self._alphabet.encode(endings), batch.targets, batch.weights, batch.unsure)
         )
         states, logits = self._all_pairs(self.student, letters, told)
         weights[..., RHYME] *= ~(unsure & (logits[..., RHYME] > 0))
-        if sceptical and batch.sounds is None:
-            weights[..., RHYME] *= ~((targets[..., RHYME] > 0) & (logits[..., RHYME] < IMPOSSIBLE_RHYME))
         if self.teacher and not weights[..., VOWELS].any():
             with torch.no_grad():
                 targets[..., VOWELS] = self._all_pairs(self.teacher, letters, told)[1][..., VOWELS].sigmoid()

@@ -5,6 +5,7 @@ import io
 import pickle
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -14,19 +15,25 @@ import torch
 from scoring.srn import modelfile
 from scoring.srn._expert import Expert
 from scoring.srn._prior import Steps
-from scoring.srn.training._batches import BATCH_SIZE, Pronunciations, Source
+from scoring.srn.training._batches import BATCH_SIZE, Passages, Pronunciations, Source
 from scoring.srn.training._examples import Corpus, Examples
 from scoring.srn.training._fitting import fit_calibration, fit_decoder, scheme_prior
 from scoring.srn.training._learner import Learner, rate_at
+from scoring.srn.training._mining import mine
 from scoring.srn.training._phonetics import pronounce
 
 Progress = Callable[[int, int], None]
+_Mixture = tuple[list[Source], list[float]]
 
 # A share of the examples waits until late in the run. On it the decoder learns how far to trust the network
 # with words that are new to it.
 _HELD_OUT = 0.3
 _HELD_UNTIL = 0.7
-_TRUSTING_STEPS = 2000
+# Mined stanzas get up to these odds against all other sources, when there are plenty.
+_MINED_ODDS = 0.3
+_PLENTY = 50_000
+# Fine-tuning on fewer endings than this is apt to learn them by heart.
+_FEW = 3_000
 _CHECKPOINT_SECONDS = 20
 
 
@@ -57,8 +64,13 @@ class Run:
         self._held = {language: held for language, (_, held) in halves.items()}
         self._spoken = list(self._pronunciations()) if settings.pronounce else []
         self.steps = settings.epochs * max(8, size * (2 if self._spoken else 1) // BATCH_SIZE)
-        self._learner = Learner(expert.network, expert.alphabet, expert.languages, keep_vowels=bool(settings.base))
-        identity = repr((modelfile.FORMAT, settings, self._examples, corpus.vocabulary))
+        # The expert as it is just before it meets the held-out examples.
+        self._unaware = deepcopy(expert)
+        tuning = bool(settings.base)
+        self._learner = Learner(
+            expert.network, expert.alphabet, expert.languages, keep_vowels=tuning, grafts=tuning and size < _FEW
+        )
+        identity = repr((modelfile.FORMAT, settings, self._examples, corpus.vocabulary, corpus.unlabelled))
         self._identity = hashlib.sha256(identity.encode()).hexdigest()
 
     def _pronunciations(self) -> Iterable[tuple[Source, int]]:
@@ -67,7 +79,7 @@ class Run:
             if sounds := pronounce(counts, language):
                 yield Pronunciations(language, sounds, counts), len(sounds)
 
-    def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> tuple[list[Source], list[float]]:
+    def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> _Mixture:
         """The sources and their odds; `spoken` is the share of pronunciations. Small sources get more than theirs."""
         labelled = [source for language, part in examples.items() for source in part.sources(language)]
         sources, odds = [], []
@@ -80,31 +92,49 @@ class Run:
         self._checkpoint.unlink(missing_ok=True)
 
     def train(self, progress: Callable[[int], None]) -> None:
-        early, late = self._mixture(self._learnt, 0.6), self._mixture(self._examples, 0.35)
-        turn, saved = int(self.steps * _HELD_UNTIL), time.monotonic()
-        for step in range(self._resume(), self.steps):
+        turn, step = int(self.steps * _HELD_UNTIL), self._resume()
+        if step < turn:
+            self._learn(range(step, turn), self._mixture(self._learnt, 0.6), progress)
+            self._unaware.network.load_state_dict(self._expert.network.state_dict())
+        if step < self.steps:
+            self._learn(range(max(step, turn), self.steps), self._late_mixture(), progress)
+            self._save(self.steps)
+        if self._holds_out:
+            self._fit()
+        self._expert.decoder.prior = scheme_prior(self._examples.values(), self._earlier_schemes)
+
+    def _late_mixture(self) -> _Mixture:
+        sources, odds = self._mixture(self._examples, 0.3)
+        for language in self._examples:
+            poems = self._corpus.unlabelled[language]
+            if poems and (mined := list(mine(self._unaware, poems, language))):
+                sources.append(Passages(language, mined, assonance=False))
+                odds.append(sum(odds) * min(_MINED_ODDS, len(mined) / _PLENTY))
+        return sources, odds
+
+    def _learn(self, steps: range, mixture: _Mixture, progress: Callable[[int], None]) -> None:
+        saved = time.monotonic()
+        for step in steps:
             progress(step)
             if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                 self._save(step)
                 saved = time.monotonic()
             # A seed for each step makes a resumed run the same as an unbroken one.
             random = Random(f"{self._settings.seed} {step}")
-            if step == turn and self._holds_out:
-                self._fit(random)
-            (source,) = random.choices(*(early if step < turn else late))
+            (source,) = random.choices(*mixture)
             rate = self._settings.rate * rate_at(step / self.steps)
-            self._learner.step(source, random, rate=rate, inertia=step / (step + 30), sceptical=step > _TRUSTING_STEPS)
-        self._expert.decoder.prior = scheme_prior(self._examples.values(), self._earlier_schemes)
-        self._save(self.steps)
+            self._learner.step(source, random, rate=rate, inertia=step / (step + 30))
 
-    def _fit(self, random: Random) -> None:
-        self._expert.decoder.prior = scheme_prior(self._learnt.values(), self._earlier_schemes)
-        fit_decoder(self._expert, self._held, random, rate=0.002 if self._settings.base else 0.01)
+    def _fit(self) -> None:
+        unaware, random = self._unaware, Random(self._settings.seed)
+        unaware.decoder.prior = scheme_prior(self._learnt.values(), self._earlier_schemes)
+        fit_decoder(unaware, self._held, random, rate=0.002 if self._settings.base else 0.01)
         for language, held in self._held.items():
-            fit_calibration(self._expert, language, held, self._learnt[language])
+            fit_calibration(unaware, language, held, self._learnt[language])
+        self._expert.decoder, self._expert.calibration = unaware.decoder, unaware.calibration
 
     def _parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
-        return {"expert": self._expert, "learner": self._learner, "optimizer": self._learner.optimizer}
+        return {"unaware": self._unaware.network, "learner": self._learner, "optimizer": self._learner.optimizer}
 
     def _save(self, step: int) -> None:
         states = {name: part.state_dict() for name, part in self._parts().items()}

@@ -1,6 +1,7 @@
 """Spellings that changed over the centuries while the sound stayed."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from random import Random
 
@@ -45,6 +46,16 @@ def respell(ending: str, language: str, random: Random) -> str:
     if random.random() < 0.15:
         return random.choice(_variants(ending, language) or (ending,))
     return ending
+
+
+def graft(endings: Sequence[str], random: Random) -> list[str]:
+    """Give half of the endings another's beginning, so that a few hundred words cannot be learnt by heart."""
+    return [
+        random.choice(endings)[: random.randint(0, 4)] + ending[-random.randint(4, 6) :]
+        if len(ending) > 4 and random.random() < 0.5
+        else ending
+        for ending in endings
+    ]
 
 
 def modernise(word: str, language: str) -> str:

@@ -25,7 +25,7 @@ from tests.shared import SHARED, needs_shared
         ("de", "Muth vnd Blut Grund", "abab"),
         ("de", "ſchoͤn Gluͤck gehn Blick", "abab"),
         ("de", "Garten Fenster Wolken Abend", "abcd"),
-        ("fr", "beau terre guerre tombeau", "abba"),
+        ("fr", "beau terre mystère tombeau", "abba"),
         ("fr", "vie ami envie endormi", "abab"),
     ],
 )

@@ -62,7 +62,7 @@ def test_fine_tuning_adds_a_language_and_leaves_the_others_as_they_were(tmp_path
     english = poem("tide stone side alone")
     english.stanzas[0].scheme = Scheme("abab")
     # One stray poem is no reason to retrain English.
-    info = fine_tune(SHIPPED_MODEL, [*POEMS[:25], english], tmp_path / "greek", epochs=6)
+    info = fine_tune(SHIPPED_MODEL, [*POEMS, english], tmp_path / "greek")
     tuned = Tagger.load(tmp_path / "greek")
     assert info.languages == ("de", "el", "en", "fr")
     assert tuned.tag(UNSEEN[0]).warning is None
