@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion
 
 CHUNK_POEMS = 2000
+_WRITE_ROWS = 140
 
 
 def current(unit_ids: Iterable[int], *, assonance: bool = False) -> dict[int, Suggestion]:
@@ -53,12 +54,14 @@ def _store(batch: Sequence[texts.Text], *, assonance: bool) -> None:
     rows = [row for text, result in zip(batch, results, strict=True) for row in _rows(text, result)]
     for row in rows:
         row.assonance, row.model_version = assonance, tagger.info.version
-    Suggestion.objects.bulk_create(
-        rows,
-        update_conflicts=True,
-        unique_fields=["unit", "assonance"],
-        update_fields=["text_revision", "model_version", "scheme", "confidence", "warning"],
-    )
+    # One statement at a time: on SQLite, students' answers wait while a transaction is open.
+    for start in range(0, len(rows), _WRITE_ROWS):
+        Suggestion.objects.bulk_create(
+            rows[start : start + _WRITE_ROWS],
+            update_conflicts=True,
+            unique_fields=["unit", "assonance"],
+            update_fields=["text_revision", "model_version", "scheme", "confidence", "warning"],
+        )
 
 
 def _rows(text: texts.Text, result: "PoemSuggestion") -> Iterator[Suggestion]:

@@ -35,19 +35,16 @@ class Student:
 
     def work(self, stanzas, pause=0.0):
         """Each wait is for a submit and, at the end of a poem, for the next poem too."""
-        todo = self._next()
+        todo = _todo(self._post("next"))
         while todo and len(self.acknowledged) < stanzas:
             time.sleep(pause)
             unit, token, start = todo.pop(0), uuid.uuid4().hex, time.perf_counter()
             letters = ("ab" * len(unit["lines"]))[: len(unit["lines"])]
-            reply = self._post("submit", ticket=unit["ticket"], token=token, scheme=letters, seconds=5)
+            reply = self._post("submit", ticket=unit["ticket"], token=token, scheme=letters, next=str(not todo).lower())
             assert reply["state"] == "submitted", reply
             self.acknowledged.append(token)
-            todo = todo or self._next()
+            todo = todo or _todo(reply["next"])
             self.waits.append(time.perf_counter() - start)
-
-    def _next(self):
-        return [unit for unit in self._post("next").get("sheet", {}).get("units", []) if unit["todo"]]
 
     def _post(self, what, **data):
         for _ in range(600 if self.patient else 1):
@@ -59,6 +56,10 @@ class Student:
                 assert response.status_code == 200, response.text
                 return response.json()
         raise AssertionError("The site does not answer.")
+
+
+def _todo(work):
+    return [unit for unit in work.get("sheet", {}).get("units", []) if unit["todo"]]
 
 
 def enrol(site, count, **options):

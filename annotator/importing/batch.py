@@ -19,7 +19,8 @@ from corpora import formats, store, texts, verse
 from corpora.models import Corpus, Poem, Source
 from corpora.verse.poem import UNUSABLE_SCHEME
 
-_BATCH_LINES = 8000
+# On SQLite, students' answers wait while a batch is written.
+_BATCH_LINES = 1500
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,9 @@ from corpora import jobs
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
 
-_BATCH_LINES = 2500
-_BATCH_POEMS = 200
+# On SQLite, students' answers wait while a batch is written.
+_BATCH_LINES = 800
+_BATCH_POEMS = 50
 # A second pass takes the units that the first one changed the word pairs of. What is left goes to the next job.
 _PASSES = 3
 _SOUNDS = 0.9

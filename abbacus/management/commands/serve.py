@@ -1,5 +1,7 @@
+import gc
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from argparse import ArgumentParser
@@ -8,6 +10,7 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 
 from abbacus import backups, network, processes
 from annotator import accounts
@@ -64,8 +67,14 @@ class Command(DatabaseCommand):
         return url
 
     def _serve(self, listener: socket.socket) -> None:
+        application = get_wsgi_application()
+        # Load the views now, and keep the collector from walking all that code again in mid-request.
+        get_resolver().url_patterns  # noqa: B018
+        gc.freeze()
+        # A thread that holds the database's lock must not wait long for Python's after each query.
+        sys.setswitchinterval(0.001)
         waitress.serve(
-            get_wsgi_application(),
+            application,
             sockets=[listener],
             threads=4,
             connection_limit=1000,

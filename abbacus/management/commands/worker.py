@@ -1,3 +1,4 @@
+import os
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -17,6 +18,8 @@ class Command(DatabaseCommand):
         from abbacus.celery import app  # makes the broker's folders
 
         warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it never reads pickles
+        if hasattr(os, "nice"):
+            os.nice(10)  # a student who waits for a page comes first
         processes.end_with_parent()
         name = processes.show_life(queue)
         # Solo: torch hangs in a process forked after it has computed.
