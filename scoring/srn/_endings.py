@@ -74,11 +74,11 @@ class Alphabet:
         text = "".join(endings).lower()
         if text.isascii():
             return True
-        strange = sum(text.count(letter) for letter in set(text).difference(self.letters) if not _is_latin(letter))
+        strange = sum(text.count(letter) for letter in set(text).difference(self.letters) if not is_latin(letter))
         return strange * 4 <= len(text)
 
 
-def _is_latin(letter: str) -> bool:
+def is_latin(letter: str) -> bool:
     return letter < "\u0370" or "\u1e00" <= letter < "\u1f00" or not letter.isalpha()
 
 

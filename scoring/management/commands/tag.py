@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -32,7 +33,12 @@ class Command(FilesCommand):
         mark = _annotated if to == "jsonl" else _replaced
         tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)
         note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
-        self.emit(formats.write(tagged, to, notes=[note]))
+        # Spare the collector from going through torch's million objects again and again.
+        gc.freeze()
+        try:
+            self.emit(formats.write(tagged, to, notes=[note]))
+        finally:
+            gc.unfreeze()
 
     def _counting_warnings(self, suggestions: Iterable["PoemSuggestion"]) -> Iterator["PoemSuggestion"]:
         warnings: Counter[str] = Counter()

@@ -9,7 +9,7 @@ from anyascii import anyascii
 
 from corpora.verse import InputError, Label, Poem
 from scoring.srn import _fingerprints
-from scoring.srn._endings import Alphabet
+from scoring.srn._endings import Alphabet, is_latin
 from scoring.srn._expert import Expert
 from scoring.srn._model import Model
 from scoring.srn._prior import Prior
@@ -97,4 +97,9 @@ def _grown(old: Expert, language: str, endings: list[str]) -> Expert:
     rows = old.alphabet.encode([letter or "'" for letter in likenesses])[:, -1]
     weights["network.letters.weight"] = weights["network.letters.weight"][[0, *rows.tolist()]]
     expert.load_state_dict(weights)
+    with torch.no_grad():
+        for row, letter in enumerate(alphabet.letters, 1):
+            # Letters of another script can share a transliteration (ο and ω), and would be slow to come apart.
+            if letter not in old.alphabet.letters and not is_latin(letter):
+                expert.network.letters.weight[row] += 0.7 * torch.randn_like(expert.network.letters.weight[row])
     return expert
