@@ -98,7 +98,7 @@ class Tagger:
         sounds = self._sounds([ending for part in endings for ending in part] + [""], code)
         layout = Layout.of([*lengths, [1]])
         decoder = sounds.expert.decoder
-        with torch.inference_mode():
+        with torch.inference_mode(), _one_thread():
             features = sounds.expert.evidence(sounds.vectors, sounds.rows, layout, sounds.language)
             band = decoder.band(features, layout.inside)
             steps, scores = decoder.search(band, torch.tensor([n for part in lengths for n in part] + [1]))
@@ -128,6 +128,17 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Decoding is many small operations, and waking other threads for each costs more than it saves."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _places(languages: Iterable[str | None]) -> dict[str, list[int]]:
