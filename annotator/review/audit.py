@@ -3,9 +3,8 @@
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -16,13 +15,11 @@ from annotator.review import cases, checking, queue
 from corpora import jobs, store, verse
 from corpora.models import Corpus, Job, Poem, Unit
 from scoring import versions
+from scoring.srn import crossfit
 
-FOLDS = 3
 # Of one language. A network trained on less would raise more false flags than it finds mistakes.
 FEWEST_LINES = 10_000
 FEWEST_POEMS = 30
-_MOST_LINES = 60_000
-_EPOCHS = 6
 
 
 @dataclass(frozen=True)
@@ -111,35 +108,17 @@ def _entries(corpus: Corpus, languages: set[str]) -> Iterator[_Entry]:
                 stanza.scheme = case.standing
             plain.scheme = poem.whole.standing if poem.whole else None
             needs_audit = stored.pk not in done and info.has_seen(plain)
-            yield _Entry(stored.pk, plain, int(stored.fingerprint, 16) % FOLDS if needs_audit else None)
-
-
-def _examples(entries: Sequence[_Entry], fold: int) -> Iterator[verse.Poem]:
-    """The other folds' labelled stanzas, less those that share a line with a poem of this fold."""
-    hidden = {verse.fingerprint([line]) for entry in entries if entry.fold == fold for line in entry.labelled.lines}
-    poems, lines = [entry.labelled for entry in entries if entry.fold != fold], 0
-    for poem in Random(fold).sample(poems, len(poems)):
-        stanzas = [
-            replace(stanza, scheme=scheme)
-            for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)
-            if (scheme := stanza.scheme or (poem.scheme and poem.scheme.select(span)))
-            and hidden.isdisjoint(verse.fingerprint([line]) for line in stanza.lines)
-        ]
-        if stanzas and lines < _MOST_LINES:
-            lines += sum(len(stanza.lines) for stanza in stanzas)
-            yield verse.Poem(stanzas, language=poem.language)
+            yield _Entry(stored.pk, plain, crossfit.fold_of(stored.fingerprint) if needs_audit else None)
 
 
 def _cross_fit(corpus: Corpus, entries: Sequence[_Entry], fold: int, progress: Callable[[int, int], None]) -> int:
-    from scoring.srn import training  # torch takes longer to import than Celery lets a worker start
-
-    examples = list(_examples(entries, fold))
+    examples = list(crossfit.examples([(entry.labelled, entry.fold) for entry in entries], fold))
     # A poem counts as annotated once one stanza is, so only now is the amount known.
     if sum(len(poem.lines) for poem in examples) < FEWEST_LINES // 2:
         raise _too_few()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "fold.safetensors"
-        info = training.train(examples, path, seed=fold, epochs=_EPOCHS, progress=progress)
+        info = crossfit.train(examples, fold, path, progress=progress)
         sha256 = store.put(path.read_bytes())
     # Another version of a poem may have stood in another fold.
     ids = [entry.poem_id for entry in entries if entry.fold == fold and not info.has_seen(entry.labelled)]

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from annotator import gold
 from annotator.models import Annotation, Basis, Campaign, Gold, Revision
 from annotator.models.review import Step, Verdict
-from annotator.review.schemes import Pair
 from corpora import texts
 from corpora.models import Poem, Unit
 from corpora.verse import Label, Scheme, fold
+from corpora.verse.comparing import Pair
 
 
 @dataclass(frozen=True, slots=True)

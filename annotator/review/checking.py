@@ -15,12 +15,12 @@ from annotator.models import Annotation, Basis, Gold, Unchecked
 from annotator.models.review import Item
 from annotator.review import cases, checks, consensus, judges, wordpairs
 from annotator.review.cases import Case, PoemCases
-from annotator.review.hearing import Hearing
 from annotator.review.nearest import consistent, nearest
-from annotator.review.schemes import Pair, joined, links
 from corpora import jobs
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
+from corpora.verse.comparing import Pair, joined, links
+from scoring.srn.hearing import Hearing
 
 # On SQLite, students' answers wait while a batch is written.
 _BATCH_LINES = 800

@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models import Annotation
 from annotator.review import consensus, wordpairs
 from annotator.review.cases import Case, Voice
-from annotator.review.hearing import Fault, Hearing, Objection, objection
-from annotator.review.schemes import Couplets, Pair, is_slip, shared
+from annotator.review.objections import Objection, objection
 from corpora.verse import Label
+from corpora.verse.comparing import Couplets, Pair, is_slip, shared
+from scoring.srn.hearing import Fault, Hearing
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise

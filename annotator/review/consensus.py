@@ -6,8 +6,8 @@ from itertools import combinations
 
 from annotator.models import Basis, Campaign
 from annotator.review.cases import Case, PoemCases, Voice
-from annotator.review.schemes import Pair, differences
 from corpora.verse import Scheme
+from corpora.verse.comparing import Pair, differences
 
 _STRENGTH = [Basis.ASSISTED, Basis.SINGLE, Basis.AGREED]
 

@@ -16,9 +16,9 @@ from annotator.models import Annotation, Basis, Gold, GoldChange, Unchecked, Use
 from annotator.models.review import Decision, Item, Step, Verdict
 from annotator.review import cases, checking, checks, consensus, queue
 from annotator.review.cases import Case
-from annotator.review.schemes import Pair
 from corpora.models import Corpus, Poem, Unit
 from corpora.verse import InputError, Scheme, fold
+from corpora.verse.comparing import Pair
 
 _CHUNK = 500
 

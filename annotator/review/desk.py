@@ -11,9 +11,9 @@ from annotator.review import cases, decisions
 from annotator.review.cases import Case
 from annotator.review.checks import CHECKS, Check, Flag
 from annotator.review.nearest import consistent, nearest
-from annotator.review.schemes import Pair
 from corpora.models import Unit
 from corpora.verse import Label, Scheme, notation
+from corpora.verse.comparing import Pair
 from scoring import suggestions
 
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from annotator.models.review import HeldOut, Item
 from annotator.review.cases import Case, PoemCases
-from annotator.review.hearing import Hearing, ModelHearing
 from corpora import store
 from scoring import versions
+from scoring.srn.hearing import Hearing, ModelHearing
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion, Tagger

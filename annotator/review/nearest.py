@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from annotator.review.schemes import Pair, distance, joined, links
 from corpora.verse import Label, Scheme, SchemeError
+from corpora.verse.comparing import Pair, distance, joined, links
 
 Verdicts = Mapping[Pair, Label]
 

@@ -16,9 +16,9 @@ from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
 from annotator.review import cases, decisions
 from annotator.review.cases import Case
 from annotator.review.intervals import Rate, clustered_rate
-from annotator.review.schemes import count_pairs, joined, links
 from corpora.models import Corpus, Scope
 from corpora.verse import InputError, Label, Scheme
+from corpora.verse.comparing import count_pairs, joined, links
 
 MOST_UNITS = 2000
 

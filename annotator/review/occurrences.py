@@ -12,8 +12,8 @@ from annotator.models.review import Decision, Item, Verdict
 from annotator.review import cases, decisions, wordpairs
 from annotator.review.cases import Case
 from annotator.review.nearest import consistent, nearest
-from annotator.review.schemes import Pair
 from corpora.verse import InputError, Label, Scheme
+from corpora.verse.comparing import Pair
 
 # One preview's worth. Once these are mended, the next ones show.
 MOST = 100

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from annotator.models.review import PairUse
 from annotator.review.cases import Case
-from annotator.review.schemes import Couplets, Pair, links
 from corpora.verse import Label
+from corpora.verse.comparing import Couplets, Pair, links
 
 # Lines further apart than this often share a sound by chance, so leaving them unmarked says nothing.
 _REACH = 3

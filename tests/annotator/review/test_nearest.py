@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.review.nearest import consistent, fits, nearest
-from annotator.review.schemes import differences, distance, is_slip
 from corpora.verse import Label, Scheme, SchemeError, notation
+from corpora.verse.comparing import differences, distance, is_slip
 from corpora.verse.notation import parse
 from tests.strategies import schemes
 

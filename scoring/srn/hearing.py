@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Protocol
 
-from annotator.review.cases import Case
-from annotator.review.schemes import Couplets, Pair, joined, links, shared
 from corpora.verse import Label, Scheme
+from corpora.verse.comparing import Couplets, Pair, links, shared
 from scoring.srn.pairs import PairScore
 
 if TYPE_CHECKING:
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
 _CLEARLY = 0.9
 # Below this, a marked rhyme is doubted even where the poem's form asks for one.
 _HARDLY = 0.02
-# In nats. Beyond it the network's certainty says nothing more.
-_SURE = 9.0
 
 
 class Hearing(Protocol):
@@ -58,32 +55,10 @@ class Fault(Enum):
     FALSE_ASSONANCE = auto()
 
 
-@dataclass(frozen=True)
-class Objection:
-    """The model's case against one scheme. `faults` gives each pair's fault, and how clear it is in nats."""
-
-    scheme: Scheme
-    faults: dict[Pair, tuple[Fault, float]]
-    weight: float
-    mended: Scheme
-
-
-def objection(case: Case, hearing: Hearing, scheme: Scheme, *, assonance: bool) -> Objection | None:
-    """Pairs with a broken line or a curator's verdict are not the model's to judge."""
-    found = [*_marked_rhymes(hearing, scheme), *_unmarked_rhymes(hearing, scheme)]
-    if assonance:
-        found = [*_assonances(hearing, scheme), *found]
-    faults = {
-        pair: (fault, min(max(nats, 0.0), _SURE))
-        for pair, fault, nats in found
-        if all(map(case.word, pair)) and pair not in case.verdicts
-    }
-    if not faults:
-        return None
-    weight = _weight(faults, hearing.suspicion(scheme))
-    if not all(map(case.word, range(len(scheme)))):
-        weight /= 2  # The fault may lie in the text, and not with the annotator.
-    return Objection(scheme, faults, weight, _mended(scheme, hearing.best, faults, assonance=assonance))
+def find_faults(hearing: Hearing, scheme: Scheme, *, assonance: bool) -> list[tuple[Pair, Fault, float]]:
+    """The links that the model doubts, each with how clear the fault is in nats."""
+    vowels = _assonances(hearing, scheme) if assonance else ()
+    return [*vowels, *_marked_rhymes(hearing, scheme), *_unmarked_rhymes(hearing, scheme)]
 
 
 def _nats(chance: float) -> float:
@@ -122,27 +97,3 @@ def _assonances(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault,
         unmarked = (scheme.label(*pair), hearing.best.label(*pair)) == (Label.NONE, Label.ASSONANCE)
         if unmarked and (chance := hearing.pair(*pair).p_assonance) > _CLEARLY:
             yield pair, Fault.MISSED_ASSONANCE, _nats(chance) / 2
-
-
-def _weight(faults: dict[Pair, tuple[Fault, float]], suspicion: float) -> float:
-    """The clearest false pair plus the clearest missed one, so that length adds nothing and a slip shows twice.
-
-    One pair counts only as far as the whole scheme is suspect. Evidence both ways counts even against the poem's form.
-    """
-    missed = [nats for fault, nats in faults.values() if fault in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
-    false = [nats for fault, nats in faults.values() if fault not in (Fault.MISSED_RHYME, Fault.MISSED_ASSONANCE)]
-    clearest = max(missed, default=0.0), max(false, default=0.0)
-    return max(min(sum(clearest), suspicion), 2 * min(clearest)) + suspicion / (suspicion + _SURE)
-
-
-def _mended(scheme: Scheme, best: Scheme, faults: dict[Pair, tuple[Fault, float]], *, assonance: bool) -> Scheme:
-    """Follow the model in the faulty pairs, and the annotator in the rest."""
-
-    def having(*kinds: Fault) -> list[Pair]:
-        return [pair for pair, (fault, _) in faults.items() if fault in kinds]
-
-    kept = [pair for pair in links(scheme.groups) if pair not in faults]
-    groups = joined(shared(scheme, best).groups, kept + having(Fault.MISSED_RHYME))
-    vowels = [p for p in links(scheme.wide_groups) if p not in faults and scheme.label(*p) is Label.ASSONANCE]
-    heard = having(Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE) if assonance else []
-    return Scheme(groups, joined(groups, vowels + heard))
