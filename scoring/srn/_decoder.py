@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scoring.srn._links import DISTANCES, FEATURES, WINDOW
-from scoring.srn._prior import CHOICES, Prior, Steps
+from scoring.srn._prior import CHOICES, Prior
+from scoring.srn._steps import Steps
 
 BEAM = 5
 IMPOSSIBLE = -1e4

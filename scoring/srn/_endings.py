@@ -64,10 +64,10 @@ class Alphabet:
         new = sorted(letter for letter, count in counts.items() if count >= 5 and letter not in self.letters)
         return Alphabet(self.letters + "".join(new))
 
-    def encode(self, endings: Sequence[str]) -> NDArray[np.int64]:
-        """One row of WIDTH numbers an ending, padded on the left."""
-        text = "".join([ending.translate(self._table)[-WIDTH:].rjust(WIDTH, "\0") for ending in endings])
-        return np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64).reshape(-1, WIDTH)
+    def encode(self, endings: Sequence[str], width: int = WIDTH) -> NDArray[np.int64]:
+        """One row of `width` numbers an ending, padded on the left."""
+        text = "".join([ending.translate(self._table)[-width:].rjust(width, "\0") for ending in endings])
+        return np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64).reshape(-1, width)
 
     def can_read(self, endings: Iterable[str]) -> bool:
         """Whether most of the letters are known, if only without their accents."""

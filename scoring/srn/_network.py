@@ -1,43 +1,71 @@
 """The Siamese network: one recurrent encoder reads each ending, and a small head compares two of them."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 FACETS = 4
 FACET_SIZE = 32
-_LETTER_SIZE = 48
 _HEAD_SIZE = 16
 
 
-class Network(nn.Module):
-    """Language 0 stands for any language that the network was not taught."""
+def has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
-    def __init__(self, letters: int, languages: int, hidden: int) -> None:
+
+@dataclass(frozen=True)
+class Shape:
+    """The defaults are Abbacus's own. With `last_state`, the state at the last letter joins the mean over time."""
+
+    hidden: int
+    layers: int = 2
+    letter_size: int = 48
+    facets: int = FACETS
+    facet_size: int = FACET_SIZE
+    last_state: bool = True
+    dropout: float = 0.1
+
+
+class Encoder(nn.Module):
+    """Language 0 stands for any language that it was not taught. With no `languages`, it reads letters alone."""
+
+    def __init__(self, shape: Shape, letters: int, languages: int | None) -> None:
         super().__init__()
-        self.letters = nn.Embedding(letters + 1, _LETTER_SIZE)
-        self.languages = nn.Embedding(languages + 1, _LETTER_SIZE)
-        self.lstm = nn.LSTM(_LETTER_SIZE, hidden, num_layers=2, bidirectional=True, batch_first=True)
-        self.dropout = nn.Dropout(0.1)
-        self.project = nn.Linear(4 * hidden, FACETS * FACET_SIZE)
+        self.shape = shape
+        self.letters = nn.Embedding(letters + 1, shape.letter_size)
+        self.languages = None if languages is None else nn.Embedding(languages + 1, shape.letter_size)
+        self.lstm = nn.LSTM(shape.letter_size, shape.hidden, shape.layers, bidirectional=True, batch_first=True)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.project = nn.Linear(2 * shape.hidden * (1 + shape.last_state), shape.facets * shape.facet_size)
+        if self.languages is not None:
+            self.languages.weight.detach().mul_(0.5)
+
+    def read(self, letters: Tensor, language: int = 0) -> Tensor:
+        """The encoder's state for each row of letters."""
+        inputs = self.letters(letters)
+        states, _ = self.lstm(inputs if self.languages is None else inputs + self.languages.weight[language])
+        pooled: Tensor = torch.cat([states.mean(1), states[:, -1]], 1) if self.shape.last_state else states.mean(1)
+        return pooled.float()
+
+    def embed(self, states: Tensor) -> Tensor:
+        """Several unit vectors an ending, so that two can be alike in one respect and differ in another."""
+        vectors = self.project(self.dropout(states)).view(-1, self.shape.facets, self.shape.facet_size)
+        return functional.normalize(vectors, dim=-1)
+
+
+class Network(Encoder):
+    def __init__(self, letters: int, languages: int, hidden: int) -> None:
+        super().__init__(Shape(hidden), letters, languages)
         self.direct = nn.Linear(FACETS, 2)
         self.mix = nn.Linear(FACETS, _HEAD_SIZE)
         self.habits = nn.Embedding(languages + 1, _HEAD_SIZE)
         self.verdict = nn.Linear(_HEAD_SIZE, 2, bias=False)
         with torch.no_grad():
-            self.languages.weight.mul_(0.5)
             self.habits.weight.zero_()
             self.direct.weight.copy_(torch.tensor([[0.6, 0.2, 0.4, 0.4], [0.0, 1.2, 0.0, 0.0]]))
             self.direct.bias.copy_(torch.tensor([-0.9, -0.6]))
-
-    def read(self, letters: Tensor, language: int) -> Tensor:
-        """The encoder's state for each row of letters: its mean over time, and its value at the last letter."""
-        states, _ = self.lstm(self.letters(letters) + self.languages.weight[language])
-        return torch.cat([states.mean(1), states[:, -1]], 1).float()
-
-    def embed(self, states: Tensor) -> Tensor:
-        """Several unit vectors an ending, so that two can be alike in one respect and differ in another."""
-        return functional.normalize(self.project(self.dropout(states)).view(-1, FACETS, FACET_SIZE), dim=-1)
 
     def compare(self, cosines: Tensor, language: int) -> Tensor:
         """From [..., FACETS] cosines to [..., 2] logits: for rhyme, and for shared vowels."""

@@ -1,11 +1,7 @@
-"""Which schemes poets use.
-
-A scheme is written here as *steps*: for each line, how far above it the last line of its group is, or 0 for the
-first. `abab` is 0 0 2 2.
-"""
+"""Which schemes poets use."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 import numpy as np
@@ -13,8 +9,8 @@ import torch
 from torch import Tensor
 
 from scoring.srn._links import WINDOW
+from scoring.srn._steps import Steps
 
-Steps = tuple[int, ...]
 _Length = TypeVar("_Length", int, Tensor)
 
 CHOICES = WINDOW + 1
@@ -23,24 +19,8 @@ _LONGEST_FORM = 16
 _LONGEST_COUNTED = 24
 
 
-def to_steps(groups: Sequence[int]) -> Steps:
-    last: dict[int, int] = {}
-    steps = []
-    for line, group in enumerate(groups):
-        steps.append(line - last.get(group, line))
-        last[group] = line
-    return tuple(steps)
-
-
 def within_window(steps: Steps) -> Steps:
     return tuple([step if step <= WINDOW else 0 for step in steps])
-
-
-def to_groups(steps: Sequence[int]) -> list[int]:
-    groups: list[int] = []
-    for line, step in enumerate(steps):
-        groups.append(groups[-step] if step else line)
-    return groups
 
 
 def count_schemes(poems: Iterable[Iterable[Steps]]) -> dict[Steps, float]:

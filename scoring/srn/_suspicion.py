@@ -10,7 +10,8 @@ from scoring.srn._assonance import near_logits
 from scoring.srn._joins import Join
 from scoring.srn._lexicon import Sounds
 from scoring.srn._links import WINDOW
-from scoring.srn._prior import Steps, to_groups, to_steps, within_window
+from scoring.srn._prior import within_window
+from scoring.srn._steps import Steps, to_groups, to_steps
 
 
 def _discord(sounds: Sounds, links: Sequence[tuple[int, int]], *, vowels: bool = False) -> list[float]:

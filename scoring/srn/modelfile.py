@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
-from corpora.verse import InputError, Poem
+from corpora.verse import InputError, Poem, Scheme
 from scoring.srn import _fingerprints
+from scoring.srn._steps import to_groups
 
-__all__ = ["FORMAT", "SHIPPED_MODEL", "ModelInfo", "read_info"]
+__all__ = ["FORMAT", "SHIPPED_MODEL", "ModelInfo", "read_info", "read_schemes"]
 
 FORMAT = 1
 SHIPPED_MODEL = Path(__file__).with_name("shipped.safetensors")
@@ -41,6 +42,12 @@ class ModelInfo:
 
 def read_info(path: Path | str) -> ModelInfo:
     return _read(Path(path))[0]
+
+
+def read_schemes(path: Path | str) -> set[Scheme]:
+    """The schemes that the model met in training."""
+    experts = _read(Path(path))[1]["experts"]
+    return {Scheme(to_groups(steps)) for expert in experts for steps, _ in expert["schemes"]}
 
 
 def _checksum(description: Mapping[str, Any], arrays: Arrays) -> str:

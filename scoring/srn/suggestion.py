@@ -12,7 +12,7 @@ from corpora.verse import Poem, Scheme, SchemeError, notation
 from scoring.srn import _assonance, _joins, _suspicion
 from scoring.srn._decoder import IMPOSSIBLE
 from scoring.srn._lexicon import Sounds
-from scoring.srn._prior import to_groups
+from scoring.srn._steps import to_groups
 from scoring.srn.pairs import PairScore, _chance, _from_logits
 
 __all__ = ["PoemSuggestion", "StanzaSuggestion"]

@@ -2,18 +2,19 @@ import gc
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
 from corpora import formats
 from corpora.management.base import FilesCommand
-from corpora.verse import Poem, notation
-from scoring import srn
+from corpora.verse import InputError, Poem, notation
+from scoring import em, srn
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion
+
+    Suggestion = PoemSuggestion | em.PoemGuess
 
 
 class Command(FilesCommand):
@@ -22,14 +23,16 @@ class Command(FilesCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--to", choices=["jsonl", "tei", "csv"], default="jsonl", help="default: jsonl")
-        parser.add_argument("--model", type=Path, help="a model file (default: the shipped model)")
+        parser.add_argument(
+            "--model", help="a model file, or “em” to learn from these poems alone (default: the shipped model)"
+        )
+        parser.add_argument("--start", choices=em.STARTS, help="with --model em: what it first takes for a rhyme")
         parser.add_argument("--assonance", action="store_true", help="also suggest assonances")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        tagger = srn.Tagger.load(options["model"])
         poems = self.poems(options["files"], self.read_options(options))
-        suggestions = self._counting_warnings(tagger.tag_many(poems, assonance=options["assonance"]))
-        version, to = tagger.info.version, options["to"]
+        version, found = _by_em(poems, options) if options["model"] == "em" else _by_network(poems, options)
+        suggestions, to = self._counting_warnings(found), options["to"]
         mark = _annotated if to == "jsonl" else _replaced
         tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)
         note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
@@ -40,7 +43,7 @@ class Command(FilesCommand):
         finally:
             gc.unfreeze()
 
-    def _counting_warnings(self, suggestions: Iterable["PoemSuggestion"]) -> Iterator["PoemSuggestion"]:
+    def _counting_warnings(self, suggestions: Iterable["Suggestion"]) -> Iterator["Suggestion"]:
         warnings: Counter[str] = Counter()
         for suggestion in suggestions:
             if suggestion.warning:
@@ -50,7 +53,21 @@ class Command(FilesCommand):
             self.warn(f"{count} {'poem' if count == 1 else 'poems'}: {warning}")
 
 
-def _annotated(suggestion: "PoemSuggestion", version: str) -> Poem:
+def _by_network(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterable["Suggestion"]]:
+    if options["start"]:
+        raise InputError("--start goes with --model em.")
+    tagger = srn.Tagger.load(options["model"])
+    return tagger.info.version, tagger.tag_many(poems, assonance=options["assonance"])
+
+
+def _by_em(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterable["Suggestion"]]:
+    if options["assonance"]:
+        raise InputError("EM knows no assonance: leave out --assonance, or --model em.")
+    start = options["start"] or "endings"
+    return f"em-{start}", em.tag(poems, em.STARTS[start])
+
+
+def _annotated(suggestion: "Suggestion", version: str) -> Poem:
     """The poem with the suggestions beside its own schemes."""
     poem = suggestion.poem
     for extra in (poem.extra, *(stanza.extra for stanza in poem.stanzas)):
@@ -58,20 +75,20 @@ def _annotated(suggestion: "PoemSuggestion", version: str) -> Poem:
     poem.extra["suggestion"] = suggestion.to_json() | {"model": version}
     if poem.scheme:
         poem.extra["suspicion"] = round(suggestion.suspicion(poem.scheme, stanza=None), 3)
-    for n, (stanza, suggested) in enumerate(zip(poem.stanzas, suggestion.stanzas, strict=True)):
-        stanza.extra["suggestion"] = suggested.to_json()
+    for n, stanza in enumerate(poem.stanzas):
+        stanza.extra["suggestion"] = suggestion.stanzas[n].to_json()
         if stanza.scheme:
             stanza.extra["suspicion"] = round(suggestion.suspicion(stanza.scheme, stanza=n), 3)
     return poem
 
 
-def _replaced(suggestion: "PoemSuggestion", version: str) -> Poem:
+def _replaced(suggestion: "Suggestion", version: str) -> Poem:
     """For formats with room for one scheme: the suggestions, marked as such, with the file's own as source schemes."""
     poem = _annotated(suggestion, version)
     poem.scheme = suggestion.scheme
-    for stanza, suggested in zip(poem.stanzas, suggestion.stanzas, strict=True):
+    for n, stanza in enumerate(poem.stanzas):
         if stanza.scheme:
             stanza.source_scheme = stanza.source_scheme or notation.write(stanza.scheme)
-        stanza.scheme = suggested.scheme
+        stanza.scheme = suggestion.stanzas[n].scheme
         stanza.extra["scheme_by"] = f"model {version}"
     return poem

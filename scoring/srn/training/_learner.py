@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scoring.srn._endings import Alphabet
-from scoring.srn._network import Network
+from scoring.srn._network import Network, has_fast_bfloat16
 from scoring.srn.training._batches import RHYME, SOUND_CLASSES, VOWELS, Batch, Source
 from scoring.srn.training._phonetics import PARTS
 from scoring.srn.training._spelling import graft, respell
@@ -18,10 +18,6 @@ from scoring.srn.training._spelling import graft, respell
 def rate_at(share: float) -> float:
     """The learning rate as a share of its peak: a short rise, then half a cosine."""
     return min((share + 0.001) / 0.04, 0.505 + 0.495 * math.cos(math.pi * share))
-
-
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Learner(nn.Module):
@@ -82,7 +78,7 @@ class Learner(nn.Module):
     def _all_pairs(self, network: Network, letters: Tensor, language: int) -> tuple[Tensor, Tensor]:
         # A few fixed sizes, because the CPU backend compiles the recurrent layers anew for each.
         padded = functional.pad(letters, (0, 0, 0, -len(letters) % 32))
-        with torch.autocast("cpu", enabled=_has_fast_bfloat16(self._device)):
+        with torch.autocast("cpu", enabled=has_fast_bfloat16(self._device)):
             states = network.read(padded, language)[: len(letters)]
         vectors = network.embed(states).transpose(0, 1)
         return states, network.compare((vectors @ vectors.mT).permute(1, 2, 0).contiguous(), language)

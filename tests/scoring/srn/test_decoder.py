@@ -5,7 +5,8 @@ import torch
 
 from scoring.srn._decoder import BEAM, Decoder
 from scoring.srn._links import FEATURES, Layout
-from scoring.srn._prior import Prior, to_steps
+from scoring.srn._prior import Prior
+from scoring.srn._steps import to_steps
 
 
 def scored(lines):

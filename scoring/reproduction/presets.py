@@ -1,0 +1,44 @@
+"""The paper's models, and the variations on type11 that make its figures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from scoring.reproduction.sources import DTR, ENGLISH, FRENCH, HIPHOP
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`rhymes` says how many to take from each corpus, or None for all; `ratio` is non-rhymes to a rhyme."""
+
+    name: str
+    rhymes: Mapping[str, int | None]
+    layers: int
+    units: int
+    ratio: float = 1
+    epochs: int = 100
+    repeats: bool = False
+    audited: bool = False
+    # The share of labels that is flipped, in training and validation alike.
+    noise: float = 0
+
+
+TYPE11 = Preset("type11", {DTR: None}, 4, 30)
+_THREE_LANGUAGES = {DTR: 10_000, ENGLISH: 10_000, FRENCH: 10_000}
+
+PAPER = [
+    Preset("token23", {DTR: None}, 3, 50, ratio=1.5, repeats=True),
+    Preset("type23", {DTR: None}, 3, 50, ratio=1.5),
+    Preset("type23-5000", {DTR: 2_000}, 3, 50, ratio=1.5),
+    Preset("english-10000", {ENGLISH: 10_000}, 3, 50),
+    Preset("english-30000", {ENGLISH: 30_000}, 3, 50),
+    Preset("french", {FRENCH: 12_000}, 3, 50),
+    Preset("type14", {DTR: None}, 3, 50, ratio=4),
+    TYPE11,
+    Preset("clean11", {DTR: None}, 4, 50, audited=True),
+    Preset("4indep", _THREE_LANGUAGES, 4, 50, epochs=50),
+    Preset("4indeph", _THREE_LANGUAGES | {HIPHOP: 2_000}, 4, 50, epochs=50),
+]
+CURVE = [*(replace(TYPE11, name=f"type11-{2 * n}", rhymes={DTR: n}) for n in (250, 500, 1000, 2500, 5000)), TYPE11]
+LAYERS = [TYPE11 if n == 4 else replace(TYPE11, name=f"type11-{n}-layers", layers=n) for n in (3, 4, 5)]
+NOISE = [TYPE11, *(replace(TYPE11, name=f"type11-noise-{n}", noise=n / 100) for n in (10, 20, 30, 40, 50))]
+PRESETS = {preset.name: preset for preset in (*PAPER, *CURVE, *LAYERS, *NOISE)}
