@@ -1,4 +1,4 @@
-from annotator.urls import accounts, campaigns, corpora, releases, review, work
+from annotator.urls import accounts, campaigns, corpora, explore, releases, review, work
 
 urlpatterns = [
     *accounts.urlpatterns,
@@ -7,4 +7,5 @@ urlpatterns = [
     *work.urlpatterns,
     *review.urlpatterns,
     *releases.urlpatterns,
+    *explore.urlpatterns,
 ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -25,10 +25,10 @@ from corpora.verse import InputError
 _POEMS_A_PAGE = 50
 
 
-def _poem_view(view: Callable[[Request, Poem], HttpResponse]) -> View:
+def poem_view(view: Callable[[Request, Poem], HttpResponseBase]) -> View:
     @curator_only
     @wraps(view)
-    def guarded(request: Request, poem_id: int) -> HttpResponse:
+    def guarded(request: Request, poem_id: int) -> HttpResponseBase:
         poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
         return view(request, get_object_or_404(poems, pk=poem_id))
 
@@ -50,7 +50,7 @@ def _about(text: texts.Text) -> dict[str, Any]:
     return {"corpus": text.poem.corpus, "poem": text.poem, "offers": editing.offers(text)}
 
 
-@_poem_view
+@poem_view
 def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     page = shown.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
@@ -66,7 +66,7 @@ def _number(request: Request, name: str) -> int:
     return int(value)
 
 
-@_poem_view
+@poem_view
 def metadata(request: Request, poem: Poem) -> HttpResponse:
     form = MetadataForm(request.POST if request.method == "POST" else None, initial=vars(poem))
     if form.is_valid():
@@ -79,7 +79,7 @@ def metadata(request: Request, poem: Poem) -> HttpResponse:
     return render(request, "corpora/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
 
 
-@_poem_view
+@poem_view
 def edit(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     if request.method == "POST":
@@ -124,7 +124,7 @@ def _edit(request: Request, poem: Poem) -> str:
 
 
 @require_POST
-@_poem_view
+@poem_view
 def take_scheme(request: Request, poem: Poem) -> HttpResponse:
     unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
     editing.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
@@ -134,7 +134,7 @@ def take_scheme(request: Request, poem: Poem) -> HttpResponse:
 
 
 @require_POST
-@_poem_view
+@poem_view
 def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
     editing.keep_duplicate(poem, version=_number(request, "version"))
     return redirect(poem)

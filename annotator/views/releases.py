@@ -22,6 +22,7 @@ _TYPES = {
     ".jsonl": "application/jsonl",
     ".pgold": "text/plain; charset=utf-8",
     ".zip": "application/zip",
+    ".svg": "image/svg+xml",
 }
 
 

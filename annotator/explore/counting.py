@@ -1,0 +1,71 @@
+"""One poem's stanzas by kind, and its rhyme pairs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from annotator.explore.kinds import REACH, Kind
+from corpora.statistics import count_pairs
+from corpora.verse import Poem, Scheme, Stanza
+from corpora.verse.words import words
+
+
+class Rhymes(NamedTuple):
+    """`near` gives lines by their place in the poem. Pairs beyond the reach are only counted."""
+
+    near: list[tuple[int, int]]
+    far: int
+
+
+def kinds(poem: Poem) -> Iterator[Kind]:
+    for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
+        yield _kind(poem, stanza, span)
+
+
+def _kind(poem: Poem, stanza: Stanza, span: range) -> Kind:
+    if not stanza.scheme:
+        return Kind.WITHOUT_GOLD
+    if sum(map(bool, stanza.end_words)) < 2:
+        return Kind.ONE_LINE
+    if stanza.broken_lines:
+        return Kind.BROKEN_LINE
+    if _links_any(stanza.scheme.groups, range(len(span))):
+        return Kind.RHYMED
+    if poem.scheme and _links_any(poem.scheme.groups, span):
+        return Kind.ONLY_ACROSS
+    if stanza.scheme.assonance_groups or (poem.scheme and _links_any(poem.scheme.wide_groups, span)):
+        return Kind.ONLY_ASSONANCE
+    return Kind.UNRHYMED if poem.scheme or len(poem.stanzas) == 1 else Kind.ACROSS_UNKNOWN
+
+
+def _links_any(groups: tuple[int, ...], lines: range) -> bool:
+    size = Counter(groups)
+    return any(size[groups[line]] > 1 for line in lines)
+
+
+def rhymes(poem: Poem) -> Rhymes:
+    """Each two lines of a rhyme group. Only a scheme of the whole poem gives pairs across stanzas."""
+    schemes = [(span.start, stanza.scheme) for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)]
+    known = [(0, poem.scheme)] if poem.scheme else [(start, scheme) for start, scheme in schemes if scheme]
+    near = [pair for start, scheme in known for pair in _near_pairs(scheme, start)]
+    return Rhymes(near, sum(count_pairs(scheme)[0] for _, scheme in known) - len(near))
+
+
+def _near_pairs(scheme: Scheme, start: int) -> Iterator[tuple[int, int]]:
+    earlier: dict[int, list[int]] = defaultdict(list)
+    for line, group in enumerate(scheme.groups, start):
+        yield from ((above, line) for above in earlier[group][-REACH:] if line - above <= REACH)
+        earlier[group].append(line)
+
+
+def endings(poem: Poem) -> list[str]:
+    """What the model is given of each line, or "" where a line is broken or has no word.
+
+    The word before the last comes along, for rhymes such as `know it : poet`.
+    """
+    return [
+        " ".join([*words(line)[-2:-1], word]) if word and number not in broken else ""
+        for stanza in poem.stanzas
+        for broken in [stanza.broken_lines]
+        for number, (line, word) in enumerate(zip(stanza.lines, stanza.end_words, strict=True))
+    ]

@@ -1,0 +1,80 @@
+"""The rhyme dictionary: words, and what each rhymes with."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from annotator.explore import listing, passages, tallies
+from annotator.explore.chart import Chart, Column, Form, Row
+from annotator.explore.index import Index
+from annotator.explore.kinds import Band
+from annotator.explore.scope import Scope
+from corpora.search import WILDCARD
+from corpora.verse import end_word, fold
+
+_EXAMPLES = 2
+# Pairs of these bands have no words to enter.
+_UNENTERED = (Band.BROKEN_LINE, Band.FAR_APART)
+
+
+class Word(NamedTuple):
+    """`spelling` is the commonest of those that fold alike, and `pairs` counts in the whole corpus."""
+
+    id: int
+    folded: str
+    spelling: str
+    pairs: int
+
+
+def look_up(index: Index, typed: str) -> Word | None:
+    """A word as it was folded, or else without what was pasted along with it."""
+    candidates = [typed] if WILDCARD in typed else [typed, fold(typed), fold(end_word(typed))]
+    rows = (row for folded in candidates for row in index.rows("SELECT * FROM word WHERE folded = ?", folded))
+    return next((Word(*row) for row in rows), None)
+
+
+def words_like(index: Index, typed: str) -> listing.Listing:
+    """Rows of `Word`, the commonest first. Without a star, the words that begin so."""
+    pattern = fold(typed).replace("?", "[?]") + ("" if WILDCARD in typed else WILDCARD)
+    return listing.Listing(index, "word", "folded GLOB ?", [pattern], order="pairs DESC, folded")
+
+
+def partners(scope: Scope, word: Word) -> Chart:
+    query = f"""SELECT folded, spelling, n FROM word JOIN (
+        SELECT partner, count(*) n FROM (
+            SELECT word2 partner FROM pair WHERE word1 = ?1 AND {scope.condition} UNION ALL
+            SELECT word1 FROM pair WHERE word2 = ?1 AND word1 != ?1 AND {scope.condition}
+        ) GROUP BY 1
+    ) ON partner = id ORDER BY n DESC, folded"""
+    found = scope.index.rows(query, word.id)
+    total = sum(n for *_names, n in found)
+    return Chart(
+        form=Form.RANKING,
+        title=_("Rhymes on “%s”") % word.spelling,
+        about=_("Each two lines that the schemes call a rhyme are one pair. Assonances are not among them."),
+        row_heading=_("Partner"),
+        row_code="partner",
+        in_pairs=True,
+        columns=[Column(_("Rhyme pairs"), "pairs", {})],
+        rows=[Row(shown, {"partner": key}, total, [n], facts={"word": word.spelling}) for key, shown, n in found],
+        total=total,
+        list_url=scope.url("explore_pairs", {"word": word.folded}),
+        notes=notes(scope),
+    )
+
+
+def examples(
+    scope: Scope, word: Word, chart: Chart, rows: Iterable[Row]
+) -> Iterator[tuple[Row, str, list[passages.Entry]]]:
+    """Each of these partners, with the address of all its pairs and the first few of them."""
+    for row in rows:
+        if partner := look_up(scope.index, str(row.query["partner"])):
+            first = listing.pairs_of(scope, word.id, partner.id)[0:_EXAMPLES]
+            yield row, chart.url(row), passages.of_pairs(scope.index, first)
+
+
+def notes(scope: Scope) -> list[str]:
+    bands = tallies.pairs(scope).sums.of(scope.shelves)
+    lacking = tallies.named(bands, _UNENTERED)
+    return [*tallies.stanzas_behind_pairs(scope), *([_("Pairs not in the dictionary: %s.") % lacking] * bool(lacking))]

@@ -1,0 +1,43 @@
+"""Charts as files that say where their figures come from."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+
+from annotator.explore import drawing, svg
+from annotator.explore.chart import Chart, Form
+from annotator.explore.scope import Scope
+from annotator.releases import streams
+
+
+def picture(scope: Scope, chart: Chart, extent: str) -> str:
+    """`extent` says which of the chart's rows these are."""
+    omitted = "; ".join(f"{tally.label} ({intcomma(tally.number)})" for tally in chart.left_out)
+    account = " ".join([chart.basis, *([_("Left out: %s.") % omitted] * bool(omitted)), *chart.notes, extent])
+    drawn = drawing.draw(chart, linked=False)
+    return svg.document(drawn, chart.title, scope.caption, [chart.about, account, chart.footnote])
+
+
+def table(scope: Scope, chart: Chart) -> Iterator[dict[str, object]]:
+    facts = scope.facts(scored=chart.in_pairs and chart.form != Form.RANKING)
+    total = "pairs_counted" if chart.in_pairs else "stanzas_counted"
+    codes = [column.code for column in chart.columns]
+    for row in chart.rows:
+        counts = dict(zip(codes, row.counts, strict=True))
+        shares = {f"share_{code}": n / row.total if row.total else None for code, n in counts.items()}
+        yield {chart.row_code: row.label, total: row.total, **counts, **shares, **row.facts, **facts}
+
+
+def csv(records: Iterable[Mapping[str, object]], *, semicolons: bool) -> Iterator[bytes]:
+    return streams.encoded(
+        streams.csv(_rows(records, "," if semicolons else "."), semicolons=semicolons), for_excel=True
+    )
+
+
+def _rows(records: Iterable[Mapping[str, object]], mark: str) -> Iterator[list[object]]:
+    """An Excel that splits at semicolons would take 0.125 for 125, so it gets decimal commas."""
+    for number, record in enumerate(records):
+        if not number:
+            yield list(record)
+        yield [f"{value:.6f}".replace(".", mark) if isinstance(value, float) else value for value in record.values()]

@@ -1,0 +1,45 @@
+"""Telling whether figures still describe their corpus, and asking for new ones."""
+
+import hashlib
+from typing import Any
+
+from django.db.models import Count, Max, Sum
+
+from annotator.explore.kinds import Source
+from annotator.models import GoldChange
+from annotator.models.uploads import TextEdit
+from corpora import jobs
+from corpora.models import Corpus, Job
+from scoring import versions
+
+INDEX_JOB, HEAT_MAP_JOB = "explore", "heat_map"
+
+
+def stamp(corpus: Corpus, source: Source) -> str:
+    """Changes with anything that the figures rest on. It is read from the data, so no writer has to remember us.
+
+    Times are part of it because a restored site counts its ids and versions up a second time.
+    """
+    edited = corpus.poems.filter(version__gt=0).order_by("pk")
+    parts = [
+        versions.active_info().version,
+        corpus.poems.aggregate(Count("pk"), Sum("pk"), Count("duplicate_of")),
+        corpus.sources.aggregate(Max("created_at")),
+        list(edited.values_list("pk", "version", "author", "year", "language")),
+        TextEdit.objects.filter(poem__corpus=corpus).aggregate(Max("created_at")),
+    ]
+    if source == Source.GOLD:
+        parts.append(GoldChange.objects.filter(unit__poem__corpus=corpus).aggregate(Count("pk"), Max("saved_at")))
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def request(kind: str, corpus: Corpus, *, again: bool = False, **arguments: Any) -> Job:
+    """The job that does this work. One that failed or was cancelled stays so until someone asks `again`."""
+    same = {f"arguments__{name}": value for name, value in arguments.items()}
+    last = corpus.jobs.filter(kind=kind, **same).order_by("pk").last()
+    if last is None or last.state == Job.State.DONE:
+        return jobs.enqueue(kind, corpus=corpus, **arguments)
+    if again:
+        jobs.retry(last)
+        last.refresh_from_db()
+    return last

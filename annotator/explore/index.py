@@ -1,0 +1,106 @@
+"""Reading a corpus's index: an SQLite file of its own, whichever database the site uses."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from annotator.explore import files
+from annotator.explore.kinds import Source
+from corpora.models import Corpus
+from corpora.verse import InputError
+
+# Raise it when the tables or the rules of counting change, and every index is made again.
+FORMAT = 1
+TABLES = """
+CREATE TABLE about (json);
+CREATE TABLE shelf (id INTEGER PRIMARY KEY, author, year, language, poems, counted_poems);
+CREATE TABLE scheme (id INTEGER PRIMARY KEY, letters);
+CREATE TABLE stanza (id INTEGER PRIMARY KEY, unit, revision, shelf INT, kind INT, scheme INT, with_assonance INT);
+CREATE TABLE word (id INTEGER PRIMARY KEY, folded, spelling, pairs);
+CREATE TABLE pair (
+    id INTEGER PRIMARY KEY, shelf INT, band INT, score, stanza1, line1, word1 INT, stanza2, line2, word2 INT
+);
+CREATE TABLE stanza_tally (shelf INT, kind INT, scheme INT, stanzas);
+CREATE TABLE pair_tally (shelf INT, band INT, pairs, score_sum);
+"""
+
+
+class Shelf(NamedTuple):
+    """The poems of one author, year and language. Every filter and every row of a chart is a set of shelves."""
+
+    id: int
+    author: str | None
+    year: int | None
+    language: str
+    poems: int
+    counted_poems: int
+
+
+@dataclass(frozen=True)
+class About:
+    """`model_name` is empty for the shipped model. `bases` counts the stanzas of gold by their basis."""
+
+    identity: str
+    stamp: str
+    counted_at: str
+    model_version: str
+    model_name: str
+    bases: dict[str, int]
+
+    @property
+    def moment(self) -> datetime:
+        return datetime.fromisoformat(self.counted_at)
+
+
+@dataclass
+class Index:
+    connection: sqlite3.Connection
+    about: About
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return self.connection.execute(query, values).fetchall()
+
+    @cached_property
+    def shelves(self) -> list[Shelf]:
+        return [Shelf(*row) for row in self.rows("SELECT * FROM shelf")]
+
+
+def among(column: str, numbers: Iterable[int]) -> str:
+    return f"{column} IN ({','.join(f'{number:d}' for number in numbers)})"
+
+
+def identity(corpus: Corpus) -> str:
+    """After a restore, the same id may belong to another corpus."""
+    return f"{FORMAT} {corpus.created_at.timestamp()}"
+
+
+@contextmanager
+def opened(corpus: Corpus, source: Source) -> Iterator[Index | None]:
+    """None where there is no usable index. An open one stays the same even if a job replaces its file."""
+    path = files.index_path(corpus.pk, source)
+    try:
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
+    except sqlite3.DatabaseError:
+        yield None
+        return
+    try:
+        with closing(connection):
+            about = _about(connection)
+            yield Index(connection, about) if about and about.identity == identity(corpus) else None
+    except sqlite3.DatabaseError as error:
+        path.unlink(missing_ok=True)
+        raise InputError(_("The stored figures were damaged. Load the page again to have them counted.")) from error
+
+
+def _about(connection: sqlite3.Connection) -> About | None:
+    try:
+        return About(**json.loads(connection.execute("SELECT json FROM about").fetchone()[0]))
+    except (sqlite3.DatabaseError, TypeError, ValueError):
+        return None

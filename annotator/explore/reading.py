@@ -1,0 +1,45 @@
+"""A corpus's poems with the schemes of one source."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from annotator.explore.kinds import Kind, Source
+from annotator.releases.reading import gold_texts
+from corpora import texts, verse
+from corpora.models import Corpus
+
+if TYPE_CHECKING:
+    from scoring.srn import Tagger
+
+_BATCH = 300
+
+
+class Reading(NamedTuple):
+    """`left_out` is a reason that holds for all the poem's stanzas."""
+
+    text: texts.Text
+    poem: verse.Poem
+    left_out: Kind | None
+
+
+def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[Reading]]:
+    found = _gold(corpus) if source == Source.GOLD else _suggested(corpus, tagger)
+    readings = (each._replace(left_out=Kind.DUPLICATE) if each.text.poem.duplicate_of_id else each for each in found)
+    while batch := list(islice(readings, _BATCH)):
+        yield batch
+
+
+def _gold(corpus: Corpus) -> Iterator[Reading]:
+    return (Reading(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
+
+
+def _suggested(corpus: Corpus, tagger: "Tagger") -> Iterator[Reading]:
+    """Not the stored suggestions: they lack the rhymes across stanzas, and may be from two models or missing."""
+    for batch in texts.batches(corpus.poems.all()):
+        for text, result in zip(batch, tagger.tag_many([text.plain() for text in batch]), strict=True):
+            poem = result.poem
+            poem.scheme = result.scheme
+            for stanza, suggestion in zip(poem.stanzas, result.stanzas, strict=True):
+                stanza.scheme = suggestion.scheme
+            yield Reading(text, poem, Kind.UNKNOWN_LANGUAGE if result.warning else None)

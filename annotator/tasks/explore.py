@@ -1,0 +1,22 @@
+"""The jobs behind the Explore pages."""
+
+from django.utils.translation import gettext_noop
+
+from annotator.explore import building, files, freshness, pair_scores
+from annotator.explore.kinds import Source
+from corpora import jobs, texts
+from corpora.models import Poem
+
+jobs.on_sweep(files.clear_up)
+
+
+@jobs.handler(freshness.INDEX_JOB, gettext_noop("Counting rhymes"), routine=True)
+def build_index(run: jobs.Run, source: str) -> None:
+    if run.job.corpus:
+        building.build(run.job.corpus, Source(source), progress=run.progress)
+
+
+@jobs.handler(freshness.HEAT_MAP_JOB, gettext_noop("Scoring a poem’s pairs"), routine=True)
+def score_poem(run: jobs.Run, poem: int) -> None:
+    for text in texts.load(Poem.objects.filter(pk=poem)):
+        pair_scores.make(text.plain())

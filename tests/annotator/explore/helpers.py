@@ -1,0 +1,87 @@
+"""A small anthology, written for these tests, with one of each case that counting must tell apart."""
+
+import csv
+import io
+
+from django.urls import reverse
+from lxml import html
+
+from annotator.explore import freshness
+from corpora import jobs
+from corpora.models import Job
+from corpora.verse import notation
+from tests import factories
+from tests.factories import NIGHT, TIDE, WHEEL, poem
+
+
+def ending(*words):
+    return [f"and so the line runs on to {word}" for word in words]
+
+
+def whole(letters, *stanzas, **metadata):
+    groups = list(notation.parse(letters).groups)
+    return poem(*stanzas, poem_groups=groups, **metadata)
+
+
+ANN, BEN = {"author": "Ann"}, {"author": "Ben"}
+ANTHOLOGY = [
+    poem(TIDE, NIGHT, schemes=["abab", "aabb"], title="Ebb", year=1700, **ANN),
+    poem(WHEEL, ending("garden", "window"), ending("sun"), schemes=["abba", "ab", "a"], year=1705, **ANN),
+    # Tercets that rhyme only with each other, and a stanza that rhymes with nothing.
+    whole("abcabcde", *(ending(*words.split()) for words in ("tide moon hand", "wide soon land", "river table")),
+          title="Tercets", year=1750, **BEN),
+    poem(ending("side", "tide", "tide", "orange"), schemes=["aaaa"], title="Echo", year=1750, **BEN),
+    poem(ending("lake", "fate"), ending("bell", "well"), schemes=["AA"], title="Undated"),
+    poem(["The cart has lost a wheel, over-", "turned beside the field of clover"], schemes=["aa"], year=1750, **BEN),
+    poem(ending("noc", "moc"), schemes=["aa"], language="cs", year=1750, **BEN),
+    poem(TIDE, NIGHT, schemes=["abab", "aabb"], title="Ebb again", year=1700, **BEN),
+]  # fmt: skip
+
+
+def gold_corpus(*poems, **options):
+    return factories.corpus_of(*poems, as_gold=True, **options)
+
+
+def run_counting():
+    """Only Explore's own jobs, since it must not depend on stored suggestions."""
+    for job in Job.objects.filter(kind__in=[freshness.INDEX_JOB, freshness.HEAT_MAP_JOB], state=Job.State.QUEUED):
+        jobs.execute(job.pk, may_retry=False)
+        job.refresh_from_db()
+        assert job.state == Job.State.DONE, job.error
+
+
+class Reader:
+    """A curator on the pages of one corpus."""
+
+    def __init__(self, client, corpus):
+        self.client, self.corpus = client, corpus
+
+    def get(self, route="explore", **query):
+        return self.client.get(reverse(route, args=[self.corpus.pk]), query)
+
+    def counted(self, **query):
+        self.get(**query)
+        run_counting()
+        return self
+
+    def table(self, route="explore", **query):
+        return records(self.get(route, to="csv", **query))
+
+
+def records(response, **dialect):
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig")), **dialect))
+
+
+def columns(table, *names):
+    return [tuple(row[name] for name in names) for row in table]
+
+
+def select(response, path):
+    return html.fromstring(response.text).xpath(path)
+
+
+def end_words(response):
+    """Of each entry of a list."""
+    return [
+        " ".join(entry.xpath(".//*[@class='end']/text()")) for entry in select(response, "//*[@class='unit entry']")
+    ]

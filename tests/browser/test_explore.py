@@ -1,0 +1,30 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.annotator.explore.helpers import ANTHOLOGY, gold_corpus, run_counting
+from tests.browser.helpers import log_in, serious_problems
+
+
+def test_a_curator_goes_from_a_chart_to_a_stanza_and_on_to_its_heat_map(live_server, page, carla):
+    corpus = gold_corpus(*ANTHOLOGY)
+    log_in(page, live_server, carla).goto(live_server.url + reverse("corpus", args=[corpus.pk]))
+    page.get_by_role("link", name="Explore").click()
+    expect(page.get_by_text("The rhymes are being counted")).to_be_visible()
+    run_counting()
+    expect(page.get_by_role("heading", name="Schemes by period")).to_be_visible()
+    assert serious_problems(page) == []
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.get_by_role("link", name="Unrhymed stanzas").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.get_by_role("link", name="1750–1769, Rhymed only across stanzas: 2 of 5").click()
+    expect(page.get_by_text("Stanzas in this list: 2.")).to_be_visible()
+
+    page.get_by_role("link", name="Tercets").first.click()
+    expect(page.get_by_text("The model is scoring")).to_be_visible()
+    run_counting()
+    expect(page.get_by_role("link", name="tide (1) : wide (4)")).to_be_visible()
+    assert serious_problems(page) == []
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as SVG").click()
+    assert download.value.suggested_filename == "tercets-model-scores-1-8.svg"
