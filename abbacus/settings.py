@@ -1,4 +1,4 @@
-"""All settings. What a site can change comes from the environment: see docs/settings.md."""
+"""All settings. What a site can change comes from the environment: see docs/reference.md."""
 
 import os
 from datetime import timedelta
@@ -99,7 +99,7 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": ABB
 if os.environ.get("DATABASE_URL"):
     _database = dict(dj_database_url.config(conn_health_checks=True))
 if _database["ENGINE"].endswith("sqlite3"):
-    _database["OPTIONS"] = _SQLITE_OPTIONS
+    _database |= {"ENGINE": "abbacus.sqlite", "OPTIONS": _SQLITE_OPTIONS}
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

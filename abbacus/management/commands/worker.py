@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from abbacus import processes
+from abbacus.sqlite.base import DatabaseWrapper
 from corpora import jobs
 from corpora.management.database import DatabaseCommand
 
@@ -18,8 +19,10 @@ class Command(DatabaseCommand):
         from abbacus.celery import app  # makes the broker's folders
 
         warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it never reads pickles
+        # A student who waits for a page comes first.
+        DatabaseWrapper.pause *= 10
         if hasattr(os, "nice"):
-            os.nice(10)  # a student who waits for a page comes first
+            os.nice(10)
         processes.end_with_parent()
         name = processes.show_life(queue)
         # Solo: torch hangs in a process forked after it has computed.
