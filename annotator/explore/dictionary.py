@@ -49,6 +49,7 @@ def partners(scope: Scope, word: Word) -> Chart:
     ) ON partner = id ORDER BY n DESC, folded"""
     found = scope.index.rows(query, word.id)
     total = sum(n for *_names, n in found)
+    facts = {"word": word.spelling, "stanzas_searched": tallies.searched(tallies.stanzas(scope).sums.of(scope.shelves))}
     return Chart(
         form=Form.RANKING,
         title=_("Rhymes on “%s”") % word.spelling,
@@ -57,7 +58,7 @@ def partners(scope: Scope, word: Word) -> Chart:
         row_code="partner",
         in_pairs=True,
         columns=[Column(_("Rhyme pairs"), "pairs", {})],
-        rows=[Row(shown, {"partner": key}, total, [n], facts={"word": word.spelling}) for key, shown, n in found],
+        rows=[Row(shown, {"partner": key}, total, [n], facts=facts) for key, shown, n in found],
         total=total,
         list_url=scope.url("explore_pairs", {"word": word.folded}),
         notes=notes(scope),
@@ -77,4 +78,5 @@ def examples(
 def notes(scope: Scope) -> list[str]:
     bands = tallies.pairs(scope).sums.of(scope.shelves)
     lacking = tallies.named(bands, _UNENTERED)
-    return [*tallies.stanzas_behind_pairs(scope), *([_("Pairs not in the dictionary: %s.") % lacking] * bool(lacking))]
+    found = list(tallies.stanzas_behind_pairs(scope))
+    return [*found, _("Pairs not in the dictionary: %s.") % lacking] if lacking else found

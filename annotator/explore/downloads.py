@@ -14,7 +14,7 @@ from annotator.releases import streams
 def picture(scope: Scope, chart: Chart, extent: str) -> str:
     """`extent` says which of the chart's rows these are."""
     omitted = "; ".join(f"{tally.label} ({intcomma(tally.number)})" for tally in chart.left_out)
-    account = " ".join([chart.basis, *([_("Left out: %s.") % omitted] * bool(omitted)), *chart.notes, extent])
+    account = " ".join(filter(None, [chart.basis, omitted and _("Left out: %s.") % omitted, *chart.notes, extent]))
     drawn = drawing.draw(chart, linked=False)
     return svg.document(drawn, chart.title, scope.caption, [chart.about, account, chart.footnote])
 

@@ -76,6 +76,7 @@ def schemes(scope: Scope, followed: str = "") -> Chart:
 
 def ranking(scope: Scope) -> Chart:
     account = _account(tallies.stanzas(scope))
+    total, facts = account["total"], {"stanzas_left_out": sum(tally.number for tally in account["left_out"])}
     return Chart(
         form=Form.RANKING,
         title=_("All schemes, the commonest first"),
@@ -83,7 +84,7 @@ def ranking(scope: Scope) -> Chart:
         row_heading=_("Scheme"),
         row_code="scheme",
         columns=[Column(_("Stanzas"), "stanzas", {})],
-        rows=[Row(letters, {"scheme": letters}, account["total"], [n]) for letters, n in _commonest(scope)],
+        rows=[Row(letters, {"scheme": letters}, total, [n], facts=facts) for letters, n in _commonest(scope)],
         **account,
     )
 

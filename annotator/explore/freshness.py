@@ -29,7 +29,8 @@ def stamp(corpus: Corpus, source: Source) -> str:
         TextEdit.objects.filter(poem__corpus=corpus).aggregate(Max("created_at")),
     ]
     if source == Source.GOLD:
-        parts.append(GoldChange.objects.filter(unit__poem__corpus=corpus).aggregate(Count("pk"), Max("saved_at")))
+        changes = GoldChange.objects.filter(unit__poem__corpus=corpus).aggregate(count=Count("pk"), last=Max("pk"))
+        parts += [changes, list(GoldChange.objects.filter(pk=changes["last"]).values_list("saved_at"))]
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

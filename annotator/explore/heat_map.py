@@ -20,6 +20,7 @@ from scoring import versions
 
 # Two lines at most this far apart are together in some part.
 OVERLAP = 10
+_STEP = WINDOW - OVERLAP
 _CELL = 22
 _TOP = 30
 _STANZA_RULE = {"fill": "none", "stroke": svg.QUIET, "class_": "stanza"}
@@ -138,13 +139,14 @@ def _legend() -> Iterator[str]:
     return (svg.shaded(60 * shade, 0, 60, 20, shade, words, size=11) for shade, words in enumerate(labels))
 
 
-def of(text: texts.Text, part: str | None = None) -> HeatMap | None:
-    """None until a job has scored the poem as it is now, with the model that is in use."""
+def of(text: texts.Text, part: str | None = None, *, unit_id: str | None = None) -> HeatMap | None:
+    """None until a job has scored the poem as it is now, with the model in use. `unit_id` asks for that unit's part."""
     model = versions.active()
     version = versions.info_of(model).version
     if not (found := pair_scores.stored(text.plain(), version)):
         return None
     words = [(line["end_word"], unit) for unit in text.stanzas for line in unit.lines]
-    page = Paginator(range(0, max(1, len(words) - OVERLAP), WINDOW - OVERLAP), 1).get_page(part)
+    start = next((line for line, (_word, unit) in enumerate(words) if str(unit.pk) == unit_id), 0)
+    page = Paginator(range(0, max(1, len(words) - OVERLAP), _STEP), 1).get_page(part or start // _STEP + 1)
     lines = [Line(number, *word) for number, word in enumerate(words[page[0] : page[0] + WINDOW], page[0] + 1)]
     return HeatMap(text.poem, page, lines, *found, model_words(model.name if model else "", version), version)

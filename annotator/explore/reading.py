@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from annotator.explore.kinds import Kind, Source
+from annotator.models import Gold
 from annotator.releases.reading import gold_texts
 from corpora import texts, verse
-from corpora.models import Corpus
+from corpora.models import Corpus, Unit
 
 if TYPE_CHECKING:
     from scoring.srn import Tagger
@@ -21,6 +24,11 @@ class Reading(NamedTuple):
     text: texts.Text
     poem: verse.Poem
     left_out: Kind | None
+
+
+def has_gold(corpus: Corpus) -> bool:
+    # Not a join, which would go through all stanzas of a large corpus that has none.
+    return Gold.objects.filter(Exists(Unit.objects.filter(pk=OuterRef("unit"), poem__corpus=corpus))).exists()
 
 
 def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[Reading]]:

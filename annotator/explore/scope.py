@@ -54,11 +54,14 @@ class Scope:
         return _("From suggestions by %s, which nobody has checked.") % self.model
 
     @property
+    def moment(self) -> str:
+        return f"{timezone.localtime(self.index.about.moment):%Y-%m-%d %H:%M %Z}"
+
+    @property
     def caption(self) -> list[str]:
         """For a chart that leaves the site."""
-        moment = f"{timezone.localtime(self.index.about.moment):%Y-%m-%d %H:%M %Z}"
         state = _("Out of date: counted on %s, before the latest change.") if self.is_stale else _("Counted on %s.")
-        return [" · ".join([corpus_words(self.corpus), *self.selection.words]), f"{self.origin} {state % moment}"]
+        return [" · ".join([corpus_words(self.corpus), *self.selection.words]), f"{self.origin} {state % self.moment}"]
 
     def facts(self, *, scored: bool) -> dict[str, object]:
         """The same for each row of a table. A model is named only where it had a part."""

@@ -15,12 +15,13 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotator.access import Request, View, corpus_view
-from annotator.explore import dictionary, downloads, drawing, figures, freshness, index, listing, passages, svg
+from annotator.explore import dictionary, downloads, drawing, figures, freshness, index, listing, passages, reading, svg
 from annotator.explore.chart import Chart, Form
 from annotator.explore.kinds import Source
 from annotator.explore.scope import Scope
+from annotator.explore.selection import Selection
 from annotator.forms import explore as forms
-from annotator.models import Basis, Gold
+from annotator.models import Basis
 from annotator.releases import streams
 from annotator.views.releases import attachment
 from corpora.models import Corpus, Job
@@ -41,8 +42,8 @@ def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View
         @corpus_view
         @wraps(view)
         def guarded(request: Request, corpus: Corpus) -> HttpResponseBase:
-            has_gold = Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False).exists()
             query = request.GET.copy()
+            has_gold = query.get("source") != Source.SUGGESTIONS and reading.has_gold(corpus)
             query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
             context = {"corpus": corpus, "form": form_class(query), "has_gold": has_gold}
             return _answer(request, corpus, context, view)
@@ -172,8 +173,10 @@ def words(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
         return _chart(request, scope, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
     if "to" in request.GET:
         return _without_figures(request, context)
+    scope = replace(scope, selection=Selection())  # the list of words is the whole corpus's
     page = _page(request, dictionary.words_like(scope.index, typed), _WORDS_A_PAGE)
-    context |= {"page": page, "words": [dictionary.Word(*row) for row in page], "notes": dictionary.notes(scope)}
+    context |= {"scope": scope, "notes": dictionary.notes(scope)}
+    context |= {"page": page, "words": [dictionary.Word(*row) for row in page]}
     return render(request, "explore/words.html", context)
 
 

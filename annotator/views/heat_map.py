@@ -21,7 +21,7 @@ def show(request: Request, poem: Poem) -> HttpResponseBase:
     """A POST starts a job again that has stopped."""
     context: dict[str, Any] = {"corpus": poem.corpus, "poem": poem}
     try:
-        context |= _scored(poem, request.GET.get("part"), again=request.method == "POST")
+        context |= _scored(request, poem)
     except InputError as error:
         context["fault"] = error
     if request.method == "POST":
@@ -31,11 +31,12 @@ def show(request: Request, poem: Poem) -> HttpResponseBase:
     return render(request, "explore/_heat_map.html" if request.htmx else "explore/heat_map.html", context)
 
 
-def _scored(poem: Poem, part: str | None, *, again: bool) -> dict[str, Any]:
+def _scored(request: Request, poem: Poem) -> dict[str, Any]:
     if poem.line_count < 2:
         return {}
-    if heat := heat_map.of(texts.load([poem])[0], part):
+    if heat := heat_map.of(texts.load([poem])[0], request.GET.get("part"), unit_id=request.GET.get("unit")):
         return {"heat": heat}
+    again = request.method == "POST"
     return {"job": freshness.request(freshness.HEAT_MAP_JOB, poem.corpus, again=again, poem=poem.pk)}
 
 

@@ -33,7 +33,8 @@ def test_cells_have_the_model_s_scores_and_lead_to_their_stanzas(curator):
 
 
 def test_a_long_poem_comes_in_parts_that_lose_no_near_pair(curator):
-    _, url = scored(curator, ending(*["tide", "stone"] * 28)[:55])
+    poem, url = scored(curator, ending(*["tide", "stone"] * 25), ending(*["light"] * 5))
+    assert "Lines 45 to 55 of 55." in curator.get(url, {"unit": factories.stanzas(poem.corpus)[1].pk}).text
     parts = [records(curator.get(url, {"to": "csv", "part": part})) for part in (1, 2, 3)]
     assert [(part[0]["line1"], part[-1]["line2"]) for part in parts] == [("1", "32"), ("23", "54"), ("45", "55")]
     shown = {(int(row["line1"]), int(row["line2"])) for part in parts for row in part}
