@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-import torch
-
 from corpora.verse import InputError
 from scoring.reproduction import cleaning
 from scoring.reproduction.pairs import Pairs, Words
@@ -20,7 +18,7 @@ from scoring.reproduction.presets import Preset
 from scoring.reproduction.sources import DTR, Sources
 from scoring.reproduction.trials import Result, Trial
 from scoring.srn import crossfit
-from scoring.srn.paper import Schedule
+from scoring.srn.paper import Schedule, use_one_thread
 
 
 @dataclass(frozen=True)
@@ -96,8 +94,7 @@ def _pool(most: int) -> Iterator[Executor]:
 
 
 def _start_worker() -> None:
-    """One thread gives the same result on any number of cores."""
-    torch.set_num_threads(1)
+    use_one_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
 
