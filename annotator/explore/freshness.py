@@ -21,7 +21,7 @@ def stamp(corpus: Corpus, source: Source) -> str:
     Times are part of it because a restored site counts its ids and versions up a second time.
     """
     edited = corpus.poems.filter(version__gt=0).order_by("pk")
-    parts = [
+    parts: list[object] = [
         versions.active_info().version,
         corpus.poems.aggregate(Count("pk"), Sum("pk"), Count("duplicate_of")),
         corpus.sources.aggregate(Max("created_at")),
