@@ -163,6 +163,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},
+        "kombu.connection": {"level": "ERROR"},  # it asks for a host name even for a queue in files
         "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -15,7 +15,7 @@ from corpora.verse import Poem, Scheme
 from corpora.verse.words import words
 
 _NO_NAME = re.compile(r"\W*(n\W*[an]|anon(ym(e|o?us)?)?|unknown|unbekannt|inconnu|none)?\W*", re.IGNORECASE)
-_MOST_EMPTY_SLOTS = 25
+_MOST_EMPTY_SLOTS = 3
 
 
 class Summary(NamedTuple):
@@ -98,7 +98,7 @@ def table(poems: Sequence[Summary]) -> Table:
 
 
 def timeline(poems: Iterable[Summary], *, period: Period | None = None) -> list[TimelineRow]:
-    """A table for each slot from the earliest dated poem to the latest, empty slots included."""
+    """A table for each slot from the earliest dated poem to the latest, with a long gap as one empty slot."""
     period = period or Period()
     years: dict[int, list[Summary]] = defaultdict(list)
     slots: dict[Slot, list[Summary]] = defaultdict(list)
@@ -116,7 +116,7 @@ def timeline(poems: Iterable[Summary], *, period: Period | None = None) -> list[
 
 
 def _empty_slots(years: range, period: Period) -> list[Slot]:
-    # A mistyped year must not add a thousand rows.
+    # One early poem, or a mistyped year, must not bury the others under empty rows.
     if years.stop - years.start > _MOST_EMPTY_SLOTS * period.slot_years:
         return [Slot(years.start, years.stop - 1)]
     return sorted({period.slot_of(year) for year in years})

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from annotator.agreement.answers import Answer
-from corpora.verse import Poem, Scheme
+from corpora.verse import Poem, Scheme, fingerprint
 from corpora.verse.words import fold_text
 
 _NOT_TEXT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
@@ -27,6 +27,7 @@ class Matched:
 @dataclass(frozen=True, slots=True)
 class _Copy:
     id: str
+    fingerprint: str
     units: dict[_Unit, Scheme | None]
     first_lines: list[str]
 
@@ -45,14 +46,14 @@ def match(copies: Mapping[str, Iterable[Poem]], *, whole_poems: bool = False) ->
     holders = Counter((poem, unit) for poems in placed.values() for poem, copy in poems.items() for unit in copy.units)
     noun = "poem" if whole_poems else "stanza"
     warnings = [f"{name}: {gap}" for name, poems in placed.items() for gap in _gaps(poems, holders, noun)]
-    # Keys that come from the text keep the intervals the same whatever the order of files and poems.
-    keys = {poem: (min(copy.units, default=((), 0)), poem) for poem, copy in enumerate(known)}
+    # Keys that come from the text keep the intervals the same as the site's, whatever the order of files and poems.
+    keys = [(min(poems[n].fingerprint for poems in placed.values() if n in poems), n) for n in range(len(known))]
     return Matched([answer._replace(poem=keys[answer.poem]) for answer in answers], warnings)
 
 
 def _copy(poem: Poem, whole: bool) -> _Copy:
     parts = [(poem.lines, poem.scheme)] if whole else [(stanza.lines, stanza.scheme) for stanza in poem.stanzas]
-    copy = _Copy(poem.id, {}, [])
+    copy = _Copy(poem.id, fingerprint(poem.lines), {}, [])
     seen = Counter[tuple[str, ...]]()
     for lines, scheme in parts:
         if len(lines) > 1:

@@ -71,9 +71,11 @@ def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] 
     found = found if people is None else found.filter(annotator__in=people)
     given: dict[tuple[int, int], Answer] = {}
     left_out, prompted, from_source = Counter[str](), 0, 0
-    columns = ("annotator", "unit__poem", "unit", "own_scheme", "state", "prompted", "blind", "campaign")
+    # Resampling takes the poems in the order of their fingerprints, as the `agreement` command does.
+    poem_key = ("unit__poem__fingerprint", "unit__poem")
+    columns = ("annotator", *poem_key, "unit", "own_scheme", "state", "prompted", "blind", "campaign")
     # A person's answer in the campaign comes first, and outranks a file's label in their name.
-    for who, poem, unit, scheme, state, was_prompted, blind, own in sorted(
+    for who, text, poem, unit, scheme, state, was_prompted, blind, own in sorted(
         found.values_list(*columns), key=lambda row: row[-1] is None
     ):
         if state != _State.SUBMITTED or scheme is None:
@@ -82,7 +84,7 @@ def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] 
             left_out["not_blind"] += 1
         elif (who, unit) not in given:
             fitting = scheme.without_assonance() if scheme.assonance_groups and not campaign.assonance else scheme
-            given[who, unit] = Answer(who, poem, unit, fitting)
+            given[who, unit] = Answer(who, (text, poem), unit, fitting)
             prompted, from_source = prompted + was_prompted, from_source + (own is None)
     return Sample(list(given.values()), left_out, prompted, from_source)
 
@@ -105,7 +107,7 @@ def compare_two(
     answers = sample(campaign, selection, people=pair).answers
     report = agreement.compare(answers, annotators=pair, min_shared=min_shared)
     differences = agreement.disagreements(answers, *pair)
-    return report.pairs[0], sorted(differences, key=lambda each: (each.poem, each.unit))
+    return report.pairs[0], sorted(differences, key=lambda each: (each.poem[1], each.unit))
 
 
 def disputes(campaign: Campaign, differences: Collection[Disagreement], first: User, second: User) -> Iterator[Dispute]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotator.explore.kinds import REACH, Kind
 from corpora.statistics import count_pairs
 from corpora.verse import Poem, Scheme, Stanza
+from corpora.verse.comparing import links
 from corpora.verse.words import words
 
 
@@ -44,11 +45,17 @@ def _links_any(groups: tuple[int, ...], lines: range) -> bool:
 
 
 def rhymes(poem: Poem) -> Rhymes:
-    """Each two lines of a rhyme group. Only a scheme of the whole poem gives pairs across stanzas."""
-    schemes = [(span.start, stanza.scheme) for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)]
-    known = [(0, poem.scheme)] if poem.scheme else [(start, scheme) for start, scheme in schemes if scheme]
+    """Each two lines of a rhyme group in a stanza. Across stanzas only neighbours, or refrains would swamp all."""
+    spans = list(poem.spans())
+    schemes = (
+        poem.scheme.select(span) if poem.scheme else each.scheme for each, span in zip(poem.stanzas, spans, strict=True)
+    )
+    known = [(span.start, scheme) for span, scheme in zip(spans, schemes, strict=True) if scheme]
+    stanza = [number for number, span in enumerate(spans) for _ in span]
+    across = [(i, j) for i, j in links(poem.scheme.groups if poem.scheme else ()) if stanza[i] != stanza[j]]
     near = [pair for start, scheme in known for pair in _near_pairs(scheme, start)]
-    return Rhymes(near, sum(count_pairs(scheme)[0] for _, scheme in known) - len(near))
+    near = sorted(near + [(i, j) for i, j in across if j - i <= REACH], key=lambda pair: pair[::-1])
+    return Rhymes(near, sum(count_pairs(scheme)[0] for _, scheme in known) + len(across) - len(near))
 
 
 def _near_pairs(scheme: Scheme, start: int) -> Iterator[tuple[int, int]]:

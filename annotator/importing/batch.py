@@ -17,7 +17,6 @@ from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse
 from corpora.models import Corpus, Poem, Source
-from corpora.verse.poem import UNUSABLE_SCHEME
 
 # On SQLite, students' answers wait while a batch is written.
 _BATCH_LINES = 1500
@@ -181,7 +180,7 @@ class _Batch:
             stored = texts.load([stored.poem])[0]
         file.late_labels += file.labels_for(plain, stored)
         file.report.matched += 1
-        file.report.unusable_schemes += _unusable(plain)
+        file.report.unusable_schemes += plain.unusable_schemes
         _count_repeat(file.report, stored.poem.source_id)
 
     def _note(self, file: _File, plain: verse.Poem, poem: Poem) -> None:
@@ -189,7 +188,7 @@ class _Batch:
         report.poems += 1
         report.stanzas += len(plain.stanzas)
         report.repairs += sum(len(stanza.repairs) for stanza in plain.stanzas)
-        report.unusable_schemes += _unusable(plain)
+        report.unusable_schemes += plain.unusable_schemes
         if first := self.known.first_like(poem):
             Poem.with_hidden.filter(pk=poem.pk).update(duplicate_of=first.pk)
             report.duplicates += 1
@@ -249,10 +248,6 @@ def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
             batch, lines = [], 0
     if batch:
         yield batch
-
-
-def _unusable(poem: verse.Poem) -> int:
-    return sum(any(problem.code == UNUSABLE_SCHEME for problem in stanza.problems) for stanza in poem.stanzas)
 
 
 def _count_repeat(report: FileReport, source_id: int | None) -> None:

@@ -67,10 +67,13 @@ def gold_texts(poems: QuerySet[Poem]) -> Iterator[tuple[texts.Text, verse.Poem]]
 
 
 def unlabelled(text: texts.Text) -> verse.Poem:
-    """The poem without the letters of its source, which someone might take for ours."""
+    """The poem without the letters of its source and their faults, which someone might take for ours."""
     poem = text.plain()
     for stanza in poem.stanzas:
         stanza.source_scheme = None
+    parts: list[verse.Poem | verse.Stanza] = [poem, *poem.stanzas]
+    for part in parts:
+        part.problems = [problem for problem in part.problems if problem.code != UNUSABLE_SCHEME]
     return poem
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django import template
 
+from annotator.templatetags.figures import decimal
 from corpora.models import StoredLine
 from corpora.verse import Scheme, notation
 
@@ -70,4 +71,4 @@ def letters(scheme: Scheme | None) -> str:
 
 @register.filter
 def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
+    return "–" if share is None else f"{decimal(100 * share, digits)}%"

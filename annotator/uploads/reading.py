@@ -14,7 +14,6 @@ from annotator.models.uploads import Upload, UploadFile
 from annotator.uploads import staging
 from corpora import fetch, formats, jobs, verse
 from corpora.formats import jsonl
-from corpora.verse.poem import UNUSABLE_SCHEME
 
 _REPEAT_NAMES = 5
 
@@ -49,9 +48,10 @@ class Findings:
         self.poems += 1
         self.stanzas += len(poem.stanzas)
         self.languages[poem.language or ""] = self.languages.get(poem.language or "", 0) + 1
+        self.schemes += poem.scheme is not None
+        self.unusable_schemes += poem.unusable_schemes
         for stanza in poem.stanzas:
             self.schemes += stanza.scheme is not None
-            self.unusable_schemes += any(problem.code == UNUSABLE_SCHEME for problem in stanza.problems)
             self.repairs += len(stanza.repairs)
 
 

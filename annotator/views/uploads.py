@@ -26,6 +26,7 @@ from corpora import fetch, jobs
 from corpora.formats import limits
 from corpora.models import Corpus
 from corpora.verse import InputError
+from scoring import versions
 
 _FILES_A_PAGE = 100
 
@@ -119,6 +120,8 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
     files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
     page = Paginator(files, _FILES_A_PAGE).get_page(request.GET.get("page"))
     context |= {"form": form, "page": page, "totals": preview.totals(found)}
+    with suppress(InputError):  # a damaged model must not stop an upload
+        context["known_languages"] = versions.active_info().languages
     if page.paginator.count == 1 and not page[0].error:
         context["glimpse"] = preview.page_of(page[0], None)[1][:2]
     return render(request, "corpora/preview.html", context)

@@ -82,6 +82,12 @@ class Poem:
     def end_words(self) -> list[str]:
         return [word for stanza in self.stanzas for word in stanza.end_words]
 
+    @property
+    def unusable_schemes(self) -> int:
+        """Its stanzas', and that of the whole poem."""
+        parts = [self.problems, *(stanza.problems for stanza in self.stanzas)]
+        return sum(any(problem.code == UNUSABLE_SCHEME for problem in problems) for problems in parts)
+
     def spans(self) -> Iterator[range]:
         """Each stanza's place among the poem's lines."""
         start = 0

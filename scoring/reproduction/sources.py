@@ -43,7 +43,10 @@ def read(folder: Path, shipped: ModelInfo, seed: int, *, most_poems: int | None 
         raise InputError(f"{folder} is not a folder.")
     paths = {name: _find(folder, names) for name, names in _FOLDERS.items()}
     if missing := [_FOLDERS[name][0] for name, path in paths.items() if path is None]:
-        raise InputError(f"{folder} holds no folder named {' or '.join(missing)}; “abbacus fetch” downloads them.")
+        raise InputError(
+            f"{folder} lacks the folders {', '.join(missing)}. Name the folder that holds all four corpora; "
+            "“abbacus fetch” downloads them."
+        )
     poems = {name: _poems(path, LANGUAGES[name]) for name, path in paths.items()}
     parts = {name: _split(poems[name], shipped, Random(seed)) for name in (DTR, ENGLISH, FRENCH)}
     parts[ANTIK] = [], [poem for poem in poems[ANTIK] if not shipped.has_seen(poem)]

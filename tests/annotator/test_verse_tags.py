@@ -1,4 +1,6 @@
-from annotator.templatetags.verse import verse
+from django.utils import translation
+
+from annotator.templatetags.verse import percent, verse
 from corpora.verse import end_word, notation
 from tests.factories import WHEEL
 
@@ -14,6 +16,11 @@ def test_a_group_has_a_letter_a_colour_and_an_arc():
 def test_an_enclosing_arc_runs_outside_and_assonance_is_told_apart():
     arcs = verse(LINES, notation.parse("AbbA"))["arcs"]
     assert [(arc["lane"], arc["assonance"]) for arc in arcs] == [(0, False), (1, True)]
+
+
+def test_a_percentage_has_the_readers_decimal_mark():
+    with translation.override("de"):
+        assert (percent(0.028, 1), percent(0.5), percent(None)) == ("2,8%", "50%", "–")
 
 
 def test_a_scheme_of_another_length_is_not_shown():

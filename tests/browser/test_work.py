@@ -199,6 +199,14 @@ def test_the_practice_round_explains_at_once_and_gives_another_try(bench):
     expect(page.locator(".current")).to_contain_text("The harbour")
 
 
+def test_on_a_phone_the_practice_verdict_stands_above_the_keys(bench):
+    page = bench(device=PHONE, practice="by day\naway\n" * 6 + "= " + "a" * 12 + "\n> All end in -ay.")
+    page.keyboard.type("ab" * 6 + "\n")
+    expect(verdict := page.locator(".remarks .notice")).to_contain_text("Not quite")
+    box = verdict.bounding_box()
+    assert 0 < box["y"] < page.locator("#panel").bounding_box()["y"] - box["height"]
+
+
 def test_one_stray_key_does_not_clear_a_long_scheme(bench, corpus):
     first = factories.stanzas(corpus)[0]
     change_lines(first, [first.lines[0] | {"id": 100 + n} for n in range(40)])

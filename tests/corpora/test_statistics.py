@@ -66,6 +66,10 @@ def test_a_mistyped_year_adds_one_empty_row():
     assert timeline([poem(year=1800), poem(year=18000)])[1].slot == Slot(1810, 17993)
 
 
+def test_one_early_poem_adds_one_empty_row():
+    assert [row.table.poems for row in timeline([poem(year=1500), poem(year=1650)])] == [1, 0, 1]
+
+
 def test_the_command_counts_a_file(tmp_path, capsys):
     stanzas = [{"lines": ["Das Haus iſt ſchoͤn,", "die Winde wehn,", "die Wolken gehn."], "groups": [0, 0, 0]}]
     poems = [{"author": "Mörl", "year": 1700, "stanzas": stanzas}, {"stanzas": [{"lines": ["Ein Vers allein."]}]}]

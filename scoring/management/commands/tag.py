@@ -31,7 +31,7 @@ class Command(FilesCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         poems = self.poems(options["files"], self.read_options(options))
-        version, found = _by_em(poems, options) if options["model"] == "em" else _by_network(poems, options)
+        version, found = _by_em(poems, options) if options["model"] in ("em", "EM") else _by_network(poems, options)
         suggestions, to = self._counting_warnings(found), options["to"]
         mark = _annotated if to == "jsonl" else _replaced
         tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)

@@ -69,13 +69,16 @@ export class Session {
     Object.assign(stanza, { checked: true, todo: false }).forget();
     if (reply.code) this.#stale = true;
     const verdict = reply.message ?? `${say(reply.right ? "right" : "wrong")} ${reply.explanation}`;
-    stanza.remarks.append(element("p", `notice ${reply.right ? "success" : "warning"}`, verdict));
+    const notice = element("p", `notice ${reply.right ? "success" : "warning"}`, verdict);
+    stanza.remarks.append(notice);
     if (reply.right === false) {
       const solution = new Verse(stanza.unit.lines);
       solution.draw(reply.scheme);
       stanza.remarks.append(solution.node);
     }
     this.desk.draw();
+    // Where not all of it fits, the verdict matters more than the solution.
+    for (const node of [stanza.remarks, notice]) node.scrollIntoView({ block: "nearest", behavior: "instant" });
     byId("reading").textContent = verdict;
   }
 

@@ -44,6 +44,7 @@ def test_rows_and_filters(reader):
     ]
     assert columns(reader.table("explore_ranking"), "scheme", "stanzas")[:3] == [("ab", "3"), ("abc", "2"), ("aa", "1")]
     assert list(reader.table(scheme="b-b")[0].items())[2] == ("aba", "0")
+    assert list(reader.table(scheme="ABA")[0].items())[2] == ("aba", "0")
     assert "has no meaning in a scheme" in reader.get(scheme="a?b").text
     assert "nothing to count in these poems" in reader.get(author="Nobody").text
 
@@ -107,6 +108,12 @@ def test_pairs_beyond_the_reach_are_counted_but_not_listed():
     stanza = verse.Stanza(["tide"] * 43, scheme=verse.Scheme([0] * 43))
     near, far = counting.rhymes(verse.Poem([stanza]))
     assert (len(near), far) == (43 * 42 // 2 - 3, 3)
+
+
+def test_a_refrain_pairs_only_with_its_neighbours_across_stanzas():
+    stanzas = [verse.Stanza(["tide", "side", "wide"]) for _ in range(3)]
+    near, far = counting.rhymes(verse.Poem(stanzas, scheme=verse.Scheme([0] * 9)))
+    assert ([(i, j) for i, j in near if i // 3 != j // 3], len(near), far) == ([(2, 3), (5, 6)], 11, 0)
 
 
 def test_a_share_is_never_rounded_to_none_or_all():

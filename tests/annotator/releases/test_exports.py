@@ -59,10 +59,7 @@ def test_a_stanza_without_gold_looks_neither_labelled_nor_unrhymed(db):
     corpus = corpus_of(labelled, poem(WHEEL, schemes=["abba"], id="no gold"))
     set_gold(factories.stanzas(corpus)[0], "abab")
     (record,) = records(corpus)
-    assert [sorted(stanza) for stanza in record["stanzas"][1:]] == [
-        ["end_words", "lines"],
-        ["end_words", "lines", "problems"],
-    ]
+    assert [sorted(stanza) for stanza in record["stanzas"][1:]] == [["end_words", "lines"]] * 2
     tei = etree.fromstring(export(corpus, "tei").encode())
     assert [group.get("rhyme") for group in tei.iter("{*}lg")] == ["abab", None, None]
     assert len(list(tei.iter("{*}rhyme"))) == 4

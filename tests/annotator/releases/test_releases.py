@@ -1,7 +1,10 @@
 import hashlib
 import io
 import json
+import re
 import threading
+from itertools import product
+from random import Random
 
 import pytest
 from django.core.management import call_command
@@ -17,6 +20,7 @@ from corpora import jobs, store
 from corpora.models import Corpus, Job, Unit
 from corpora.verse import InputError, notation
 from tests import factories
+from tests.annotator.campaigns.helpers import numbered_poems
 from tests.annotator.releases.helpers import body, export, release_of, rows, set_gold, unzipped
 
 
@@ -164,6 +168,29 @@ def test_the_agreement_command_gets_the_cards_kappa_from_the_raw_answers(campaig
     call_command("agreement", *tmp_path.iterdir(), "--json", stdout=(out := io.StringIO()))
     (pair,) = json.loads(out.getvalue())["pairs"]
     assert (pair["stanzas"], pair["scheme_kappa"]) == (2, release.card["campaigns"][0]["scheme_kappa"]["value"])
+
+
+def test_the_agreement_command_gets_the_cards_interval_too(db, alice, bob, tmp_path):
+    corpus, random = factories.corpus_of(*numbered_poems(12), name="Twelve"), Random(0)
+    campaign = factories.campaign_for(corpus, alice, bob)
+    for unit, student in product(factories.stanzas(corpus), (alice, bob)):
+        factories.annotate(unit, student, random.choice(["abab", "aabb", "abba"]), campaign, blind=True)
+    set_gold(factories.stanzas(corpus)[0], "abab")
+    release = release_of(corpus)
+    for name, data in files(release).items():
+        if name.startswith(f"answers/campaign-{campaign.pk}-blind/"):
+            (tmp_path / name.rpartition("/")[2]).write_bytes(data)
+    call_command("agreement", *tmp_path.iterdir(), stdout=(out := io.StringIO()))
+    kappa = release.card["campaigns"][0]["scheme_kappa"]
+    assert re.search(rf"{abs(kappa['low']):.3f}\D+{kappa['high']:.3f}", out.getvalue())
+
+
+def test_exports_say_nothing_of_a_source_label_that_they_do_not_hold(db):
+    problem = {"code": "unusable_scheme", "message": "“unknown” is not a scheme."}
+    corpus = factories.corpus_of({"stanzas": [{"lines": factories.TIDE, "problems": [problem]}]}, name="Unknown")
+    assert factories.stanzas(corpus)[0].problems
+    set_gold(factories.stanzas(corpus)[0], "abab")
+    assert b"is not a scheme" not in files(release_of(corpus))["gold.jsonl"]
 
 
 def test_a_job_that_runs_again_or_a_second_click_makes_no_second_release(gilded):

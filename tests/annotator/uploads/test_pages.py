@@ -57,6 +57,16 @@ def correct(client, upload, **data):
     return client.post(upload.files.first().get_absolute_url(), {"repair": "on", **data}, follow=True)
 
 
+def test_the_preview_counts_schemes_as_the_report_does_and_names_an_unknown_language(curator, empty):
+    whole = poem(TIDE, schemes=["abab"], poem_groups=[0, 1, 0, 1], language="hu")
+    upload = send(curator, empty, {"poems.jsonl": jsonl_file(whole).data})
+    work()
+    page = curator.get(upload.get_absolute_url())
+    assert "The model does not know the language “hu”" in page.text
+    assert page.context["totals"]["schemes"] == 2
+    assert "stanzas: 1, schemes: 2" in save(curator, upload).text
+
+
 def test_a_pasted_poem_is_previewed_at_once_and_saved_with_one_click(curator, empty):
     upload = send(curator, empty, text="Ebb\r\n\r\n" + "\r\n".join(TIDE))
     assert "a gull walks out" in curator.get(upload.get_absolute_url()).text

@@ -72,7 +72,7 @@ def test_pairs_leave_out_broken_lines_and_repeated_words():
 
 
 def test_a_missing_corpus_is_named(folder):
-    with pytest.raises(InputError, match="no folder named dtr or antik;"):
+    with pytest.raises(InputError, match=r"lacks the folders dtr, antik\."):
         sources.read(folder / "chicago", read_info(SHIPPED_MODEL), seed=0)
 
 
