@@ -1,4 +1,4 @@
-"""100 students, with 2 s between stanzas, on the real server while a worker imports and scores poems.
+"""100 students, with 2 s between stanzas, on the real server while a worker scores poems and imports others.
 
 Runs on SQLite, then on PostgreSQL with Redis. All traffic stays on loopback.
 """
@@ -16,15 +16,17 @@ from tests import classroom, services
 from tests.site import Site
 
 STUDENTS, STANZAS, PAUSE = 100, 20, 2.0
-CLASS_POEMS, IMPORTED_POEMS = 2200, 20_000
+CLASS_POEMS, SCORED_POEMS, IMPORTED_POEMS = 2200, 4000, 8000
 
 
 def measure(name: str, folder: Path, **variables: str) -> None:
     site = Site(folder / name, **variables)
     site.run("import_poems", "--corpus", "Class", folder / "class.jsonl")
+    site.run("import_poems", "--corpus", "Unscored", "--no-suggest", folder / "unscored.jsonl")
     try:
         students = classroom.enrol(site.start(), STUDENTS)
-        classroom.inside(site, "start_import", str(folder / "more.jsonl"))
+        before = classroom.inside(site, "results")
+        classroom.inside(site, "start_scoring_and_import", "Unscored", str(folder / "more.jsonl"))
 
         def work(number: int) -> None:
             time.sleep(PAUSE * number / STUDENTS)
@@ -40,13 +42,15 @@ def measure(name: str, folder: Path, **variables: str) -> None:
     cuts = statistics.quantiles(waits, n=100)
     print(f"{name}: {len(waits)} answers, none lost or doubled")
     print(f"  median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms (target 150), longest {max(waits):.0f} ms")
-    print(f"  at the end: {beside['poems']} poems, {beside['suggestions']} suggestions")
+    done = {key: beside[key] - before[key] for key in ("poems", "suggestions")}
+    print(f"  meanwhile: {done['poems']} poems imported, {done['suggestions']} stanzas scored; jobs: {beside['jobs']}")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name, gzip.open(SHARED / "corpora/dlk.jsonl.gz") as dlk:
         folder = Path(name)
         (folder / "class.jsonl").write_bytes(b"".join(islice(dlk, CLASS_POEMS)))
+        (folder / "unscored.jsonl").write_bytes(b"".join(islice(dlk, SCORED_POEMS)))
         (folder / "more.jsonl").write_bytes(b"".join(islice(dlk, IMPORTED_POEMS)))
         measure("SQLite", folder)
         with services.postgres(fsync=True) as postgres, services.redis() as redis:

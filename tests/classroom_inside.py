@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Count
 from django.test import Client
 
-from annotator import campaigns, uploads
+from annotator import campaigns, upkeep, uploads
 from annotator.models import Annotation, Membership, Revision, Unchecked, User
 from annotator.uploads.receiving import Part
 from corpora import jobs
@@ -24,10 +24,19 @@ def enrol(count):
     return campaign.pk, sessions
 
 
+def _received(path):
+    with open(path, "rb") as file, jobs.inline():  # noqa: PTH123
+        return uploads.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
+
+
 def start_import(path):
     """Leave the import of a file into a new corpus to the workers."""
-    with open(path, "rb") as file, jobs.inline():  # noqa: PTH123
-        upload = uploads.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
+    uploads.save(_received(path))
+
+
+def start_scoring_and_import(name, path):
+    upload = _received(path)
+    upkeep.request_suggestions(Corpus.objects.get(name=name))
     uploads.save(upload)
 
 

@@ -16,9 +16,9 @@ from annotator.importing.known import KnownPoems
 from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse
+from corpora.jobs import pace
 from corpora.models import Corpus, Poem, Source
 
-# On SQLite, students' answers wait while a batch is written.
 _BATCH_LINES = 1500
 
 
@@ -243,7 +243,7 @@ def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
     for poem in poems:
         batch.append(poem)
         lines += sum(len(stanza.lines) for stanza in poem.stanzas)
-        if lines >= _BATCH_LINES:
+        if lines >= pace.batch_size(_BATCH_LINES):
             yield batch
             batch, lines = [], 0
     if batch:

@@ -17,12 +17,12 @@ from annotator.review import cases, checks, consensus, judges, wordpairs
 from annotator.review.cases import Case, PoemCases
 from annotator.review.nearest import consistent, nearest
 from corpora import jobs
+from corpora.jobs import pace
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links
 from scoring.srn.hearing import Hearing
 
-# On SQLite, students' answers wait while a batch is written.
 _BATCH_LINES = 800
 _BATCH_POEMS = 50
 # A second pass takes the units that the first one changed the word pairs of. What is left goes to the next job.
@@ -91,6 +91,8 @@ def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None)
                 return len(checked)
             checked |= _check_poems(corpus, batch)
             done += len(batch)
+        if pace.is_rush():
+            break  # there will always be more, and other jobs are waiting
     return len(checked)
 
 
@@ -103,7 +105,7 @@ def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
     lines = 0
     for poem_id, size in sizes:
         batch.append(poem_id)
-        if (lines := lines + size) >= _BATCH_LINES or len(batch) >= _BATCH_POEMS:
+        if (lines := lines + size) >= pace.batch_size(_BATCH_LINES) or len(batch) >= _BATCH_POEMS:
             yield batch
             batch, lines = [], 0
     if batch:

@@ -19,7 +19,7 @@ from corpora.verse import InputError
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend="annotator.logins.Backend")
 
 
 @login_not_required

@@ -119,6 +119,14 @@ def begun_before(campaign: Any, user: Any, scope: Any, now: Any, time: Any) -> _
 
 
 @Prepared
+def next_fresh(campaign: Any, user: Any, scope: Any, now: Any) -> _Rows:
+    """The first of `fresh`, or nothing. PostgreSQL would check every seat of a new campaign before it sorts them."""
+    unbegun = Task.objects.filter(campaign=campaign, calibration=False, begun_at=None).order_by("order")
+    seats = _claimable(campaign, user, scope, now).filter(task__in=unbegun.values("pk")[:_CANDIDATES])
+    return _places(seats.order_by("task__order", "number"))
+
+
+@Prepared
 def fresh(campaign: Any, user: Any, scope: Any, now: Any) -> _Rows:
     unbegun = _claimable(campaign, user, scope, now).filter(task__begun_at=None)
     return _places(unbegun.order_by("task__order", "number"))

@@ -136,7 +136,7 @@ def _candidates(member: Membership) -> tuple[list[Any], bool]:
         return rows, False
     if rows := _queries.begun_before.rows(*asker, now - _LONG_WAIT):
         return rows, False
-    if rows := _queries.fresh.rows(*asker):
+    if rows := _queries.next_fresh.rows(*asker) or _queries.fresh.rows(*asker):
         return rows, True
     # Others may have begun the last fresh poems since `now`, by a clock of their own.
     return _queries.begun_before.rows(*asker, now + _LONG_WAIT), False

@@ -14,6 +14,7 @@ from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from corpora.jobs import pace
 from corpora.jobs.registry import kinds
 from corpora.models import Job
 from corpora.verse import InputError
@@ -33,6 +34,7 @@ class Run:
 
     def __init__(self, job: Job, watch: Callable[[Job, int, int], None] | None = None) -> None:
         self.job, self._watch, self._reported = job, watch, 0.0
+        self._rested = time.monotonic()
 
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, lease=self.job.lease, state=Job.State.RUNNING)
@@ -45,6 +47,9 @@ class Run:
             self._reported = time.monotonic()
             if not self._row().update(done=done, total=total):
                 raise Cancelled
+        if not connection.in_atomic_block:
+            pace.give_way(time.monotonic() - self._rested)
+        self._rested = time.monotonic()
 
     def confirm(self) -> None:
         """Call in the transaction that stores a result: raises Cancelled unless this run still holds the job."""

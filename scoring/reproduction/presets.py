@@ -20,6 +20,8 @@ class Preset:
     audited: bool = False
     # The share of labels that is flipped, in training and validation alike.
     noise: float = 0
+    # Of the contrastive loss. The paper leaves it open.
+    margin: float = 0.3
 
 
 TYPE11 = Preset("type11", {DTR: None}, 4, 30)
@@ -40,5 +42,6 @@ PAPER = [
 ]
 CURVE = [*(replace(TYPE11, name=f"type11-{2 * n}", rhymes={DTR: n}) for n in (250, 500, 1000, 2500, 5000)), TYPE11]
 LAYERS = [TYPE11 if n == 4 else replace(TYPE11, name=f"type11-{n}-layers", layers=n) for n in (3, 4, 5)]
-NOISE = [TYPE11, *(replace(TYPE11, name=f"type11-noise-{n}", noise=n / 100) for n in (10, 20, 30, 40, 50))]
+# The loss jumps at any other margin, and flipped labels push many pairs to just that point.
+NOISE = [replace(TYPE11, name=f"type11-noise-{n}", noise=n / 100, margin=0) for n in (0, 5, 10, 20, 30, 40, 50)]
 PRESETS = {preset.name: preset for preset in (*PAPER, *CURVE, *LAYERS, *NOISE)}

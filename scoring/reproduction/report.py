@@ -54,6 +54,7 @@ def _parts(findings: Findings) -> dict[str, str]:
         "noise": tables.noise(findings),
         "starts": tables.starts(findings),
         "on_network": verdicts.network(findings),
+        "on_network_errors": verdicts.network_errors(findings),
         "on_em": verdicts.em(findings),
         "on_em_errors": verdicts.em_errors(findings),
         "on_starts": verdicts.starts(findings),
@@ -67,7 +68,7 @@ def _epochs(findings: Findings) -> str:
         return "As in the paper: 100, and 50 for the multilingual models."
     return (
         f"Training ends once the validation loss has not fallen for {effort.patience:,} batches, or with the epoch "
-        f"that passes {effort.most_steps:,} batches for each corpus, and keeps its best epoch. The paper ran 100 "
+        f"that passes {effort.most_steps:,}, both counted for each corpus, and keeps its best epoch. The paper ran 100 "
         "epochs, and 50 for the multilingual models. DTR dev is part of the validation pairs, so it is a little high."
     )
 

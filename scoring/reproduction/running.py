@@ -23,7 +23,7 @@ from scoring.srn.paper import Schedule, use_one_thread
 
 @dataclass(frozen=True)
 class Effort:
-    """`most_steps` is for each corpus that a preset learns from, and `most_poems` of each part of a corpus."""
+    """Steps are for each corpus that a preset learns from, and `most_poems` is of each part of a corpus."""
 
     name: str
     patience: int | None = None
@@ -31,7 +31,8 @@ class Effort:
     most_poems: int | None = None
 
     def schedule(self, preset: Preset) -> Schedule:
-        return Schedule(preset.epochs, self.patience, self.most_steps and self.most_steps * len(preset.rhymes))
+        patience, most_steps = (steps and steps * len(preset.rhymes) for steps in (self.patience, self.most_steps))
+        return Schedule(preset.epochs, patience, most_steps)
 
 
 FULL = Effort("full")

@@ -11,8 +11,6 @@ from scoring.srn._pairtable import LabelledPair, read_labelled
 from scoring.srn.modelfile import ModelInfo
 
 DTR, ANTIK, ENGLISH, FRENCH, HIPHOP = "DTR", "ANTI-K", "English", "French", "Hip-hop"
-# The validation pairs from DTR, on which the paper reports too.
-DTR_DEV = "DTR dev"
 WITH_ASSONANCE = "Hip-hop with assonances"
 LANGUAGES = {DTR: "de", ANTIK: "de", ENGLISH: "en", FRENCH: "fr", HIPHOP: "en"}
 # The second names are those that `fetch chicago` gives.
@@ -24,6 +22,14 @@ _FOLDERS = {
 }
 _TEST_SHARE = 0.2
 _FEWEST_AUTHORS = 5
+
+
+def dev(corpus: str) -> str:
+    """The name of a corpus's validation pairs."""
+    return f"{corpus} dev"
+
+
+DTR_DEV = dev(DTR)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from corpora.verse import InputError
 from scoring.reproduction.pairs import Example, Pairs, Words
 from scoring.reproduction.presets import Preset
 from scoring.reproduction.scores import Score, best_threshold
-from scoring.reproduction.sources import DTR, DTR_DEV
+from scoring.reproduction.sources import dev
 from scoring.srn import paper
 
 _VALIDATION_SHARE = 0.2
@@ -54,8 +54,7 @@ class Trial:
                 raise InputError(f"{corpus} has too few rhymes to train on.")
             train += examples[cut:]
             validation += examples[:cut]
-            if corpus == DTR:
-                tests[DTR_DEV] = examples[:cut]
+            tests[dev(corpus)] = examples[:cut]
         return cls(preset, train, validation, tests, schedule, seed)
 
     @property
@@ -70,6 +69,7 @@ class Trial:
             self.validation,
             layers=self.preset.layers,
             units=self.preset.units,
+            margin=self.preset.margin,
             schedule=self.schedule,
             seed=self.seed,
             checkpoint=folder / f"{self.preset.name}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.pt",

@@ -2,7 +2,7 @@
 
 from scoring.reproduction import baseline, presets, published
 from scoring.reproduction.markdown import points, share
-from scoring.reproduction.sources import ANTIK, DTR, ENGLISH, FRENCH
+from scoring.reproduction.sources import ANTIK, DTR, ENGLISH, FRENCH, dev
 from scoring.reproduction.study import Findings
 
 # How near to the paper counts as reproduced.
@@ -15,6 +15,22 @@ def network(findings: Findings) -> str:
     gaps = {test: scores[test].accuracy.value - published.TABLE_3[test][0] for test in (DTR, ANTIK, ENGLISH, FRENCH)}
     listed = ", ".join(f"{test} {points(gap)}" for test, gap in gaps.items())
     return f"4indep's accuracy less the paper's, in points: {listed}. {_nearness(gaps, _PAIRS_WITHIN)}"
+
+
+def network_errors(findings: Findings) -> str:
+    """For each corpus that 4indep learns from and falls short on."""
+    scores, sentences = findings.results["4indep"].scores, []
+    for test, alone in {DTR: "type11", ENGLISH: "english-10000", FRENCH: "french"}.items():
+        if (ours := scores[test]).accuracy.value < published.TABLE_3[test][0] - _PAIRS_WITHIN:
+            sentences.append(
+                f"**The gap on {test}.** 4indep misses {ours.missed:,} rhymes and accepts {ours.invented:,} others. "
+                f"The shipped model, which has also learnt pronunciations, misses {findings.shipped[test].missed:,}. "
+                f"On validation pairs, which come from the poets that it trained on, 4indep gets "
+                f"{share(scores[dev(test)].accuracy.value)}, against {share(ours.accuracy.value)} on new poets. "
+                f"{alone}, which has no other language to learn, gets "
+                f"{share(findings.results[alone].scores[test].accuracy.value)} on those."
+            )
+    return "\n\n".join(sentences)
 
 
 def em(findings: Findings) -> str:
@@ -61,18 +77,15 @@ def starts(findings: Findings) -> str:
 
 
 def noise(findings: Findings) -> str:
-    results = [findings.results[preset.name] for preset in presets.NOISE]
-
-    def borne(accuracies: list[float]) -> str:
-        failed = (n for n, accuracy in enumerate(accuracies) if accuracy < accuracies[0] - _PAIRS_WITHIN)
-        n = next(failed, None)
-        return f"{presets.NOISE[-1 if n is None else n - 1].noise:.0%}"
-
-    plain = borne([result.scores[DTR].accuracy.value for result in results])
-    tuned = borne([result.tuned[DTR].accuracy.value for result in results])
+    results = {preset.noise: findings.results[preset.name] for preset in presets.NOISE}
+    tuned = {level: result.tuned[DTR].accuracy.value for level, result in results.items()}
+    first = next((level for level, accuracy in tuned.items() if accuracy < tuned[0] - _PAIRS_WITHIN), None)
+    cost = f"has lost over 2 points by {first:.0%} flipped labels" if first else "never loses over 2 points"
+    listed = ", ".join(f"{share(tuned[level])} at {level:.0%}" for level in (0, 0.1, 0.2))
     return (
-        f"In steps of ten, type11 stays within 2 points of its accuracy on DTR up to {plain} flipped labels with the "
-        f"paper's threshold, and up to {tuned} with one fitted on the noisy labels."
+        f"type11 {cost}. "
+        f"With a fitted threshold its accuracy on DTR is {listed}. At 20% the paper's fixed threshold gives "
+        f"{share(results[0.2].scores[DTR].accuracy.value)}."
     )
 
 

@@ -26,7 +26,6 @@ _BATCH = 64
 # The paper leaves these open.
 _DENSE = 128
 _RATE = 0.001
-_MARGIN = 0.3
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,11 @@ class Schedule:
 
 
 class PaperNetwork(Encoder):
-    def __init__(self, letters: str, layers: int, units: int) -> None:
+    def __init__(self, letters: str, layers: int, units: int, margin: float) -> None:
         shape = Shape(units, layers, letter_size=100, facets=1, facet_size=_DENSE, last_state=False, dropout=0)
         super().__init__(shape, len(letters), languages=None)
         self.alphabet = Alphabet(letters)
-        self.epochs = 0
+        self.margin, self.epochs = margin, 0
 
     def cosines(self, pairs: Sequence[Sequence[Any]]) -> Tensor:
         """For pairs of one width."""
@@ -64,12 +63,12 @@ class PaperNetwork(Encoder):
         return found.tolist()
 
     def loss(self, examples: Sequence[Example]) -> float:
-        return float(contrastive_loss(torch.tensor(self.similarities(examples)), _labels(examples)))
+        return float(contrastive_loss(torch.tensor(self.similarities(examples)), _labels(examples), self.margin))
 
 
-def contrastive_loss(cosines: Tensor, rhymes: Tensor) -> Tensor:
+def contrastive_loss(cosines: Tensor, rhymes: Tensor, margin: float) -> Tensor:
     """That of Neculoiu et al. (2016): a non-rhyme costs nothing below the margin."""
-    return torch.where(rhymes, (1 - cosines) ** 2 / 4, cosines**2 * (cosines > _MARGIN)).mean()
+    return torch.where(rhymes, (1 - cosines) ** 2 / 4, cosines**2 * (cosines > margin)).mean()
 
 
 def _labels(examples: Sequence[Example]) -> Tensor:
@@ -87,13 +86,15 @@ def fit(
     *,
     layers: int,
     units: int,
+    margin: float,
     schedule: Schedule,
     seed: int,
     checkpoint: Path,
 ) -> PaperNetwork:
     """Goes on from the checkpoint, which is written after each epoch. A finished one is only read."""
     torch.manual_seed(seed)
-    network = PaperNetwork(Alphabet().extended(word for pair in train for word in pair[:2]).letters, layers, units)
+    alphabet = Alphabet().extended(word for pair in train for word in pair[:2])
+    network = PaperNetwork(alphabet.letters, layers, units, margin)
     optimizer = torch.optim.Adam(network.parameters(), _RATE, fused=True)
     state: dict[str, Any] = {"epoch": 0, "step": 0, "best": math.inf, "best_step": 0}
     if checkpoint.exists():
@@ -128,7 +129,7 @@ def _epoch(network: PaperNetwork, optimizer: torch.optim.Optimizer, train: Seque
     batches = list(_batches(train, random.sample(range(len(train)), len(train)), _BATCH))
     for batch in random.sample(batches, len(batches)):
         examples = [train[n] for n in batch]
-        loss = contrastive_loss(network.cosines(examples), _labels(examples))
+        loss = contrastive_loss(network.cosines(examples), _labels(examples), network.margin)
         optimizer.zero_grad()
         # A width's last batch is short, and must not pull as hard as a full one.
         (loss * len(batch) / _BATCH).backward()  # type: ignore[no-untyped-call]

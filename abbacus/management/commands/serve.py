@@ -1,23 +1,14 @@
-import gc
 import signal
-import socket
-import sys
 import threading
 import webbrowser
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
-from django.urls import get_resolver
 
-from abbacus import backups, network, processes
+from abbacus import backups, network, processes, webserver
 from annotator import accounts
 from corpora.management.database import DatabaseCommand
-
-# Above the upload form's own limit, so that the form can explain it.
-_MAX_REQUEST_BYTES = 4 * 1024**3
 
 
 class Command(DatabaseCommand):
@@ -43,7 +34,7 @@ class Command(DatabaseCommand):
         if not options["no_browser"]:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         try:
-            self._serve(listener)
+            webserver.run(listener)
         finally:
             if workers:
                 workers.stop()
@@ -65,27 +56,3 @@ class Command(DatabaseCommand):
             self.stdout.write(f"Create the first curator with this one-time link:\n\n    {url}\n")
         self.stdout.flush()
         return url
-
-    def _serve(self, listener: socket.socket) -> None:
-        application = get_wsgi_application()
-        # Load the views now, and keep the collector from walking all that code again in mid-request.
-        get_resolver().url_patterns  # noqa: B018
-        gc.freeze()
-        # A thread that holds the database's lock must not wait long for Python's after each query.
-        sys.setswitchinterval(0.001)
-        waitress.serve(
-            application,
-            sockets=[listener],
-            threads=4,
-            connection_limit=1000,
-            asyncore_use_poll=True,
-            max_request_body_size=_MAX_REQUEST_BYTES,
-            ident="Abbacus",
-            **(_behind_proxy() if settings.SECURE_SSL_REDIRECT else {}),
-        )
-
-
-def _behind_proxy() -> dict[str, Any]:
-    """Believe the proxy, and nobody else, about the visitor's address and protocol."""
-    headers = "x-forwarded-for x-forwarded-proto"
-    return {"url_scheme": "https", "trusted_proxy": settings.ABBACUS_PROXY, "trusted_proxy_headers": headers}

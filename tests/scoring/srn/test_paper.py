@@ -13,25 +13,27 @@ def examples(count, seed):
 
 
 def fit(path, schedule, validation=(), layers=1):
-    return paper.fit(examples(640, 0), validation, layers=layers, units=8, schedule=schedule, seed=0, checkpoint=path)
+    return paper.fit(
+        examples(640, 0), validation, layers=layers, units=8, margin=0.3, schedule=schedule, seed=0, checkpoint=path
+    )
 
 
 def test_the_network_has_the_papers_shape():
-    network = paper.PaperNetwork("abc", layers=4, units=30)
+    network = paper.PaperNetwork("abc", layers=4, units=30, margin=0.3)
     lstm = network.lstm
     assert (network.letters.embedding_dim, lstm.num_layers, lstm.hidden_size, lstm.bidirectional) == (100, 4, 30, True)
     assert (network.project.in_features, network.dropout.p, network.languages) == (60, 0, None)
 
 
 def test_it_reads_thirty_letters():
-    network, word = paper.PaperNetwork("abc", layers=1, units=8), "ab" * 15
+    network, word = paper.PaperNetwork("abc", layers=1, units=8, margin=0.3), "ab" * 15
     same, other = network.similarities([("c" + word, "a" + word), ("c" + word[1:], word)])
     assert same == pytest.approx(1, abs=1e-6)
     assert other < 0.9999
 
 
 def test_the_contrastive_loss():
-    loss = paper.contrastive_loss(torch.tensor([0.2, 0.6, 0.1]), torch.tensor([True, False, False]))
+    loss = paper.contrastive_loss(torch.tensor([0.2, 0.6, 0.1]), torch.tensor([True, False, False]), 0.3)
     assert float(loss) == pytest.approx((0.8**2 / 4 + 0.6**2 + 0) / 3)
 
 

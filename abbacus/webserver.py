@@ -1,0 +1,67 @@
+"""Waitress, set up for a class that answers all at once."""
+
+import gc
+import socket
+import sys
+from collections.abc import Iterable
+from threading import Semaphore
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import get_resolver
+from waitress import serve
+
+from corpora.jobs import pace
+
+_THREADS = 4
+# Above the upload form's own limit, so that the form can explain it.
+_MAX_REQUEST_BYTES = 4 * 1024**3
+# After this long, a request that is stuck no longer holds up the next.
+_LONGEST_TURN = 0.5
+
+
+def run(listener: socket.socket) -> None:
+    """Until Ctrl-C."""
+    application = get_wsgi_application()
+    # Load the views now, and keep the collector from walking all that code again in mid-request.
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()
+    # A thread that holds the database's lock must not wait long for Python's after each query.
+    sys.setswitchinterval(0.001)
+    serve(
+        _in_turn(application),
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        max_request_body_size=_MAX_REQUEST_BYTES,
+        ident="Abbacus",
+        **(_behind_proxy() if settings.SECURE_SSL_REDIRECT else {}),
+    )
+
+
+def _in_turn(application: WSGIApplication) -> WSGIApplication:
+    """On SQLite, answers take turns. Side by side they fight over its lock and Python's, and all come late."""
+    turn = Semaphore(1 if connection.vendor == "sqlite" else _THREADS)
+
+    def ordered(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["REQUEST_METHOD"] != "POST" or not environ["PATH_INFO"].startswith("/work/"):
+            return application(environ, start_response)
+        has_turn = turn.acquire(timeout=_LONGEST_TURN)
+        try:
+            pace.note_answer()
+            return application(environ, start_response)
+        finally:
+            if has_turn:
+                turn.release()
+
+    return ordered
+
+
+def _behind_proxy() -> dict[str, Any]:
+    """Believe the proxy, and nobody else, about the visitor's address and protocol."""
+    headers = "x-forwarded-for x-forwarded-proto"
+    return {"url_scheme": "https", "trusted_proxy": settings.ABBACUS_PROXY, "trusted_proxy_headers": headers}
