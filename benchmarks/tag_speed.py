@@ -11,10 +11,13 @@ import gzip
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 TARGET_RATIO = 200
@@ -49,19 +52,31 @@ def time_rhymetagger(python: str, corpus: Path, size: int) -> tuple[int, float]:
     return sum(map(len, poems)), float(done.stdout.split()[-1])
 
 
+def peak_kilobytes(pid: int) -> Iterator[tuple[int, int]]:
+    """For a process and each of its descendants. Needs Linux."""
+    with suppress(OSError):
+        if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            yield pid, int(found[1])
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            yield from peak_kilobytes(int(child))
+
+
 def time_abbacus(corpus: Path) -> tuple[int, float, float, float]:
-    """Stanzas, seconds, CPU seconds and peak megabytes."""
+    """Stanzas, seconds, CPU seconds and the sum of its processes' peak megabytes."""
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen([sys.executable, "-m", "abbacus", "tag", corpus], stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
+        peaks: dict[int, int] = {}
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            peaks |= dict(peak_kilobytes(process.pid))
+            time.sleep(0.1)
+        _, status, usage = ended
         seconds = time.perf_counter() - start
         if status:
             sys.exit("abbacus tag failed")
         output.seek(0)
         stanzas = sum("suggestion" in stanza for line in output for stanza in json.loads(line)["stanzas"])
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return stanzas, seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6
+    return stanzas, seconds, usage.ru_utime + usage.ru_stime, sum(peaks.values()) * 1024 / 1e6
 
 
 def main() -> bool:

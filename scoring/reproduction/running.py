@@ -1,15 +1,11 @@
 """Run the trials, one to a processor core."""
 
-import multiprocessing
-import os
-import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import Executor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
 
 from corpora.verse import InputError
 from scoring.reproduction import cleaning
@@ -17,8 +13,8 @@ from scoring.reproduction.pairs import Pairs, Words
 from scoring.reproduction.presets import Preset
 from scoring.reproduction.sources import DTR, Sources
 from scoring.reproduction.trials import Result, Trial
-from scoring.srn import crossfit
-from scoring.srn.paper import Schedule, use_one_thread
+from scoring.srn import crossfit, processes
+from scoring.srn.paper import Schedule
 
 
 @dataclass(frozen=True)
@@ -80,27 +76,8 @@ def run_trials(
 
 @contextmanager
 def _pool(most: int) -> Iterator[Executor]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    earlier = set(multiprocessing.active_children())
-    # A fork hangs once torch has computed.
-    with ProcessPoolExecutor(min(cores, most), multiprocessing.get_context("spawn"), _start_worker) as pool:
-        try:
+    try:
+        with processes.pool(min(processes.cores(), most)) as pool:
             yield pool
-        except BrokenProcessPool as error:
-            raise InputError("A training process was killed. Run the same command again to go on.") from error
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - earlier:
-                worker.terminate()
-            raise
-
-
-def _start_worker() -> None:
-    use_one_thread()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    except BrokenProcessPool as error:
+        raise InputError("A training process was killed. Run the same command again to go on.") from error

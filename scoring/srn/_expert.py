@@ -1,6 +1,8 @@
 """A network with its alphabet, calibration and decoder: all that is needed for some languages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -12,10 +14,22 @@ from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
 from scoring.srn._network import FACET_SIZE, FACETS, Network
 from scoring.srn._prior import Prior
 
-_BATCH = 256
+_BATCH = 128
+_MOST_THREADS = 4
 _BAND_ROWS = 2048
 # The logit for a line without words, which rhymes with nothing.
 _SILENT = -12.0
+
+
+@contextmanager
+def one_thread() -> Iterator[int]:
+    """Our operations are too small for torch's own threads to pay. Gives the number that it would have used."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(threads)
 
 
 class Expert(nn.Module):
@@ -54,9 +68,15 @@ class Expert(nn.Module):
         letters = torch.from_numpy(self.alphabet.encode(endings))
         vectors = torch.empty(len(endings), FACETS, FACET_SIZE)
         device = self.network.project.weight.device
-        for start in range(0, len(endings), _BATCH):
+
+        @torch.inference_mode()
+        def encode(start: int) -> None:
             batch = letters[start : start + _BATCH].to(device)
             vectors[start : start + _BATCH] = self.network.embed(self.network.read(batch, language))
+
+        starts = range(0, len(endings), _BATCH)
+        with one_thread() as threads, ThreadPoolExecutor(min(threads, _MOST_THREADS)) as pool:
+            list(pool.map(encode, starts) if min(threads, len(starts)) > 1 else map(encode, starts))
         return vectors.mul_((letters[:, -1] > 0)[:, None, None])
 
     @torch.no_grad()

@@ -75,11 +75,6 @@ def _labels(examples: Sequence[Example]) -> Tensor:
     return torch.tensor([rhymes for _, _, rhymes in examples])
 
 
-def use_one_thread() -> None:
-    """For the whole process. Training then gives the same result on any number of cores."""
-    torch.set_num_threads(1)
-
-
 def fit(
     train: Sequence[Example],
     validation: Sequence[Example],

@@ -35,10 +35,18 @@ def _short_scheme(steps: bytes) -> Scheme:
 class _Decoded:
     """Some poems of one language, decoded together. `steps` has one byte a line for each beam."""
 
-    sounds: Sounds
-    band: Tensor
     steps: Sequence[bytes]
     scores: Sequence[Sequence[float]]
+    # Where another process has decoded the poems, this does the work again, once.
+    evidence: Callable[[], tuple[Sounds, Tensor]]
+
+    @property
+    def sounds(self) -> Sounds:
+        return self.evidence()[0]
+
+    @property
+    def band(self) -> Tensor:
+        return self.evidence()[1]
 
     def runners_up(self, stanza: int, lines: slice, trust: float) -> Iterator[tuple[Scheme, float]]:
         for steps, score in zip(self.steps[1:], self.scores[stanza][1:], strict=True):

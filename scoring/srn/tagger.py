@@ -1,20 +1,26 @@
 """Suggest schemes for poems and score pairs of words."""
 
 import gc
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import torch
+from torch import Tensor
 
 from corpora import formats
 from corpora.formats import jsonl
 from corpora.verse import InputError, Poem
 from corpora.verse.language import guess
+from scoring.srn import processes
 from scoring.srn._endings import language_code, phrase_ending, stanza_endings
-from scoring.srn._joins import find_echoes
+from scoring.srn._expert import one_thread
+from scoring.srn._joins import Echo, find_echoes
 from scoring.srn._lexicon import Lexicon, Sounds
 from scoring.srn._links import Layout
 from scoring.srn._model import Model
@@ -28,38 +34,73 @@ PoemLike = Poem | Mapping[str, Any] | str
 
 # Lines decoded together. The first chunks are smaller, so that results start to come at once.
 _FIRST_CHUNK = 2_000
-_CHUNK = 32_000
+_CHUNK = 22_000
+_CHUNKS_AHEAD = 3
+
+
+class _Task(NamedTuple):
+    """Poems of one language: for each, its lines' endings and its stanzas' lengths."""
+
+    code: str
+    endings: list[list[str]]
+    lengths: list[list[int]]
+
+
+class _Found(NamedTuple):
+    steps: list[bytes]
+    scores: list[list[float]]
+    echoes: dict[int, list[Echo]]
+
+
+class _Part(NamedTuple):
+    """The poems of one language in a chunk."""
+
+    places: list[int]
+    poems: list[Poem]
+    task: _Task
+    future: Future[_Found | None] | None
 
 
 class Tagger:
-    def __init__(self, model: Model, info: ModelInfo) -> None:
+    def __init__(self, model: Model, info: ModelInfo, path: Path | None = None) -> None:
         self.info = info
-        self._model = model
+        self._model, self._path = model, path
         self._lexicons: dict[str, Lexicon] = {}
 
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
         """Open a model file, by default the shipped one."""
-        return cls(*Model.load(Path(path or SHIPPED_MODEL)))
+        file = Path(path or SHIPPED_MODEL)
+        return cls(*Model.load(file), file.absolute())
 
     def tag(self, poem: PoemLike, *, assonance: bool = False, language: str | None = None) -> PoemSuggestion:
         """Takes a Poem, a JSONL record, or text with blank lines between stanzas. `language` replaces the poem's."""
         return next(self.tag_many([poem], assonance=assonance, language=language))
 
     def tag_many(
-        self, poems: Iterable[PoemLike], *, assonance: bool = False, language: str | None = None
+        self,
+        poems: Iterable[PoemLike],
+        *,
+        assonance: bool = False,
+        language: str | None = None,
+        helper: Executor | None = None,
     ) -> Iterator[PoemSuggestion]:
-        """One suggestion a poem, in order. Much faster than `tag` in a loop; it reads ahead by some thousand poems."""
+        """One suggestion a poem, in order. Much faster than `tag` in a loop; it reads ahead by some thousand poems.
+
+        A `helper`, from `processes.pool(1)`, decodes poems without schemes while this process reads and writes.
+        """
         chunks = _chunks(_as_poem(poem, language) for poem in poems)
+        started: deque[list[_Part]] = deque()
         while True:
             found: dict[int, PoemSuggestion] = {}
             with _collector_paused():
-                chunk = next(chunks, [])
-                for code, places in _places(language or poem.language for poem in chunk).items():
-                    found.update(zip(places, self._suggest([chunk[n] for n in places], code, assonance), strict=True))
-            if not chunk:
-                return
-            yield from (found.pop(n) for n in range(len(chunk)))
+                for chunk in islice(chunks, (_CHUNKS_AHEAD if helper else 1) - len(started)):
+                    started.append(list(self._start(chunk, language, None if assonance else helper)))
+                if not started:
+                    return
+                for part in started.popleft():
+                    found.update(zip(part.places, self._suggest(part, assonance), strict=True))
+            yield from (found.pop(n) for n in range(len(found)))
 
     def score_pairs(self, pairs: Iterable[tuple[str, str, str | None]]) -> list[PairScore]:
         """Score (word1, word2, language). A phrase is read by its end."""
@@ -91,19 +132,36 @@ class Tagger:
             self._lexicons[code] = Lexicon(expert, expert.index(code))
         return self._lexicons[code].sounds(endings)
 
-    def _suggest(self, poems: Sequence[Poem], code: str, assonance: bool) -> Iterator[PoemSuggestion]:
-        endings = [[ending for stanza in poem.stanzas for ending in stanza_endings(stanza, code)] for poem in poems]
-        lengths = [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems]
+    def _start(self, chunk: Sequence[Poem], language: str | None, helper: Executor | None) -> Iterator[_Part]:
+        for code, places in _places(language or poem.language for poem in chunk).items():
+            poems = [chunk[n] for n in places]
+            endings = [[end for stanza in poem.stanzas for end in stanza_endings(stanza, code)] for poem in poems]
+            task = _Task(code, endings, [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems])
+            future = None
+            # Weighing a poem's own scheme needs the evidence, which is too large to send back.
+            if helper and self._path and not any(map(_has_scheme, poems)):
+                with suppress(BrokenExecutor):
+                    future = helper.submit(_search_elsewhere, self._path, self.info.version, task)
+            yield _Part(places, poems, task, future)
+
+    def _search(self, task: _Task) -> tuple[_Found, tuple[Sounds, Tensor]]:
         # One blank line at the end gives the tensors a row even when the poems have none.
-        sounds = self._sounds([ending for part in endings for ending in part] + [""], code)
-        layout = Layout.of([*lengths, [1]])
+        sounds = self._sounds([ending for part in task.endings for ending in part] + [""], task.code)
+        layout = Layout.of([*task.lengths, [1]])
         decoder = sounds.expert.decoder
-        with torch.inference_mode(), _one_thread():
+        with torch.inference_mode(), one_thread():
             features = sounds.expert.evidence(sounds.vectors, sounds.rows, layout, sounds.language)
             band = decoder.band(features, layout.inside)
-            steps, scores = decoder.search(band, torch.tensor([n for part in lengths for n in part] + [1]))
+            steps, scores = decoder.search(band, torch.tensor([n for part in task.lengths for n in part] + [1]))
             echoes = find_echoes(sounds, layout, steps[:, 0])
-        decoded = _Decoded(sounds, band, [beam.tobytes() for beam in steps.T.byte().numpy()], scores.tolist())
+        return _Found([beam.tobytes() for beam in steps.T.byte().numpy()], scores.tolist(), echoes), (sounds, band)
+
+    def _suggest(self, part: _Part, assonance: bool) -> Iterator[PoemSuggestion]:
+        _, poems, task, future = part
+        here = cache(partial(self._search, task))
+        # Whatever went wrong in the helper is done here instead, or fails here with its cause.
+        steps, scores, echoes = (future and not future.exception() and future.result()) or here()[0]
+        decoded, code, endings = _Decoded(steps, scores, lambda: here()[1]), task.code, task.endings
         line = stanza = 0
         for n, poem in enumerate(poems):
             yield PoemSuggestion(
@@ -118,6 +176,22 @@ class Tagger:
             line, stanza = line + len(endings[n]), stanza + len(poem.stanzas)
 
 
+_load_once = lru_cache(maxsize=1)(Tagger.load)
+
+
+def _search_elsewhere(path: Path, version: str, task: _Task) -> _Found | None:
+    """None if the file has been replaced meanwhile."""
+    tagger = _load_once(path)
+    # While there are many new words to encode, the other process only waits.
+    torch.set_num_threads(processes.cores())
+    with _collector_paused():
+        return tagger._search(task)[0] if tagger.info.version == version else None
+
+
+def _has_scheme(poem: Poem) -> bool:
+    return bool(poem.scheme or any(stanza.scheme for stanza in poem.stanzas))
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A chunk is many small objects without cycles; searching them for garbage takes a fifth of the time."""
@@ -128,17 +202,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """Decoding is many small operations, and waking other threads for each costs more than it saves."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _places(languages: Iterable[str | None]) -> dict[str, list[int]]:

@@ -2,6 +2,8 @@ import gc
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
@@ -10,11 +12,15 @@ from corpora import formats
 from corpora.management.base import FilesCommand
 from corpora.verse import InputError, Poem, notation
 from scoring import em, srn
+from scoring.srn import processes
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion
 
     Suggestion = PoemSuggestion | em.PoemGuess
+
+# Of input. For less, a second process is not worth its start.
+_HELPER_BYTES = 5_000_000
 
 
 class Command(FilesCommand):
@@ -30,8 +36,13 @@ class Command(FilesCommand):
         parser.add_argument("--assonance", action="store_true", help="also suggest assonances")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        with ExitStack() as stack:
+            self._tag(options, stack)
+
+    def _tag(self, options: dict[str, Any], stack: ExitStack) -> None:
         poems = self.poems(options["files"], self.read_options(options))
-        version, found = _by_em(poems, options) if options["model"] in ("em", "EM") else _by_network(poems, options)
+        is_em = options["model"] in ("em", "EM")
+        version, found = _by_em(poems, options) if is_em else _by_network(poems, options, stack)
         suggestions, to = self._counting_warnings(found), options["to"]
         mark = _annotated if to == "jsonl" else _replaced
         tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)
@@ -53,11 +64,19 @@ class Command(FilesCommand):
             self.warn(f"{count} {'poem' if count == 1 else 'poems'}: {warning}")
 
 
-def _by_network(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterable["Suggestion"]]:
+def _by_network(poems: Iterable[Poem], options: dict[str, Any], stack: ExitStack) -> tuple[str, Iterable["Suggestion"]]:
     if options["start"]:
         raise InputError("--start goes with --model em.")
+    is_worth_it = not options["assonance"] and processes.cores() > 1 and _size(options["files"]) > _HELPER_BYTES
+    # First, so that both processes import torch at once.
+    helper = stack.enter_context(processes.pool(1)) if is_worth_it else None
     tagger = srn.Tagger.load(options["model"])
-    return tagger.info.version, tagger.tag_many(poems, assonance=options["assonance"])
+    return tagger.info.version, tagger.tag_many(poems, assonance=options["assonance"], helper=helper)
+
+
+def _size(paths: Iterable[Path]) -> int:
+    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    return sum(file.stat().st_size for file in files if file.is_file())
 
 
 def _by_em(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterable["Suggestion"]]:

@@ -1,4 +1,5 @@
 import gc
+import os
 import subprocess
 import sys
 from itertools import count, cycle, islice
@@ -6,8 +7,8 @@ from itertools import count, cycle, islice
 import pytest
 
 from corpora import formats
-from corpora.verse import InputError, Label, Poem, Stanza, notation
-from scoring.srn import Tagger, _lexicon
+from corpora.verse import InputError, Label, Poem, Scheme, Stanza, notation
+from scoring.srn import Tagger, _lexicon, processes
 from tests.scoring.srn.verse import RHYMES, letters, poem, share_right
 from tests.shared import SHARED, needs_shared
 
@@ -162,3 +163,20 @@ def test_the_package_needs_neither_django_nor_torch_to_describe_a_model():
 def test_the_shipped_model_gets_unseen_poets_right(tagger, corpus):
     (file,) = formats.find_files([SHARED / "bench" / f"dev-{corpus}.jsonl"])
     assert share_right(tagger, formats.read(file).poems) > 0.94
+
+
+def test_a_helper_process_changes_nothing_even_if_it_dies(tagger):
+    poems = [
+        poem("tide stone side alone", "night deep", "light sleep"),
+        poem("Herz Nacht Schmerz", language="de"),
+    ] * 400
+
+    def tagged(**options):
+        found = list(tagger.tag_many(poems, **options))
+        return [(each.scheme, letters(each)) for each in found], found[-1].suspicion(Scheme("aab"), stanza=0)
+
+    schemes, suspicion = tagged()
+    with processes.pool(1) as helper:
+        assert tagged(helper=helper) == (schemes, pytest.approx(suspicion, abs=1e-3))
+        helper.submit(os._exit, 1)
+        assert tagged(helper=helper) == (schemes, pytest.approx(suspicion, abs=1e-3))
