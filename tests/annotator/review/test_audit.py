@@ -9,7 +9,7 @@ from corpora import jobs, store, texts
 from corpora.models import Job
 from corpora.verse import InputError
 from scoring.models import ModelVersion
-from scoring.srn import modelfile, training
+from scoring.srn import crossfit, modelfile, training
 from tests import factories
 from tests.annotator.review.helpers import ending_in
 from tests.factories import annotate, run_jobs, stanzas
@@ -36,8 +36,9 @@ def memorised(db, tmp_path):
 
 @pytest.fixture
 def small_is_enough(monkeypatch):
-    for name, value in {"FEWEST_LINES": 8, "FEWEST_POEMS": 3, "_EPOCHS": 1}.items():
+    for name, value in {"FEWEST_LINES": 8, "FEWEST_POEMS": 3}.items():
         monkeypatch.setattr(audit, name, value)
+    monkeypatch.setattr(crossfit, "_EPOCHS", 1)
 
 
 def judges():
