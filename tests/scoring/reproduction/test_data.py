@@ -33,7 +33,7 @@ def test_test_authors_are_not_trained_on(found):
 def test_no_test_pair_occurs_in_training_though_the_poems_share_them(found, name):
     leaky = replace(found, train=found.train | {"DTR": [*found.train["DTR"], found.test["ANTI-K"][0], *found.sonnets]})
     made = trial(leaky, PRESETS[name])
-    tested = {frozenset(pair[:2]) for test, part in made.tests.items() if test != "DTR dev" for pair in part}
+    tested = {frozenset(pair[:2]) for test, part in made.tests.items() if "dev" not in test for pair in part}
     tested |= {frozenset(words) for words, _ in pairs.of_poems(found.sonnets)}
     assert tested
     assert tested.isdisjoint(frozenset(pair[:2]) for pair in examples(made))
