@@ -91,8 +91,7 @@ class SearchForm(forms.Form):
     def clean_scheme(self) -> Scheme | None:
         letters = self.cleaned_data["scheme"]
         try:
-            # Wholly in capitals is how many write plain rhyme.
-            return notation.parse(letters.lower() if letters.isupper() else letters) if letters else None
+            return notation.parse_search(letters) if letters else None
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
 

@@ -14,9 +14,9 @@ _MOST_EXCEPTIONS = 20
 
 
 def _letters(typed: str) -> str:
-    """As the index writes a scheme. Many scholars write plain rhyme in capitals."""
+    """As the index writes a scheme."""
     try:
-        return typed and notation.write(notation.parse(typed.lower() if typed.isupper() else typed).without_assonance())
+        return typed and notation.write(notation.parse_search(typed).without_assonance())
     except SchemeError as error:
         raise forms.ValidationError(str(error)) from error
 

@@ -239,13 +239,13 @@ def _completed(poem: verse.Poem, item: Item) -> verse.Poem:
 
 
 def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
-    batch, lines = [], 0
+    batch, lines, limit = [], 0, pace.batch_size(_BATCH_LINES)
     for poem in poems:
         batch.append(poem)
         lines += sum(len(stanza.lines) for stanza in poem.stanzas)
-        if lines >= pace.batch_size(_BATCH_LINES):
+        if lines >= limit:
             yield batch
-            batch, lines = [], 0
+            batch, lines, limit = [], 0, pace.batch_size(_BATCH_LINES)
     if batch:
         yield batch
 

@@ -32,6 +32,11 @@ def parse(text: str, lines: int | None = None) -> Scheme:
     return from_letters(tokens, joins)
 
 
+def parse_search(text: str) -> Scheme:
+    """A scheme that someone looks for. Wholly in capitals is how many write plain rhyme."""
+    return parse(text.lower() if text.isupper() else text)
+
+
 def from_letters(tokens: Sequence[str], joins: Iterable[Sequence[str]] = ()) -> Scheme:
     """Build a scheme from one token a line and the lists of letters that share their vowels."""
     vowels = {token.lower(): token.lower() for token in tokens}

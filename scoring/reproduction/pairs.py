@@ -7,10 +7,9 @@ from random import Random
 from corpora.verse import InputError, Label, Poem, Stanza, fold
 from scoring.reproduction.sources import HIPHOP, WITH_ASSONANCE, Sources
 from scoring.srn._pairtable import LabelledPair
+from scoring.srn.paper import Example
 
 Words = tuple[str, str]
-# Two words, and whether they rhyme.
-Example = tuple[str, str, bool]
 
 # The paper's stanzas have at most 24 lines; some in the Chicago corpus have hundreds.
 _REACH = 23

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.reproduction.pairs import Example
 from scoring.srn import metrics
+from scoring.srn.paper import THRESHOLD, Example
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Score:
     invented: int
 
     @classmethod
-    def of(cls, examples: Sequence[Example], similarities: Sequence[float], threshold: float = 0.5) -> "Score":
+    def of(cls, examples: Sequence[Example], similarities: Sequence[float], threshold: float = THRESHOLD) -> "Score":
         both = zip(examples, similarities, strict=True)
         counts = Counter((rhymes, similarity > threshold) for (_, _, rhymes), similarity in both)
         return cls(counts[True, True], counts[True, False], counts[False, False], counts[False, True])

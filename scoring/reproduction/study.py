@@ -8,14 +8,14 @@ from pathlib import Path
 from corpora import statistics
 from corpora.verse import Label, Poem, fold
 from scoring.reproduction import baseline, sources
-from scoring.reproduction.pairs import Example, Pairs
+from scoring.reproduction.pairs import Pairs
 from scoring.reproduction.presets import PRESETS, Preset
 from scoring.reproduction.running import Effort, Outcome, run_trials
 from scoring.reproduction.scores import Score
 from scoring.reproduction.sources import DTR, HIPHOP, LANGUAGES, WITH_ASSONANCE
 from scoring.reproduction.trials import Result
 from scoring.srn import Tagger
-from scoring.srn.paper import THRESHOLD
+from scoring.srn.paper import THRESHOLD, Example
 
 SHIPPED = "shipped"
 _ON_SONNETS = ("type11", "4indep")

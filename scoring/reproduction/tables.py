@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from scoring.reproduction import baseline, presets, published
 from scoring.reproduction.markdown import count, interval, points, share, table, text
-from scoring.reproduction.pairs import Example
 from scoring.reproduction.scores import Score
 from scoring.reproduction.sources import ANTIK, DTR, DTR_DEV, ENGLISH, FRENCH, HIPHOP, WITH_ASSONANCE
 from scoring.reproduction.study import Findings
 from scoring.reproduction.trials import Result
+from scoring.srn.paper import Example
 
 _TESTS = (DTR_DEV, DTR, ANTIK, ENGLISH, FRENCH, HIPHOP, WITH_ASSONANCE)
 _MOST_ERRORS = 3

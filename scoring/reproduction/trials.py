@@ -7,11 +7,12 @@ from pathlib import Path
 from random import Random
 
 from corpora.verse import InputError
-from scoring.reproduction.pairs import Example, Pairs, Words
+from scoring.reproduction.pairs import Pairs, Words
 from scoring.reproduction.presets import Preset
 from scoring.reproduction.scores import Score, best_threshold
 from scoring.reproduction.sources import dev
 from scoring.srn import paper
+from scoring.srn.paper import Example
 
 _VALIDATION_SHARE = 0.2
 
