@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-postgres lint messages
+.PHONY: run test test-postgres lint promises messages
 
 run: .venv/installed
 	@exec $(BIN)/abbacus serve $(ARGS)
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+promises: .venv/installed
+	@if [ -f ../shared/released/check.py ]; then $(BIN)/python ../shared/released/check.py; \
+	else echo "Skipped the check against earlier releases: ../shared is absent."; fi
 
 messages: .venv/installed
 	$(BIN)/abbacus makemessages --locale de --no-location --no-obsolete --no-wrap --ignore tests --ignore benchmarks

@@ -35,18 +35,18 @@ class Student:
 
     def work(self, stanzas, pause=0.0):
         """Each wait is for a submit and, at the end of a poem, for the next poem too."""
-        todo = _todo(self._post("next"))
+        todo = _todo(self.post("next"))
         while todo and len(self.acknowledged) < stanzas:
             time.sleep(pause)
             unit, token, start = todo.pop(0), uuid.uuid4().hex, time.perf_counter()
             letters = ("ab" * len(unit["lines"]))[: len(unit["lines"])]
-            reply = self._post("submit", ticket=unit["ticket"], token=token, scheme=letters, next=str(not todo).lower())
+            reply = self.post("submit", ticket=unit["ticket"], token=token, scheme=letters, next=str(not todo).lower())
             assert reply["state"] == "submitted", reply
             self.acknowledged.append(token)
             todo = todo or _todo(reply["next"])
             self.waits.append(time.perf_counter() - start)
 
-    def _post(self, what, **data):
+    def post(self, what, **data):
         for _ in range(600 if self.patient else 1):
             try:
                 response = self.http.post(f"{self.url}/work/{self.campaign}/{what}/", data, timeout=120)
