@@ -1,7 +1,8 @@
 """What users stored with the first release still opens.
 
 The release itself made `released/release-1` from the model-labelled demo poems, so it must never be made anew. Its
-backup holds the database, a gold release, a model file, a student's login and seven waiting jobs. Its key guards nothing.
+backup holds the database, a gold release, a model file, a student's login and seven waiting jobs.
+Its secret key guards nothing.
 """
 
 import csv
