@@ -60,7 +60,7 @@ def measure_import(file: Path, home: Path) -> bool:
 
 
 def addresses() -> Iterator[str]:
-    from annotator.browsing.finding import STATES
+    from annotator.library.finding import STATES
     from corpora.models import Corpus
 
     corpus = Corpus.objects.get()
@@ -94,7 +94,7 @@ def measure_pages() -> bool:
 
 
 def measure_sample() -> bool:
-    from annotator import samples
+    from annotator.library import samples
     from corpora.models import Corpus
     from corpora.sampling import Rules
 

@@ -4,9 +4,10 @@ from django.db import transaction
 from django.db.models import Count
 from django.test import Client
 
-from annotator import campaigns, upkeep, uploads
+from annotator import campaigns, suggesting
+from annotator.importing import uploads
+from annotator.importing.uploads.receiving import Part
 from annotator.models import Annotation, Membership, Revision, Unchecked, User
-from annotator.uploads.receiving import Part
 from corpora import jobs
 from corpora.models import Corpus, Job, Poem, Unit
 from scoring.models import Suggestion
@@ -36,7 +37,7 @@ def start_import(path):
 
 def start_scoring_and_import(name, path):
     upload = _received(path)
-    upkeep.request_suggestions(Corpus.objects.get(name=name))
+    suggesting.request_suggestions(Corpus.objects.get(name=name))
     uploads.save(upload)
 
 

@@ -7,12 +7,12 @@ from django.http import QueryDict
 from ninja import Field, Query, Router, Schema
 
 from annotator import agreement
-from annotator.access import Request, curated_campaign, curated_corpus, curates, membership_in
 from annotator.api.common import Id, Page, Paging, SchemeOut, page
 from annotator.campaigns import comparing
-from annotator.forms import work as work_forms
 from annotator.models import Annotation, Campaign
+from annotator.web.access import Request, curated_campaign, curated_corpus, curates, membership_in
 from annotator.work import answers, queue, sheets
+from annotator.work import forms as work_forms
 from annotator.work.standing import Stop
 from corpora.models import Scope
 

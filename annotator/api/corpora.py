@@ -5,15 +5,15 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, Schema, Status
 from ninja.files import UploadedFile
 
-from annotator import uploads
-from annotator.access import Request, curated_corpus, require_curator
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, cleaned, page
 from annotator.api.jobs import JobOut
-from annotator.forms.corpora import CorpusForm
-from annotator.forms.uploads import SaveForm
+from annotator.importing import uploads
+from annotator.importing.forms import SaveForm
+from annotator.importing.uploads.receiving import Part
+from annotator.library.forms import CorpusForm
 from annotator.models import Gold
 from annotator.models.uploads import Upload
-from annotator.uploads.receiving import Part
+from annotator.web.access import Request, curated_corpus, require_curator
 from corpora import texts
 from corpora.models import Corpus, Poem, Scope
 from scoring import suggestions

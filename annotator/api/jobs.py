@@ -4,8 +4,8 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Schema
 
-from annotator.access import Request, require_curator
 from annotator.api.common import Id, Page, Paging, page
+from annotator.web.access import Request, require_curator
 from corpora import jobs
 from corpora.models import Job
 

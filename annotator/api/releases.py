@@ -5,14 +5,15 @@ from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 
-from annotator.access import Request, curated_corpus
 from annotator.api.common import Id, Page, Paging, cleaned, page
 from annotator.api.jobs import JobOut
-from annotator.forms.releases import ReleaseForm
 from annotator.models import Basis
 from annotator.models.releases import Release
-from annotator.releases import archive, exports, making, streams
-from annotator.views.releases import attachment
+from annotator.releases import archive, exports, making
+from annotator.releases.forms import ReleaseForm
+from annotator.releases.views import attachment
+from annotator.web import streams
+from annotator.web.access import Request, curated_corpus
 
 router = Router(tags=["releases"])
 

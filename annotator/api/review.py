@@ -4,10 +4,10 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from annotator.access import Request, curated_corpus
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, page
 from annotator.review import decisions, queue
 from annotator.review.desk import open_unit
+from annotator.web.access import Request, curated_corpus
 from corpora.models import Unit
 from corpora.verse import notation
 

@@ -6,9 +6,10 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from annotator import upkeep
-from annotator.campaigns import guidelines, invitations, planning
+from annotator import suggesting
+from annotator.campaigns import invitations, planning
 from annotator.models import Campaign, Seat
+from annotator.work import guidelines
 from corpora.models import Corpus
 from corpora.verse import InputError
 
@@ -28,7 +29,7 @@ def create(corpus: Corpus, *, wait: bool = True, only_without_gold: bool = False
         planning.plan(campaign)
     else:
         planning.plan_soon(campaign)
-    upkeep.request_suggestions(corpus)
+    suggesting.request_suggestions(corpus)
     return campaign
 
 
@@ -59,7 +60,7 @@ def change(campaign: Campaign, *, only_without_gold: bool | None = None, **rules
     if redraw or recheck or planning.unplanned(campaign).exists():
         planning.plan_soon(campaign, redraw=redraw, recheck=recheck)
     if changed & {"scope", "assonance"}:
-        upkeep.request_suggestions(campaign.corpus)
+        suggesting.request_suggestions(campaign.corpus)
 
 
 def _choose_poems(campaign: Campaign, only_without_gold: bool | None, *, anew: bool) -> bool:

@@ -15,7 +15,7 @@ from django.utils import timezone
 from annotator.explore import counting, files, freshness, index, reading
 from annotator.explore.kinds import COUNTED, Band, Source, band_of
 from annotator.explore.reading import Reading
-from annotator.releases.reading import BASIS
+from annotator.gold.reading import BASIS
 from corpora.models import Corpus
 from corpora.statistics import author_name
 from corpora.verse import Scheme, fold, notation

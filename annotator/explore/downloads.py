@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator.explore import drawing, svg
 from annotator.explore.chart import Chart, Form
 from annotator.explore.scope import Scope
-from annotator.releases import streams
+from annotator.web import streams
 
 
 def picture(scope: Scope, chart: Chart, extent: str) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import Exists, OuterRef
 
 from annotator.explore.kinds import Kind, Source
+from annotator.gold.reading import gold_texts
 from annotator.models import Gold
-from annotator.releases.reading import gold_texts
 from corpora import texts, verse
 from corpora.models import Corpus, Unit
 

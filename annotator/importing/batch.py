@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from annotator import signals, upkeep
+from annotator import signals, suggesting
 from annotator.importing import labels
 from annotator.importing.known import KnownPoems
 from annotator.importing.report import FileReport
@@ -210,7 +210,7 @@ class _Batch:
             file.report.replaced_labels = labels.store(file.late_labels)
         signals.poems_added.send(Corpus, corpus=self.corpus)
         if suggest:
-            upkeep.request_suggestions(self.corpus)
+            suggesting.request_suggestions(self.corpus)
 
 
 def _choices(item: Item) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from annotator.releases.reading import BASIS
+from annotator.gold.reading import BASIS
 from corpora.verse import Poem, Scheme, Stanza, fingerprint
 from scoring.srn import metrics
 

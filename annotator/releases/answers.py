@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from annotator.gold import reading
 from annotator.models import Annotation, User
-from annotator.releases import reading, streams
+from annotator.web import streams
 from corpora import formats, texts
 from corpora.models import Corpus, Unit
 from corpora.verse import Poem, Scheme, notation

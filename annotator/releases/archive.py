@@ -11,7 +11,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotator.models.releases import Release
-from annotator.releases import exports, streams
+from annotator.releases import exports
+from annotator.web import streams
 from corpora import store
 from corpora.formats import jsonl
 from corpora.verse import InputError, Poem

@@ -7,9 +7,9 @@ from typing import Any
 
 from annotator.agreement import Figure
 from annotator.campaigns import comparing
+from annotator.gold.reading import BASIS
 from annotator.models import Annotation, Basis, Campaign
 from annotator.releases import answers, changes, pairs
-from annotator.releases.reading import BASIS
 from corpora import statistics
 from corpora.models import Corpus, Source
 from corpora.texts import Text

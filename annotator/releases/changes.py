@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from annotator.gold.reading import BASIS
 from annotator.releases.answers import letters
-from annotator.releases.reading import BASIS
 from corpora.texts import Text
 from corpora.verse import Poem, Stanza
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from annotator.releases import pairs, reading, streams
+from annotator.gold import reading
+from annotator.releases import pairs
+from annotator.web import streams
 from corpora import formats
 from corpora.models import Corpus, Source
 from corpora.verse import Poem

@@ -13,9 +13,11 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotator import review
+from annotator.gold import reading
 from annotator.models import User
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, card, changes, exports, reading, sources, streams
+from annotator.releases import answers, archive, card, changes, exports, sources
+from annotator.web import streams
 from corpora import jobs, store
 from corpora.formats import sheets
 from corpora.models import Corpus, Job, Source

@@ -8,7 +8,7 @@ from itertools import accumulate, chain, combinations
 from random import Random
 from typing import NamedTuple
 
-from annotator.releases.reading import BASIS
+from annotator.gold.reading import BASIS
 from corpora.verse import InputError, Label, Poem, fold
 
 COLUMNS = (

@@ -9,8 +9,8 @@ from django.db.models import Case, Count, Q, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
 from annotator import annotations
+from annotator.gold import reading
 from annotator.models import Basis, Task, Unchecked
-from annotator.releases import reading
 from annotator.review.queue import open_items
 from corpora.models import Corpus, Scope, Unit
 

@@ -8,7 +8,8 @@ from itertools import chain
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotator.releases import reading, streams
+from annotator.gold import reading
+from annotator.web import streams
 from corpora import formats, store
 from corpora.formats import sheets
 from corpora.models import Corpus, Source

@@ -1,7 +1,13 @@
-from annotator.urls import accounts, campaigns, corpora, explore, releases, review, work
+from annotator.accounts import urls
+from annotator.campaigns import urls as campaigns
+from annotator.explore import urls as explore
+from annotator.library import urls as corpora
+from annotator.releases import urls as releases
+from annotator.review import urls as review
+from annotator.work import urls as work
 
 urlpatterns = [
-    *accounts.urlpatterns,
+    *urls.urlpatterns,
     *corpora.urlpatterns,
     *campaigns.urlpatterns,
     *work.urlpatterns,

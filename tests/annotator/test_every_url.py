@@ -9,12 +9,13 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotator import accounts, campaigns, uploads
+from annotator import accounts, campaigns
+from annotator.importing import uploads
+from annotator.importing.uploads.receiving import Part
 from annotator.models import Membership
 from annotator.releases import making
 from annotator.review import decisions, noise
 from annotator.review.desk import open_unit
-from annotator.uploads.receiving import Part
 from corpora.models import Job
 from corpora.verse import notation
 from scoring import versions

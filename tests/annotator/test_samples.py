@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator import samples
+from annotator.library import samples
 from annotator.models import Annotation, Gold
 from corpora import formats, jobs, sampling
 from corpora.models import Corpus, Job, Poem

@@ -6,9 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from annotator.gold import reading
 from annotator.models import Basis
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, exports, pairs, reading, sources, streams
+from annotator.releases import answers, archive, exports, pairs, sources
+from annotator.web import streams
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.models import Corpus
 from corpora.verse import InputError

@@ -3,7 +3,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from annotator import importing, upkeep
+from annotator import importing, suggesting
 from corpora import formats, jobs
 from corpora.management.base import FilesCommand
 from corpora.management.database import DatabaseCommand
@@ -39,7 +39,7 @@ class Command(DatabaseCommand, FilesCommand):
                 self._show(report)
             self._warn_of_slips(corpus if is_new and corpus.pk else None, reports, as_gold=options["gold"])
             if corpus.pk and not options["no_suggest"]:
-                upkeep.request_suggestions(corpus)
+                suggesting.request_suggestions(corpus)
                 jobs.enqueue("check", corpus=corpus)
         if any(report.error for report in reports):
             raise SystemExit(1)

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotator import gold
-from annotator.browsing import figures
+from annotator.library import figures
 from annotator.models import Basis
 from corpora import formats, statistics
 from corpora.models import Corpus, Job, Poem

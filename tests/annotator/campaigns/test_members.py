@@ -3,9 +3,10 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from annotator import annotations, editing
+from annotator import annotations
 from annotator.campaigns import members, progress, rules, students
 from annotator.campaigns.progress import Obstacle
+from annotator.library import editing
 from annotator.models import Annotation, Membership, Seat
 from annotator.work import queue
 from corpora.verse import InputError

@@ -5,9 +5,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from annotator.campaigns import guidelines, invitations
+from annotator.campaigns import invitations
 from annotator.models import Campaign, Membership, User
-from annotator.work import practice
+from annotator.work import guidelines, practice
 from tests import factories
 from tests.annotator.campaigns.helpers import class_of, csv_rows, member, work
 

@@ -1,7 +1,8 @@
 import pytest
 
-from annotator import campaigns, editing, gold
+from annotator import campaigns, gold
 from annotator.campaigns import planning, rules
+from annotator.library import editing
 from annotator.models import Annotation, Basis, Gold, Seat, Unchecked
 from corpora.models import Job, Poem, Scope
 from corpora.verse import InputError, notation

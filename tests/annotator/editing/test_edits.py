@@ -3,8 +3,9 @@ from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from annotator import campaigns, editing, gold, importing
-from annotator.editing import carrying
+from annotator import campaigns, gold, importing
+from annotator.library import editing
+from annotator.library.editing import carrying
 from annotator.models import Annotation, Basis, Gold, Membership, Seat, Unchecked
 from corpora import texts
 from corpora.formats import SourceFile

@@ -4,8 +4,9 @@ import pytest
 from django.db import transaction
 from django.urls import reverse
 
-from annotator import deletion, editing, gold
+from annotator import gold
 from annotator.explore import files, freshness
+from annotator.library import deletion, editing
 from annotator.models import Basis
 from corpora import jobs
 from corpora.models import Corpus, Job

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator import editing
+from annotator.library import editing
 from scoring import versions
 from tests import factories
 from tests.annotator.explore.helpers import columns, ending, records, run_counting, select

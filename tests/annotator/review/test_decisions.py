@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotator import editing, gold, review
+from annotator import gold, review
+from annotator.library import editing
 from annotator.models import Gold
 from annotator.models.review import Item
 from annotator.review import checking, decisions, occurrences, queue

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from annotator.editing import changes, edits
+from annotator.library.editing import changes, edits
 from annotator.models import Gold
 from annotator.review import decisions, noise
 from annotator.review.intervals import clustered_rate

@@ -12,9 +12,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from annotator.importing.uploads import staging
 from annotator.models import Annotation, Gold
 from annotator.models.uploads import Upload
-from annotator.uploads import staging
 from corpora import jobs, store
 from corpora.formats import limits
 from corpora.models import Corpus, Job, Poem, Source

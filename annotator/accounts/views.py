@@ -1,0 +1,84 @@
+"""One-time links, and the site's list of people."""
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import SetPasswordForm
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator import accounts
+from annotator.accounts.forms import SignUpForm, TokenForm
+from annotator.models import User
+from annotator.web.access import Request, curator_only, shared_url
+from corpora.verse import InputError
+
+
+def log_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="annotator.logins.Backend")
+
+
+@login_not_required
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    if not (link := accounts.find_link(token)):
+        return render(request, "accounts/link_gone.html", status=404)
+    data = request.POST or None
+    form = SetPasswordForm(link.user, data) if link.user else SignUpForm(data, instance=User(is_curator=True))
+    if not form.is_valid():
+        return render(request, "accounts/welcome.html", {"form": form, "person": link.user})
+    with transaction.atomic():
+        accounts.use_link(link)
+        user = form.save()
+    log_in(request, user)
+    return redirect("home")
+
+
+@curator_only
+def people(request: Request) -> HttpResponse:
+    users = User.objects.filter(kind=User.Kind.PERSON, is_active=True).order_by("-is_curator", "name", "username")
+    return render(request, "accounts/people.html", {"people": users.prefetch_related("memberships__campaign")})
+
+
+@require_POST
+@curator_only
+def invite_curator(request: Request) -> HttpResponse:
+    return render(request, "accounts/link.html", {"link": shared_url(request, accounts.issue_link(by=request.user))})
+
+
+@require_POST
+def reset_password(request: Request, user_id: int) -> HttpResponse:
+    person = User.objects.filter(pk=user_id).first()
+    if not person or not accounts.may_reset(request.user, person):
+        raise PermissionDenied
+    link = shared_url(request, accounts.issue_link(user=person, by=request.user))
+    return render(request, "accounts/link.html", {"link": link, "person": person})
+
+
+@curator_only
+def remove_person(request: Request, user_id: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=user_id, kind=User.Kind.PERSON, is_active=True)
+    if person == request.user:
+        raise InputError(_("You cannot remove your own account. Another curator can."))
+    if request.method != "POST":
+        return render(request, "accounts/remove.html", {"person": person})
+    accounts.remove(person)
+    messages.success(request, _("The account is removed. Its work stays under the name %s.") % person.pseudonym)
+    return redirect("people")
+
+
+def tokens(request: Request) -> HttpResponse:
+    form, token = TokenForm(request.POST or None), None
+    if form.is_valid():
+        form, token = TokenForm(), accounts.issue_token(request.user, form.cleaned_data["name"])
+    context = {"form": form, "token": token, "tokens": request.user.api_tokens.order_by("pk")}
+    return render(request, "accounts/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: Request, token_id: int) -> HttpResponse:
+    get_object_or_404(request.user.api_tokens, pk=token_id).delete()
+    return redirect("tokens")

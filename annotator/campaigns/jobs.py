@@ -1,0 +1,35 @@
+"""Keeping campaigns' plans in step with their corpora."""
+
+from typing import Any
+
+from django.dispatch import receiver
+from django.utils.translation import gettext_noop
+
+from annotator import signals, suggesting
+from annotator.campaigns import planning
+from annotator.models import Campaign
+from corpora import jobs
+from corpora.models import Corpus, Poem, Scope
+
+
+@jobs.handler("plan", gettext_noop("Sharing out a campaign’s poems"))
+def _plan(run: jobs.Run, campaign_id: int, redraw: bool, recheck: bool) -> None:
+    if not (campaign := Campaign.objects.filter(pk=campaign_id).first()):
+        return
+    planning.plan(campaign, redraw=redraw, progress=run.progress)
+    if recheck:
+        planning.check_again(campaign)
+    if campaign.scope == Scope.POEM:
+        suggesting.request_suggestions(campaign.corpus)
+
+
+@receiver(signals.poems_added)
+def _plan_new_poems(corpus: Corpus, **kwargs: Any) -> None:
+    for campaign in corpus.campaigns.order_by("pk"):
+        planning.plan_soon(campaign)
+
+
+@receiver(signals.text_changed)
+def _plan_changed_poem(poem: Poem, **kwargs: Any) -> None:
+    for campaign in Campaign.objects.filter(corpus=poem.corpus_id).order_by("pk"):
+        planning.plan_poem(campaign, poem)

@@ -1,0 +1,57 @@
+"""A campaign's agreement: the figures, their CSV, and where two people disagree."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from annotator.campaigns import comparing, heat_map
+from annotator.campaigns.forms import SelectionForm
+from annotator.campaigns.views.campaigns import csv_download
+from annotator.models import Campaign, User
+from annotator.web.access import Request, campaign_view
+
+_PAGE = 20
+
+
+@campaign_view
+def agreement_page(request: Request, campaign: Campaign) -> HttpResponse:
+    form = SelectionForm(request.GET)
+    comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared)
+    pairs = heat_map.pairs(comparison)
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "comparison": comparison,
+        "pooled": comparison.report.pooled,
+        "heat_map": heat_map.rows(comparison),
+        "pairs": [pair for pair in pairs if pair.agreement.stanzas >= form.min_shared],
+        "below_minimum": sum(0 < pair.agreement.stanzas < form.min_shared for pair in pairs),
+    }
+    return render(request, "campaigns/agreement.html", context)
+
+
+@campaign_view
+def agreement_csv(request: Request, campaign: Campaign) -> HttpResponse:
+    form = SelectionForm(request.GET)
+    comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared, all_intervals=True)
+    rows = comparing.rows(comparison, form.selection, pseudonyms="names" not in request.GET)
+    return csv_download(campaign, f"agreement {form.selection}", rows)
+
+
+@campaign_view
+def disagreements(request: Request, campaign: Campaign) -> HttpResponse:
+    first, second = (_annotator(campaign, request.GET.get(side, "")) for side in ("first", "second"))
+    if first == second:
+        raise Http404
+    form = SelectionForm(request.GET)
+    pair, differences = comparing.compare_two(campaign, form.selection, first, second, min_shared=form.min_shared)
+    page = Paginator(differences, _PAGE).get_page(request.GET.get("page"))
+    context = {"campaign": campaign, "form": form, "first": first, "second": second, "pair": pair, "page": page}
+    disputes = list(comparing.disputes(campaign, list(page), first, second))
+    return render(request, "campaigns/disagreements.html", context | {"disputes": disputes})
+
+
+def _annotator(campaign: Campaign, typed: str) -> User:
+    if not (typed.isascii() and typed.isdigit() and len(typed) < 19):
+        raise Http404
+    return get_object_or_404(comparing.annotators(campaign), pk=int(typed))

@@ -1,0 +1,157 @@
+"""A corpus's campaigns, their rules, their dashboard, and joining one."""
+
+from collections.abc import Iterable
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import IntegrityError, transaction
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator.accounts.forms import SignUpForm
+from annotator.accounts.views import log_in
+from annotator.campaigns import anchoring, invitations, planning, progress, rules, students
+from annotator.campaigns.forms import LinkForm, RulesForm
+from annotator.models import Annotation, Campaign, User
+from annotator.web.access import Request, campaign_view, corpus_view, curator_only, shared_url
+from annotator.work import guidelines
+from corpora.formats.sheets import csv_lines
+from corpora.models import Corpus, Unit
+from corpora.verse import InputError
+
+_STUCK_EXAMPLES = 10
+
+
+@corpus_view
+def campaign_list(request: Request, corpus: Corpus) -> HttpResponse:
+    found = corpus.campaigns.annotate(people=Count("memberships", filter=Q(memberships__active=True)))
+    submitted = Annotation.objects.filter(state=Annotation.State.SUBMITTED, unit__retired=False)
+    rows = [(campaign, submitted.filter(campaign=campaign).count()) for campaign in found.order_by("-pk")]
+    return render(request, "campaigns/list.html", {"corpus": corpus, "rows": rows})
+
+
+@corpus_view
+def new_campaign(request: Request, corpus: Corpus) -> HttpResponse:
+    initial = rules.defaults(corpus, request.GET.get("guidelines") or get_language() or "en")
+    form = RulesForm(request.POST or None, initial=initial, language=rules.main_language(corpus), fixed={})
+    del form.fields["closed"]
+    if not form.is_valid():
+        return render(request, "campaigns/new.html", {"corpus": corpus, "form": form})
+    return redirect(rules.create(corpus, wait=False, **form.rules))
+
+
+@campaign_view
+def edit_rules(request: Request, campaign: Campaign) -> HttpResponse:
+    initial, language = rules.current(campaign), rules.main_language(campaign.corpus)
+    form = RulesForm(request.POST or None, initial=initial, language=language, fixed=rules.fixed(campaign))
+    if not form.is_valid():
+        context = {"campaign": campaign, "form": form, "unused": not campaign.annotations.exists()}
+        return render(request, "campaigns/rules.html", context | {"guidelines": guidelines.render(campaign.guidelines)})
+    rules.change(campaign, **form.rules)
+    messages.success(request, _("The rules are saved."))
+    return redirect(campaign)
+
+
+@require_POST
+@curator_only
+@campaign_view
+def delete_campaign(request: Request, campaign: Campaign) -> HttpResponse:
+    rules.delete(campaign)
+    messages.success(request, _("The campaign is deleted."))
+    return redirect("campaigns", campaign.corpus_id)
+
+
+@campaign_view
+def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
+    members, path = students.members(campaign), invitations.path(campaign)
+    whole = progress.measure(campaign, members)
+    units = Unit.objects.select_related("poem").order_by("pk")
+    context = {
+        "campaign": campaign,
+        "progress": whole,
+        "stuck": [(why, len(ids), units.filter(pk__in=ids[:_STUCK_EXAMPLES])) for why, ids in whole.stuck.items()],
+        "poems": campaign.tasks.aggregate(
+            ordinary=Count("pk", filter=Q(calibration=False)),
+            blind_poems=Count("pk", filter=Q(blind=True, calibration=False)),
+            calibration_poems=Count("pk", filter=Q(calibration=True)),
+        ),
+        "left_out": campaign.left_out.count(),
+        "planning": planning.under_way(campaign),
+        "unplanned": planning.unplanned(campaign).exists(),
+        "overdue": campaign.deadline and campaign.deadline < timezone.now(),
+        "records": students.records(campaign, members),
+        "anchoring": anchoring.estimate(campaign),
+        "link": path and shared_url(request, path),
+        "days": invitations.DEFAULT_DAYS,
+        "is_member": any(member.user_id == request.user.pk for member in members),
+    }
+    return render(request, "campaigns/dashboard.html", context)
+
+
+@campaign_view
+def progress_csv(request: Request, campaign: Campaign) -> HttpResponse:
+    return csv_download(campaign, "progress", students.progress_rows(campaign))
+
+
+def csv_download(campaign: Campaign, topic: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
+    """With a byte order mark, without which Excel misreads names."""
+    name = slugify(f"{campaign.name[:60]} {topic}", allow_unicode=True)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
+    return HttpResponse("\ufeff" + "".join(csv_lines(rows)), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+@require_POST
+@campaign_view
+def change_link(request: Request, campaign: Campaign) -> HttpResponse:
+    if "revoke" in request.POST:
+        invitations.revoke(campaign)
+        messages.success(request, _("The link no longer works. Those who have joined stay in."))
+    elif (form := LinkForm(request.POST)).is_valid():
+        invitations.renew(campaign, days=form.cleaned_data["days"])
+    else:
+        raise InputError(_("A link can work for between 1 and 365 days."))
+    return redirect(campaign)
+
+
+@require_POST
+@campaign_view
+def take_part(request: Request, campaign: Campaign) -> HttpResponse:
+    invitations.join(campaign, request.user)
+    return redirect("work", campaign.pk)
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    if not (campaign := invitations.find(token)):
+        return render(request, "campaigns/link_gone.html", status=404)
+    if not isinstance(request.user, User):
+        return _sign_up(request, campaign)
+    if request.method == "POST":
+        invitations.join(campaign, request.user)
+    elif not campaign.memberships.filter(user=request.user).exists():
+        return render(request, "campaigns/join.html", {"campaign": campaign})
+    return redirect("work", campaign.pk)
+
+
+def _sign_up(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    if form.is_valid():
+        # Hashing the password is slow, so it happens before the transaction takes the write lock.
+        user = form.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+                invitations.join(campaign, user)
+        except IntegrityError:
+            form.add_error("username", _("This username has just been taken. If that was you, log in."))
+        else:
+            log_in(request, user)
+            return redirect("work", campaign.pk)
+    return render(request, "campaigns/join.html", {"campaign": campaign, "form": form})

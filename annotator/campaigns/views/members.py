@@ -1,0 +1,100 @@
+"""A campaign's members and their answers, for its curators."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator import accounts
+from annotator.campaigns import members, students
+from annotator.campaigns.forms import ReturnForm
+from annotator.campaigns.students import Show
+from annotator.models import Annotation, Campaign, Membership, User
+from annotator.web.access import Request, campaign_view
+from corpora.verse import InputError
+
+_PAGE = 20
+
+
+@campaign_view
+def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpResponse:
+    member = _member(campaign, user_id)
+    context = {
+        "member": member,
+        "record": students.records(campaign, [member])[0],
+        "may_reset": member.user != request.user and accounts.may_reset(request.user, member.user),
+        "holding_up": members.holding_up(member).count(),
+    }
+    return render(request, "campaigns/member.html", context | _answers(request, campaign, Show.ALL, member))
+
+
+@campaign_view
+def answer_list(request: Request, campaign: Campaign) -> HttpResponse:
+    return render(request, "campaigns/answers.html", _answers(request, campaign, Show.REMARKS, None))
+
+
+def _answers(request: Request, campaign: Campaign, default: Show, member: Membership | None) -> dict[str, Any]:
+    show = Show(request.GET["show"]) if request.GET.get("show") in Show.values else default
+    page = Paginator(students.answers(campaign, show, member=member), _PAGE).get_page(request.GET.get("page"))
+    rows = [(answer, students.reported_lines(answer), students.adjudicated(campaign, answer)) for answer in page]
+    return {"campaign": campaign, "show": show, "shows": Show.choices, "page": page, "rows": rows}
+
+
+@require_POST
+@campaign_view
+def change_member(request: Request, campaign: Campaign, user_id: int) -> HttpResponse:
+    member = _member(campaign, user_id)
+    messages.success(request, _act(request.POST.get("action", ""), member, request.user))
+    return redirect("member", campaign.pk, user_id)
+
+
+def _act(action: str, member: Membership, by: User) -> str:
+    match action:
+        case Membership.Role.CURATOR | Membership.Role.STUDENT:
+            members.set_role(member, action, by=by)
+            return _("The role is changed.")
+        case "drop_out":
+            members.drop_out(member, by=by)
+            return _("%s gets no more work. Their answers still count.") % member.user
+        case "take_back":
+            members.take_back(member)
+            return _("%s takes part again.") % member.user
+        case "set_aside":
+            return _("Answers set aside, for others to do again: %s.") % members.set_aside(member, by=by)
+        case "release":
+            return _("Answers set aside, for others to do again: %s.") % members.release(member, by=by)
+        case "restore":
+            states = members.restore(member, by=by)
+            counts = {"back": states[Annotation.State.SUBMITTED], "taken": states[Annotation.State.SURPLUS]}
+            return _("Answers that count again: %(back)s. Taken over by others meanwhile: %(taken)s.") % counts
+    raise InputError(_("Choose one of the buttons on the student’s page."))
+
+
+@require_POST
+@campaign_view
+def return_answer(request: Request, campaign: Campaign, user_id: int, unit_id: int) -> HttpResponse:
+    member = _member(campaign, user_id)
+    get_object_or_404(campaign.corpus.poems, units__pk=unit_id)
+    if "keep" in request.POST:
+        members.keep(member, unit_id, by=request.user)
+        messages.success(request, _("The answer counts again as it was."))
+    elif (form := ReturnForm(request.POST)).is_valid():
+        members.send_back(
+            member, unit_id, form.cleaned_data["note"], by=request.user, number=form.cleaned_data["number"]
+        )
+        messages.success(request, _("It is sent back, and comes first for %s.") % member.user)
+    else:
+        raise InputError(_("Say why you send it back, in 2,000 characters at most."))
+    origin = request.POST.get("next", "")
+    safe = origin.startswith("/") and origin.isprintable() and url_has_allowed_host_and_scheme(origin, None)
+    return redirect(origin if safe else reverse("member", args=[campaign.pk, user_id]))
+
+
+def _member(campaign: Campaign, user_id: int) -> Membership:
+    return get_object_or_404(campaign.memberships.select_related("user"), user__pk=user_id)

@@ -1,0 +1,210 @@
+"""The Explore pages of a corpus. With `to=svg` or `to=csv`, a chart's page gives it as a file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import wraps
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.core.paginator import Page, Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotator.explore import (
+    dictionary,
+    downloads,
+    drawing,
+    figures,
+    forms,
+    freshness,
+    index,
+    listing,
+    passages,
+    reading,
+    svg,
+)
+from annotator.explore.chart import Chart, Form
+from annotator.explore.kinds import Source
+from annotator.explore.scope import Scope
+from annotator.explore.selection import Selection
+from annotator.models import Basis
+from annotator.releases.views import attachment
+from annotator.web import streams
+from annotator.web.access import Request, View, corpus_view
+from corpora.models import Corpus, Job
+from corpora.verse import InputError
+
+_ROWS_A_PAGE = 50
+_ENTRIES_A_PAGE = 20
+_WORDS_A_PAGE = 120
+
+Context = dict[str, Any]
+_Page = Callable[[Request, Scope, Context], HttpResponseBase]
+
+
+def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View]:
+    """The view is called only where there are figures, with the page's context and the form's values as `asked`."""
+
+    def decorate(view: _Page) -> View:
+        @corpus_view
+        @wraps(view)
+        def guarded(request: Request, corpus: Corpus) -> HttpResponseBase:
+            query = request.GET.copy()
+            has_gold = query.get("source") != Source.SUGGESTIONS and reading.has_gold(corpus)
+            query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
+            context = {"corpus": corpus, "form": form_class(query), "has_gold": has_gold}
+            return _answer(request, corpus, context, view)
+
+        return guarded
+
+    return decorate
+
+
+def _answer(request: Request, corpus: Corpus, context: Context, view: _Page) -> HttpResponseBase:
+    form = context["form"]
+    form.is_valid()
+    if "source" in form.errors:
+        raise Http404
+    source = Source(form.cleaned_data["source"])
+    shared = {name: form.cleaned_data.get(name) for name in ("source", "author", "language", "by", "years")}
+    context |= {"source": source, "shared": urlencode({name: value for name, value in shared.items() if value})}
+    context["has_poems"] = corpus.poems.exists()
+    if not context["has_poems"] or (source == Source.GOLD and not context["has_gold"]):
+        return _without_figures(request, context)
+    with index.opened(corpus, source) as found:
+        is_stale = found is None or found.about.stamp != freshness.stamp(corpus, source)
+        if is_stale:
+            context["job"] = freshness.request(freshness.INDEX_JOB, corpus, source=source.value)
+        form.offer(found.shelves if found else [])
+        if found is None or form.errors:
+            return _without_figures(request, context)
+        scope = Scope(corpus, source, form.selection(), found, is_stale)
+        return view(request, scope, context | {"scope": scope, "asked": form.cleaned_data, "bases": _bases(scope)})
+
+
+def _without_figures(request: Request, context: Context) -> HttpResponse:
+    if "to" in request.GET:
+        raise InputError(_("There are no figures to download. Open the chart’s page to see why."))
+    return render(request, "explore/empty.html", context)
+
+
+def _bases(scope: Scope) -> list[tuple[str, int]]:
+    counted = scope.index.about.bases
+    return [(str(basis.label), counted[basis]) for basis in Basis if basis in counted]
+
+
+@corpus_view
+def counting(request: Request, corpus: Corpus) -> HttpResponse:
+    """Polled while a page waits for its figures. A POST starts a job again that has stopped."""
+    if (source := request.GET.get("source")) not in Source.values:
+        raise Http404
+    if request.method == "POST":
+        freshness.request(freshness.INDEX_JOB, corpus, again=True, source=source)
+        back = request.POST.get("next", "")
+        return redirect(back if url_has_allowed_host_and_scheme(back, None) and back[0] == "/" else _start(corpus))
+    if corpus.jobs.filter(kind=freshness.INDEX_JOB, arguments__source=source, state__in=Job.OPEN).exists():
+        return HttpResponse(status=204)
+    # Figures that someone is reading are not swapped under their eyes.
+    return render(request, "explore/_ready.html") if "stale" in request.GET else HttpResponseClientRefresh()
+
+
+def _start(corpus: Corpus) -> str:
+    return reverse("explore", args=[corpus.pk])
+
+
+def download(
+    request: Request, name: str, picture: Callable[[], str], records: Iterable[Mapping[str, object]]
+) -> HttpResponseBase:
+    if request.GET["to"] == "svg":
+        return attachment(f"{name}.svg", [picture().encode()])
+    if request.GET["to"] == "csv":
+        return attachment(f"{name}.csv", downloads.csv(records, semicolons="semicolons" in request.GET))
+    raise Http404
+
+
+def _page(request: Request, items: Any, size: int) -> Page[Any]:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+def _chart(
+    request: Request,
+    scope: Scope,
+    context: Context,
+    chart: Chart,
+    template: str = "explore/chart.html",
+    rows_a_page: int = _ROWS_A_PAGE,
+) -> HttpResponseBase:
+    """The drawing has one page of the chart's rows, and the CSV has them all."""
+    page = _page(request, chart.rows, rows_a_page)
+    shown = replace(chart, rows=list(page))
+    rows = {"first": page.start_index(), "last": page.end_index(), "all": intcomma(len(chart.rows))}
+    extent = _("Rows %(first)d to %(last)d of %(all)s.") % rows if page.has_other_pages() else ""
+    if "to" in request.GET:
+        if not chart.total:
+            return _without_figures(request, context)
+        name = f"{streams.safe_name(scope.corpus.name)}-{streams.safe_name(chart.title, 'chart')}-{scope.source}"
+        return download(request, name, lambda: downloads.picture(scope, shown, extent), downloads.table(scope, chart))
+    widths = {"wide": drawing.WIDE, "narrow": drawing.NARROW} if chart.total else {}
+    drawings = [svg.inline(drawing.draw(shown, width), chart.title, kind) for kind, width in widths.items()]
+    more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.form != Form.RANKING}
+    return render(request, template, context | more)
+
+
+@_explore_view(forms.SchemesForm)
+def schemes(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    return _chart(request, scope, context, figures.schemes(scope, context["asked"]["scheme"]))
+
+
+@_explore_view(forms.ExploreForm)
+def ranking(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    return _chart(request, scope, context, figures.ranking(scope))
+
+
+@_explore_view(forms.ChartForm)
+def unrhymed(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    return _chart(request, scope, context, figures.unrhymed(scope))
+
+
+@_explore_view(forms.ChartForm)
+def purity(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    return _chart(request, scope, context, figures.purity(scope), "explore/purity.html")
+
+
+@_explore_view(forms.DictionaryForm)
+def words(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    typed = context["asked"]["word"]
+    if word := dictionary.look_up(scope.index, typed):
+        chart = dictionary.partners(scope, word)
+        examples = dictionary.examples(scope, word, chart, _page(request, chart.rows, _ENTRIES_A_PAGE))
+        context |= {"entry": word, "partners": examples}
+        return _chart(request, scope, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
+    if "to" in request.GET:
+        return _without_figures(request, context)
+    scope = replace(scope, selection=Selection())  # the list of words is the whole corpus's
+    page = _page(request, dictionary.words_like(scope.index, typed), _WORDS_A_PAGE)
+    context |= {"scope": scope, "notes": dictionary.notes(scope)}
+    context |= {"page": page, "words": [dictionary.Word(*row) for row in page]}
+    return render(request, "explore/words.html", context)
+
+
+@_explore_view(forms.StanzasForm)
+def stanzas(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    asked = {name: context["asked"][name] for name in ("kind", "scheme", "but")}
+    page = _page(request, listing.stanzas(scope, **asked), _ENTRIES_A_PAGE)
+    context |= {"page": page, "entries": passages.of_stanzas(scope.index, page)}
+    return render(request, "explore/stanzas.html", context)
+
+
+@_explore_view(forms.PairsForm)
+def pairs(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+    asked = context["asked"]
+    names = [dictionary.look_up(scope.index, asked[name]) for name in ("word", "partner") if asked[name]]
+    known = [word for word in names if word]
+    found = listing.pairs_of(scope, *(word.id for word in known)) if known else listing.pairs(scope, asked["band"])
+    page = _page(request, found if known == names else [], _ENTRIES_A_PAGE)
+    context |= {"page": page, "entries": passages.of_pairs(scope.index, page), "names": known}
+    return render(request, "explore/pairs.html", context)

@@ -1,0 +1,1 @@
+"""The first page, the demo corpus and the list of jobs."""

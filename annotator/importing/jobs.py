@@ -1,0 +1,34 @@
+"""Jobs that bring poems into a corpus."""
+
+from django.utils.translation import gettext_noop
+
+from annotator.importing.uploads import reading, saving, staging
+from annotator.library import samples
+from annotator.models.uploads import Upload
+from corpora import jobs
+
+jobs.on_sweep(staging.clear_abandoned)
+
+
+def _waiting(run: jobs.Run, pk: int) -> Upload | None:
+    """An old job that is tried again does nothing to an upload that was saved, changed or discarded since."""
+    return Upload.objects.filter(pk=pk, job=run.job, reports__isnull=True).select_related("corpus").first()
+
+
+@jobs.handler("fetch_corpus", gettext_noop("Downloading a public corpus"))
+@jobs.handler("read_upload", gettext_noop("Reading files"))
+def read_upload(run: jobs.Run, upload: int) -> None:
+    if found := _waiting(run, upload):
+        reading.read(found, run)
+
+
+@jobs.handler("import_upload", gettext_noop("Saving poems"))
+def import_upload(run: jobs.Run, upload: int) -> None:
+    if found := _waiting(run, upload):
+        saving.import_upload(found, run)
+
+
+@jobs.handler("copy_sample", gettext_noop("Copying the sample’s poems"))
+def copy_sample(run: jobs.Run, poems: list[int]) -> None:
+    assert run.job.corpus
+    samples.copy_poems(run.job.corpus, poems, run)

@@ -1,0 +1,189 @@
+"""Adding poems: the upload form, the preview of what was found, and the import's report."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, cast
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotator.importing import uploads
+from annotator.importing.forms import OptionsForm, SaveForm
+from annotator.importing.uploads import preview, receiving, staging
+from annotator.models.uploads import Upload, UploadFile
+from annotator.web.access import Request, corpus_view
+from corpora import fetch, jobs
+from corpora.formats import limits
+from corpora.models import Corpus
+from corpora.verse import InputError
+from scoring import versions
+
+_FILES_A_PAGE = 100
+
+
+@csrf_exempt  # only until the upload handler is set: `_upload` checks the token
+@corpus_view
+def upload(request: Request, corpus: Corpus) -> HttpResponse:
+    request.upload_handlers = [receiving.Spool(request)]
+    try:
+        request.POST  # noqa: B018  (reads the body)
+    except TooManyFilesSent:
+        message = _("These are more than %d files. Pack them as a ZIP file.") % receiving.most_files()
+    except RequestDataTooBig:
+        message = _("This is too much text to paste. Save it as a file, and upload that.")
+    else:
+        return _upload(request, corpus)
+    messages.error(request, message)
+    return redirect("upload", corpus.pk)
+
+
+@csrf_protect
+def _upload(request: Request, corpus: Corpus) -> HttpResponse:
+    context: dict[str, Any] = {"corpus": corpus, "public": fetch.CORPORA.values(), "text": request.POST.get("text", "")}
+    if request.method == "POST":
+        try:
+            return redirect(_receive(request, corpus))
+        except InputError as error:
+            context["error"] = error
+    sizes = {"file": limits.FILE_BYTES, "all": limits.UNPACKED_BYTES, "parsed": limits.PARSED_BYTES}
+    context["limits"] = {name: size // limits.MB for name, size in sizes.items()} | {"files": receiving.most_files()}
+    context["limits"]["text"] = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return render(request, "corpora/upload.html", context)
+
+
+def _receive(request: Request, corpus: Corpus) -> Upload:
+    if name := request.POST.get("public"):
+        return uploads.fetch(corpus, name, by=request.user)
+    files, folder = (cast(list[receiving.Part], request.FILES.getlist(field)) for field in ("files", "folder"))
+    if (text := request.POST.get("text", "")).strip():
+        files.append(receiving.Part.of(_("Pasted text"), text.encode(errors="replace")))
+    if not files and not folder:
+        raise InputError(_("Choose files or a folder, or paste a poem."))
+    for part, path in zip(folder, _paths(request.POST.get("paths", "")), strict=False):
+        part.name = path if path.endswith(part.name) else part.name
+    return uploads.receive(corpus, files, folder=folder, by=request.user)
+
+
+def _paths(text: str) -> list[str]:
+    """Django keeps only the last part of a file's name, so the page sends a folder's paths beside it."""
+    try:
+        paths = json.loads(text)
+    except (ValueError, RecursionError):
+        return []
+    return [str(path) for path in paths] if isinstance(paths, list) else []
+
+
+def _numbers(values: Iterable[str]) -> list[int]:
+    return [int(value) for value in values if value.isdecimal() and len(value) < 15]
+
+
+def _find(corpus: Corpus, upload_id: int) -> Upload:
+    return get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
+
+
+@corpus_view
+def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
+    """One address for all its stages: progress, preview, report."""
+    found = _find(corpus, upload_id)
+    context: dict[str, Any] = {"corpus": corpus, "upload": found, "public": fetch.CORPORA.get(found.public_name)}
+    if found.is_busy and found.job:
+        context["no_worker"] = found.job.queue in jobs.idle_queues()
+        return render(request, "corpora/busy.html", context)
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    if found.reports is not None:
+        reports, totals = preview.reports(found)
+        page = Paginator(reports, _FILES_A_PAGE).get_page(request.GET.get("page"))
+        return render(request, "corpora/report.html", context | {"page": page, "totals": totals})
+    context["is_lost"] = found.files.exists() and not staging.folder(found).is_dir()
+    if context["is_lost"] or not found.files.exists() or found.files.filter(is_read=False).exists():
+        return render(request, "corpora/unread.html", context)
+    return _preview(request, found, context)
+
+
+def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpResponse:
+    form = SaveForm(request.POST if request.method == "POST" else None, initial=vars(found))
+    if form.is_valid():
+        _note(request, found, form)
+        uploads.save(found, by=request.user)
+        return redirect(found)
+    files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
+    page = Paginator(files, _FILES_A_PAGE).get_page(request.GET.get("page"))
+    context |= {"form": form, "page": page, "totals": preview.totals(found)}
+    with suppress(InputError):  # a damaged model must not stop an upload
+        context["known_languages"] = versions.active_info().languages
+    if page.paginator.count == 1 and not page[0].error:
+        context["glimpse"] = preview.page_of(page[0], None)[1][:2]
+    return render(request, "corpora/preview.html", context)
+
+
+def _note(request: Request, found: Upload, form: SaveForm) -> None:
+    ticked = set(_numbers(request.POST.getlist("file")))
+    shown = _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
+    uploads.note(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
+
+
+@require_POST
+@corpus_view
+def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
+    found, action = _find(corpus, upload_id), request.POST.get("action")
+    if action == "discard" and found.reports is None:
+        staging.discard(found)
+        messages.success(request, _("The upload is discarded; nothing of it was saved."))
+        return redirect("upload", corpus.pk)
+    if action == "cancel" and found.job:
+        jobs.cancel(found.job)
+    elif action == "read":
+        uploads.read(found, by=request.user)
+    elif request.htmx:
+        # Sent at each change, so that nothing is lost on the way to a file or the next page.
+        (form := SaveForm(request.POST)).full_clean()
+        with suppress(InputError):  # the click that saves it all may have overtaken this
+            _note(request, found, form)
+        return HttpResponse(status=204)
+    return redirect(found)
+
+
+@corpus_view
+def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) -> HttpResponse:
+    found = _find(corpus, upload_id)
+    file = found.files.filter(pk=file_id, is_read=True).exclude(sha256="").first()
+    if not file or found.is_busy:
+        return redirect(found)
+    if "layout" in request.POST:
+        _tick_poems(request, file)
+        return HttpResponse(status=204) if request.htmx else redirect(found)
+    form = OptionsForm(request.POST if request.method == "POST" else None, file)
+    if form.is_valid():
+        said = {name: form.cleaned_data[name] for name in ("author", "year", "annotator", "all_files")}
+        uploads.correct(file, form.options(), by=request.user, **said)
+        return redirect(file)
+    context = {"corpus": corpus, "upload": found, "file": file, "form": form, "noted": "noted" in request.GET}
+    if not file.error:
+        context["page"], context["poems"] = preview.page_of(
+            file, request.GET.get("page"), only_noted="noted" in request.GET
+        )
+    return render(request, "corpora/preview_file.html", context)
+
+
+def _tick_poems(request: Request, file: UploadFile) -> None:
+    """The form names each poem that it showed, and each of its stanzas, whether ticked or not."""
+    post = request.POST
+    ticked = set(_numbers(post.getlist("poem")))
+    unticked = {
+        index: {*_numbers(post.getlist(f"shown-{index}"))} - {*_numbers(post.getlist(f"stanza-{index}"))}
+        if index in ticked
+        else None
+        for index in _numbers(post.getlist("shown"))
+    }
+    uploads.tick_poems(file, unticked, layout=post["layout"])

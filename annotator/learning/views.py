@@ -1,0 +1,94 @@
+"""The Models page: fine-tune, compare, promote, roll back."""
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator.learning import choosing, training
+from annotator.models.releases import Release
+from annotator.releases.forms import FineTuneForm
+from annotator.releases.views import attachment
+from annotator.web.access import Request, curator_only
+from corpora import jobs
+from corpora.models import Job
+from scoring import versions
+from scoring.models import ModelVersion
+
+
+def _releases() -> list[tuple[int, str]]:
+    found = Release.objects.filter(corpus__deleted_at=None).order_by("-pk").values_list("pk", "corpus__name", "number")
+    label = _("%(corpus)s, release %(number)s")
+    return [(pk, label % {"corpus": corpus, "number": number}) for pk, corpus, number in found]
+
+
+def _jobs() -> QuerySet[Job]:
+    return Job.objects.filter(kind=training.JOB, corpus__deleted_at=None).select_related("corpus").order_by("pk")
+
+
+def _progress() -> dict[str, object]:
+    running, last = list(_jobs().filter(state__in=Job.OPEN)), _jobs().last()
+    return {
+        "running": running,
+        "failed": last if last and last.state == Job.State.FAILED else None,
+        "no_worker": bool(running) and jobs.TRAINING_QUEUE in jobs.idle_queues(),
+    }
+
+
+def _page(request: Request, form: FineTuneForm) -> HttpResponse:
+    return render(request, "releases/models.html", {"form": form, "choices": choosing.choices(), **_progress()})
+
+
+@curator_only
+def models(request: Request) -> HttpResponse:
+    return _page(request, FineTuneForm(releases=_releases()))
+
+
+@curator_only
+def fine_tuning_progress(request: Request) -> HttpResponse:
+    """Polled while a job is open. The page reloads when one has ended."""
+    context = _progress()
+    response = render(request, "releases/fine_tuning.html", context)
+    if request.GET.get("jobs") != str(_jobs().filter(state__in=Job.OPEN).count()):
+        response["HX-Refresh"] = "true"
+    return response
+
+
+@require_POST
+@curator_only
+def fine_tune(request: Request) -> HttpResponse:
+    form = FineTuneForm(request.POST, releases=_releases())
+    if not form.is_valid():
+        return _page(request, form)
+    release = get_object_or_404(Release, pk=form.cleaned_data.pop("release"))
+    training.start(release, training.Trial(**form.cleaned_data), by=request.user)
+    return redirect("models")
+
+
+@require_POST
+@curator_only
+def cancel_fine_tuning(request: Request, job_id: int) -> HttpResponse:
+    jobs.cancel(get_object_or_404(_jobs(), pk=job_id))
+    return redirect("models")
+
+
+def _model(model_id: int | None) -> ModelVersion | None:
+    return None if model_id is None else get_object_or_404(ModelVersion, pk=model_id)
+
+
+@require_POST
+@curator_only
+def use_model(request: Request, model_id: int | None = None) -> HttpResponse:
+    choosing.use(_model(model_id), by=request.user)
+    messages.success(request, _("The model is in use. Suggestions and open flags are being worked out again."))
+    return redirect("models")
+
+
+@curator_only
+def download_model(request: Request, model_id: int | None = None) -> StreamingHttpResponse:
+    model = _model(model_id)
+    name = f"abbacus-{versions.info_of(model).version}.safetensors"
+    data = versions.path_of(model).read_bytes()
+    return attachment(name, [data], size=len(data))

@@ -1,0 +1,1 @@
+"""The library: corpus and poem pages, search, editing of poems, and samples."""

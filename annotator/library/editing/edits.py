@@ -1,0 +1,130 @@
+"""Storing an edit, and undoing it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotator import annotations, signals
+from annotator.library.editing import carrying, changes
+from annotator.library.editing.drafts import Draft, Stanza
+from annotator.library.editing.projection import Shift
+from annotator.models import User
+from annotator.models.uploads import TextEdit
+from corpora import jobs, texts
+from corpora.models import Poem, Unit
+from corpora.verse import InputError
+from scoring.models import Suggestion
+
+
+class Stale(InputError):
+    """The poem has changed since the curator looked at it."""
+
+
+@contextmanager
+def changing(poem: Poem, version: int) -> Iterator[texts.Text]:
+    """A transaction in which the poem, as it is now, and its units are ours alone."""
+    with transaction.atomic():
+        if not Poem.objects.filter(pk=poem.pk, version=version).update(version=version + 1):
+            raise Stale(_("The poem was changed meanwhile, so this was not saved. Here it is as it stands now."))
+        poem.refresh_from_db()
+        annotations.lock(Unit.with_hidden.filter(poem=poem).values_list("pk", flat=True))
+        yield texts.load([poem])[0]
+
+
+def suggest_again(poem: Poem) -> None:
+    """A stanza's suggestion also depends on the other stanzas, so all are made anew."""
+    Suggestion.objects.filter(unit__poem=poem).delete()
+    for assonance in {False, poem.corpus.campaigns.filter(assonance=True).exists()}:
+        jobs.enqueue("suggest", corpus=poem.corpus, first=poem.pk, last=poem.pk, assonance=assonance)
+
+
+def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = None) -> TextEdit:
+    with changing(poem, version) as text:
+        old = [Stanza.of(unit) for unit in text.stanzas]
+        draft = Draft([Stanza.of(unit) for unit in text.stanzas], poem.next_line_id, poem.language)
+        line = changes.apply(draft, change)
+        if draft.stanzas == old:
+            raise InputError(_("Nothing was changed."))
+        poem.next_line_id = draft.next_line_id
+        shift, touched = _store(text, draft)
+        before = carrying.snapshot(touched)
+        outcome = carrying.Carrier(shift, touched, by).carry()
+        now = {stanza.pk: stanza for stanza in draft.stanzas}
+        record = TextEdit.objects.create(
+            poem=poem,
+            by=by,
+            action=change.action,
+            line=line,
+            before={"stanzas": [s.pk if now.get(s.pk) == s else asdict(s) for s in old], "work": before},
+            after={"units": [unit.pk for unit in touched], "work": carrying.snapshot(touched)},
+            outcome=outcome,
+        )
+        _announce(poem)
+    return record
+
+
+def last_edit(poem: Poem) -> TextEdit | None:
+    """The one that `undo` takes back."""
+    return poem.edits.filter(undone=False).order_by("pk").last()
+
+
+def undo(poem: Poem, *, version: int, by: User | None = None) -> dict[str, int]:
+    """Take back the last edit. Work that nobody has changed since is as it was before; newer work is carried over."""
+    with changing(poem, version) as text:
+        if not (record := last_edit(poem)):
+            raise InputError(_("There is no edit to undo."))
+        now = {unit.pk: unit for unit in text.stanzas}
+        stanzas = [Stanza.of(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
+        same = list(Unit.with_hidden.filter(pk__in=record.after["units"]))
+        restored = carrying.unchanged_since(record.before["work"], record.after["work"], same)
+        shift, touched = _store(text, Draft(stanzas, poem.next_line_id, poem.language))
+        outcome = carrying.Carrier(shift, touched, by, restored).carry()
+        record.undone = True
+        record.save(update_fields=["undone"])
+        _announce(poem)
+    return outcome
+
+
+def _store(text: texts.Text, draft: Draft) -> tuple[Shift, list[Unit]]:
+    """Make the poem what the draft says. Returns the units whose lines changed, or that came or went."""
+    old = {unit.pk: unit.lines for unit in text.units}
+    units = {unit.pk: unit for unit in (*text.stanzas, *Unit.with_hidden.filter(poem=text.poem, retired=True))}
+    kept = [units[stanza.pk] if stanza.pk else Unit(poem=text.poem, revision=0) for stanza in draft.stanzas]
+    touched = [unit for n, unit in enumerate(kept) if _store_stanza(unit, draft.stanzas[n], n)]
+    for unit in set(text.stanzas) - set(kept):
+        unit.retired = True
+        unit.save(update_fields=["retired"])
+        touched.append(unit)
+    text.stanzas = kept
+    lines = texts.whole_lines(kept)
+    if text.whole and text.whole.lines != lines:
+        text.whole.lines, text.whole.revision = lines, text.whole.revision + 1
+        text.whole.save(update_fields=["lines", "revision"])
+        touched.append(text.whole)
+    _store_poem(text)
+    return Shift(old, {line["id"]: line for line in lines}, draft.heirs), touched
+
+
+def _store_stanza(unit: Unit, stanza: Stanza, position: int) -> bool:
+    is_new_text = unit.retired or unit.lines != stanza.lines
+    if is_new_text or unit.position != position or Stanza.of(unit) != stanza:
+        unit.lines, unit.source_scheme = stanza.lines, stanza.source_scheme
+        unit.problems, unit.repairs = stanza.problems, stanza.repairs
+        unit.position, unit.retired, unit.revision = position, False, unit.revision + is_new_text
+        unit.save()
+    return is_new_text
+
+
+def _store_poem(text: texts.Text) -> None:
+    text.poem.first_fingerprint = text.poem.first_fingerprint or text.poem.fingerprint
+    texts.summarise(text)
+    text.poem.save()
+    texts.index(text)
+
+
+def _announce(poem: Poem) -> None:
+    signals.text_changed.send(Poem, poem=poem)
+    suggest_again(poem)

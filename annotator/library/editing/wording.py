@@ -1,0 +1,31 @@
+"""Edits and repairs in words."""
+
+from collections.abc import Mapping
+
+from django.utils.translation import gettext as _
+
+from annotator.library.editing.changes import ACTIONS, BY_CURATOR
+from corpora.verse.repair import REPAIRS
+
+
+def outcome(counts: Mapping[str, int]) -> str:
+    """What became of the annotations and the gold."""
+    sentences = {
+        "carried": _("Annotations carried over: %d."),
+        "restored": _("Annotations that are as they were before: %d."),
+        "returned": _("Annotations sent back to their students for another look: %d."),
+        "labels_returned": _("Source labels that do not count until you confirm them: %d."),
+        "dropped": _("Annotations that no longer count, since their stanza is gone: %d."),
+        "gold_carried": _("Gold schemes carried over: %d."),
+        "gold_restored": _("Gold schemes that are as they were before: %d."),
+        "gold_withdrawn": _("Gold schemes withdrawn: %d."),
+        "gold_rechecked": _("Gold schemes that wait for a new check: %d."),
+    }
+    said = [sentence % counts[name] for name, sentence in sentences.items() if counts.get(name)]
+    return " ".join(said) or _("No annotation that counts and no gold was touched.")
+
+
+def repair(code: str) -> str:
+    if code.startswith(BY_CURATOR) and (action := ACTIONS.get(code.removeprefix(BY_CURATOR))):
+        return _("%s by a curator") % action
+    return _(REPAIRS[code]) if code in REPAIRS else code

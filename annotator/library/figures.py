@@ -1,0 +1,111 @@
+"""Table 1 and the timeline of a stored corpus. The database adds up, so that no poem is loaded."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+
+from annotator.library import finding
+from annotator.models import Annotation, Gold
+from corpora import statistics
+from corpora.models import Corpus, Scope, Unit
+from corpora.slots import Slot
+
+_NOTED = ("unusable", "broken", "problem", "repaired", "duplicate")
+
+
+class Pairs(NamedTuple):
+    stanzas: int
+    rhymes: int
+    assonances: int
+
+
+class Bar(NamedTuple):
+    slot: Slot
+    poems: int
+    stanzas: int
+    authors: int
+    percent: int
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Pairs come from a stanza's gold or else from its first source label. `noted` counts poems by state."""
+
+    table: statistics.Table
+    from_gold: Pairs
+    from_sources: Pairs
+    timeline: list[Bar]
+    noted: dict[str, int]
+
+
+def of(corpus: Corpus) -> Figures:
+    sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
+    rows: list[Any] = list(corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by())
+    groups, sizes = [statistics.Summary(*row[:-1]) for row in rows], [row[-1] for row in rows]
+    gold, sources = _pairs(corpus, Gold.objects.all()), _pairs(corpus, _source_labels())
+    both = Pairs(*map(sum, zip(gold, sources, strict=True)))
+    table = replace(
+        _table(groups, sizes), labelled_stanzas=both.stanzas, rhyme_pairs=both.rhymes, assonance_pairs=both.assonances
+    )
+    noted = corpus.poems.aggregate(**{state: Count("pk", filter=finding.in_state(corpus, state)) for state in _NOTED})
+    return Figures(table, gold, sources, _timeline(groups, sizes), noted)
+
+
+def _table(groups: list[statistics.Summary], sizes: list[int]) -> statistics.Table:
+    """Each summary stands for all poems of one author and year, so poems are counted here."""
+    authors = Counter[str | None]()
+    for group, size in zip(groups, sizes, strict=True):
+        authors[statistics.author_name(group.author)] += size
+    unnamed = authors.pop(None, 0)
+    return replace(
+        statistics.table(groups),
+        poems=sum(sizes),
+        mean_poems_per_author=fmean(authors.values()) if authors else None,
+        median_poems_per_author=median(authors.values()) if authors else None,
+        poems_without_author=unnamed,
+        poems_without_year=sum(size for group, size in zip(groups, sizes, strict=True) if group.year is None),
+    )
+
+
+def _timeline(groups: list[statistics.Summary], sizes: list[int]) -> list[Bar]:
+    years = Counter[int]()
+    for group, size in zip(groups, sizes, strict=True):
+        if group.year is not None:
+            years[group.year] += size
+    rows = statistics.timeline(groups)
+    most = max((row.table.stanzas for row in rows), default=1)
+    return [
+        Bar(
+            slot,
+            sum(size for year, size in years.items() if slot.start <= year <= slot.end),
+            table.stanzas,
+            table.authors,
+            -(-100 * table.stanzas // most),
+        )
+        for slot, table in rows
+    ]
+
+
+def _source_labels() -> QuerySet[Annotation]:
+    labels = Annotation.objects.filter(campaign=None, state=Annotation.State.SUBMITTED)
+    earlier = labels.filter(unit=OuterRef("unit"), pk__lt=OuterRef("pk"))
+    return labels.filter(~Exists(earlier), ~Exists(Gold.objects.filter(unit=OuterRef("unit"))))
+
+
+def _pairs(corpus: Corpus, schemes: QuerySet[Any]) -> Pairs:
+    counts = [(n, n * rhymes, n * assonances) for n, (rhymes, assonances) in _counted(corpus, schemes)]
+    return Pairs(*(sum(column) for column in zip((0, 0, 0), *counts, strict=True)))
+
+
+def _counted(corpus: Corpus, schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:
+    # Not a join, which would go through all stanzas of a large corpus to find the few that have a scheme.
+    stanza = Unit.objects.filter(pk=OuterRef("unit"), scope=Scope.STANZA, poem__corpus=corpus)
+    whole, broken = (schemes.filter(Exists(stanza.filter(poem__has_broken_line=flag))) for flag in (False, True))
+    for scheme, stanzas in whole.values_list("scheme").annotate(n=Count("*")).order_by():
+        yield stanzas, statistics.count_pairs(scheme)
+    for scheme, lines in broken.values_list("scheme", "unit__lines"):
+        yield 1, statistics.count_pairs(scheme, broken=(n for n, line in enumerate(lines) if line.get("broken")))

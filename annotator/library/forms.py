@@ -1,0 +1,123 @@
+"""Forms for corpora, their poems and their samples."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from annotator.library import finding
+from corpora import sampling
+from corpora.formats.decoding import tidy
+from corpora.models import Corpus, Source
+from corpora.verse import InputError, Scheme, language, notation
+
+
+def year_field(label: Any, *, required: bool = False, help_text: Any = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=-9999, max_value=9999, required=required, help_text=help_text)
+
+
+class LineField(forms.CharField):
+    """One line of text, tidied as the readers do it."""
+
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class LanguageField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        name = super().to_python(value)
+        if name and not language.normalise(name):
+            raise forms.ValidationError(_("Use a language code such as de, en or fr."))
+        return language.normalise(name) or ""
+
+
+class CorpusForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=200, widget=forms.TextInput({"autofocus": True}))
+    description = forms.CharField(
+        label=_("Description"), required=False, max_length=10_000, widget=forms.Textarea({"rows": 3})
+    )
+
+    def __init__(self, data: Any = None, *, corpus: Corpus | None = None, **options: Any) -> None:
+        super().__init__(data, **{"initial": vars(corpus) if corpus else None, **options})
+        self.corpus = corpus
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if Corpus.objects.filter(name=name).exclude(pk=self.corpus.pk if self.corpus else 0).exists():
+            raise forms.ValidationError(_("There is a corpus of this name already."))
+        return name
+
+
+class TermsForm(forms.Form):
+    licence = forms.CharField(label=_("Licence"), required=False, max_length=5000)
+    label_origin = forms.CharField(
+        label=_("Where the labels came from"),
+        required=False,
+        max_length=5000,
+        help_text=_("Who made the rhyme schemes, and how. Exports repeat this as their credit."),
+    )
+
+    @classmethod
+    def of(cls, source: Source, data: Any = None) -> "TermsForm":
+        return cls(data, initial=vars(source))
+
+
+class MetadataForm(forms.Form):
+    title = LineField(label=_("Title"), required=False, max_length=5000)
+    author = LineField(label=_("Author"), required=False, max_length=5000)
+    year = year_field(_("Year"))
+    language = LanguageField(
+        label=_("Language"),
+        required=False,
+        max_length=35,
+        help_text=_("A code such as de, en or fr. After a change, the model looks at the poem again."),
+    )
+
+
+class SearchForm(forms.Form):
+    word = LineField(label=_("Word"), required=False, max_length=200, widget=forms.SearchInput)
+    at_end = forms.BooleanField(label=_("End words only"), required=False)
+    author = LineField(label=_("Author"), required=False, max_length=200)
+    first_year = year_field(_("From year"))
+    last_year = year_field(_("To year"))
+    scheme = forms.CharField(
+        label=_("Scheme"), required=False, max_length=1000, widget=forms.TextInput({"autocapitalize": "none"})
+    )
+    state = forms.ChoiceField(label=_("State"), required=False, choices={"": _("Any"), **finding.STATES})
+    order = forms.ChoiceField(label=_("Order"), required=False, choices=finding.ORDERS)
+    source = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+
+    def clean_scheme(self) -> Scheme | None:
+        letters = self.cleaned_data["scheme"]
+        try:
+            return notation.parse_search(letters) if letters else None
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+def _count(label: Any, least: int = 1, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=1_000_000, **options)
+
+
+class SampleForm(forms.Form):
+    first_year = year_field(_("From year"), required=True)
+    last_year = year_field(_("To year"), required=True)
+    slot_years = _count(_("Years a slot"))
+    stanzas = _count(_("Stanzas a slot"))
+    tolerance = forms.FloatField(label=_("Tolerance in %"), min_value=0, max_value=99)
+    max_lines = _count(_("Longest stanza"))
+    min_per_author = _count(_("Floor per author"), 0)
+    max_per_author = _count(_("Cap per author"), required=False)
+    seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**32)
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        """What is not given is as in the paper."""
+        super().__init__(asdict(sampling.Rules()) | {"seed": 0} | data)
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.rules = sampling.Rules(**{name: v for name, v in self.cleaned_data.items() if name != "seed"})
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from error

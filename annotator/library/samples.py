@@ -1,0 +1,94 @@
+"""Drawing a sample from a stored corpus, and saving it as a corpus of its own."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+
+from annotator import annotations, signals, suggesting
+from annotator.importing import labels
+from annotator.models import Basis, Gold, User
+from corpora import jobs, sampling, texts
+from corpora.models import Corpus, Poem, Unit
+
+_BATCH = 200
+_Row = TypeVar("_Row", bound=Model)
+
+
+def draw(corpus: Corpus, rules: sampling.Rules, seed: int) -> sampling.Sample:
+    """Its keys are poems' ids."""
+    facts = "pk", "author", "year", "stanza_count", "longest_stanza", "has_broken_line", "fingerprint"
+    return sampling.draw(map(sampling.Candidate._make, corpus.poems.values_list(*facts)), rules=rules, seed=seed)
+
+
+@transaction.atomic
+def save(
+    corpus: Corpus, poem_ids: Sequence[int], *, name: str, rules: sampling.Rules, seed: int, by: User | None = None
+) -> Corpus:
+    """Make the new corpus, and have a job copy the poems into it."""
+    sample = Corpus.objects.create(name=name, sample_of=corpus, sample_rules=asdict(rules) | {"seed": seed})
+    jobs.enqueue("copy_sample", corpus=sample, by=by, poems=list(poem_ids))
+    return sample
+
+
+def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
+    """All of them or none, with their source files' labels."""
+    copies = Poem.with_hidden.filter(corpus=sample, origin__isnull=False)
+    if copies.filter(visible=True).exists():
+        return
+    try:
+        _drop_hidden(sample)
+        for start in range(0, len(poem_ids), _BATCH):
+            run.progress(start, len(poem_ids))
+            with transaction.atomic():
+                run.confirm()
+                _copy(sample, poem_ids[start : start + _BATCH])
+        with transaction.atomic():
+            run.confirm()
+            if copies.update(visible=True) != len(poem_ids):
+                raise RuntimeError("An earlier attempt cleared up while this one was copying.")
+            signals.poems_added.send(Corpus, corpus=sample)
+            suggesting.request_suggestions(sample)
+    except BaseException:
+        _drop_hidden(sample)
+        raise
+
+
+def _drop_hidden(sample: Corpus) -> None:
+    hidden = Poem.with_hidden.filter(corpus=sample, origin__isnull=False, visible=False)
+    while ids := list(hidden.values_list("pk", flat=True)[:_BATCH]):
+        Poem.with_hidden.filter(pk__in=ids).delete()
+
+
+def _copy(sample: Corpus, ids: Sequence[int]) -> None:
+    # Locked, so that no edit falls between reading the lines and reading their labels.
+    poems = Poem.objects.select_for_update(no_key=True).in_bulk(ids)
+    originals = texts.load(poems[pk] for pk in ids)
+    copies = [_copy_text(text, sample) for text in originals]
+    texts.save(copies)
+    twins = {
+        old.pk: new
+        for original, copy in zip(originals, copies, strict=True)
+        for old, new in zip(original.units, copy.units, strict=True)
+    }
+    gold = dict(Gold.objects.filter(unit__poem__in=ids, basis=Basis.IMPORTED).values_list("unit", "scheme"))
+    found = annotations.counting().filter(unit__poem__in=ids, campaign=None).select_related("annotator")
+    labels.store(
+        [
+            labels.SourceLabel(twins[a.unit_id], a.scheme, a.annotator, gold.get(a.unit_id) == a.scheme)
+            for a in found.order_by("pk")
+        ]
+    )
+
+
+def _copy_text(text: texts.Text, sample: Corpus) -> texts.Text:
+    own = {"corpus_id": sample.pk, "origin_id": text.poem.pk, "duplicate_of_id": None, "visible": False, "version": 0}
+    stanzas: list[Unit] = [_unsaved(unit, revision=1) for unit in text.stanzas]
+    return texts.Text(_unsaved(text.poem, **own), stanzas, text.whole and _unsaved(text.whole, revision=1))
+
+
+def _unsaved(row: _Row, **changes: object) -> _Row:
+    values = {field.attname: getattr(row, field.attname) for field in row._meta.fields if not field.primary_key}
+    return type(row)(**values | changes)

@@ -1,0 +1,29 @@
+from django.urls import path
+
+from annotator.importing import views
+from annotator.library.views import corpora, poems, samples
+
+_CORPUS = "corpora/<int:corpus_id>/"
+_UPLOAD = f"{_CORPUS}uploads/<int:upload_id>/"
+
+urlpatterns = [
+    path("corpora/new/", corpora.new_corpus, name="new_corpus"),
+    path("corpora/deleted/", corpora.deleted, name="deleted_corpora"),
+    path(_CORPUS, corpora.overview, name="corpus"),
+    path(f"{_CORPUS}rename/", corpora.rename, name="rename_corpus"),
+    path(f"{_CORPUS}delete/", corpora.delete, name="delete_corpus"),
+    path(f"{_CORPUS}restore/", corpora.restore, name="restore_corpus"),
+    path(f"{_CORPUS}sources/<int:source_id>/", corpora.source, name="source"),
+    path(f"{_CORPUS}sources/<int:source_id>/download/", corpora.download_source, name="download_source"),
+    path(f"{_CORPUS}sample/", samples.sample, name="sample"),
+    path(f"{_CORPUS}upload/", views.upload, name="upload"),
+    path(_UPLOAD, views.show, name="preview"),
+    path(f"{_UPLOAD}change/", views.act, name="change_upload"),
+    path(f"{_UPLOAD}files/<int:file_id>/", views.show_file, name="preview_file"),
+    path(f"{_CORPUS}poems/", poems.poems, name="poems"),
+    path("poems/<int:poem_id>/", poems.poem, name="poem"),
+    path("poems/<int:poem_id>/details/", poems.metadata, name="poem_metadata"),
+    path("poems/<int:poem_id>/edit/", poems.edit, name="edit_poem"),
+    path("poems/<int:poem_id>/source-scheme/", poems.take_scheme, name="take_source_scheme"),
+    path("poems/<int:poem_id>/not-duplicate/", poems.keep_duplicate, name="keep_duplicate"),
+]

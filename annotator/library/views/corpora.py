@@ -1,0 +1,110 @@
+"""A corpus as a whole: making, looking at, renaming and deleting it, and its source files."""
+
+from pathlib import PurePosixPath
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q, QuerySet
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator import annotations
+from annotator.library import deletion, figures, finding
+from annotator.library.forms import CorpusForm, TermsForm
+from annotator.web.access import Request, corpus_view, curator_only
+from corpora import store
+from corpora.models import Corpus, Job, Source
+from corpora.verse import InputError
+
+
+@curator_only
+def new_corpus(request: Request) -> HttpResponse:
+    form = CorpusForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        corpus, _is_new = Corpus.objects.get_or_create(name=form.cleaned_data["name"], defaults=form.cleaned_data)
+        return redirect("upload", corpus.pk)
+    return render(request, "corpora/new.html", {"form": form})
+
+
+def _sources(corpus: Corpus) -> QuerySet[Source]:
+    """A sample's poems point to the files of the corpus that they were drawn from."""
+    drawn = Q(pk__in=corpus.poems.values("source")) if corpus.sample_of_id else Q()
+    return Source.objects.filter(Q(corpus=corpus) | drawn, ready=True).defer("options").order_by("pk")
+
+
+@corpus_view
+def overview(request: Request, corpus: Corpus) -> HttpResponse:
+    found = figures.of(corpus)
+    page = Paginator(_sources(corpus), 25).get_page(request.GET.get("page"))
+    counts = dict(corpus.poems.filter(source__in=list(page)).values_list("source").annotate(n=Count("*")).order_by())
+    context = {
+        "corpus": corpus,
+        "figures": found,
+        "noted": [(state, finding.STATES[state], poems) for state, poems in found.noted.items() if poems],
+        "page": page,
+        "sources": [(source, counts.get(source.pk, 0)) for source in page],
+        "uploads": corpus.uploads.filter(reports__isnull=True).select_related("job").order_by("pk"),
+        "reports": corpus.uploads.filter(reports__isnull=False).only("touched_at", "corpus").order_by("-pk")[:5],
+        "samples": corpus.samples.order_by("pk"),
+        "has_campaign": corpus.campaigns.exists(),
+        "has_answers": bool(found.table.labelled_stanzas)
+        or corpus.campaigns.filter(annotations__isnull=False).exists(),
+        "is_filling": corpus.jobs.filter(kind="copy_sample", state__in=Job.OPEN).exists(),
+    }
+    return render(request, "corpora/overview.html", context)
+
+
+@corpus_view
+def rename(request: Request, corpus: Corpus) -> HttpResponse:
+    form = CorpusForm(request.POST if request.method == "POST" else None, corpus=corpus)
+    if form.is_valid():
+        Corpus.objects.filter(pk=corpus.pk).update(**form.cleaned_data)
+        return redirect(corpus)
+    return render(request, "corpora/rename.html", {"corpus": corpus, "form": form})
+
+
+@corpus_view
+def delete(request: Request, corpus: Corpus) -> HttpResponse:
+    if request.method == "POST":
+        deletion.delete_corpus(corpus)
+        messages.success(request, _("“%s” is deleted. You can bring it back here.") % corpus.name)
+        return redirect("deleted_corpora")
+    answers = annotations.counting().filter(campaign__corpus=corpus).count()
+    counts = {"poems": corpus.poems.count(), "campaigns": corpus.campaigns.count(), "answers": answers}
+    return render(request, "corpora/delete.html", {"corpus": corpus, **counts})
+
+
+@curator_only
+def deleted(request: Request) -> HttpResponse:
+    found = Corpus.with_deleted.exclude(deleted_at=None).order_by("-deleted_at")
+    return render(request, "corpora/deleted.html", {"corpora": found})
+
+
+@require_POST
+@curator_only
+def restore(request: Request, corpus_id: int) -> HttpResponse:
+    corpus = get_object_or_404(Corpus.with_deleted, pk=corpus_id)
+    deletion.restore_corpus(corpus)
+    messages.success(request, _("“%s” is back.") % corpus.name)
+    return redirect(corpus)
+
+
+@corpus_view
+def source(request: Request, corpus: Corpus, source_id: int) -> HttpResponse:
+    found = get_object_or_404(_sources(corpus), pk=source_id)
+    form = TermsForm.of(found, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        Source.objects.filter(pk=found.pk).update(**form.cleaned_data)
+        return redirect(corpus)
+    return render(request, "corpora/source.html", {"corpus": corpus, "source": found, "form": form})
+
+
+@corpus_view
+def download_source(request: Request, corpus: Corpus, source_id: int) -> FileResponse:
+    found = get_object_or_404(_sources(corpus), pk=source_id)
+    if not (path := store.path(found.sha256)).is_file():
+        raise InputError(_("The stored copy of %s is missing. Restore it from a backup.") % found.name)
+    name = PurePosixPath(found.name).name
+    return FileResponse(path.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream")

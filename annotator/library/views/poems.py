@@ -1,0 +1,139 @@
+"""Finding a poem, looking at it, and changing it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator.library import editing, finding
+from annotator.library import poem_page as shown
+from annotator.library.editing import wording
+from annotator.library.forms import MetadataForm, SearchForm
+from annotator.web.access import Request, View, corpus_view, curator_only
+from corpora import texts
+from corpora.models import Corpus, Poem
+from corpora.verse import InputError
+
+_POEMS_A_PAGE = 50
+
+
+def poem_view(view: Callable[[Request, Poem], HttpResponseBase]) -> View:
+    @curator_only
+    @wraps(view)
+    def guarded(request: Request, poem_id: int) -> HttpResponseBase:
+        poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
+        return view(request, get_object_or_404(poems, pk=poem_id))
+
+    return guarded
+
+
+@corpus_view
+def poems(request: Request, corpus: Corpus) -> HttpResponse:
+    form = SearchForm(request.GET)
+    context: dict[str, Any] = {"corpus": corpus, "form": form}
+    if form.is_valid():
+        query = finding.Query(**form.cleaned_data)
+        page = Paginator(finding.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
+        context |= {"page": page, "hits": finding.hits(list(page), query), "filtered": query != finding.Query()}
+    return render(request, "corpora/poems.html", context)
+
+
+def _about(text: texts.Text) -> dict[str, Any]:
+    return {"corpus": text.poem.corpus, "poem": text.poem, "offers": editing.offers(text)}
+
+
+@poem_view
+def poem(request: Request, poem: Poem) -> HttpResponse:
+    text = texts.load([poem])[0]
+    page = shown.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
+    related: dict[str, Any] = {"neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    related |= {"page": page, "units": shown.describe(page[0])}
+    return render(request, "corpora/poem.html", _about(text) | related)
+
+
+def _number(request: Request, name: str) -> int:
+    value = request.POST.get(name, "0")
+    if not value.isdecimal() or len(value) > 9:
+        raise InputError(_("The form was not sent whole. Please load the page again."))
+    return int(value)
+
+
+@poem_view
+def metadata(request: Request, poem: Poem) -> HttpResponse:
+    form = MetadataForm(request.POST if request.method == "POST" else None, initial=vars(poem))
+    if form.is_valid():
+        try:
+            editing.set_metadata(poem, version=_number(request, "version"), **form.cleaned_data)
+        except editing.Stale as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect(poem)
+    return render(request, "corpora/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
+
+
+@poem_view
+def edit(request: Request, poem: Poem) -> HttpResponse:
+    text = texts.load([poem])[0]
+    if request.method == "POST":
+        return _edit_and_return(request, text)
+    edits = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
+    context = {
+        "stanzas": text.stanzas,
+        "whole": text.whole,
+        "chosen": request.GET.get("line", ""),
+        "edits": edits[:30],
+        "last_edit": edits.filter(undone=False).first(),
+    }
+    return render(request, "corpora/edit.html", _about(text) | context)
+
+
+def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
+    """Lead back to the place of the edit, whose line may be gone."""
+    poem, line = before.poem, _number(request, "line")
+    ids = [pk for unit in before.stanzas for pk in unit.line_ids]
+    try:
+        said = _edit(request, poem)
+    except InputError as error:
+        said = ""
+        messages.error(request, str(error))
+    after = texts.load([poem])[0]
+    if said:
+        offer = _("A source’s scheme fits now; confirm it below its stanza.") if editing.offers(after) else ""
+        messages.success(request, f"{said} {offer}")
+    now = [pk for unit in after.stanzas for pk in unit.line_ids]
+    near = now[min(ids.index(line), len(now) - 1)] if line in ids and line not in now else line
+    return redirect(reverse("edit_poem", args=[poem.pk]) + (f"#line-{near}" if "line" in request.POST else ""))
+
+
+def _edit(request: Request, poem: Poem) -> str:
+    post, version = request.POST, _number(request, "version")
+    if post.get("action") == "undo":
+        return f"{_('The edit is undone.')} {wording.outcome(editing.undo(poem, version=version, by=request.user))}"
+    said = post.get("text", ""), post.get("end_word", ""), _number(request, "at")
+    change = editing.Change(post.get("action", ""), _number(request, "line"), *said)
+    done = editing.edit(poem, change, version=version, by=request.user)
+    return f"{editing.ACTIONS[done.action]}. {wording.outcome(done.outcome)}"
+
+
+@require_POST
+@poem_view
+def take_scheme(request: Request, poem: Poem) -> HttpResponse:
+    unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
+    editing.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
+    messages.success(request, _("The scheme now counts as the source’s annotation."))
+    page = reverse("edit_poem" if request.POST.get("editing") else "poem", args=[poem.pk])
+    return redirect(f"{page}#unit-{unit_id}")
+
+
+@require_POST
+@poem_view
+def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
+    editing.keep_duplicate(poem, version=_number(request, "version"))
+    return redirect(poem)

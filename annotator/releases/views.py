@@ -1,0 +1,138 @@
+"""The Gold page, releases, and their downloads."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator.gold import reading
+from annotator.releases import answers, archive, exports, making, progress, sources
+from annotator.releases.forms import DownloadForm, FineTuneForm, ReleaseForm
+from annotator.web import streams
+from annotator.web.access import Request, corpus_view
+from corpora.models import Corpus, Job
+from corpora.verse import InputError
+
+_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".xml": "application/tei+xml",
+    ".jsonl": "application/jsonl",
+    ".pgold": "text/plain; charset=utf-8",
+    ".zip": "application/zip",
+    ".svg": "image/svg+xml",
+}
+
+
+def attachment(name: str, blocks: Iterable[bytes], *, size: int | None = None) -> StreamingHttpResponse:
+    kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+    length = {} if size is None else {"Content-Length": str(size)}
+    headers = {"Content-Disposition": content_disposition_header(True, name) or "", **length}
+    return StreamingHttpResponse(blocks, content_type=kind, headers=headers)
+
+
+@corpus_view
+def gold(request: Request, corpus: Corpus) -> HttpResponse:
+    return _gold_page(request, corpus, None)
+
+
+def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> HttpResponse:
+    # Asked first, so that a release which is finished meanwhile is either listed or waited for.
+    job = corpus.jobs.filter(kind=making.JOB).order_by("pk").last()
+    releases = list(corpus.releases.defer("files").order_by("-number"))
+    last = {key: releases[0].card[key] for key in ("creators", "licence")} if releases else {}
+    context = {
+        "corpus": corpus,
+        "progress": progress.of(corpus),
+        "releases": releases,
+        "making": job is not None and job.state in Job.OPEN,
+        "failed": job if job and job.state == Job.State.FAILED else None,
+        "has_tei_files": sources.with_gold(corpus).exists(),
+        "has_campaign": corpus.campaigns.exists(),
+        "download_form": DownloadForm(),
+        "release_form": form or ReleaseForm(initial=last),
+    }
+    return render(request, "releases/gold.html", context)
+
+
+@require_POST
+@corpus_view
+def new_release(request: Request, corpus: Corpus) -> HttpResponse:
+    form = ReleaseForm(request.POST)
+    if not form.is_valid():
+        return _gold_page(request, corpus, form)
+    making.start(corpus, making.Details(**form.cleaned_data), by=request.user)
+    return redirect(reverse("gold", args=[corpus.pk]) + "#made")
+
+
+def _options(request: Request) -> exports.Options:
+    form = DownloadForm(request.GET)
+    if not form.is_valid():
+        field = next(field for field in form if field.errors)
+        raise InputError(f"{field.label}: {field.errors[0]}")
+    return form.options()
+
+
+def _export(request: Request, edition: exports.Edition, name: str) -> StreamingHttpResponse:
+    """The query's `to` names the format; by default, pairs."""
+    to, options = request.GET.get("to", "pairs"), _options(request)
+    if to not in exports.SUFFIXES:
+        raise Http404
+    if options.bases and next(reading.only(edition.poems(), options.bases), None) is None:
+        raise InputError(_("There is no gold of the chosen bases."))
+    part = f"-training-{options.training.split}".rstrip("-") if to == "pairs" and options.training else ""
+    blocks = streams.encoded(exports.write(edition, to, options), for_excel=to == "pairs")
+    return attachment(name + part + exports.SUFFIXES[to], blocks)
+
+
+@corpus_view
+def download_gold(request: Request, corpus: Corpus) -> StreamingHttpResponse:
+    return _export(request, exports.current(corpus), f"{streams.safe_name(corpus.name)}-gold")
+
+
+@corpus_view
+def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
+    files = sources.current(corpus, _options(request).bases)
+    return attachment(f"{streams.safe_name(corpus.name)}-sources.zip", streams.zipped(files))
+
+
+@corpus_view
+def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
+    name = f"{streams.safe_name(corpus.name)}-answers"
+    if request.GET.get("to") == "zip":
+        return attachment(f"{name}.zip", streams.zipped(answers.files(answers.read(corpus))))
+    table = answers.table(answers.read(corpus), semicolons=_options(request).semicolons)
+    return attachment(f"{name}.csv", streams.encoded(table, for_excel=True))
+
+
+@corpus_view
+def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
+    found = get_object_or_404(corpus.releases, pk=release_id)
+    context = {
+        "corpus": corpus,
+        "release": found,
+        "card": found.card,
+        "download_form": DownloadForm(),
+        "fine_tune_form": FineTuneForm(releases=[(found.pk, found.card["title"])]),
+    }
+    return render(request, "releases/release.html", context)
+
+
+@corpus_view
+def download_release(request: Request, corpus: Corpus, release_id: int) -> StreamingHttpResponse:
+    """The ZIP, its `file`, or with `to` an export that is derived from its gold."""
+    found = get_object_or_404(corpus.releases, pk=release_id)
+    name = f"{streams.safe_name(found.card['corpus'])}-release-{found.number}"
+    if "to" in request.GET:
+        return _export(request, archive.edition(found), name)
+    if "file" not in request.GET:
+        return attachment(f"{name}.zip", archive.blocks(archive.checked_path(found)), size=found.size)
+    file = next((file for file in found.files if file["name"] == request.GET["file"]), None)
+    if not file:
+        raise Http404
+    blocks = archive.blocks(archive.checked_path(found), file["name"])
+    return attachment(f"{name}-{file['name'].replace('/', '-')}", blocks, size=file["size"])

@@ -1,0 +1,23 @@
+from django.urls import include, path
+
+from annotator.review.views import desk, noise, queue
+
+_corpus = [
+    path("review/", queue.review, name="review"),
+    path("review/next/", queue.next_item, name="review_next"),
+    path("review/accept/", queue.accept_labels, name="accept_labels"),
+    path("review/audit/", queue.start_audit, name="start_audit"),
+    path("review/units/<int:unit_id>/", desk.review_unit, name="review_unit"),
+    path("review/decisions/", queue.decision_list, name="decisions"),
+    path("review/decisions/<int:decision_id>/undo/", queue.undo, name="undo_decision"),
+    path("review/decisions/<int:decision_id>/occurrences/", queue.other_occurrences, name="other_occurrences"),
+    path("noise/", noise.estimate, name="noise"),
+    path("noise/<int:sample_id>/", noise.estimate, name="noise_sample"),
+    path("noise/<int:sample_id>/<int:number>/", noise.read, name="noise_reading"),
+    path("noise/<int:sample_id>/adopt/", noise.adopt, name="adopt_readings"),
+]
+
+urlpatterns = [
+    path("corpora/<int:corpus_id>/", include(_corpus)),
+    path("units/<int:unit_id>/history/", queue.unit_history, name="unit_history"),
+]

@@ -1,0 +1,35 @@
+"""Words for what is stored about poems as codes."""
+
+import re
+
+from django import template
+from django.utils.translation import gettext
+
+from annotator.library.editing import ACTIONS, wording
+from corpora import formats
+
+register = template.Library()
+register.filter("repair_name", wording.repair)
+register.filter("edit_outcome", wording.outcome)
+
+
+@register.filter
+def edit_name(action: str) -> str:
+    return str(ACTIONS.get(action, action))
+
+
+@register.filter
+def format_name(name: str) -> str:
+    return gettext(formats.FORMATS[name]) if name in formats.FORMATS else name
+
+
+@register.filter
+def split_points(text: str) -> list[tuple[int, str]]:
+    """Each stretch between blanks, with the index at which it starts."""
+    return [(found.start(), found[0]) for found in re.finditer(r"\S+", text)]
+
+
+@register.filter
+def confidence(share: float) -> str:
+    """Never rounded up to certainty."""
+    return f"{min(share, 0.99):.0%}"

@@ -1,0 +1,1 @@
+"""What all pages share: access checks, form fields, downloads and the writing of numbers."""

@@ -1,0 +1,103 @@
+"""The student's pages, and the requests that the workbench makes."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from annotator.models import Annotation, Membership
+from annotator.web.access import Request, View, member_view
+from annotator.work import answers, forms, guidelines, queue, rounds, sheets, standing
+from annotator.work.standing import Stop
+from corpora.verse import notation
+
+_FILTERS: dict[str, dict[str, Any]] = {
+    "doubt": {"doubt": True},
+    "skipped": {"state": Annotation.State.SKIPPED},
+    "returned": {"state": Annotation.State.RETURNED},
+}
+
+
+def _script_view(view: Callable[[Request, Membership], HttpResponse]) -> View:
+    """A page names its user, since someone else may have logged in on a shared computer while it stayed open."""
+
+    @member_view
+    @require_POST
+    @wraps(view)
+    def guarded(request: Request, member: Membership) -> HttpResponse:
+        if request.POST.get("user", str(member.user_id)) != str(member.user_id):
+            return JsonResponse({"code": "login"}, status=401)
+        return view(request, member)
+
+    return guarded
+
+
+@member_view
+@require_safe
+def workbench(request: Request, member: Membership) -> HttpResponse:
+    context = {
+        "campaign": member.campaign,
+        "guidelines": guidelines.render(member.campaign.guidelines),
+        "answered": standing.answered(member),
+        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+    }
+    return render(request, "work/bench.html", context)
+
+
+@_script_view
+def next_poem(request: Request, member: Membership) -> HttpResponse:
+    given = forms.NextForm.read(request.POST)
+    if given["again"]:
+        rounds.restart(member)
+    return JsonResponse(_next(member, unit_id=given["unit"]))
+
+
+def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
+    answered = standing.answered(member)
+    work = queue.revision(member, unit_id) if unit_id else queue.next_work(member, answered=answered)
+    if not isinstance(work, Stop):
+        return {"sheet": sheets.sheet(member, work), "answered": answered}
+    if work.code == "practice":
+        if sheet := rounds.sheet(member):
+            return {"sheet": sheet}
+        result = rounds.conclude(member)
+        work = Stop("practice_passed" if member.practice_passed else "practice_failed", result)
+    return {"stop": asdict(work), "answered": answered}
+
+
+@_script_view
+def submit(request: Request, member: Membership) -> HttpResponse:
+    try:
+        receipt = answers.submit(member, forms.submission(request.POST))
+    except answers.Conflict as conflict:
+        return JsonResponse({"code": "conflict", "answer": sheets.answer(conflict.annotation)}, status=409)
+    reply = {"state": receipt.state, "message": receipt.message, "answer": sheets.answer(receipt.annotation)}
+    # A poem's last answer fetches the next poem too, which saves the student a round trip.
+    return JsonResponse(reply | {"next": _next(member)} if request.POST.get("next") == "true" else reply)
+
+
+@_script_view
+def practise(request: Request, member: Membership) -> HttpResponse:
+    given = forms.PracticeForm.read(request.POST)
+    return JsonResponse(rounds.check(member, given["stanza"], notation.parse(given["scheme"])))
+
+
+@member_view
+@require_safe
+def earlier_answers(request: Request, member: Membership) -> HttpResponse:
+    show = request.GET.get("show", "")
+    own = standing.own_annotations(member).filter(unit__retired=False, **_FILTERS.get(show, {}))
+    pages = Paginator(own.select_related("unit__poem").order_by("-saved_at", "-pk"), 24)
+    context = {
+        "campaign": member.campaign,
+        "page": pages.get_page(request.GET.get("page")),
+        "show": show if show in _FILTERS else "",
+        "bar": standing.bar(member),
+    }
+    return render(request, "work/answers.html", context)
