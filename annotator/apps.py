@@ -7,4 +7,6 @@ class AnnotatorConfig(AppConfig):
     name = "annotator"
 
     def ready(self) -> None:
-        import_module("annotator.tasks")
+        """Register the job handlers and signal receivers in each feature's `jobs` module."""
+        for feature in ("importing", "review", "library", "campaigns", "releases", "learning", "explore"):
+            import_module(f"annotator.{feature}.jobs")

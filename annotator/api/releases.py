@@ -11,9 +11,9 @@ from annotator.models import Basis
 from annotator.models.releases import Release
 from annotator.releases import archive, exports, making
 from annotator.releases.forms import ReleaseForm
-from annotator.releases.views import attachment
 from annotator.web import streams
 from annotator.web.access import Request, curated_corpus
+from annotator.web.downloads import attachment
 
 router = Router(tags=["releases"])
 

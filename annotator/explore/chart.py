@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotator.explore.selection import Query
-from annotator.templatetags.figures import decimal
+from annotator.web.numbers import decimal
 
 # Below this many stanzas or pairs, a row is marked as too small to lean on.
 FEW = 30

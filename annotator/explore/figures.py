@@ -13,7 +13,7 @@ from annotator.explore.kinds import COUNTED, SCORED, Band, Kind, Source
 from annotator.explore.scope import Scope
 from annotator.explore.selection import Group
 from annotator.explore.tallies import Census, Sums
-from annotator.templatetags.figures import decimal
+from annotator.web.numbers import decimal
 
 SCHEME_COLUMNS = 8
 

@@ -8,9 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator import importing
-from annotator.library.forms import LanguageField, LineField, TermsForm, year_field
 from annotator.models.uploads import UploadFile
+from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import formats
+from corpora.models import Source
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -29,6 +30,20 @@ _ENCODINGS = {
 }
 # A heading may be any text, so the choices that name one carry a mark.
 _HEADING, _NO_COLUMN = "=", "none"
+
+
+class TermsForm(forms.Form):
+    licence = forms.CharField(label=_("Licence"), required=False, max_length=5000)
+    label_origin = forms.CharField(
+        label=_("Where the labels came from"),
+        required=False,
+        max_length=5000,
+        help_text=_("Who made the rhyme schemes, and how. Exports repeat this as their credit."),
+    )
+
+    @classmethod
+    def of(cls, source: Source, data: Any = None) -> "TermsForm":
+        return cls(data, initial=vars(source))
 
 
 class SaveForm(TermsForm):

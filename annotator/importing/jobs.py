@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext_noop
 
+from annotator.importing.batch import discard_abandoned
 from annotator.importing.uploads import reading, saving, staging
-from annotator.library import samples
 from annotator.models.uploads import Upload
 from corpora import jobs
 
 jobs.on_sweep(staging.clear_abandoned)
+jobs.on_sweep(discard_abandoned)
 
 
 def _waiting(run: jobs.Run, pk: int) -> Upload | None:
@@ -26,9 +27,3 @@ def read_upload(run: jobs.Run, upload: int) -> None:
 def import_upload(run: jobs.Run, upload: int) -> None:
     if found := _waiting(run, upload):
         saving.import_upload(found, run)
-
-
-@jobs.handler("copy_sample", gettext_noop("Copying the sample’s poems"))
-def copy_sample(run: jobs.Run, poems: list[int]) -> None:
-    assert run.job.corpus
-    samples.copy_poems(run.job.corpus, poems, run)

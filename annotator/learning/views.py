@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.learning import choosing, training
+from annotator.learning.forms import FineTuneForm
 from annotator.models.releases import Release
-from annotator.releases.forms import FineTuneForm
-from annotator.releases.views import attachment
 from annotator.web.access import Request, curator_only
+from annotator.web.downloads import attachment
 from corpora import jobs
 from corpora.models import Job
 from scoring import versions

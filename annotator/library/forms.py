@@ -7,29 +7,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotator.library import finding
+from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import sampling
-from corpora.formats.decoding import tidy
-from corpora.models import Corpus, Source
-from corpora.verse import InputError, Scheme, language, notation
-
-
-def year_field(label: Any, *, required: bool = False, help_text: Any = "") -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=-9999, max_value=9999, required=required, help_text=help_text)
-
-
-class LineField(forms.CharField):
-    """One line of text, tidied as the readers do it."""
-
-    def to_python(self, value: Any) -> str:
-        return tidy(super().to_python(value) or "")
-
-
-class LanguageField(forms.CharField):
-    def to_python(self, value: Any) -> str:
-        name = super().to_python(value)
-        if name and not language.normalise(name):
-            raise forms.ValidationError(_("Use a language code such as de, en or fr."))
-        return language.normalise(name) or ""
+from corpora.models import Corpus
+from corpora.verse import InputError, Scheme, notation
 
 
 class CorpusForm(forms.Form):
@@ -47,20 +28,6 @@ class CorpusForm(forms.Form):
         if Corpus.objects.filter(name=name).exclude(pk=self.corpus.pk if self.corpus else 0).exists():
             raise forms.ValidationError(_("There is a corpus of this name already."))
         return name
-
-
-class TermsForm(forms.Form):
-    licence = forms.CharField(label=_("Licence"), required=False, max_length=5000)
-    label_origin = forms.CharField(
-        label=_("Where the labels came from"),
-        required=False,
-        max_length=5000,
-        help_text=_("Who made the rhyme schemes, and how. Exports repeat this as their credit."),
-    )
-
-    @classmethod
-    def of(cls, source: Source, data: Any = None) -> "TermsForm":
-        return cls(data, initial=vars(source))
 
 
 class MetadataForm(forms.Form):

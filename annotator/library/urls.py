@@ -1,10 +1,8 @@
 from django.urls import path
 
-from annotator.importing import views
 from annotator.library.views import corpora, poems, samples
 
 _CORPUS = "corpora/<int:corpus_id>/"
-_UPLOAD = f"{_CORPUS}uploads/<int:upload_id>/"
 
 urlpatterns = [
     path("corpora/new/", corpora.new_corpus, name="new_corpus"),
@@ -16,10 +14,6 @@ urlpatterns = [
     path(f"{_CORPUS}sources/<int:source_id>/", corpora.source, name="source"),
     path(f"{_CORPUS}sources/<int:source_id>/download/", corpora.download_source, name="download_source"),
     path(f"{_CORPUS}sample/", samples.sample, name="sample"),
-    path(f"{_CORPUS}upload/", views.upload, name="upload"),
-    path(_UPLOAD, views.show, name="preview"),
-    path(f"{_UPLOAD}change/", views.act, name="change_upload"),
-    path(f"{_UPLOAD}files/<int:file_id>/", views.show_file, name="preview_file"),
     path(f"{_CORPUS}poems/", poems.poems, name="poems"),
     path("poems/<int:poem_id>/", poems.poem, name="poem"),
     path("poems/<int:poem_id>/details/", poems.metadata, name="poem_metadata"),

@@ -1,12 +1,9 @@
-"""Options of downloads, releases and fine-tuning."""
-
-from typing import Any
+"""The options of downloads and releases."""
 
 from django import forms
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from annotator.learning.training import HELD_PERCENT
 from annotator.models import Basis
 from annotator.releases import exports, pairs
 
@@ -115,21 +112,3 @@ class ReleaseForm(forms.Form):
     def clean_bases(self) -> list[str]:
         ticked = [basis for basis in Basis.values if basis in self.cleaned_data["bases"]]
         return [] if ticked == Basis.values else ticked
-
-
-class FineTuneForm(forms.Form):
-    release = forms.TypedChoiceField(label=_("Release"), coerce=int)
-    held_percent = forms.IntegerField(
-        label=_("Poems to hold out, in 100"),
-        initial=HELD_PERCENT,
-        min_value=5,
-        max_value=50,
-        help_text=_("The model does not learn from them, so they can test it."),
-    )
-    trust_imported = forms.BooleanField(
-        label=_("Imported gold may test the model too: it was made without seeing suggestions"), required=False
-    )
-
-    def __init__(self, *args: Any, releases: list[tuple[int, str]], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["release"].choices = releases  # type: ignore[attr-defined]

@@ -1,35 +1,15 @@
-"""Jobs that make releases, and that learn from them."""
+"""The job that makes a release."""
 
 from typing import Any
 
 from django.utils.translation import gettext_noop
 
-from annotator import review, suggesting
-from annotator.learning import choosing, training
-from annotator.models.releases import Release
 from annotator.releases import making
 from corpora import jobs
 from corpora.models import Corpus
-from scoring.models import ModelVersion
-
-
-def _corpus(run: jobs.Run) -> Corpus:
-    return Corpus.with_deleted.get(jobs=run.job)
 
 
 @jobs.handler(making.JOB, gettext_noop("Making a release"))
 def release(run: jobs.Run, **details: Any) -> dict[str, int]:
-    return {"release": making.make(run, _corpus(run), making.Details(**details)).pk}
-
-
-@jobs.handler(training.JOB, gettext_noop("Fine-tuning the model"), queue=jobs.TRAINING_QUEUE)
-def fine_tune(run: jobs.Run, release: int, base: int | None, **trial: Any) -> dict[str, int]:
-    model = ModelVersion.objects.get(pk=base) if base else None
-    return {"model": training.fine_tune(run, Release.objects.get(pk=release), model, training.Trial(**trial)).model_id}
-
-
-@jobs.handler(choosing.RESCORE_JOB, gettext_noop("Changing to another model"))
-def rescore(run: jobs.Run) -> None:
-    corpus = _corpus(run)
-    suggesting.request_suggestions(corpus)
-    review.recheck(corpus)
+    corpus = Corpus.with_deleted.get(jobs=run.job)
+    return {"release": making.make(run, corpus, making.Details(**details)).pk}

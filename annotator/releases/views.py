@@ -1,38 +1,19 @@
 """The Gold page, releases, and their downloads."""
 
-from collections.abc import Iterable
-from pathlib import PurePosixPath
-
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.gold import reading
 from annotator.releases import answers, archive, exports, making, progress, sources
-from annotator.releases.forms import DownloadForm, FineTuneForm, ReleaseForm
+from annotator.releases.forms import DownloadForm, ReleaseForm
 from annotator.web import streams
 from annotator.web.access import Request, corpus_view
+from annotator.web.downloads import attachment
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
-
-_TYPES = {
-    ".csv": "text/csv; charset=utf-8",
-    ".xml": "application/tei+xml",
-    ".jsonl": "application/jsonl",
-    ".pgold": "text/plain; charset=utf-8",
-    ".zip": "application/zip",
-    ".svg": "image/svg+xml",
-}
-
-
-def attachment(name: str, blocks: Iterable[bytes], *, size: int | None = None) -> StreamingHttpResponse:
-    kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
-    length = {} if size is None else {"Content-Length": str(size)}
-    headers = {"Content-Disposition": content_disposition_header(True, name) or "", **length}
-    return StreamingHttpResponse(blocks, content_type=kind, headers=headers)
 
 
 @corpus_view
@@ -117,7 +98,6 @@ def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
         "release": found,
         "card": found.card,
         "download_form": DownloadForm(),
-        "fine_tune_form": FineTuneForm(releases=[(found.pk, found.card["title"])]),
     }
     return render(request, "releases/release.html", context)
 

@@ -3,11 +3,11 @@
 from typing import Any
 
 from django import template
-from django.utils.formats import get_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.agreement import Agreement, Figure, Reason
+from annotator.web.numbers import decimal
 
 register = template.Library()
 
@@ -49,12 +49,7 @@ _REASONS = {
 }
 
 
-@register.filter
-def decimal(value: float | None, digits: int = 2) -> str:
-    if value is None:
-        return "–"
-    # Adding zero turns -0.0 into 0.0.
-    return f"{round(value, digits) + 0.0:.{digits}f}".replace(".", get_format("DECIMAL_SEPARATOR")).replace("-", "−")
+register.filter("decimal", decimal)
 
 
 @register.filter

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import template
 
-from annotator.templatetags.figures import decimal
+from annotator.web.numbers import decimal
 from corpora.models import StoredLine
 from corpora.verse import Scheme, notation
 

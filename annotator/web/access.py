@@ -13,7 +13,7 @@ from django_htmx.middleware import HtmxDetails
 
 from annotator._prepared import Prepared
 from annotator.models import Campaign, Membership, User
-from corpora.models import Corpus
+from corpora.models import Corpus, Poem
 
 _P = ParamSpec("_P")
 View = Callable[..., HttpResponseBase]
@@ -51,6 +51,18 @@ def corpus_view(view: View) -> View:
     @wraps(view)
     def guarded(request: Request, corpus_id: int, **kwargs: Any) -> HttpResponseBase:
         return view(request, curated_corpus(request.user, corpus_id), **kwargs)
+
+    return guarded
+
+
+def poem_view(view: Callable[[Request, Poem], HttpResponseBase]) -> View:
+    """For curators. The route's `poem_id` reaches the view as the poem."""
+
+    @curator_only
+    @wraps(view)
+    def guarded(request: Request, poem_id: int) -> HttpResponseBase:
+        poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
+        return view(request, get_object_or_404(poems, pk=poem_id))
 
     return guarded
 

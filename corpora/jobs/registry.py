@@ -1,4 +1,4 @@
-"""The kinds of job. Each app registers its own in its `tasks` module or package."""
+"""The kinds of job. An app registers its own in its `tasks` module, or when it is loaded."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

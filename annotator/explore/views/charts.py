@@ -32,9 +32,9 @@ from annotator.explore.kinds import Source
 from annotator.explore.scope import Scope
 from annotator.explore.selection import Selection
 from annotator.models import Basis
-from annotator.releases.views import attachment
 from annotator.web import streams
 from annotator.web.access import Request, View, corpus_view
+from annotator.web.downloads import attachment
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 

@@ -8,9 +8,8 @@ from django.utils.translation import gettext as _
 
 from annotator.explore import freshness, heat_map, svg
 from annotator.explore.views.charts import download
-from annotator.library.views.poems import poem_view
 from annotator.web import streams
-from annotator.web.access import Request
+from annotator.web.access import Request, poem_view
 from corpora import texts
 from corpora.models import Poem
 from corpora.verse import InputError

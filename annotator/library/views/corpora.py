@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator import annotations
+from annotator.importing.forms import TermsForm
 from annotator.library import deletion, figures, finding
-from annotator.library.forms import CorpusForm, TermsForm
+from annotator.library.forms import CorpusForm
 from annotator.web.access import Request, corpus_view, curator_only
 from corpora import store
 from corpora.models import Corpus, Job, Source

@@ -1,13 +1,11 @@
 """Finding a poem, looking at it, and changing it."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -16,22 +14,12 @@ from annotator.library import editing, finding
 from annotator.library import poem_page as shown
 from annotator.library.editing import wording
 from annotator.library.forms import MetadataForm, SearchForm
-from annotator.web.access import Request, View, corpus_view, curator_only
+from annotator.web.access import Request, corpus_view, poem_view
 from corpora import texts
 from corpora.models import Corpus, Poem
 from corpora.verse import InputError
 
 _POEMS_A_PAGE = 50
-
-
-def poem_view(view: Callable[[Request, Poem], HttpResponseBase]) -> View:
-    @curator_only
-    @wraps(view)
-    def guarded(request: Request, poem_id: int) -> HttpResponseBase:
-        poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
-        return view(request, get_object_or_404(poems, pk=poem_id))
-
-    return guarded
 
 
 @corpus_view

@@ -1,7 +1,0 @@
-"""Job handlers and signal receivers, one module a topic."""
-
-import importlib
-import pkgutil
-
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")

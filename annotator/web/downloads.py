@@ -1,0 +1,23 @@
+"""Responses that a browser saves as a file."""
+
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+_TYPES = {
+    ".csv": "text/csv; charset=utf-8",
+    ".xml": "application/tei+xml",
+    ".jsonl": "application/jsonl",
+    ".pgold": "text/plain; charset=utf-8",
+    ".zip": "application/zip",
+    ".svg": "image/svg+xml",
+}
+
+
+def attachment(name: str, blocks: Iterable[bytes], *, size: int | None = None) -> StreamingHttpResponse:
+    kind = _TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+    length = {} if size is None else {"Content-Length": str(size)}
+    headers = {"Content-Disposition": content_disposition_header(True, name) or "", **length}
+    return StreamingHttpResponse(blocks, content_type=kind, headers=headers)
