@@ -58,7 +58,7 @@ def _upload(request: Request, corpus: Corpus) -> HttpResponse:
     sizes = {"file": limits.FILE_BYTES, "all": limits.UNPACKED_BYTES, "parsed": limits.PARSED_BYTES}
     context["limits"] = {name: size // limits.MB for name, size in sizes.items()} | {"files": receiving.most_files()}
     context["limits"]["text"] = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    return render(request, "corpora/upload.html", context)
+    return render(request, "importing/upload.html", context)
 
 
 def _receive(request: Request, corpus: Corpus) -> Upload:
@@ -98,16 +98,16 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
     context: dict[str, Any] = {"corpus": corpus, "upload": found, "public": fetch.CORPORA.get(found.public_name)}
     if found.is_busy and found.job:
         context["no_worker"] = found.job.queue in jobs.idle_queues()
-        return render(request, "corpora/busy.html", context)
+        return render(request, "importing/busy.html", context)
     if request.htmx:
         return HttpResponseClientRefresh()
     if found.reports is not None:
         reports, totals = preview.reports(found)
         page = Paginator(reports, _FILES_A_PAGE).get_page(request.GET.get("page"))
-        return render(request, "corpora/report.html", context | {"page": page, "totals": totals})
+        return render(request, "importing/report.html", context | {"page": page, "totals": totals})
     context["is_lost"] = found.files.exists() and not staging.folder(found).is_dir()
     if context["is_lost"] or not found.files.exists() or found.files.filter(is_read=False).exists():
-        return render(request, "corpora/unread.html", context)
+        return render(request, "importing/unread.html", context)
     return _preview(request, found, context)
 
 
@@ -124,7 +124,7 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
         context["known_languages"] = versions.active_info().languages
     if page.paginator.count == 1 and not page[0].error:
         context["glimpse"] = preview.page_of(page[0], None)[1][:2]
-    return render(request, "corpora/preview.html", context)
+    return render(request, "importing/preview.html", context)
 
 
 def _note(request: Request, found: Upload, form: SaveForm) -> None:
@@ -173,7 +173,7 @@ def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) ->
         context["page"], context["poems"] = preview.page_of(
             file, request.GET.get("page"), only_noted="noted" in request.GET
         )
-    return render(request, "corpora/preview_file.html", context)
+    return render(request, "importing/preview_file.html", context)
 
 
 def _tick_poems(request: Request, file: UploadFile) -> None:

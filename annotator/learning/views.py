@@ -38,7 +38,7 @@ def _progress() -> dict[str, object]:
 
 
 def _page(request: Request, form: FineTuneForm) -> HttpResponse:
-    return render(request, "releases/models.html", {"form": form, "choices": choosing.choices(), **_progress()})
+    return render(request, "learning/models.html", {"form": form, "choices": choosing.choices(), **_progress()})
 
 
 @curator_only
@@ -50,7 +50,7 @@ def models(request: Request) -> HttpResponse:
 def fine_tuning_progress(request: Request) -> HttpResponse:
     """Polled while a job is open. The page reloads when one has ended."""
     context = _progress()
-    response = render(request, "releases/fine_tuning.html", context)
+    response = render(request, "learning/_fine_tuning.html", context)
     if request.GET.get("jobs") != str(_jobs().filter(state__in=Job.OPEN).count()):
         response["HX-Refresh"] = "true"
     return response

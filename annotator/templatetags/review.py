@@ -22,7 +22,7 @@ def label_name(label: str) -> str:
     return str(_LABELS[Label(label)])
 
 
-@register.inclusion_tag("review/last_decision.html", takes_context=True)
+@register.inclusion_tag("review/_last_decision.html", takes_context=True)
 def last_decision(context: template.Context, corpus: Corpus, user: User, query: str) -> dict[str, Any]:
     """The curator's last decision, with its undo and the way to the other occurrences of its word pairs."""
     if (decision := decisions.most_recent(corpus, user)) is None:

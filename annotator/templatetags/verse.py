@@ -16,7 +16,7 @@ _COLOURS = 7
 _LANES = 5
 
 
-@register.inclusion_tag("parts/verse.html")
+@register.inclusion_tag("web/_verse.html")
 def verse(
     lines: Sequence[StoredLine],
     scheme: Scheme | None = None,

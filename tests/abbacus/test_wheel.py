@@ -22,8 +22,8 @@ def test_the_wheel_serves_outside_the_checkout(new_site, tmp_path):
     site.start()
     page = urlopen(Request(f"{site.url}/login/", headers={"Accept-Language": "de"})).read().decode()
     assert "Zum Inhalt" in page
-    assert b".verse" in urlopen(f"{site.url}/static/css/verse.css").read()
+    assert b".verse" in urlopen(f"{site.url}/static/web/verse.css").read()
     (tmp_path / "poem.txt").write_text("The harbour empties with the tide,\nand every boat lies on its side.\n")
     assert '"suggestion": {"groups": [0, 0]' in site.run("tag", tmp_path / "poem.txt").stdout
-    code = "from annotator import demo, campaigns; print(demo.load(User.objects.create()).poems.count(), demo.__file__)"
+    code = "from annotator.home import demo; print(demo.load(User.objects.create()).poems.count(), demo.__file__)"
     assert f"15 {packages}" in site.run("shell", "--command", code).stdout

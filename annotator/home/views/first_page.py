@@ -21,7 +21,7 @@ def home(request: Request) -> HttpResponse:
         ).order_by("name")
         shown = next((corpus for corpus in corpora if corpus.is_demo), None)
         context |= {"corpora": corpora, "tour": demo.tour(shown) if shown else None}
-    return render(request, "home.html", context)
+    return render(request, "home/first_page.html", context)
 
 
 @require_POST

@@ -17,7 +17,7 @@ from corpora.models import Corpus, Job
 def job_list(request: Request) -> HttpResponse:
     found = jobs.noteworthy().select_related("corpus").order_by("-pk")
     page = Paginator(found, 50).get_page(request.GET.get("page"))
-    return render(request, "jobs/list.html", {"page": page, "idle_queues": jobs.idle_queues()})
+    return render(request, "home/jobs.html", {"page": page, "idle_queues": jobs.idle_queues()})
 
 
 @corpus_view
@@ -27,7 +27,7 @@ def corpus_progress(request: Request, corpus: Corpus) -> HttpResponse:
     summary = jobs.summarise(corpus)
     ended = not summary.running and corpus.jobs.filter(finished_at__gt=since).exists()
     context = {"corpus": corpus, "summary": summary, "since": str((now if ended else since).timestamp())}
-    response = render(request, "jobs/progress.html", context)
+    response = render(request, "home/_progress.html", context)
     if ended:
         response["HX-Trigger"] = "jobs-done"
     return response

@@ -26,7 +26,7 @@ def new_corpus(request: Request) -> HttpResponse:
     if form.is_valid():
         corpus, _is_new = Corpus.objects.get_or_create(name=form.cleaned_data["name"], defaults=form.cleaned_data)
         return redirect("upload", corpus.pk)
-    return render(request, "corpora/new.html", {"form": form})
+    return render(request, "library/new.html", {"form": form})
 
 
 def _sources(corpus: Corpus) -> QuerySet[Source]:
@@ -54,7 +54,7 @@ def overview(request: Request, corpus: Corpus) -> HttpResponse:
         or corpus.campaigns.filter(annotations__isnull=False).exists(),
         "is_filling": corpus.jobs.filter(kind="copy_sample", state__in=Job.OPEN).exists(),
     }
-    return render(request, "corpora/overview.html", context)
+    return render(request, "library/overview.html", context)
 
 
 @corpus_view
@@ -63,7 +63,7 @@ def rename(request: Request, corpus: Corpus) -> HttpResponse:
     if form.is_valid():
         Corpus.objects.filter(pk=corpus.pk).update(**form.cleaned_data)
         return redirect(corpus)
-    return render(request, "corpora/rename.html", {"corpus": corpus, "form": form})
+    return render(request, "library/rename.html", {"corpus": corpus, "form": form})
 
 
 @corpus_view
@@ -74,13 +74,13 @@ def delete(request: Request, corpus: Corpus) -> HttpResponse:
         return redirect("deleted_corpora")
     answers = annotations.counting().filter(campaign__corpus=corpus).count()
     counts = {"poems": corpus.poems.count(), "campaigns": corpus.campaigns.count(), "answers": answers}
-    return render(request, "corpora/delete.html", {"corpus": corpus, **counts})
+    return render(request, "library/delete.html", {"corpus": corpus, **counts})
 
 
 @curator_only
 def deleted(request: Request) -> HttpResponse:
     found = Corpus.with_deleted.exclude(deleted_at=None).order_by("-deleted_at")
-    return render(request, "corpora/deleted.html", {"corpora": found})
+    return render(request, "library/deleted.html", {"corpora": found})
 
 
 @require_POST
@@ -99,7 +99,7 @@ def source(request: Request, corpus: Corpus, source_id: int) -> HttpResponse:
     if form.is_valid():
         Source.objects.filter(pk=found.pk).update(**form.cleaned_data)
         return redirect(corpus)
-    return render(request, "corpora/source.html", {"corpus": corpus, "source": found, "form": form})
+    return render(request, "library/source.html", {"corpus": corpus, "source": found, "form": form})
 
 
 @corpus_view

@@ -30,7 +30,7 @@ def poems(request: Request, corpus: Corpus) -> HttpResponse:
         query = finding.Query(**form.cleaned_data)
         page = Paginator(finding.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"page": page, "hits": finding.hits(list(page), query), "filtered": query != finding.Query()}
-    return render(request, "corpora/poems.html", context)
+    return render(request, "library/poems.html", context)
 
 
 def _about(text: texts.Text) -> dict[str, Any]:
@@ -43,7 +43,7 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     page = shown.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
     related: dict[str, Any] = {"neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
     related |= {"page": page, "units": shown.describe(page[0])}
-    return render(request, "corpora/poem.html", _about(text) | related)
+    return render(request, "library/poem.html", _about(text) | related)
 
 
 def _number(request: Request, name: str) -> int:
@@ -63,7 +63,7 @@ def metadata(request: Request, poem: Poem) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             return redirect(poem)
-    return render(request, "corpora/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
+    return render(request, "library/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
 
 
 @poem_view
@@ -79,7 +79,7 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
         "edits": edits[:30],
         "last_edit": edits.filter(undone=False).first(),
     }
-    return render(request, "corpora/edit.html", _about(text) | context)
+    return render(request, "library/edit.html", _about(text) | context)
 
 
 def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:

@@ -18,7 +18,7 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
     form = SampleForm(request.GET.dict())
     context: dict[str, Any] = {"corpus": corpus, "form": form}
     if not form.is_valid():
-        return render(request, "corpora/sample.html", context)
+        return render(request, "library/sample.html", context)
     drawn = samples.draw(corpus, form.rules, seed := form.cleaned_data["seed"])
     mark = hashlib.sha256(repr(drawn.keys).encode()).hexdigest()
     name = deletion.free_name(_("Sample of %s") % corpus.name)
@@ -30,4 +30,4 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
             return redirect(samples.save(corpus, drawn.keys, name=name, rules=form.rules, seed=seed, by=request.user))
         naming.add_error("name", _("The corpus has changed, and the sample with it. Look at it again, then save."))
     context |= {"sample": drawn, "chart": sample_chart.of(drawn, form.rules), "naming": naming, "mark": mark}
-    return render(request, "corpora/sample.html", context)
+    return render(request, "library/sample.html", context)
