@@ -60,7 +60,7 @@ def measure_import(file: Path, home: Path) -> bool:
 
 
 def addresses() -> Iterator[str]:
-    from annotator.library.finding import STATES
+    from annotator.library.poem_search import STATES
     from corpora.models import Corpus
 
     corpus = Corpus.objects.get()

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotator import annotations
-from annotator.campaigns._drawing import Kind, Lot, draw
+from annotator.campaigns.blind_poems import Kind, Lot, draw
 from annotator.models import Annotation, Campaign, Seat, Task
 from annotator.models.planning import LeftOut
 from corpora import jobs, texts

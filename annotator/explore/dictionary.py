@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotator.explore import listing, passages, tallies
+from annotator.explore import listing, passages, totals
+from annotator.explore.categories import Band
 from annotator.explore.chart import Chart, Column, Form, Row
 from annotator.explore.index import Index
-from annotator.explore.kinds import Band
-from annotator.explore.scope import Scope
+from annotator.explore.subset import Scope
 from corpora.search import WILDCARD
 from corpora.verse import end_word, fold
 
@@ -49,7 +49,7 @@ def partners(scope: Scope, word: Word) -> Chart:
     ) ON partner = id ORDER BY n DESC, folded"""
     found = scope.index.rows(query, word.id)
     total = sum(n for *_names, n in found)
-    facts = {"word": word.spelling, "stanzas_searched": tallies.searched(tallies.stanzas(scope).sums.of(scope.shelves))}
+    facts = {"word": word.spelling, "stanzas_searched": totals.searched(totals.stanzas(scope).sums.of(scope.shelves))}
     return Chart(
         form=Form.RANKING,
         title=_("Rhymes on “%s”") % word.spelling,
@@ -76,7 +76,7 @@ def examples(
 
 
 def notes(scope: Scope) -> list[str]:
-    bands = tallies.pairs(scope).sums.of(scope.shelves)
-    lacking = tallies.named(bands, _UNENTERED)
-    found = list(tallies.stanzas_behind_pairs(scope))
+    bands = totals.pairs(scope).sums.of(scope.shelves)
+    lacking = totals.named(bands, _UNENTERED)
+    found = list(totals.stanzas_behind_pairs(scope))
     return [*found, _("Pairs not in the dictionary: %s.") % lacking] if lacking else found

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotator.explore import drawing, svg
 from annotator.explore.chart import Chart, Form
-from annotator.explore.scope import Scope
+from annotator.explore.subset import Scope
 from annotator.web import streams
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from annotator.explore.categories import Band, Kind, Source
 from annotator.explore.index import Shelf
-from annotator.explore.kinds import Band, Kind, Source
 from annotator.explore.selection import Selection
 from corpora.verse import SchemeError, notation
 

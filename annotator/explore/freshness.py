@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Sum
 
-from annotator.explore.kinds import Source
+from annotator.explore.categories import Source
 from annotator.models import GoldChange
 from annotator.models.uploads import TextEdit
 from corpora import jobs

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotator.explore import pair_scores, svg
 from annotator.explore.pair_scores import WINDOW, Scores
-from annotator.explore.scope import corpus_words, model_words
+from annotator.explore.subset import corpus_words, model_words
 from annotator.web.numbers import decimal
 from corpora import texts
 from corpora.models import Poem, Unit

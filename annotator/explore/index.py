@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from annotator.explore import files
-from annotator.explore.kinds import Source
+from annotator.explore.categories import Source
 from corpora.models import Corpus
 from corpora.verse import InputError
 

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_noop
 
-from annotator.explore import building, files, freshness, pair_scores
-from annotator.explore.kinds import Source
+from annotator.explore import files, freshness, index_builder, pair_scores
+from annotator.explore.categories import Source
 from corpora import jobs, texts
 from corpora.models import Poem
 
@@ -13,7 +13,7 @@ jobs.on_sweep(files.clear_up)
 @jobs.handler(freshness.INDEX_JOB, gettext_noop("Counting rhymes"), routine=True)
 def build_index(run: jobs.Run, source: str) -> None:
     if run.job.corpus:
-        building.build(run.job.corpus, Source(source), progress=run.progress)
+        index_builder.build(run.job.corpus, Source(source), progress=run.progress)
 
 
 @jobs.handler(freshness.HEAT_MAP_JOB, gettext_noop("Scoring a poem’s pairs"), routine=True)

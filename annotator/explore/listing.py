@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotator.explore.categories import COUNTED, SCORED, Band, Kind
 from annotator.explore.index import Index, among
-from annotator.explore.kinds import COUNTED, SCORED, Band, Kind
-from annotator.explore.scope import Scope
+from annotator.explore.subset import Scope
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotator.explore.categories import Band, Kind
 from annotator.explore.index import Index, among
-from annotator.explore.kinds import Band, Kind
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 

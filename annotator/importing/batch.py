@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotator import signals, suggesting
 from annotator.importing import labels
-from annotator.importing.known import KnownPoems
+from annotator.importing.duplicates import KnownPoems
 from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse

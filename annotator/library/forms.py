@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotator.library import finding
+from annotator.library import poem_search
 from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import sampling
 from corpora.models import Corpus
@@ -51,8 +51,8 @@ class SearchForm(forms.Form):
     scheme = forms.CharField(
         label=_("Scheme"), required=False, max_length=1000, widget=forms.TextInput({"autocapitalize": "none"})
     )
-    state = forms.ChoiceField(label=_("State"), required=False, choices={"": _("Any"), **finding.STATES})
-    order = forms.ChoiceField(label=_("Order"), required=False, choices=finding.ORDERS)
+    state = forms.ChoiceField(label=_("State"), required=False, choices={"": _("Any"), **poem_search.STATES})
+    order = forms.ChoiceField(label=_("Order"), required=False, choices=poem_search.ORDERS)
     source = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
 
     def clean_scheme(self) -> Scheme | None:

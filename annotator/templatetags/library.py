@@ -5,12 +5,12 @@ import re
 from django import template
 from django.utils.translation import gettext
 
-from annotator.library.editing import ACTIONS, wording
+from annotator.library.editing import ACTIONS, descriptions
 from corpora import formats
 
 register = template.Library()
-register.filter("repair_name", wording.repair)
-register.filter("edit_outcome", wording.outcome)
+register.filter("repair_name", descriptions.repair)
+register.filter("edit_outcome", descriptions.outcome)
 
 
 @register.filter

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.accounts.forms import SignUpForm
 from annotator.accounts.views import log_in
-from annotator.campaigns import anchoring, invitations, planning, progress, rules, students
+from annotator.campaigns import anchoring, grading, invitations, planning, progress, rules
 from annotator.campaigns.forms import LinkForm, RulesForm
 from annotator.models import Annotation, Campaign, User
 from annotator.web.access import Request, campaign_view, corpus_view, curator_only, shared_url
@@ -70,7 +70,7 @@ def delete_campaign(request: Request, campaign: Campaign) -> HttpResponse:
 
 @campaign_view
 def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
-    members, path = students.members(campaign), invitations.path(campaign)
+    members, path = grading.members(campaign), invitations.path(campaign)
     whole = progress.measure(campaign, members)
     units = Unit.objects.select_related("poem").order_by("pk")
     context = {
@@ -86,7 +86,7 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
         "planning": planning.under_way(campaign),
         "unplanned": planning.unplanned(campaign).exists(),
         "overdue": campaign.deadline and campaign.deadline < timezone.now(),
-        "records": students.records(campaign, members),
+        "records": grading.records(campaign, members),
         "anchoring": anchoring.estimate(campaign),
         "link": path and shared_url(request, path),
         "days": invitations.DEFAULT_DAYS,
@@ -97,7 +97,7 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
 
 @campaign_view
 def progress_csv(request: Request, campaign: Campaign) -> HttpResponse:
-    return csv_download(campaign, "progress", students.progress_rows(campaign))
+    return csv_download(campaign, "progress", grading.progress_rows(campaign))
 
 
 def csv_download(campaign: Campaign, topic: str, rows: Iterable[Iterable[object]]) -> HttpResponse:

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator import accounts
-from annotator.campaigns import members, students
+from annotator.campaigns import grading, members
 from annotator.campaigns.forms import ReturnForm
-from annotator.campaigns.students import Show
+from annotator.campaigns.grading import Show
 from annotator.models import Annotation, Campaign, Membership, User
 from annotator.web.access import Request, campaign_view
 from corpora.verse import InputError
@@ -27,7 +27,7 @@ def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpRespo
     member = _member(campaign, user_id)
     context = {
         "member": member,
-        "record": students.records(campaign, [member])[0],
+        "record": grading.records(campaign, [member])[0],
         "may_reset": member.user != request.user and accounts.may_reset(request.user, member.user),
         "holding_up": members.holding_up(member).count(),
     }
@@ -41,8 +41,8 @@ def answer_list(request: Request, campaign: Campaign) -> HttpResponse:
 
 def _answers(request: Request, campaign: Campaign, default: Show, member: Membership | None) -> dict[str, Any]:
     show = Show(request.GET["show"]) if request.GET.get("show") in Show.values else default
-    page = Paginator(students.answers(campaign, show, member=member), _PAGE).get_page(request.GET.get("page"))
-    rows = [(answer, students.reported_lines(answer), students.adjudicated(campaign, answer)) for answer in page]
+    page = Paginator(grading.answers(campaign, show, member=member), _PAGE).get_page(request.GET.get("page"))
+    rows = [(answer, grading.reported_lines(answer), grading.adjudicated(campaign, answer)) for answer in page]
     return {"campaign": campaign, "show": show, "shows": Show.choices, "page": page, "rows": rows}
 
 

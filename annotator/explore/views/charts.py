@@ -15,22 +15,22 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotator.explore import (
+    corpus_charts,
     dictionary,
     downloads,
     drawing,
-    figures,
     forms,
     freshness,
     index,
     listing,
+    loading,
     passages,
-    reading,
     svg,
 )
+from annotator.explore.categories import Source
 from annotator.explore.chart import Chart, Form
-from annotator.explore.kinds import Source
-from annotator.explore.scope import Scope
 from annotator.explore.selection import Selection
+from annotator.explore.subset import Scope
 from annotator.models import Basis
 from annotator.web import streams
 from annotator.web.access import Request, View, corpus_view
@@ -54,7 +54,7 @@ def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View
         @wraps(view)
         def guarded(request: Request, corpus: Corpus) -> HttpResponseBase:
             query = request.GET.copy()
-            has_gold = query.get("source") != Source.SUGGESTIONS and reading.has_gold(corpus)
+            has_gold = query.get("source") != Source.SUGGESTIONS and loading.has_gold(corpus)
             query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
             context = {"corpus": corpus, "form": form_class(query), "has_gold": has_gold}
             return _answer(request, corpus, context, view)
@@ -156,22 +156,22 @@ def _chart(
 
 @_explore_view(forms.SchemesForm)
 def schemes(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, figures.schemes(scope, context["asked"]["scheme"]))
+    return _chart(request, scope, context, corpus_charts.schemes(scope, context["asked"]["scheme"]))
 
 
 @_explore_view(forms.ExploreForm)
 def ranking(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, figures.ranking(scope))
+    return _chart(request, scope, context, corpus_charts.ranking(scope))
 
 
 @_explore_view(forms.ChartForm)
 def unrhymed(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, figures.unrhymed(scope))
+    return _chart(request, scope, context, corpus_charts.unrhymed(scope))
 
 
 @_explore_view(forms.ChartForm)
 def purity(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, figures.purity(scope), "explore/purity.html")
+    return _chart(request, scope, context, corpus_charts.purity(scope), "explore/purity.html")
 
 
 @_explore_view(forms.DictionaryForm)

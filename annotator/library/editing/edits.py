@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator import annotations, signals
-from annotator.library.editing import carrying, changes
-from annotator.library.editing.drafts import Draft, Stanza
-from annotator.library.editing.projection import Shift
+from annotator.library.editing import carry_over, changes
+from annotator.library.editing.scheme_mapping import Shift
+from annotator.library.editing.working_copy import Draft, Stanza
 from annotator.models import User
 from annotator.models.uploads import TextEdit
 from corpora import jobs, texts
@@ -50,8 +50,8 @@ def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = 
             raise InputError(_("Nothing was changed."))
         poem.next_line_id = draft.next_line_id
         shift, touched = _store(text, draft)
-        before = carrying.snapshot(touched)
-        outcome = carrying.Carrier(shift, touched, by).carry()
+        before = carry_over.snapshot(touched)
+        outcome = carry_over.Carrier(shift, touched, by).carry()
         now = {stanza.pk: stanza for stanza in draft.stanzas}
         record = TextEdit.objects.create(
             poem=poem,
@@ -59,7 +59,7 @@ def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = 
             action=change.action,
             line=line,
             before={"stanzas": [s.pk if now.get(s.pk) == s else asdict(s) for s in old], "work": before},
-            after={"units": [unit.pk for unit in touched], "work": carrying.snapshot(touched)},
+            after={"units": [unit.pk for unit in touched], "work": carry_over.snapshot(touched)},
             outcome=outcome,
         )
         _announce(poem)
@@ -79,9 +79,9 @@ def undo(poem: Poem, *, version: int, by: User | None = None) -> dict[str, int]:
         now = {unit.pk: unit for unit in text.stanzas}
         stanzas = [Stanza.of(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
         same = list(Unit.with_hidden.filter(pk__in=record.after["units"]))
-        restored = carrying.unchanged_since(record.before["work"], record.after["work"], same)
+        restored = carry_over.unchanged_since(record.before["work"], record.after["work"], same)
         shift, touched = _store(text, Draft(stanzas, poem.next_line_id, poem.language))
-        outcome = carrying.Carrier(shift, touched, by, restored).carry()
+        outcome = carry_over.Carrier(shift, touched, by, restored).carry()
         record.undone = True
         record.save(update_fields=["undone"])
         _announce(poem)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotator import annotations
 from annotator.importing.forms import TermsForm
-from annotator.library import deletion, figures, finding
+from annotator.library import corpus_statistics, deletion, poem_search
 from annotator.library.forms import CorpusForm
 from annotator.web.access import Request, corpus_view, curator_only
 from corpora import store
@@ -37,13 +37,13 @@ def _sources(corpus: Corpus) -> QuerySet[Source]:
 
 @corpus_view
 def overview(request: Request, corpus: Corpus) -> HttpResponse:
-    found = figures.of(corpus)
+    found = corpus_statistics.of(corpus)
     page = Paginator(_sources(corpus), 25).get_page(request.GET.get("page"))
     counts = dict(corpus.poems.filter(source__in=list(page)).values_list("source").annotate(n=Count("*")).order_by())
     context = {
         "corpus": corpus,
         "figures": found,
-        "noted": [(state, finding.STATES[state], poems) for state, poems in found.noted.items() if poems],
+        "noted": [(state, poem_search.STATES[state], poems) for state, poems in found.noted.items() if poems],
         "page": page,
         "sources": [(source, counts.get(source.pk, 0)) for source in page],
         "uploads": corpus.uploads.filter(reports__isnull=True).select_related("job").order_by("pk"),

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.library import editing, finding
+from annotator.library import editing, poem_search
 from annotator.library import poem_page as shown
-from annotator.library.editing import wording
+from annotator.library.editing import descriptions
 from annotator.library.forms import MetadataForm, SearchForm
 from annotator.web.access import Request, corpus_view, poem_view
 from corpora import texts
@@ -27,9 +27,9 @@ def poems(request: Request, corpus: Corpus) -> HttpResponse:
     form = SearchForm(request.GET)
     context: dict[str, Any] = {"corpus": corpus, "form": form}
     if form.is_valid():
-        query = finding.Query(**form.cleaned_data)
-        page = Paginator(finding.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
-        context |= {"page": page, "hits": finding.hits(list(page), query), "filtered": query != finding.Query()}
+        query = poem_search.Query(**form.cleaned_data)
+        page = Paginator(poem_search.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
+        context |= {"page": page, "hits": poem_search.hits(list(page), query), "filtered": query != poem_search.Query()}
     return render(request, "library/poems.html", context)
 
 
@@ -103,11 +103,13 @@ def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
 def _edit(request: Request, poem: Poem) -> str:
     post, version = request.POST, _number(request, "version")
     if post.get("action") == "undo":
-        return f"{_('The edit is undone.')} {wording.outcome(editing.undo(poem, version=version, by=request.user))}"
+        return (
+            f"{_('The edit is undone.')} {descriptions.outcome(editing.undo(poem, version=version, by=request.user))}"
+        )
     said = post.get("text", ""), post.get("end_word", ""), _number(request, "at")
     change = editing.Change(post.get("action", ""), _number(request, "line"), *said)
     done = editing.edit(poem, change, version=version, by=request.user)
-    return f"{editing.ACTIONS[done.action]}. {wording.outcome(done.outcome)}"
+    return f"{editing.ACTIONS[done.action]}. {descriptions.outcome(done.outcome)}"
 
 
 @require_POST

@@ -6,7 +6,7 @@ from django.utils import translation
 
 from annotator import gold, importing
 from annotator.agreement import MEASURES, Figure, Reason
-from annotator.campaigns import anchoring, comparing, members, rules, students
+from annotator.campaigns import anchoring, comparing, grading, members, rules
 from annotator.campaigns.comparing import Selection
 from annotator.models import Basis
 from annotator.templatetags import figures
@@ -168,15 +168,15 @@ def test_accuracy_is_against_a_curators_gold_only(curator, anthology, alice):
     (row,) = csv_rows(page(curator, campaign, "campaign_progress"))
     columns = ("name", "submitted", "median_seconds", "adjudicated", "accuracy")
     assert [row[name] for name in columns] == ["Alice", "4", "4.0", "2", "0.5"]
-    assert [answer.unit for answer in students.answers(campaign, students.Show.UNLIKE_GOLD)] == [units[1]]
+    assert [answer.unit for answer in grading.answers(campaign, grading.Show.UNLIKE_GOLD)] == [units[1]]
 
 
 def test_what_a_curator_does_is_not_a_students_last_answer(corpus, carla, alice):
     campaign = class_of(corpus, alice)
     work(campaign, alice)
     who = member(campaign, alice)
-    last = students.records(campaign, [who])[0].last_saved
+    last = grading.records(campaign, [who])[0].last_saved
     members.set_aside(who, by=carla)
-    assert students.records(campaign, [who])[0].last_saved == last
+    assert grading.records(campaign, [who])[0].last_saved == last
     members.restore(who, by=carla)
-    assert last and students.records(campaign, [who])[0].last_saved == last
+    assert last and grading.records(campaign, [who])[0].last_saved == last

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from annotator import annotations
-from annotator.campaigns import members, progress, rules, students
+from annotator.campaigns import grading, members, progress, rules
 from annotator.campaigns.progress import Obstacle
 from annotator.library import editing
 from annotator.models import Annotation, Membership, Seat
@@ -28,7 +28,7 @@ def answers_per_unit():
 
 
 def stuck(campaign):
-    return {why: len(ids) for why, ids in progress.measure(campaign, students.members(campaign)).stuck.items()}
+    return {why: len(ids) for why, ids in progress.measure(campaign, grading.members(campaign)).stuck.items()}
 
 
 def test_work_that_is_set_aside_is_done_again_by_others(campaign, carla, alice, bob, dora):
@@ -121,7 +121,7 @@ def test_a_campaigns_curator_cannot_lock_themselves_out(campaign, alice):
 
 def test_progress_counts_answers_up_to_the_overlap(campaign, alice, bob):
     work(campaign, alice), work(campaign, bob, poems=1)
-    whole = progress.measure(campaign, students.members(campaign))
+    whole = progress.measure(campaign, grading.members(campaign))
     assert (whole.units, whole.complete, whole.answers, whole.needed, whole.stuck) == (8, 2, 10, 16, {})
 
 
@@ -138,7 +138,7 @@ def test_too_few_students_cannot_complete_anything(campaign):
 
 def test_a_low_quota_is_foreseen_and_then_named(campaign, alice, bob, dora):
     rules.change(campaign, quota=2)
-    assert progress.measure(campaign, students.members(campaign)).shortfall == 10
+    assert progress.measure(campaign, grading.members(campaign)).shortfall == 10
     for student in (alice, bob, dora):
         work(campaign, student)
     assert stuck(campaign) == {Obstacle.QUOTA: 6}

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from annotator import campaigns, gold, importing
 from annotator.library import editing
-from annotator.library.editing import carrying
+from annotator.library.editing import carry_over
 from annotator.models import Annotation, Basis, Gold, Membership, Seat, Unchecked
 from corpora import texts
 from corpora.formats import SourceFile
@@ -257,7 +257,7 @@ def test_schemes_always_fit_and_undoing_every_edit_brings_all_back(alice, change
     labelled = poem(TURNED, NIGHT, schemes=["a-bab", "aabb"], poem_groups=[0, 1, 2, 0, 2, 3, 3, 4, 4])
     campaign = campaign_for(corpus_of(labelled, as_gold=True), alice)
     annotate(text().stanzas[0], alice, "abbab", campaign, shown_scheme=notation.parse("abcac"))
-    before, done = (text().plain(), [unit.lines for unit in text().units], carrying.snapshot(text().units)), 0
+    before, done = (text().plain(), [unit.lines for unit in text().units], carry_over.snapshot(text().units)), 0
     for change in changes:
         try:
             edit(**change)
@@ -268,7 +268,7 @@ def test_schemes_always_fit_and_undoing_every_edit_brings_all_back(alice, change
     for _ in range(done):
         undo()
         _check_consistency(text())
-    assert (text().plain(), [unit.lines for unit in text().units], carrying.snapshot(text().units)) == before
+    assert (text().plain(), [unit.lines for unit in text().units], carry_over.snapshot(text().units)) == before
 
 
 def _check_consistency(now):

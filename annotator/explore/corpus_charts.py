@@ -6,13 +6,13 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotator.explore import tallies
+from annotator.explore import totals
+from annotator.explore.categories import COUNTED, SCORED, Band, Kind, Source
 from annotator.explore.chart import Chart, Column, Form, Row, per_cent
 from annotator.explore.index import among
-from annotator.explore.kinds import COUNTED, SCORED, Band, Kind, Source
-from annotator.explore.scope import Scope
 from annotator.explore.selection import Group
-from annotator.explore.tallies import Census, Sums
+from annotator.explore.subset import Scope
+from annotator.explore.totals import Census, Sums
 from annotator.web.numbers import decimal
 
 SCHEME_COLUMNS = 8
@@ -24,7 +24,7 @@ def _account(census: Census) -> dict[str, Any]:
         "total": census.total(scope.shelves),
         "list_url": scope.url(census.route),
         "left_out": census.left_out(),
-        "notes": list(tallies.unplaced(scope)),
+        "notes": list(totals.unplaced(scope)),
     }
 
 
@@ -52,7 +52,7 @@ def _about_schemes() -> str:
 
 def schemes(scope: Scope, followed: str = "") -> Chart:
     """The commonest schemes in each row, after the one that the reader follows."""
-    census = tallies.stanzas(scope)
+    census = totals.stanzas(scope)
     commonest = [letters for letters, _n in _commonest(scope, SCHEME_COLUMNS)]
     shown = list(dict.fromkeys([followed, *commonest] if followed else commonest))[:SCHEME_COLUMNS]
     query = f"""SELECT shelf, letters, stanzas FROM stanza_tally JOIN scheme ON scheme = id
@@ -75,7 +75,7 @@ def schemes(scope: Scope, followed: str = "") -> Chart:
 
 
 def ranking(scope: Scope) -> Chart:
-    account = _account(tallies.stanzas(scope))
+    account = _account(totals.stanzas(scope))
     total, facts = account["total"], {"stanzas_left_out": sum(tally.number for tally in account["left_out"])}
     return Chart(
         form=Form.RANKING,
@@ -90,7 +90,7 @@ def ranking(scope: Scope) -> Chart:
 
 
 def unrhymed(scope: Scope) -> Chart:
-    census, is_gold = tallies.stanzas(scope), scope.source == Source.GOLD
+    census, is_gold = totals.stanzas(scope), scope.source == Source.GOLD
     # Suggestions always cover the whole poem, and are made without assonance.
     kinds = COUNTED[1:] if is_gold else (Kind.UNRHYMED, Kind.ONLY_ACROSS)
     rows = []
@@ -126,15 +126,15 @@ def _unrhymed_share(sums: Counter[int], total: int) -> str:
 
 
 def purity(scope: Scope) -> Chart:
-    census = tallies.pairs(scope)
+    census = totals.pairs(scope)
     scores = Sums(scope.index.rows("SELECT shelf, band, score_sum FROM pair_tally"))
-    stanzas = tallies.stanzas(scope)
+    stanzas = totals.stanzas(scope)
     about = _(
         "Purity is the score from 0 to 1 that %s gives the end words of a rhyme: "
         "a model’s estimate from spelling, not a measure of how they were spoken."
     )
     account = _divided(census)
-    account["notes"] = [*tallies.stanzas_behind_pairs(scope), *account["notes"]]
+    account["notes"] = [*totals.stanzas_behind_pairs(scope), *account["notes"]]
     return Chart(
         form=Form.STACKS,
         title=_("Purity of rhymes by author") if scope.selection.by == "author" else _("Purity of rhymes by period"),
@@ -151,6 +151,6 @@ def purity(scope: Scope) -> Chart:
 def _purity_row(census: Census, stanzas: Census, scores: Sums, group: Group) -> Row:
     sums, total = census.sums.of(group.shelves), census.total(group.shelves)
     mean = scores.of(group.shelves).total() / total if total else None
-    searched = tallies.searched(stanzas.sums.of(group.shelves))
+    searched = totals.searched(stanzas.sums.of(group.shelves))
     facts = {"mean_purity": mean, "stanzas_searched": searched, **census.facts(group)}
     return Row(group.label, group.query, total, [sums[band] for band in SCORED], decimal(mean, 3), facts, searched)

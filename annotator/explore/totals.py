@@ -8,11 +8,11 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
+from annotator.explore.categories import COUNTED, SCORED, Band, Kind
 from annotator.explore.chart import Tally
 from annotator.explore.index import Shelf
-from annotator.explore.kinds import COUNTED, SCORED, Band, Kind
-from annotator.explore.scope import Scope
 from annotator.explore.selection import Group, groups
+from annotator.explore.subset import Scope
 
 _WITHOUT_PAIRS = (Kind.WITHOUT_GOLD, Kind.DUPLICATE, Kind.UNKNOWN_LANGUAGE)
 

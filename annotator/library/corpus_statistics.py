@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
-from annotator.library import finding
+from annotator.library import poem_search
 from annotator.models import Annotation, Gold
 from corpora import statistics
 from corpora.models import Corpus, Scope, Unit
@@ -51,7 +51,9 @@ def of(corpus: Corpus) -> Figures:
     table = replace(
         _table(groups, sizes), labelled_stanzas=both.stanzas, rhyme_pairs=both.rhymes, assonance_pairs=both.assonances
     )
-    noted = corpus.poems.aggregate(**{state: Count("pk", filter=finding.in_state(corpus, state)) for state in _NOTED})
+    noted = corpus.poems.aggregate(
+        **{state: Count("pk", filter=poem_search.in_state(corpus, state)) for state in _NOTED}
+    )
     return Figures(table, gold, sources, _timeline(groups, sizes), noted)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from annotator.explore.kinds import Kind, Source
+from annotator.explore.categories import Kind, Source
 from annotator.gold.reading import gold_texts
 from annotator.models import Gold
 from corpora import texts, verse

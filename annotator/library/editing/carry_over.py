@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator import annotations, gold
-from annotator.library.editing.projection import Shift
+from annotator.library.editing.scheme_mapping import Shift
 from annotator.models import Annotation, Basis, Gold, Revision, User
 from corpora.models import Scope, Unit
 from corpora.verse import Scheme

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils import timezone
 
-from annotator.explore import counting, files, freshness, index, reading
-from annotator.explore.kinds import COUNTED, Band, Source, band_of
-from annotator.explore.reading import Reading
+from annotator.explore import counting, files, freshness, index, loading
+from annotator.explore.categories import COUNTED, Band, Source, band_of
+from annotator.explore.loading import Reading
 from annotator.gold.reading import BASIS
 from corpora.models import Corpus
 from corpora.statistics import author_name
@@ -43,7 +43,7 @@ def build(corpus: Corpus, source: Source, *, progress: Callable[[int, int], None
     done, total = 0, corpus.poems.count()
     with files.replacing(files.index_path(corpus.pk, source)) as draft, closing(sqlite3.connect(draft)) as connection:
         writer = _Writer(connection, tagger)
-        for batch in reading.batches(corpus, source, tagger):
+        for batch in loading.batches(corpus, source, tagger):
             writer.add(batch)
             done += len(batch)
             progress(done, max(done, total))

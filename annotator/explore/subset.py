@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
+from annotator.explore.categories import Source
 from annotator.explore.index import Index, Shelf, among
-from annotator.explore.kinds import Source
 from annotator.explore.selection import Query, Selection
 from corpora.models import Corpus
 
