@@ -1,4 +1,4 @@
-// The controls beside the poem. They show the current stanza's state; bench.js does what they ask for.
+// The controls beside the poem. They show the current stanza's state; workbench.js does what they ask for.
 
 import { byId, say } from "./page.js";
 import { drawing, freeLetter, isLetter } from "./scheme.js";

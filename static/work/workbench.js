@@ -1,6 +1,6 @@
 // The workbench: keys, taps and buttons become commands.
 
-import { Desk } from "./desk.js";
+import { Desk } from "./poem-view.js";
 import { commandOf } from "./keys.js";
 import { byId, say, settings } from "./page.js";
 import { isOn, openField, switchTo } from "./panel.js";
