@@ -14,7 +14,7 @@ from django.db import connection
 from django.urls import get_resolver
 from waitress import serve
 
-from corpora.jobs import pace
+from corpora.jobs import busy_class
 
 _THREADS = 4
 # Above the upload form's own limit, so that the form can explain it.
@@ -52,7 +52,7 @@ def _in_turn(application: WSGIApplication) -> WSGIApplication:
             return application(environ, start_response)
         has_turn = turn.acquire(timeout=_LONGEST_TURN)
         try:
-            pace.note_answer()
+            busy_class.note_answer()
             return application(environ, start_response)
         finally:
             if has_turn:

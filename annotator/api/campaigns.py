@@ -11,9 +11,9 @@ from annotator.api.common import Id, Page, Paging, SchemeOut, page
 from annotator.campaigns import comparing
 from annotator.models import Annotation, Campaign
 from annotator.web.access import Request, curated_campaign, curated_corpus, curates, membership_in
-from annotator.work import answers, queue, sheets
+from annotator.work import answers, assignments, payloads
 from annotator.work import forms as work_forms
-from annotator.work.standing import Stop
+from annotator.work.member_status import Stop
 from corpora.models import Scope
 
 router = Router(tags=["annotations"])
@@ -96,8 +96,8 @@ def list_campaign_annotations(request: Request, campaign_id: Id, paging: Query[P
 def next_work(request: Request, campaign_id: Id) -> Any:
     """Claim a poem: `sheet` has its units, each with a `ticket`. If there is none, `stop` says why."""
     member = membership_in(request.user, campaign_id)
-    work = queue.next_work(member)
-    return {"stop": asdict(work)} if isinstance(work, Stop) else {"sheet": sheets.sheet(member, work)}
+    work = assignments.next_work(member)
+    return {"stop": asdict(work)} if isinstance(work, Stop) else {"sheet": payloads.sheet(member, work)}
 
 
 @router.post("/campaigns/{int:campaign_id}/annotations", response=ReceiptOut)

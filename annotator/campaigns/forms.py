@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.campaigns.comparing import DEFAULT_MINIMUM, Selection
-from annotator.work import practice
+from annotator.work import practice_stanzas
 from corpora.models import Scope
 from corpora.verse import InputError
 
@@ -111,7 +111,7 @@ class RulesForm(forms.Form):
         help_text=_("Students get feedback on each stanza. The stanzas below are kept only while this is on."),
     )
     pass_percent = forms.IntegerField(label=_("Pass mark, in percent"), min_value=0, max_value=100)
-    practice = _Text(
+    practice_stanzas = _Text(
         label=_("Practice stanzas"),
         rows=12,
         help_text=_("Under each stanza, write “= abab” for its scheme and “> …” for an explanation."),
@@ -128,7 +128,7 @@ class RulesForm(forms.Form):
         shown = {
             "time_zone": settings.TIME_ZONE,
             "practice_round": bool(initial["practice"]),
-            "practice": initial["practice"] or practice.default_text(language),
+            "practice": initial["practice"] or practice_stanzas.default_text(language),
         }
         super().__init__(data, initial=initial | shown)
         for name, reason in fixed.items():
@@ -159,10 +159,10 @@ class RulesForm(forms.Form):
         if not self.cleaned_data.get("practice_round"):
             return ""
         assonance = bool(self.cleaned_data.get("assonance"))
-        if text == practice.default_text(self._language, assonance=not assonance).strip():
-            return practice.default_text(self._language, assonance=assonance).strip()
+        if text == practice_stanzas.default_text(self._language, assonance=not assonance).strip():
+            return practice_stanzas.default_text(self._language, assonance=assonance).strip()
         try:
-            exercises = practice.parse(text)
+            exercises = practice_stanzas.parse(text)
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         if not exercises:

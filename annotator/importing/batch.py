@@ -16,7 +16,7 @@ from annotator.importing.duplicates import KnownPoems
 from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse
-from corpora.jobs import pace
+from corpora.jobs import busy_class
 from corpora.models import Corpus, Poem, Source
 
 _BATCH_LINES = 1500
@@ -239,13 +239,13 @@ def _completed(poem: verse.Poem, item: Item) -> verse.Poem:
 
 
 def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
-    batch, lines, limit = [], 0, pace.batch_size(_BATCH_LINES)
+    batch, lines, limit = [], 0, busy_class.batch_size(_BATCH_LINES)
     for poem in poems:
         batch.append(poem)
         lines += sum(len(stanza.lines) for stanza in poem.stanzas)
         if lines >= limit:
             yield batch
-            batch, lines, limit = [], 0, pace.batch_size(_BATCH_LINES)
+            batch, lines, limit = [], 0, busy_class.batch_size(_BATCH_LINES)
     if batch:
         yield batch
 

@@ -17,7 +17,7 @@ from annotator.review import cases, checks, consensus, judges, wordpairs
 from annotator.review.cases import Case, PoemCases
 from annotator.review.nearest import consistent, nearest
 from corpora import jobs
-from corpora.jobs import pace
+from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links
@@ -91,7 +91,7 @@ def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None)
                 return len(checked)
             checked |= _check_poems(corpus, batch)
             done += len(batch)
-        if pace.is_rush():
+        if busy_class.is_rush():
             break  # there will always be more, and other jobs are waiting
     return len(checked)
 
@@ -105,7 +105,7 @@ def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
     lines = 0
     for poem_id, size in sizes:
         batch.append(poem_id)
-        if (lines := lines + size) >= pace.batch_size(_BATCH_LINES) or len(batch) >= _BATCH_POEMS:
+        if (lines := lines + size) >= busy_class.batch_size(_BATCH_LINES) or len(batch) >= _BATCH_POEMS:
             yield batch
             batch, lines = [], 0
     if batch:

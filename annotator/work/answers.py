@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from annotator import annotations, gold
 from annotator.models import Annotation, Membership, Revision
-from annotator.work import _queries, seats, standing, tickets
-from annotator.work.tickets import Ticket
+from annotator.work import member_status, seats, sent_units, sql
+from annotator.work.sent_units import Ticket
 from corpora.models import Unit
 from corpora.verse import InputError, Scheme, notation
 
@@ -55,17 +55,17 @@ class Conflict(Exception):
 def submit(member: Membership, given: Submission) -> Receipt:
     """Sending the same submission again changes nothing."""
     seats.lock(member)
-    unit = next(iter(_queries.locked_unit.objects(given.ticket.unit_id)), None)
+    unit = next(iter(sql.locked_unit.objects(given.ticket.unit_id)), None)
     if unit is None or given.ticket.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
     if given.scheme and not _text_changed(unit, given):
         gold.check_fit(unit, given.scheme)
-    own = next(iter(_queries.own_answer.objects(member.campaign_id, member.user_id, unit.pk)), None)
+    own = next(iter(sql.own_answer.objects(member.campaign_id, member.user_id, unit.pk)), None)
     if own:
         own.unit = unit
         if own.number != given.base and (receipt := _seen_before(own, given)):
             return receipt
-    if stop := standing.bar(member):
+    if stop := member_status.bar(member):
         return _too_late(member, unit, own, given, stop.message)
     if unit.retired:
         return _too_late(member, unit, own, given, _("A curator has removed this stanza, or joined it to another."))
@@ -138,7 +138,7 @@ def _fill(member: Membership, annotation: Annotation, given: Submission) -> None
     annotation.scheme = scheme.without_assonance() if scheme and not member.campaign.assonance else scheme
     # A suggestion from another campaign spoils a new scheme, but not one that was given before it.
     if annotation.blind and scheme and not annotation.prompted and annotation.scheme != annotation.own_scheme:
-        annotation.blind = not _queries.helped_elsewhere.rows(member.campaign_id, member.user_id, unit.poem_id)
+        annotation.blind = not sql.helped_elsewhere.rows(member.campaign_id, member.user_id, unit.poem_id)
     annotation.doubt, annotation.comment, annotation.note = given.doubt, given.comment, ""
     annotation.broken_lines = sorted(set(given.broken_lines) & set(unit.line_ids))
     annotation.seconds = (annotation.seconds or 0) + given.seconds
@@ -154,7 +154,7 @@ def _fill(member: Membership, annotation: Annotation, given: Submission) -> None
 
 
 def _text_changed(unit: Unit, given: Submission) -> bool:
-    return given.ticket.words != tickets.words_of(unit)
+    return given.ticket.words != sent_units.words_of(unit)
 
 
 def _kept(cause: str) -> str:

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from annotator.work import tickets
+from annotator.work import sent_units
 from annotator.work.answers import Submission
 from corpora.verse import InputError, notation
 
@@ -51,7 +51,7 @@ def submission(data: QueryDict) -> Submission:
     if not given["skip"] and not given["scheme"]:
         raise InputError(_("Give each line a letter."))
     return Submission(
-        ticket=tickets.read(given["ticket"]),
+        ticket=sent_units.read(given["ticket"]),
         token=given["token"],
         scheme=None if given["skip"] else notation.parse(given["scheme"]),
         base=given["base"] or 0,

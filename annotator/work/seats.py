@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Membership, Seat
-from annotator.work import _queries
+from annotator.work import sql
 from corpora.models import Unit
 
 # Where a student's partners sit in the ring of active students.
@@ -33,17 +33,17 @@ class Place(NamedTuple):
 
 def lock(member: Membership) -> None:
     """Make the student's own requests take turns until the transaction ends, and refresh their standing."""
-    member.active, member.set_aside = map(bool, _queries.locked_standing.rows(member.pk)[0])
+    member.active, member.set_aside = map(bool, sql.locked_standing.rows(member.pk)[0])
 
 
 def lacking(member: Membership, seat_id: int, poem_id: int) -> dict[int, bool]:
     """The units without an answer in the seat, each with whether the student has had it."""
-    return dict(_queries.lacking.rows(*_who(member), seat_id, poem_id))
+    return dict(sql.lacking.rows(*_who(member), seat_id, poem_id))
 
 
 def calibration(member: Membership) -> Place | None:
     """The student's own seat at the first calibration poem that they have not been through."""
-    for task, poem in _queries.calibration.rows(*_who(member)):
+    for task, poem in sql.calibration.rows(*_who(member)):
         claimed = _claim_of(member) | {"done": False}
         seat, _new = Seat.objects.update_or_create(task_id=task, number=member.user_id, defaults=claimed)
         return Place(seat.pk, task, poem, blind=True, calibration=True)
@@ -75,7 +75,7 @@ def claim(member: Membership) -> Place | None:
 
 def renew(member: Membership, seat_id: int) -> bool:
     """Also locks the seat. False if it has passed to someone else."""
-    return bool(_queries.renew.run(seat_id, member.user_id, _expiry(member)))
+    return bool(sql.renew.run(seat_id, member.user_id, _expiry(member)))
 
 
 def take(member: Membership, unit: Unit, preferred: int | None) -> int | None:
@@ -96,7 +96,7 @@ def settle(seat_id: int, left: dict[int, bool]) -> bool:
     if left:
         Seat.objects.filter(pk=seat_id, task__calibration=False).update(holder=None, expires_at=None)
     else:
-        _queries.finish.run(seat_id)
+        sql.finish.run(seat_id)
     return False
 
 
@@ -110,8 +110,8 @@ def vacate(seat_id: int) -> None:
 def any_unfinished(member: Membership, *, for_them: bool) -> bool:
     """Whether a shared seat lacks an answer; with `for_them`, one that the student could give."""
     if for_them:
-        return bool(_queries.unfinished_for.rows(*_who(member)))
-    return bool(_queries.unfinished.rows(member.campaign_id, member.campaign.scope))
+        return bool(sql.unfinished_for.rows(*_who(member)))
+    return bool(sql.unfinished.rows(member.campaign_id, member.campaign.scope))
 
 
 def _fill(member: Membership, seat_id: int, unit: Unit) -> bool:
@@ -132,31 +132,31 @@ def _candidates(member: Membership) -> tuple[list[Any], bool]:
     """Poems that a partner has begun, then those left waiting long, then fresh ones (with True), then any."""
     now = timezone.now()
     asker = (*_who(member), now)
-    if rows := _queries.begun_by.rows(*asker, *_partners(member)):
+    if rows := sql.begun_by.rows(*asker, *_partners(member)):
         return rows, False
-    if rows := _queries.begun_before.rows(*asker, now - _LONG_WAIT):
+    if rows := sql.begun_before.rows(*asker, now - _LONG_WAIT):
         return rows, False
-    if rows := _queries.next_fresh.rows(*asker) or _queries.fresh.rows(*asker):
+    if rows := sql.next_fresh.rows(*asker) or sql.fresh.rows(*asker):
         return rows, True
     # Others may have begun the last fresh poems since `now`, by a clock of their own.
-    return _queries.begun_before.rows(*asker, now + _LONG_WAIT), False
+    return sql.begun_before.rows(*asker, now + _LONG_WAIT), False
 
 
 def _partners(member: Membership) -> list[int]:
-    ring = [user for (user,) in _queries.ring.rows(member.campaign_id, member.user_id)]
+    ring = [user for (user,) in sql.ring.rows(member.campaign_id, member.user_id)]
     place = ring.index(member.user_id)
     return [ring[(place + step) % len(ring)] for step in _NEIGHBOURS]
 
 
 def _try(member: Membership, place: Place, fresh: bool) -> Place | None:
     # Someone who was quicker need not be a partner, so their poem's other seats are left alone.
-    if fresh and not _queries.begin.run(place.task_id, timezone.now()):
+    if fresh and not sql.begin.run(place.task_id, timezone.now()):
         return None
-    return place if _queries.claim.run(place.seat_id, member.user_id, _expiry(member), timezone.now()) else None
+    return place if sql.claim.run(place.seat_id, member.user_id, _expiry(member), timezone.now()) else None
 
 
 def _holding(member: Membership) -> list[Place]:
-    return [Place(*row) for row in _queries.holding.rows(member.campaign_id, member.user_id)]
+    return [Place(*row) for row in sql.holding.rows(member.campaign_id, member.user_id)]
 
 
 def _who(member: Membership) -> tuple[int, int, str]:

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.models import Annotation, Membership
 from annotator.web.access import Request, View, member_view
-from annotator.work import answers, forms, guidelines, queue, rounds, sheets, standing
-from annotator.work.standing import Stop
+from annotator.work import answers, assignments, forms, guidelines, member_status, payloads, practice_round
+from annotator.work.member_status import Stop
 from corpora.verse import notation
 
 _FILTERS: dict[str, dict[str, Any]] = {
@@ -44,7 +44,7 @@ def workbench(request: Request, member: Membership) -> HttpResponse:
     context = {
         "campaign": member.campaign,
         "guidelines": guidelines.render(member.campaign.guidelines),
-        "answered": standing.answered(member),
+        "answered": member_status.answered(member),
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
     }
     return render(request, "work/bench.html", context)
@@ -54,19 +54,19 @@ def workbench(request: Request, member: Membership) -> HttpResponse:
 def next_poem(request: Request, member: Membership) -> HttpResponse:
     given = forms.NextForm.read(request.POST)
     if given["again"]:
-        rounds.restart(member)
+        practice_round.restart(member)
     return JsonResponse(_next(member, unit_id=given["unit"]))
 
 
 def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
-    answered = standing.answered(member)
-    work = queue.revision(member, unit_id) if unit_id else queue.next_work(member, answered=answered)
+    answered = member_status.answered(member)
+    work = assignments.revision(member, unit_id) if unit_id else assignments.next_work(member, answered=answered)
     if not isinstance(work, Stop):
-        return {"sheet": sheets.sheet(member, work), "answered": answered}
+        return {"sheet": payloads.sheet(member, work), "answered": answered}
     if work.code == "practice":
-        if sheet := rounds.sheet(member):
+        if sheet := practice_round.sheet(member):
             return {"sheet": sheet}
-        result = rounds.conclude(member)
+        result = practice_round.conclude(member)
         work = Stop("practice_passed" if member.practice_passed else "practice_failed", result)
     return {"stop": asdict(work), "answered": answered}
 
@@ -76,8 +76,8 @@ def submit(request: Request, member: Membership) -> HttpResponse:
     try:
         receipt = answers.submit(member, forms.submission(request.POST))
     except answers.Conflict as conflict:
-        return JsonResponse({"code": "conflict", "answer": sheets.answer(conflict.annotation)}, status=409)
-    reply = {"state": receipt.state, "message": receipt.message, "answer": sheets.answer(receipt.annotation)}
+        return JsonResponse({"code": "conflict", "answer": payloads.answer(conflict.annotation)}, status=409)
+    reply = {"state": receipt.state, "message": receipt.message, "answer": payloads.answer(receipt.annotation)}
     # A poem's last answer fetches the next poem too, which saves the student a round trip.
     return JsonResponse(reply | {"next": _next(member)} if request.POST.get("next") == "true" else reply)
 
@@ -85,19 +85,19 @@ def submit(request: Request, member: Membership) -> HttpResponse:
 @_script_view
 def practise(request: Request, member: Membership) -> HttpResponse:
     given = forms.PracticeForm.read(request.POST)
-    return JsonResponse(rounds.check(member, given["stanza"], notation.parse(given["scheme"])))
+    return JsonResponse(practice_round.check(member, given["stanza"], notation.parse(given["scheme"])))
 
 
 @member_view
 @require_safe
 def earlier_answers(request: Request, member: Membership) -> HttpResponse:
     show = request.GET.get("show", "")
-    own = standing.own_annotations(member).filter(unit__retired=False, **_FILTERS.get(show, {}))
+    own = member_status.own_annotations(member).filter(unit__retired=False, **_FILTERS.get(show, {}))
     pages = Paginator(own.select_related("unit__poem").order_by("-saved_at", "-pk"), 24)
     context = {
         "campaign": member.campaign,
         "page": pages.get_page(request.GET.get("page")),
         "show": show if show in _FILTERS else "",
-        "bar": standing.bar(member),
+        "bar": member_status.bar(member),
     }
     return render(request, "work/answers.html", context)

@@ -14,7 +14,7 @@ from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from corpora.jobs import pace
+from corpora.jobs import busy_class
 from corpora.jobs.registry import kinds
 from corpora.models import Job
 from corpora.verse import InputError
@@ -48,7 +48,7 @@ class Run:
             if not self._row().update(done=done, total=total):
                 raise Cancelled
         if not connection.in_atomic_block:
-            pace.give_way(time.monotonic() - self._rested)
+            busy_class.give_way(time.monotonic() - self._rested)
         self._rested = time.monotonic()
 
     def confirm(self) -> None:

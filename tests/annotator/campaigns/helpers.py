@@ -6,8 +6,8 @@ import uuid
 
 from annotator import campaigns
 from annotator.models import Membership
-from annotator.work import answers, queue, sheets, tickets
-from annotator.work.standing import Stop
+from annotator.work import answers, assignments, payloads, sent_units
+from annotator.work.member_status import Stop
 from corpora.models import Unit
 from corpora.verse import notation
 from tests import factories
@@ -48,14 +48,14 @@ def work(campaign, user, letters=right, *, poems=1000, **said):
     """Answer what the queue hands out, and return those units. `letters(unit)` gives None to skip."""
     done, who = [], member(campaign, user)
     for _ in range(poems):
-        if isinstance(assignment := queue.next_work(who), Stop):
+        if isinstance(assignment := assignments.next_work(who), Stop):
             break
-        for item in sheets.sheet(who, assignment)["units"]:
+        for item in payloads.sheet(who, assignment)["units"]:
             if item["todo"]:
                 done.append(unit := Unit.objects.get(pk=item["id"]))
                 typed = letters(unit)
                 given = answers.Submission(
-                    ticket=tickets.read(item["ticket"]),
+                    ticket=sent_units.read(item["ticket"]),
                     token=uuid.uuid4().hex,
                     scheme=notation.parse(typed) if typed else None,
                     base=item["answer"]["number"] if item["answer"] else 0,

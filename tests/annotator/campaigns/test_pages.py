@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotator.campaigns import invitations
 from annotator.models import Campaign, Membership, User
-from annotator.work import guidelines, practice
+from annotator.work import guidelines, practice_stanzas
 from tests import factories
 from tests.annotator.campaigns.helpers import class_of, csv_rows, member, work
 
@@ -53,7 +53,7 @@ def test_the_untouched_form_starts_a_campaign_with_guidelines_and_a_link(curator
 
 def test_the_shipped_practice_round_follows_the_assonance_rule(curator, corpus):
     start(curator, corpus, practice_round=True, assonance=True)
-    assert Campaign.objects.get().practice == practice.default_text("en", assonance=True).strip()
+    assert Campaign.objects.get().practice == practice_stanzas.default_text("en", assonance=True).strip()
 
 
 def test_a_deadline_is_read_in_its_time_zone_and_shown_with_one(curator, corpus):

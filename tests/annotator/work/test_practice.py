@@ -1,22 +1,24 @@
 import pytest
 
 from annotator.models import Annotation, Campaign
-from annotator.work import practice
+from annotator.work import practice_stanzas
 from corpora.verse import InputError, notation
 
 ROUND = "# A remark\nby day\naway\n= aa\n> Both end\n> in -ay.\nthe sea\nthe land\n=--\n"
 
 
 def test_a_round_is_read_even_without_empty_lines():
-    assert practice.parse(ROUND) == [
-        practice.Exercise(("by day", "away"), notation.parse("aa"), "Both end in -ay."),
-        practice.Exercise(("the sea", "the land"), notation.parse("ab"), ""),
+    assert practice_stanzas.parse(ROUND) == [
+        practice_stanzas.Exercise(("by day", "away"), notation.parse("aa"), "Both end in -ay."),
+        practice_stanzas.Exercise(("the sea", "the land"), notation.parse("ab"), ""),
     ]
 
 
 @pytest.mark.parametrize("language", ["en", "de-AT", "fr", "cs", ""])
 def test_the_shipped_rounds_explain_every_stanza_and_have_assonance_only_on_request(language):
-    plain, wider = (practice.parse(practice.default_text(language, assonance=flag)) for flag in (False, True))
+    plain, wider = (
+        practice_stanzas.parse(practice_stanzas.default_text(language, assonance=flag)) for flag in (False, True)
+    )
     assert len(plain) == 6 and all(exercise.explanation for exercise in wider)
     assert [exercise for exercise in wider if not exercise.scheme.assonance_groups] == plain != wider
 
@@ -32,7 +34,7 @@ def test_the_shipped_rounds_explain_every_stanza_and_have_assonance_only_on_requ
 )
 def test_a_mistake_is_named_with_its_line(text, message):
     with pytest.raises(InputError, match=message):
-        practice.parse(text)
+        practice_stanzas.parse(text)
 
 
 def try_round(student, *schemes):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from annotator.models import Membership, Task
-from annotator.work import _queries, seats, standing
-from annotator.work.standing import Stop
+from annotator.work import member_status, seats, sql
+from annotator.work.member_status import Stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ def next_work(member: Membership, *, answered: int | None = None) -> Assignment 
 
     `answered` is `standing.answered(member)`, if the caller has it already.
     """
-    if stop := standing.bar(member):
+    if stop := member_status.bar(member):
         return stop
     if member.campaign.practice.strip() and not member.practice_passed:
         return Stop("practice", _("Your work begins once you have passed the practice round."))
@@ -43,28 +43,28 @@ def next_work(member: Membership, *, answered: int | None = None) -> Assignment 
 
 def revision(member: Membership, unit_id: int) -> Assignment | Stop:
     """One of the student's earlier answers, to change it."""
-    if stop := standing.bar(member):
+    if stop := member_status.bar(member):
         return stop
-    own = standing.own_annotations(member).filter(unit=unit_id, unit__retired=False)
+    own = member_status.own_annotations(member).filter(unit=unit_id, unit__retired=False)
     if (poem := own.values_list("unit__poem", flat=True).first()) is None:
         return Stop("no_answer", _("You have no answer there to revise."))
     return Assignment("revision", poem, [unit_id], _is_blind(member, poem))
 
 
 def _returned(member: Membership) -> Assignment | None:
-    if not (rows := _queries.returned.rows(member.campaign_id, member.user_id)):
+    if not (rows := sql.returned.rows(member.campaign_id, member.user_id)):
         return None
     first = rows[0][0]
     return Assignment("returned", first, [unit for poem, unit in rows if poem == first], _is_blind(member, first))
 
 
 def _is_blind(member: Membership, poem_id: int) -> bool:
-    return not _queries.assisted.rows(member.campaign_id, poem_id)
+    return not sql.assisted.rows(member.campaign_id, poem_id)
 
 
 def _within_quota(member: Membership, answered: int | None) -> seats.Place | Stop | None:
     quota = member.campaign.quota
-    if quota is not None and (standing.answered(member) if answered is None else answered) >= quota:
+    if quota is not None and (member_status.answered(member) if answered is None else answered) >= quota:
         return Stop("quota", _("You have reached your quota. Thank you!"))
     return seats.claim(member)
 

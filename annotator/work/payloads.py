@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.models import Annotation, Membership
-from annotator.work import _queries, spelling, tickets
-from annotator.work.queue import Assignment
+from annotator.work import sent_units, spelling, sql
+from annotator.work.assignments import Assignment
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 from scoring.models import Suggestion
@@ -13,13 +13,13 @@ from scoring.models import Suggestion
 
 def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
     campaign = member.campaign
-    units = _queries.units.objects(assignment.poem_id, campaign.scope)
-    answers = _queries.own_answers_to_poem.objects(campaign.pk, member.user_id, assignment.poem_id)
+    units = sql.units.objects(assignment.poem_id, campaign.scope)
+    answers = sql.own_answers_to_poem.objects(campaign.pk, member.user_id, assignment.poem_id)
     own = {annotation.unit_id: annotation for annotation in answers}
     # An answer that was made without a suggestion is revised without one.
     unanswered = [pk for pk in assignment.unit_ids if pk not in own or own[pk].scheme is None]
     shown = {} if assignment.blind else _suggestions(assignment.poem_id, unanswered, campaign.assonance)
-    (poem,) = _queries.poem.objects(assignment.poem_id)
+    (poem,) = sql.poem.objects(assignment.poem_id)
     for unit in units:
         unit.poem = poem
     return {
@@ -55,7 +55,7 @@ def answer(annotation: Annotation) -> dict[str, Any]:
 
 
 def _suggestions(poem_id: int, unit_ids: Sequence[int], assonance: bool) -> dict[int, Suggestion]:
-    found = _queries.suggestions.objects(poem_id)
+    found = sql.suggestions.objects(poem_id)
     return {each.unit_id: each for each in found if each.unit_id in unit_ids and each.assonance == assonance}
 
 
@@ -72,8 +72,8 @@ def _unit(
     if suggestion and suggestion.text_revision == unit.revision:
         shown, model = suggestion.scheme, suggestion.model_version
         data["suggestion"] = {"scheme": letters(shown), "confidence": round(suggestion.confidence, 3)}
-    words = tickets.words_of(unit)
-    ticket = tickets.Ticket(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
+    words = sent_units.words_of(unit)
+    ticket = sent_units.Ticket(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
     return data | {"words": words, "ticket": ticket.sign(), "answer": answer(own) if own else None}
 
 

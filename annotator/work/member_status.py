@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.models import Annotation, Membership
-from annotator.work import _queries
+from annotator.work import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ def own_annotations(member: Membership) -> QuerySet[Annotation]:
 
 def answered(member: Membership) -> int:
     """The units that count towards the quota."""
-    return sum(count for (count,) in _queries.answered.rows(member.campaign_id, member.user_id))
+    return sum(count for (count,) in sql.answered.rows(member.campaign_id, member.user_id))
 
 
 def bar(member: Membership) -> Stop | None:

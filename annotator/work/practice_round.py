@@ -7,8 +7,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator.models import Membership
-from annotator.work import practice, sheets
-from annotator.work.practice import Exercise
+from annotator.work import payloads, practice_stanzas
+from annotator.work.practice_stanzas import Exercise
 from corpora.models import StoredLine
 from corpora.verse import InputError, Scheme, end_word, notation
 
@@ -36,7 +36,7 @@ def check(member: Membership, key: str, scheme: Scheme) -> dict[str, Any]:
     if key not in _marks(member):
         member.practice_answers.append({"stanza": key, "scheme": notation.write(scheme), "right": scheme == expected})
         member.save(update_fields=["practice_answers"])
-    return {"right": scheme == expected, "scheme": sheets.letters(expected), "explanation": exercise.explanation}
+    return {"right": scheme == expected, "scheme": payloads.letters(expected), "explanation": exercise.explanation}
 
 
 def conclude(member: Membership) -> str:
@@ -60,7 +60,7 @@ def restart(member: Membership) -> None:
 
 def _exercises(member: Membership) -> dict[str, Exercise]:
     """By a digest of their lines, so that answers stay with their stanzas when the curator edits the round."""
-    exercises = practice.parse(member.campaign.practice)
+    exercises = practice_stanzas.parse(member.campaign.practice)
     return {hashlib.blake2s(ascii(item.lines).encode(), digest_size=8).hexdigest(): item for item in exercises}
 
 
@@ -70,4 +70,4 @@ def _marks(member: Membership) -> dict[str, bool]:
 
 def _lines(exercise: Exercise) -> list[dict[str, Any]]:
     stored = [StoredLine(id=n, text=text, end_word=end_word(text)) for n, text in enumerate(exercise.lines)]
-    return sheets.lines(stored, "")
+    return payloads.lines(stored, "")
