@@ -96,8 +96,8 @@ def list_campaign_annotations(request: Request, campaign_id: Id, paging: Query[P
 def next_work(request: Request, campaign_id: Id) -> Any:
     """Claim a poem: `sheet` has its units, each with a `ticket`. If there is none, `stop` says why."""
     member = membership_in(request.user, campaign_id)
-    work = assignments.next_work(member)
-    return {"stop": asdict(work)} if isinstance(work, Stop) else {"sheet": payloads.sheet(member, work)}
+    work = assignments.next_assignment(member)
+    return {"stop": asdict(work)} if isinstance(work, Stop) else {"sheet": payloads.assignment_json(member, work)}
 
 
 @router.post("/campaigns/{int:campaign_id}/annotations", response=ReceiptOut)

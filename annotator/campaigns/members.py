@@ -81,7 +81,7 @@ def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: 
     """Put an answer first in its student's queue. `number` is the revision that the curator was looking at."""
     if not member.active or member.set_aside:
         raise InputError(_("%s is not working on this campaign, so nothing can be sent back.") % member.user)
-    if member_status.bar(member):
+    if member_status.why_barred(member):
         raise InputError(_("The campaign is closed or past its deadline, so the student could not answer again."))
     answers = _locked(_answers(member).filter(state__in=_SEATED, unit__retired=False), [unit_id])
     if not answers:

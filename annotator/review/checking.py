@@ -91,7 +91,7 @@ def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None)
                 return len(checked)
             checked |= _check_poems(corpus, batch)
             done += len(batch)
-        if busy_class.is_rush():
+        if busy_class.is_busy():
             break  # there will always be more, and other jobs are waiting
     return len(checked)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotator import annotations, gold
 from annotator.models import Annotation, Membership, Revision
 from annotator.work import member_status, seats, sent_units, sql
-from annotator.work.sent_units import Ticket
+from annotator.work.sent_units import SentUnit
 from corpora.models import Unit
 from corpora.verse import InputError, Scheme, notation
 
@@ -24,7 +24,7 @@ class Submission:
     submission `follows`, whose receipt had not come yet.
     """
 
-    ticket: Ticket
+    sent: SentUnit
     token: str
     scheme: Scheme | None
     base: int = 0
@@ -55,8 +55,8 @@ class Conflict(Exception):
 def submit(member: Membership, given: Submission) -> Receipt:
     """Sending the same submission again changes nothing."""
     seats.lock(member)
-    unit = next(iter(sql.locked_unit.objects(given.ticket.unit_id)), None)
-    if unit is None or given.ticket.member_id != member.pk:
+    unit = next(iter(sql.locked_unit.objects(given.sent.unit_id)), None)
+    if unit is None or given.sent.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
     if given.scheme and not _text_changed(unit, given):
         gold.check_fit(unit, given.scheme)
@@ -65,7 +65,7 @@ def submit(member: Membership, given: Submission) -> Receipt:
         own.unit = unit
         if own.number != given.base and (receipt := _seen_before(own, given)):
             return receipt
-    if stop := member_status.bar(member):
+    if stop := member_status.why_barred(member):
         return _too_late(member, unit, own, given, stop.message)
     if unit.retired:
         return _too_late(member, unit, own, given, _("A curator has removed this stanza, or joined it to another."))
@@ -86,14 +86,14 @@ def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
         return None
     said = (given.scheme, given.doubt, given.comment, sorted(given.broken_lines))
     same = said == (own.scheme, own.doubt, own.comment, own.broken_lines)
-    if same and own.state == _State.SUBMITTED and not (given.ticket.shown and own.shown_scheme is None):
+    if same and own.state == _State.SUBMITTED and not (given.sent.shown and own.shown_scheme is None):
         return Receipt(own.state, own)
     raise Conflict(own)
 
 
 def _answer(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
     unit, message = annotation.unit, ""
-    annotation.seat_id = annotation.seat_id or seats.take(member, unit, given.ticket.seat_id)
+    annotation.seat_id = annotation.seat_id or seats.take(member, unit, given.sent.seat_id)
     _fill(member, annotation, given)
     if not annotation.seat_id:
         annotation.state = _State.SURPLUS
@@ -113,7 +113,7 @@ def _skip(member: Membership, annotation: Annotation, given: Submission) -> Rece
     _fill(member, annotation, given)
     annotation.state, annotation.seat_id = _State.SKIPPED, None
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
-    if (seat := given.ticket.seat_id) and seats.renew(member, seat):
+    if (seat := given.sent.seat_id) and seats.renew(member, seat):
         seats.settle(seat, seats.lacking(member, seat, annotation.unit.poem_id))
     return Receipt(annotation.state, annotation)
 
@@ -130,7 +130,7 @@ def _too_late(member: Membership, unit: Unit, own: Annotation | None, given: Sub
 
 
 def _new(member: Membership, unit: Unit, given: Submission) -> Annotation:
-    return Annotation(unit=unit, annotator=member.user, campaign=member.campaign, blind=given.ticket.blind)
+    return Annotation(unit=unit, annotator=member.user, campaign=member.campaign, blind=given.sent.blind)
 
 
 def _fill(member: Membership, annotation: Annotation, given: Submission) -> None:
@@ -143,8 +143,8 @@ def _fill(member: Membership, annotation: Annotation, given: Submission) -> None
     annotation.broken_lines = sorted(set(given.broken_lines) & set(unit.line_ids))
     annotation.seconds = (annotation.seconds or 0) + given.seconds
     # Once a suggestion has been shown, every later revision is assisted too.
-    if given.ticket.shown:
-        annotation.shown_scheme, annotation.shown_model = given.ticket.shown, given.ticket.model
+    if given.sent.shown:
+        annotation.shown_scheme, annotation.shown_model = given.sent.shown, given.sent.model
         annotation.blind = False
     if scheme and _text_changed(unit, given):
         note = _("The text changed while you were working on it. You had typed %(letters)s. Please look again.")
@@ -154,7 +154,7 @@ def _fill(member: Membership, annotation: Annotation, given: Submission) -> None
 
 
 def _text_changed(unit: Unit, given: Submission) -> bool:
-    return given.ticket.words != sent_units.words_of(unit)
+    return given.sent.words != sent_units.end_words_digest(unit)
 
 
 def _kept(cause: str) -> str:

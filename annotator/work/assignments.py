@@ -20,12 +20,12 @@ class Assignment:
     seat_id: int | None = None
 
 
-def next_work(member: Membership, *, answered: int | None = None) -> Assignment | Stop:
+def next_assignment(member: Membership, *, answered: int | None = None) -> Assignment | Stop:
     """Returned answers, then calibration, then a held seat, then a new one. Asking again gives the same.
 
     `answered` is `standing.answered(member)`, if the caller has it already.
     """
-    if stop := member_status.bar(member):
+    if stop := member_status.why_barred(member):
         return stop
     if member.campaign.practice.strip() and not member.practice_passed:
         return Stop("practice", _("Your work begins once you have passed the practice round."))
@@ -41,9 +41,9 @@ def next_work(member: Membership, *, answered: int | None = None) -> Assignment 
     return _why_nothing(member)
 
 
-def revision(member: Membership, unit_id: int) -> Assignment | Stop:
+def assignment_to_revise(member: Membership, unit_id: int) -> Assignment | Stop:
     """One of the student's earlier answers, to change it."""
-    if stop := member_status.bar(member):
+    if stop := member_status.why_barred(member):
         return stop
     own = member_status.own_annotations(member).filter(unit=unit_id, unit__retired=False)
     if (poem := own.values_list("unit__poem", flat=True).first()) is None:
@@ -64,7 +64,7 @@ def _is_blind(member: Membership, poem_id: int) -> bool:
 
 def _within_quota(member: Membership, answered: int | None) -> seats.Place | Stop | None:
     quota = member.campaign.quota
-    if quota is not None and (member_status.answered(member) if answered is None else answered) >= quota:
+    if quota is not None and (member_status.answered_count(member) if answered is None else answered) >= quota:
         return Stop("quota", _("You have reached your quota. Thank you!"))
     return seats.claim(member)
 

@@ -51,7 +51,7 @@ def submission(data: QueryDict) -> Submission:
     if not given["skip"] and not given["scheme"]:
         raise InputError(_("Give each line a letter."))
     return Submission(
-        ticket=sent_units.read(given["ticket"]),
+        sent=sent_units.read(given["ticket"]),
         token=given["token"],
         scheme=None if given["skip"] else notation.parse(given["scheme"]),
         base=given["base"] or 0,

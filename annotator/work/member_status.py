@@ -22,12 +22,12 @@ def own_annotations(member: Membership) -> QuerySet[Annotation]:
     return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id)
 
 
-def answered(member: Membership) -> int:
+def answered_count(member: Membership) -> int:
     """The units that count towards the quota."""
     return sum(count for (count,) in sql.answered.rows(member.campaign_id, member.user_id))
 
 
-def bar(member: Membership) -> Stop | None:
+def why_barred(member: Membership) -> Stop | None:
     """What keeps the student from giving or changing any answer."""
     campaign = member.campaign
     if member.set_aside:

@@ -11,7 +11,7 @@ from corpora.verse import Scheme, notation
 from scoring.models import Suggestion
 
 
-def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
+def assignment_json(member: Membership, assignment: Assignment) -> dict[str, Any]:
     campaign = member.campaign
     units = sql.units.objects(assignment.poem_id, campaign.scope)
     answers = sql.own_answers_to_poem.objects(campaign.pk, member.user_id, assignment.poem_id)
@@ -31,22 +31,22 @@ def sheet(member: Membership, assignment: Assignment) -> dict[str, Any]:
     }
 
 
-def lines(stored: Sequence[StoredLine], language: str) -> list[dict[str, Any]]:
+def lines_json(stored: Sequence[StoredLine], language: str) -> list[dict[str, Any]]:
     return [line | {"modern": _modern(line, language)} for line in stored]
 
 
-def letters(scheme: Scheme | None) -> dict[str, Any] | None:
+def scheme_json(scheme: Scheme | None) -> dict[str, Any] | None:
     if scheme is None:
         return None
     tokens, joins = notation.letters(scheme, dashes=True)
     return {"letters": tokens, "joins": joins}
 
 
-def answer(annotation: Annotation) -> dict[str, Any]:
+def answer_json(annotation: Annotation) -> dict[str, Any]:
     return {
         "state": annotation.state,
         "number": annotation.number,
-        "scheme": letters(annotation.scheme),
+        "scheme": scheme_json(annotation.scheme),
         "doubt": annotation.doubt,
         "comment": annotation.comment,
         "broken": annotation.broken_lines,
@@ -65,16 +65,16 @@ def _unit(
     # Another tab may have answered it since it was assigned.
     settled = own is not None and own.state == Annotation.State.SUBMITTED and assignment.kind != "revision"
     todo = unit.pk in assignment.unit_ids and not settled
-    data: dict[str, Any] = {"id": unit.pk, "lines": lines(unit.lines, unit.poem.language), "todo": todo}
+    data: dict[str, Any] = {"id": unit.pk, "lines": lines_json(unit.lines, unit.poem.language), "todo": todo}
     if not todo and not own:
         return data
     shown, model = None, ""
     if suggestion and suggestion.text_revision == unit.revision:
         shown, model = suggestion.scheme, suggestion.model_version
-        data["suggestion"] = {"scheme": letters(shown), "confidence": round(suggestion.confidence, 3)}
-    words = sent_units.words_of(unit)
-    ticket = sent_units.Ticket(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
-    return data | {"words": words, "ticket": ticket.sign(), "answer": answer(own) if own else None}
+        data["suggestion"] = {"scheme": scheme_json(shown), "confidence": round(suggestion.confidence, 3)}
+    words = sent_units.end_words_digest(unit)
+    ticket = sent_units.SentUnit(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
+    return data | {"words": words, "ticket": ticket.sign(), "answer": answer_json(own) if own else None}
 
 
 def _modern(line: StoredLine, language: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ from corpora.models import StoredLine
 from corpora.verse import InputError, Scheme, end_word, notation
 
 
-def sheet(member: Membership) -> dict[str, Any] | None:
+def remaining_json(member: Membership) -> dict[str, Any] | None:
     """The stanzas that are left in this try, or None when it is over."""
     exercises, marks = _exercises(member), _marks(member)
     units = [
@@ -36,7 +36,7 @@ def check(member: Membership, key: str, scheme: Scheme) -> dict[str, Any]:
     if key not in _marks(member):
         member.practice_answers.append({"stanza": key, "scheme": notation.write(scheme), "right": scheme == expected})
         member.save(update_fields=["practice_answers"])
-    return {"right": scheme == expected, "scheme": payloads.letters(expected), "explanation": exercise.explanation}
+    return {"right": scheme == expected, "scheme": payloads.scheme_json(expected), "explanation": exercise.explanation}
 
 
 def conclude(member: Membership) -> str:
@@ -53,7 +53,7 @@ def conclude(member: Membership) -> str:
 
 def restart(member: Membership) -> None:
     """Begin another try, unless one is under way or the student has passed."""
-    if not member.practice_passed and sheet(member) is None:
+    if not member.practice_passed and remaining_json(member) is None:
         member.practice_answers = []
         member.save(update_fields=["practice_answers"])
 
@@ -70,4 +70,4 @@ def _marks(member: Membership) -> dict[str, bool]:
 
 def _lines(exercise: Exercise) -> list[dict[str, Any]]:
     stored = [StoredLine(id=n, text=text, end_word=end_word(text)) for n, text in enumerate(exercise.lines)]
-    return payloads.lines(stored, "")
+    return payloads.lines_json(stored, "")

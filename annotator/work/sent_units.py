@@ -13,7 +13,7 @@ _SALT = "annotator.work.ticket.1"
 
 
 @dataclass(frozen=True, slots=True)
-class Ticket:
+class SentUnit:
     member_id: int
     unit_id: int
     seat_id: int | None
@@ -28,15 +28,15 @@ class Ticket:
         return signing.Signer(salt=_SALT).sign_object(fields)
 
 
-def read(text: str) -> Ticket:
+def read(text: str) -> SentUnit:
     try:
         member, unit, seat, words, blind, shown, model = signing.Signer(salt=_SALT).unsign_object(text)
     except signing.BadSignature:
         raise InputError(_("This page is out of date. Load it again, and save your answer once more.")) from None
-    return Ticket(member, unit, seat, words, blind, Scheme.from_json(shown) if shown else None, model)
+    return SentUnit(member, unit, seat, words, blind, Scheme.from_json(shown) if shown else None, model)
 
 
-def words_of(unit: Unit) -> str:
+def end_words_digest(unit: Unit) -> str:
     """A digest of what a scheme rests on: a correction elsewhere in a line leaves it as it was."""
     words = [(line["id"], line["end_word"]) for line in unit.lines]
     return hashlib.blake2s(ascii(words).encode(), digest_size=8).hexdigest()

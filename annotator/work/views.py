@@ -44,7 +44,7 @@ def workbench(request: Request, member: Membership) -> HttpResponse:
     context = {
         "campaign": member.campaign,
         "guidelines": guidelines.render(member.campaign.guidelines),
-        "answered": member_status.answered(member),
+        "answered": member_status.answered_count(member),
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
     }
     return render(request, "work/bench.html", context)
@@ -59,12 +59,16 @@ def next_poem(request: Request, member: Membership) -> HttpResponse:
 
 
 def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
-    answered = member_status.answered(member)
-    work = assignments.revision(member, unit_id) if unit_id else assignments.next_work(member, answered=answered)
+    answered = member_status.answered_count(member)
+    work = (
+        assignments.assignment_to_revise(member, unit_id)
+        if unit_id
+        else assignments.next_assignment(member, answered=answered)
+    )
     if not isinstance(work, Stop):
-        return {"sheet": payloads.sheet(member, work), "answered": answered}
+        return {"sheet": payloads.assignment_json(member, work), "answered": answered}
     if work.code == "practice":
-        if sheet := practice_round.sheet(member):
+        if sheet := practice_round.remaining_json(member):
             return {"sheet": sheet}
         result = practice_round.conclude(member)
         work = Stop("practice_passed" if member.practice_passed else "practice_failed", result)
@@ -76,8 +80,8 @@ def submit(request: Request, member: Membership) -> HttpResponse:
     try:
         receipt = answers.submit(member, forms.submission(request.POST))
     except answers.Conflict as conflict:
-        return JsonResponse({"code": "conflict", "answer": payloads.answer(conflict.annotation)}, status=409)
-    reply = {"state": receipt.state, "message": receipt.message, "answer": payloads.answer(receipt.annotation)}
+        return JsonResponse({"code": "conflict", "answer": payloads.answer_json(conflict.annotation)}, status=409)
+    reply = {"state": receipt.state, "message": receipt.message, "answer": payloads.answer_json(receipt.annotation)}
     # A poem's last answer fetches the next poem too, which saves the student a round trip.
     return JsonResponse(reply | {"next": _next(member)} if request.POST.get("next") == "true" else reply)
 
@@ -98,6 +102,6 @@ def earlier_answers(request: Request, member: Membership) -> HttpResponse:
         "campaign": member.campaign,
         "page": pages.get_page(request.GET.get("page")),
         "show": show if show in _FILTERS else "",
-        "bar": member_status.bar(member),
+        "bar": member_status.why_barred(member),
     }
     return render(request, "work/answers.html", context)

@@ -30,7 +30,7 @@ def note_answer() -> None:
             _sign().touch()
 
 
-def is_rush() -> bool:
+def is_busy() -> bool:
     try:
         return abs(time.time() - _sign().stat().st_mtime) < _SECONDS
     except OSError:
@@ -39,10 +39,10 @@ def is_rush() -> bool:
 
 def batch_size(usual: int) -> int:
     """On SQLite, students' answers wait while a batch is written."""
-    return max(1, usual // _SMALLER) if is_rush() else usual
+    return max(1, usual // _SMALLER) if is_busy() else usual
 
 
 def give_way(worked: float) -> None:
     """Call outside any transaction, with the seconds of work since the last call."""
-    if is_rush():
+    if is_busy():
         time.sleep(min(_REST * worked, _LONGEST_REST))

@@ -27,4 +27,4 @@ def test_jobs_give_way_only_during_a_rush(home, monkeypatch):
     assert (busy_class.batch_size(1500), rests) == (300, [0.04, 0.5])
 
     os.utime(home / "rush", (0, time.time() - 10))
-    assert not busy_class.is_rush()
+    assert not busy_class.is_busy()

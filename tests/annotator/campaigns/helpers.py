@@ -48,14 +48,14 @@ def work(campaign, user, letters=right, *, poems=1000, **said):
     """Answer what the queue hands out, and return those units. `letters(unit)` gives None to skip."""
     done, who = [], member(campaign, user)
     for _ in range(poems):
-        if isinstance(assignment := assignments.next_work(who), Stop):
+        if isinstance(assignment := assignments.next_assignment(who), Stop):
             break
-        for item in payloads.sheet(who, assignment)["units"]:
+        for item in payloads.assignment_json(who, assignment)["units"]:
             if item["todo"]:
                 done.append(unit := Unit.objects.get(pk=item["id"]))
                 typed = letters(unit)
                 given = answers.Submission(
-                    ticket=sent_units.read(item["ticket"]),
+                    sent=sent_units.read(item["ticket"]),
                     token=uuid.uuid4().hex,
                     scheme=notation.parse(typed) if typed else None,
                     base=item["answer"]["number"] if item["answer"] else 0,

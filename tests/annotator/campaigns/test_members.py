@@ -44,7 +44,7 @@ def test_undoing_it_restores_answers_only_where_nobody_has_taken_their_place(cam
     work(campaign, alice), work(campaign, bob)
     members.set_aside(member(campaign, alice), by=carla)
     work(campaign, dora, poems=1)
-    claimed = assignments.next_work(member(campaign, dora))
+    claimed = assignments.next_assignment(member(campaign, dora))
     assert members.restore(member(campaign, alice), by=carla) == {"submitted": 4, "surplus": 4}
     assert [unit.pk for unit in work(campaign, dora)] == claimed.unit_ids
     assert answers_per_unit() == {2}
@@ -57,7 +57,7 @@ def test_calibration_answers_come_back_whole(carla, alice, anthology):
     work(campaign, alice, poems=2)
     members.set_aside(member(campaign, alice), by=carla)
     assert members.restore(member(campaign, alice), by=carla) == {"submitted": 4}
-    assert assignments.next_work(member(campaign, alice)).kind == "poem"
+    assert assignments.next_assignment(member(campaign, alice)).kind == "poem"
 
 
 def test_an_answer_whose_end_word_changed_meanwhile_comes_back_for_another_look(campaign, carla, alice):
@@ -66,7 +66,7 @@ def test_an_answer_whose_end_word_changed_meanwhile_comes_back_for_another_look(
     for line, text in [(1, "a gull walks out to sea,"), (4, "A keeper climbs to trim the light")]:
         editing.edit(unit.poem, editing.Change("correct", line, text), version=unit.poem.version)
     assert members.restore(member(campaign, alice), by=carla) == {"submitted": 1, "returned": 1}
-    assert assignments.next_work(member(campaign, alice)).unit_ids == [unit.pk]
+    assert assignments.next_assignment(member(campaign, alice)).unit_ids == [unit.pk]
 
 
 def test_a_returned_stanza_comes_first_with_its_comment_and_keeps_the_own_answer(campaign, curator, alice):
@@ -103,7 +103,7 @@ def test_nothing_is_sent_back_that_could_not_be_answered_again(campaign, carla, 
 
 def test_a_drop_out_keeps_their_answers_and_frees_their_claims_and_returns(campaign, carla, alice, bob, dora):
     unit = work(campaign, alice, poems=1)[0]
-    assignments.next_work(member(campaign, alice))
+    assignments.next_assignment(member(campaign, alice))
     members.send_back(member(campaign, alice), unit.pk, "Again", by=carla)
     members.drop_out(member(campaign, alice), by=carla)
     assert states(alice) == {"submitted": 1, "set_aside": 1}

@@ -11,7 +11,7 @@ from corpora.models import Poem
 from corpora.verse import notation
 from tests import factories
 from tests.annotator.work.helpers import Student, campaign_of, change_lines, suggest
-from tests.annotator.work.test_queue import expire_claims
+from tests.annotator.work.test_assignments import expire_claims
 
 ABAB, AABB = notation.parse("abab"), notation.parse("aabb")
 

@@ -155,12 +155,12 @@ def test_a_strangers_poem_comes_before_a_fresh_one_only_after_a_long_wait(db):
 
 def work(member, most=None):
     """One poem, or some of it, without HTTP. False if there was none."""
-    assignment = assignments.next_work(member)
+    assignment = assignments.next_assignment(member)
     if not isinstance(assignment, assignments.Assignment):
         return False
-    for unit in [unit for unit in payloads.sheet(member, assignment)["units"] if unit["todo"]][:most]:
+    for unit in [unit for unit in payloads.assignment_json(member, assignment)["units"] if unit["todo"]][:most]:
         given = answers.Submission(
-            ticket=sent_units.read(unit["ticket"]), token=uuid4().hex, scheme=notation.parse("abab")
+            sent=sent_units.read(unit["ticket"]), token=uuid4().hex, scheme=notation.parse("abab")
         )
         assert answers.submit(member, given).state == "submitted"
     return True
@@ -233,6 +233,6 @@ def test_a_class_at_once_loses_nothing_doubles_nothing_and_keeps_to_the_overlap(
 def test_a_stanza_that_another_tab_has_just_answered_is_not_asked_again(seminar):
     alice, *_ = seminar()
     member = Membership.objects.get(user=alice.user)
-    assignment = assignments.next_work(member)
+    assignment = assignments.next_assignment(member)
     alice.submit(alice.todo()[0])
-    assert [unit["todo"] for unit in payloads.sheet(member, assignment)["units"]] == [False, True]
+    assert [unit["todo"] for unit in payloads.assignment_json(member, assignment)["units"]] == [False, True]
