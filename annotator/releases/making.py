@@ -16,7 +16,7 @@ from annotator import review
 from annotator.gold import reading
 from annotator.models import User
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, card, changes, exports, sources
+from annotator.releases import answers, archive, changes, data_card, exports, tei_sources
 from annotator.web import streams
 from corpora import jobs, store
 from corpora.formats import sheets
@@ -59,7 +59,7 @@ class _Reading:
     gold: list[tuple[Text, Poem]]
     answered: list[answers.Answered]
     tei_files: list[Source]
-    facts: card.Facts
+    facts: data_card.Facts
 
 
 def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
@@ -88,7 +88,7 @@ def _read(corpus: Corpus, details: Details) -> _Reading:
         if not gold:
             raise InputError(_("There is no gold of the chosen bases to release."))
         answered = list(answers.read(corpus))
-        tei_files = [] if details.without_sources else list(sources.with_gold(corpus))
+        tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus))
         facts = {
             "format": archive.FORMAT,
             "corpus": corpus.name,
@@ -98,19 +98,19 @@ def _read(corpus: Corpus, details: Details) -> _Reading:
             "notes": exports.notes_on(corpus),
             "corpus_poems": corpus.poems.count(),
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
-            "sources": card.sources(corpus, [text for text, _poem in gold]),
-            "campaigns": card.campaigns(corpus),
+            "sources": data_card.sources(corpus, [text for text, _poem in gold]),
+            "campaigns": data_card.campaigns(corpus),
             "noise": review.noise.latest(corpus),
             "open_flags": review.open_count(corpus),
         }
-    facts |= card.contents([poem for _text, poem in gold]) | {"assistance": card.assistance(answered)}
+    facts |= data_card.contents([poem for _text, poem in gold]) | {"assistance": data_card.assistance(answered)}
     return _Reading(gold, answered, tei_files, facts)
 
 
 def _freeze(run: jobs.Run, corpus: Corpus, read: _Reading) -> Release:
     last, today = corpus.releases.order_by("number").last(), timezone.localdate()
     number = last.number + 1 if last else 1
-    facts: card.Facts = dict(read.facts)
+    facts: data_card.Facts = dict(read.facts)
     facts |= {"number": number, "title": f"{corpus.name}, release {number}", "date": today.isoformat()}
     if facts["licence"]:
         facts["notes"] = [*facts["notes"], f"Terms of the schemes: {facts['licence']}"]
@@ -137,7 +137,7 @@ def _listing(name: str, blocks: Iterable[bytes], listed: list[dict[str, Any]]) -
 
 
 def _files(
-    read: _Reading, facts: card.Facts, last: Release | None, listed: list[dict[str, Any]]
+    read: _Reading, facts: data_card.Facts, last: Release | None, listed: list[dict[str, Any]]
 ) -> Iterator[streams.File]:
     """The data, then the card, which this completes: `listed` holds the checksums of the files so far."""
     edition = exports.Edition(facts["title"], lambda: (poem for _text, poem in read.gold), facts["notes"])
@@ -146,7 +146,7 @@ def _files(
     entries = [entry for text, poem in read.gold for entry in changes.entries(text, poem)]
     yield archive.UNITS, streams.encoded(json.dumps(entry) + "\n" for entry in entries)
     found = _changes(last, entries) if last else None
-    facts["difference"] = card.difference(last.number, found) if last else None
+    facts["difference"] = data_card.difference(last.number, found) if last else None
     if found is not None:
         yield "changes.csv", streams.encoded(sheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
     if not facts["without_answers"]:
@@ -154,9 +154,9 @@ def _files(
     by_source = defaultdict(list)
     for text, poem in read.gold:
         by_source[text.poem.source_id].append(poem)
-    yield from sources.files((source, by_source[source.pk]) for source in read.tei_files if by_source[source.pk])
+    yield from tei_sources.files((source, by_source[source.pk]) for source in read.tei_files if by_source[source.pk])
     checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
-    facts["citation"] = card.citation(facts, checksum)
+    facts["citation"] = data_card.citation(facts, checksum)
     with translation.override("en"):
         page = render_to_string("releases/card_file.html", {"card": facts})
     yield "datacard.html", [page.encode()]

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.gold import reading
-from annotator.releases import answers, archive, exports, making, progress, sources
+from annotator.releases import answers, archive, exports, making, progress, tei_sources
 from annotator.releases.forms import DownloadForm, ReleaseForm
 from annotator.web import streams
 from annotator.web.access import Request, corpus_view
@@ -32,7 +32,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
         "releases": releases,
         "making": job is not None and job.state in Job.OPEN,
         "failed": job if job and job.state == Job.State.FAILED else None,
-        "has_tei_files": sources.with_gold(corpus).exists(),
+        "has_tei_files": tei_sources.with_gold(corpus).exists(),
         "has_campaign": corpus.campaigns.exists(),
         "download_form": DownloadForm(),
         "release_form": form or ReleaseForm(initial=last),
@@ -77,7 +77,7 @@ def download_gold(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 
 @corpus_view
 def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
-    files = sources.current(corpus, _options(request).bases)
+    files = tei_sources.current(corpus, _options(request).bases)
     return attachment(f"{streams.safe_name(corpus.name)}-sources.zip", streams.zipped(files))
 
 

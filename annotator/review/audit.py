@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotator.models import User
 from annotator.models.review import Fold, HeldOut, Item
-from annotator.review import cases, checking, queue
+from annotator.review import checking, queue, records
 from corpora import jobs, store, verse
 from corpora.models import Corpus, Job, Poem, Unit
 from scoring import versions
@@ -102,7 +102,7 @@ def _entries(corpus: Corpus, languages: set[str]) -> Iterator[_Entry]:
     ids = list(corpus.poems.filter(language__in=languages).order_by("pk").values_list("pk", flat=True))
     done = set(HeldOut.objects.filter(poem__corpus=corpus).values_list("poem", flat=True))
     for first in range(0, len(ids), 300):
-        for poem in cases.load(Poem.objects.filter(pk__in=ids[first : first + 300]).order_by("pk")):
+        for poem in records.load(Poem.objects.filter(pk__in=ids[first : first + 300]).order_by("pk")):
             stored, plain = poem.text.poem, poem.text.plain()
             for stanza, case in zip(plain.stanzas, poem.stanzas, strict=True):
                 stanza.scheme = case.standing

@@ -13,9 +13,9 @@ from django.utils.translation import gettext_noop
 from annotator import annotations, gold
 from annotator.models import Annotation, Basis, Gold, Unchecked
 from annotator.models.review import Item
-from annotator.review import cases, checks, consensus, judges, wordpairs
-from annotator.review.cases import Case, PoemCases
-from annotator.review.nearest import consistent, nearest
+from annotator.review import checks, consensus, predictions, records, word_pairs
+from annotator.review.records import Case, PoemCases
+from annotator.review.scheme_fitting import consistent, nearest
 from corpora import jobs
 from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem, Unit
@@ -123,10 +123,10 @@ def _state(poem_ids: Sequence[int]) -> dict[int, set[tuple[int, int, int | None]
 
 def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
     before = _state(poem_ids)
-    poems = cases.load(Poem.objects.filter(pk__in=poem_ids))
-    index = wordpairs.Update(corpus.pk, poem_ids, (case for poem in poems for case in poem.cases))
+    poems = records.load(Poem.objects.filter(pk__in=poem_ids))
+    index = word_pairs.Update(corpus.pk, poem_ids, (case for poem in poems for case in poem.cases))
     labelled = [poem for poem in poems if any(case.annotations or case.gold for case in poem.cases)]
-    outcomes = [outcome for found in judges.judge(labelled) for outcome in _outcomes(found, index.usage)]
+    outcomes = [outcome for found in predictions.judge(labelled) for outcome in _outcomes(found, index.usage)]
     with transaction.atomic():
         annotations.lock({unit_id for state in before.values() for unit_id, _, _ in state})
         now = _state(poem_ids)
@@ -137,7 +137,7 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
     return same
 
 
-def _outcomes(judgement: judges.Judgement, usage: wordpairs.Usage) -> Iterator[_Outcome]:
+def _outcomes(judgement: predictions.Judgement, usage: word_pairs.Usage) -> Iterator[_Outcome]:
     poem = judgement.poem
     contested, contradicted = _contradictions(poem)
     for case, hearing in judgement.hearings():

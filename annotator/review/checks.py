@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models import Annotation
-from annotator.review import consensus, wordpairs
-from annotator.review.cases import Case, Voice
-from annotator.review.objections import Objection, objection
+from annotator.review import consensus, word_pairs
+from annotator.review.records import Case, Voice
+from annotator.review.scheme_faults import Objection, objection
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, is_slip, shared
 from scoring.srn.hearing import Fault, Hearing
@@ -47,7 +47,7 @@ class Evidence:
 
     case: Case
     hearing: Hearing | None = None
-    usage: wordpairs.Usage = field(default_factory=dict)
+    usage: word_pairs.Usage = field(default_factory=dict)
     # For a whole poem: the pairs that its stanzas' schemes label otherwise.
     contradicted: Sequence[Pair] = ()
 
@@ -157,11 +157,11 @@ def _against_verdicts(evidence: Evidence) -> Iterator[Flag]:
 def _both_ways(evidence: Evidence) -> Iterator[Flag]:
     """The rarer label is doubted. In a tie it is the one that the model does not share, or both without a model."""
     case, hearing = evidence.case, evidence.hearing
-    for pair, key, rhymes in wordpairs.uses(case):
-        rank = wordpairs.rank(evidence.usage.get(key, set()), rhymes)
-        if rank is wordpairs.Rank.USUAL or pair in case.verdicts:
+    for pair, key, rhymes in word_pairs.uses(case):
+        rank = word_pairs.rank(evidence.usage.get(key, set()), rhymes)
+        if rank is word_pairs.Rank.USUAL or pair in case.verdicts:
             continue
-        if rank is wordpairs.Rank.RARER or not hearing or (hearing.best.label(*pair) is Label.RHYME) != rhymes:
+        if rank is word_pairs.Rank.RARER or not hearing or (hearing.best.label(*pair) is Label.RHYME) != rhymes:
             voices = (voice for voice in case.voices if (voice.scheme.label(*pair) is Label.RHYME) == rhymes)
             yield Flag(pair, _LIKELY, _people(voices))
 

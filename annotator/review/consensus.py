@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from annotator.models import Basis, Campaign
-from annotator.review.cases import Case, PoemCases, Voice
+from annotator.review.records import Case, PoemCases, Voice
 from corpora.verse import Scheme
 from corpora.verse.comparing import Pair, differences
 

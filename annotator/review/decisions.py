@@ -14,8 +14,8 @@ from django.utils.translation import gettext_noop
 from annotator import annotations, gold
 from annotator.models import Annotation, Basis, Gold, GoldChange, Unchecked, User
 from annotator.models.review import Decision, Item, Step, Verdict
-from annotator.review import cases, checking, checks, consensus, queue
-from annotator.review.cases import Case
+from annotator.review import checking, checks, consensus, queue, records
+from annotator.review.records import Case
 from corpora.models import Corpus, Poem, Unit
 from corpora.verse import InputError, Scheme, fold
 from corpora.verse.comparing import Pair
@@ -131,9 +131,9 @@ def most_recent(corpus: Corpus, by: User) -> Decision | None:
     return recent.order_by("pk").last()
 
 
-def _locked(unit: Unit, seen: str) -> tuple[cases.PoemCases, Case]:
+def _locked(unit: Unit, seen: str) -> tuple[records.PoemCases, Case]:
     annotations.lock(Unit.with_hidden.filter(poem=unit.poem_id).values_list("pk", flat=True))
-    for poem in cases.load(Poem.objects.filter(pk=unit.poem_id)):
+    for poem in records.load(Poem.objects.filter(pk=unit.poem_id)):
         for case in poem.cases:
             if case.unit.pk == unit.pk:
                 require_unchanged(case, seen)

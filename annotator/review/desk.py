@@ -7,10 +7,10 @@ from typing import cast
 
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
-from annotator.review import cases, decisions
-from annotator.review.cases import Case
+from annotator.review import decisions, records
 from annotator.review.checks import CHECKS, Check, Flag
-from annotator.review.nearest import consistent, nearest
+from annotator.review.records import Case
+from annotator.review.scheme_fitting import consistent, nearest
 from corpora.models import Unit
 from corpora.verse import Label, Scheme, notation
 from corpora.verse.comparing import Pair
@@ -185,7 +185,7 @@ class Desk:
 
 def open_unit(unit: Unit) -> Desk | None:
     """None if the unit has been retired."""
-    if (case := cases.of_units([unit.pk]).get(unit.pk)) is None:
+    if (case := records.of_units([unit.pk]).get(unit.pk)) is None:
         return None
     item = Item.objects.filter(pk=unit.pk, text_revision=case.unit.revision).select_related("holder").first()
     suggestion = suggestions.current([unit.pk]).get(unit.pk)

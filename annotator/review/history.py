@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from annotator.models import Annotation, Gold, GoldChange, Revision
 from annotator.models.review import Step
-from annotator.review import cases
+from annotator.review import records
 from corpora.models import Unit
 
 
@@ -17,7 +17,7 @@ class History:
     steps: list[Step]
     annotations: list[tuple[Annotation, list[Revision]]]
     # None for a retired unit.
-    case: cases.Case | None = None
+    case: records.Case | None = None
 
 
 def of(unit: Unit) -> History:
@@ -28,5 +28,5 @@ def of(unit: Unit) -> History:
         list(unit.gold_changes.select_related("by").order_by("-pk")),
         list(unit.review_steps.select_related("decision__by").prefetch_related("verdicts").order_by("-pk")),
         [(each, [revision for revision in revisions if revision.annotation_id == each.pk]) for each in annotations],
-        cases.of_units([unit.pk]).get(unit.pk),
+        records.of_units([unit.pk]).get(unit.pk),
     )

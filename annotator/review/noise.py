@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from annotator import annotations, gold
 from annotator.models import Annotation, Revision, User
 from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
-from annotator.review import cases, decisions
-from annotator.review.cases import Case
+from annotator.review import decisions, records
 from annotator.review.intervals import Rate, clustered_rate
+from annotator.review.records import Case
 from corpora.models import Corpus, Scope
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import count_pairs, joined, links
@@ -47,7 +47,7 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
     if not population:
         raise InputError(_("Nothing has been annotated yet, so there is nothing to draw a sample from."))
     chosen = Random(seed).sample(population, min(size, MOST_UNITS, len(population)))
-    found = cases.of_units(chosen)
+    found = records.of_units(chosen)
     with transaction.atomic():
         sample = NoiseSample.objects.create(corpus=corpus, seed=seed, population=len(population), by=by)
         Reading.objects.bulk_create(
@@ -80,7 +80,7 @@ def read(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, *, revise
     """
     if is_adopted(sample):
         raise InputError(_("This sample is closed, because its readings have been made gold."))
-    found = cases.of_units(schemes)
+    found = records.of_units(schemes)
     for reading in sample.readings.select_for_update().filter(unit__in=list(schemes)).order_by("pk"):
         case = found.get(reading.unit_id)
         if case is None or case.unit.line_ids != reading.line_ids:
@@ -177,7 +177,7 @@ def _answers(case: Case) -> list[tuple[int, Sequence[int]]]:
 
 def _read(sample: NoiseSample) -> list[tuple[Reading, Case]]:
     readings = list(sample.readings.filter(scheme__isnull=False).exclude(pk__in=_reworded(sample)).order_by("number"))
-    found = cases.of_units(reading.unit_id for reading in readings)
+    found = records.of_units(reading.unit_id for reading in readings)
     return [
         (r, found[r.unit_id]) for r in readings if r.unit_id in found and found[r.unit_id].unit.line_ids == r.line_ids
     ]

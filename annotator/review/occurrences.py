@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from annotator import annotations
 from annotator.models import User
 from annotator.models.review import Decision, Item, Verdict
-from annotator.review import cases, decisions, wordpairs
-from annotator.review.cases import Case
-from annotator.review.nearest import consistent, nearest
+from annotator.review import decisions, records, word_pairs
+from annotator.review.records import Case
+from annotator.review.scheme_fitting import consistent, nearest
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import Pair
 
@@ -46,16 +46,16 @@ def find(decision: Decision) -> list[Occurrence]:
     for language, first, second, label in verdicts.values_list(
         "step__unit__poem__language", "first_word", "second_word", "label"
     ):
-        labels[wordpairs.key(language, first, second)] = Label(label)
+        labels[word_pairs.key(language, first, second)] = Label(label)
     units = {
         use.unit
-        for key, uses in wordpairs.look_up(decision.corpus_id, labels).items()
+        for key, uses in word_pairs.look_up(decision.corpus_id, labels).items()
         for use in uses
         if use.rhymes != (labels[key] is Label.RHYME) or labels[key] is Label.ASSONANCE
     }
     # The index lags behind the curator until the next check.
     ids = sorted(units - own)[: 5 * MOST]
-    found, items = cases.of_units(ids), Item.objects.filter(open=True).in_bulk(ids)
+    found, items = records.of_units(ids), Item.objects.filter(open=True).in_bulk(ids)
     occurrences = (_occurrence(found[pk], labels, items.get(pk)) for pk in ids if pk in found)
     return [occurrence for occurrence in occurrences if occurrence][:MOST]
 
@@ -76,7 +76,7 @@ def apply(decision: Decision, chosen: Mapping[int, str], by: User) -> Decision:
 def _occurrence(case: Case, labels: Mapping[int, Label], item: Item | None) -> Occurrence | None:
     if (old := case.standing) is None:
         return None
-    wanted = {pair: labels[key] for pair, key, _rhymes in wordpairs.uses(case) if key in labels}
+    wanted = {pair: labels[key] for pair, key, _rhymes in word_pairs.uses(case) if key in labels}
     if all(old.label(*pair) == label for pair, label in wanted.items()):
         return None
     proposal = item.proposal if item and item.text_revision == case.unit.revision else None

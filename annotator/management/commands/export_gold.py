@@ -9,7 +9,7 @@ from typing import Any
 from annotator.gold import reading
 from annotator.models import Basis
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, exports, pairs, sources
+from annotator.releases import answers, archive, exports, pairs, tei_sources
 from annotator.web import streams
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.models import Corpus
@@ -115,7 +115,7 @@ def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bo
     if to == "zip":
         raise InputError("--to zip needs --release. The other ZIP files are --to sources and --to copies.")
     if to == "sources":
-        return streams.zipped(sources.current(corpus, options.bases))
+        return streams.zipped(tei_sources.current(corpus, options.bases))
     if to == "answers":
         return streams.encoded(answers.table(answers.read(corpus), semicolons=options.semicolons), for_excel=for_excel)
     return streams.zipped(answers.files(answers.read(corpus)))

@@ -6,7 +6,7 @@ from django.utils import timezone
 from annotator import review
 from annotator.models import GoldChange, Unchecked
 from annotator.models.review import Item
-from annotator.review import checking, judges, queue
+from annotator.review import checking, predictions, queue
 from corpora import jobs, store
 from corpora.models import Corpus, Job, Poem
 from corpora.verse.notation import parse
@@ -190,7 +190,7 @@ def test_the_rarer_label_of_a_word_pair_is_flagged_even_if_it_was_checked_first(
 
 
 def test_a_poem_that_changes_during_the_check_gets_no_stale_gold(corpus, unit, alice, monkeypatch):
-    campaign, judge = campaign_for(corpus, overlap=1), judges.judge
+    campaign, judge = campaign_for(corpus, overlap=1), predictions.judge
     annotate(unit, alice, "abab", campaign)
 
     def interrupted(poems):
@@ -198,7 +198,7 @@ def test_a_poem_that_changes_during_the_check_gets_no_stale_gold(corpus, unit, a
         return judge(poems)
 
     with monkeypatch.context() as patch:
-        patch.setattr(judges, "judge", interrupted)
+        patch.setattr(predictions, "judge", interrupted)
         assert checking.check(corpus) == 0
     assert not GoldChange.objects.exists()
     run_jobs()

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, replace
 import pytest
 
 from annotator.models import Annotation, Basis, Campaign, Gold
-from annotator.review import checks, wordpairs
-from annotator.review.cases import Case, Voice
+from annotator.review import checks, word_pairs
 from annotator.review.checks import CHECKS, Evidence, Flag
+from annotator.review.records import Case, Voice
 from corpora.models import Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.notation import parse
@@ -46,7 +46,7 @@ def evidence(*answers, heard="abab", sounds=None, assonance=False, campaigns=(1,
 
 
 def usage(*rhymes):
-    return {wordpairs.key("en", "side", "tide"): {wordpairs.Use(n, n, label) for n, label in enumerate(rhymes, 1)}}
+    return {word_pairs.key("en", "side", "tide"): {word_pairs.Use(n, n, label) for n, label in enumerate(rhymes, 1)}}
 
 
 # The codes are stored and filtered by, so this list only grows.

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from annotator.models.review import PairUse
-from annotator.review.cases import Case
+from annotator.review.records import Case
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, links
 

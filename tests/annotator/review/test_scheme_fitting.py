@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.review.nearest import consistent, fits, nearest
+from annotator.review.scheme_fitting import consistent, fits, nearest
 from corpora.verse import Label, Scheme, SchemeError, notation
 from corpora.verse.comparing import differences, distance, is_slip
 from corpora.verse.notation import parse

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from annotator.review.cases import Case
+from annotator.review.records import Case
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links, shared
 from scoring.srn.hearing import Fault, Hearing, find_faults

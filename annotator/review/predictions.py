@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotator.models.review import HeldOut, Item
-from annotator.review.cases import Case, PoemCases
+from annotator.review.records import Case, PoemCases
 from corpora import store
 from scoring import versions
 from scoring.srn.hearing import Hearing, ModelHearing
