@@ -117,7 +117,7 @@ AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "annotator.log
 SESSION_ENGINE = "annotator.logins"
 # One user at one address, so that a classmate's typing never locks out the room.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "annotator.accounts.throttled_name"
+AXES_USERNAME_CALLABLE = "annotator.accounts.login.throttled_name"
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True

@@ -98,8 +98,10 @@ def _pages(calibration: int) -> None:
     print(f"{len(truth):,} stanzas, {campaign.annotations.count():,} annotations; medians of five requests")
 
     def get(url: str) -> None:
-        if (status := client.get(url).status_code) != 200:
-            raise SystemExit(f"{url} answered {status}")
+        response = client.get(url)
+        if response.status_code != 200:
+            raise SystemExit(f"{url} answered {response.status_code}")
+        response.getvalue()  # a download is written while it is read
 
     for route, query in [("agreement", ""), ("agreement", "?answers=all"), ("agreement_csv", "?answers=all")]:
         _report(route + query, partial(get, reverse(route, args=[campaign.pk]) + query))

@@ -5,7 +5,7 @@ from django.db.models import Count
 from django.test import Client
 
 from annotator import campaigns, suggesting
-from annotator.importing import uploads
+from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.models import Annotation, Membership, Revision, Unchecked, User
 from corpora import jobs
@@ -27,18 +27,18 @@ def enrol(count):
 
 def _received(path):
     with open(path, "rb") as file, jobs.inline():  # noqa: PTH123
-        return uploads.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
+        return steps.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
 
 
 def start_import(path):
     """Leave the import of a file into a new corpus to the workers."""
-    uploads.save(_received(path))
+    steps.save(_received(path))
 
 
 def start_scoring_and_import(name, path):
     upload = _received(path)
     suggesting.request_suggestions(Corpus.objects.get(name=name))
-    uploads.save(upload)
+    steps.save(upload)
 
 
 def answers():

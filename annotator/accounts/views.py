@@ -1,7 +1,6 @@
 """One-time links, and the site's list of people."""
 
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.core.exceptions import PermissionDenied
@@ -11,27 +10,24 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator import accounts
+from annotator.accounts import credentials, removal
 from annotator.accounts.forms import SignUpForm, TokenForm
+from annotator.accounts.login import log_in
 from annotator.models import User
 from annotator.web.access import Request, curator_only, shared_url
 from corpora.verse import InputError
 
 
-def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="annotator.logins.Backend")
-
-
 @login_not_required
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    if not (link := accounts.find_link(token)):
+    if not (link := credentials.find_link(token)):
         return render(request, "accounts/link_gone.html", status=404)
     data = request.POST or None
     form = SetPasswordForm(link.user, data) if link.user else SignUpForm(data, instance=User(is_curator=True))
     if not form.is_valid():
         return render(request, "accounts/welcome.html", {"form": form, "person": link.user})
     with transaction.atomic():
-        accounts.use_link(link)
+        credentials.use_link(link)
         user = form.save()
     log_in(request, user)
     return redirect("home")
@@ -46,15 +42,15 @@ def people(request: Request) -> HttpResponse:
 @require_POST
 @curator_only
 def invite_curator(request: Request) -> HttpResponse:
-    return render(request, "accounts/link.html", {"link": shared_url(request, accounts.issue_link(by=request.user))})
+    return render(request, "accounts/link.html", {"link": shared_url(request, credentials.issue_link(by=request.user))})
 
 
 @require_POST
 def reset_password(request: Request, user_id: int) -> HttpResponse:
     person = User.objects.filter(pk=user_id).first()
-    if not person or not accounts.may_reset(request.user, person):
+    if not person or not credentials.may_reset(request.user, person):
         raise PermissionDenied
-    link = shared_url(request, accounts.issue_link(user=person, by=request.user))
+    link = shared_url(request, credentials.issue_link(user=person, by=request.user))
     return render(request, "accounts/link.html", {"link": link, "person": person})
 
 
@@ -65,7 +61,7 @@ def remove_person(request: Request, user_id: int) -> HttpResponse:
         raise InputError(_("You cannot remove your own account. Another curator can."))
     if request.method != "POST":
         return render(request, "accounts/remove.html", {"person": person})
-    accounts.remove(person)
+    removal.remove(person)
     messages.success(request, _("The account is removed. Its work stays under the name %s.") % person.pseudonym)
     return redirect("people")
 
@@ -73,7 +69,7 @@ def remove_person(request: Request, user_id: int) -> HttpResponse:
 def tokens(request: Request) -> HttpResponse:
     form, token = TokenForm(request.POST or None), None
     if form.is_valid():
-        form, token = TokenForm(), accounts.issue_token(request.user, form.cleaned_data["name"])
+        form, token = TokenForm(), credentials.issue_token(request.user, form.cleaned_data["name"])
     context = {"form": form, "token": token, "tokens": request.user.api_tokens.order_by("pk")}
     return render(request, "accounts/tokens.html", context)
 

@@ -1,5 +1,7 @@
 """Turn answers into comparisons: two people's schemes for one unit, with their line pairs counted."""
 
+import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -109,11 +111,5 @@ def _shared_links(first: Scheme, second: Scheme) -> list[int]:
 
 
 def _links(groups: Iterable[Hashable]) -> int:
-    """The number of line pairs within groups, in time linear in the lines."""
-    sizes: dict[Hashable, int] = {}
-    links = 0
-    for group in groups:
-        earlier = sizes.get(group, 0)
-        links += earlier
-        sizes[group] = earlier + 1
-    return links
+    """Count the line pairs within groups, in time linear in the lines."""
+    return sum(math.comb(size, 2) for size in Counter(groups).values())

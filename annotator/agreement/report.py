@@ -99,13 +99,12 @@ def _agreement(
         return _nothing_shared(annotators)
     _, units = np.unique(comparisons.unit, return_index=True)
     disputed = comparisons.unit[comparisons.schemes[0] != comparisons.schemes[1]]
+    too_few = dict.fromkeys(MEASURES, Figure(reason=Reason.FEW_SHARED))
     return Agreement(
         annotators,
         poems=len(set(comparisons.poem[units].tolist())),
         stanzas=len(units),
         line_pairs=int(comparisons.cells[:, units].sum()),
         disputed=len(set(disputed.tolist())),
-        figures=measure(comparisons, bootstrap, pooled=pooled)
-        if len(units) >= minimum
-        else dict.fromkeys(MEASURES, Figure(reason=Reason.FEW_SHARED)),
+        figures=measure(comparisons, bootstrap, pooled=pooled) if len(units) >= minimum else too_few,
     )

@@ -10,7 +10,7 @@ from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI
 from ninja.security import HttpBearer
 
-from annotator import accounts
+from annotator.accounts import credentials
 from annotator.api import campaigns, corpora, jobs, releases, review
 from annotator.models import User
 from annotator.review.decisions import Stale
@@ -21,7 +21,7 @@ from corpora.verse import InputError
 
 class _Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        if user := accounts.token_owner(token):
+        if user := credentials.token_owner(token):
             request.user = user
         return user
 

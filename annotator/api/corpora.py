@@ -7,8 +7,8 @@ from ninja.files import UploadedFile
 
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, cleaned, page
 from annotator.api.jobs import JobOut
-from annotator.importing import uploads
 from annotator.importing.forms import SaveForm
+from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.library.forms import CorpusForm
 from annotator.models import Gold
@@ -127,7 +127,7 @@ def upload_files(request: Request, corpus_id: Id, files: File[list[UploadedFile]
     """The first step of an import. Ask for the upload until it is `ready`, then save it."""
     corpus = curated_corpus(request.user, corpus_id)
     parts = [Part(file.name or "", file, 0, file.size or 0) for file in files]
-    return Status(202, get_upload(request, corpus_id, uploads.receive(corpus, parts, by=request.user).pk))
+    return Status(202, get_upload(request, corpus_id, steps.receive(corpus, parts, by=request.user).pk))
 
 
 @router.get("/corpora/{int:corpus_id}/uploads/{int:upload_id}", response=UploadOut)
@@ -139,6 +139,6 @@ def get_upload(request: Request, corpus_id: Id, upload_id: Id) -> Upload:
 @router.post("/corpora/{int:corpus_id}/uploads/{int:upload_id}/save", response={202: UploadOut})
 def save_upload(request: Request, corpus_id: Id, upload_id: Id, given: SaveIn) -> Any:
     upload = get_upload(request, corpus_id, upload_id)
-    uploads.note(upload, {}, **cleaned(SaveForm(given.dict())))
-    uploads.save(upload, by=request.user)
+    steps.note(upload, {}, **cleaned(SaveForm(given.dict())))
+    steps.save(upload, by=request.user)
     return Status(202, get_upload(request, corpus_id, upload_id))

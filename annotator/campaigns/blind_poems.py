@@ -1,10 +1,14 @@
 """Which poems are blind, and which make the calibration set."""
 
+import hashlib
+import hmac
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain, repeat
 
-from django.utils.crypto import salted_hmac
+from django.conf import settings
 
 from annotator.models import Campaign, Task
 
@@ -36,22 +40,18 @@ def draw(campaign: Campaign, lots: Iterable[Lot], settled: Mapping[Kind, int]) -
     ranked = _ranked(campaign, lots)
     calibration = min(len(ranked), max(0, campaign.calibration_poems - settled.get(Kind.CALIBRATION, 0)))
     ordinary = len(ranked) - calibration + settled.get(Kind.OPEN, 0) + settled.get(Kind.BLIND, 0)
-    blind = -(-ordinary * campaign.blind_percent // 100) - settled.get(Kind.BLIND, 0)
-    return {
-        poem: Kind.CALIBRATION if place < calibration else Kind.BLIND if place < calibration + blind else Kind.OPEN
-        for place, poem in enumerate(ranked)
-    }
+    blind = math.ceil(ordinary * campaign.blind_percent / 100) - settled.get(Kind.BLIND, 0)
+    kinds = chain(repeat(Kind.CALIBRATION, calibration), repeat(Kind.BLIND, blind), repeat(Kind.OPEN))
+    return dict(zip(ranked, kinds, strict=False))
 
 
 def _ranked(campaign: Campaign, lots: Iterable[Lot]) -> list[int]:
     """The hash gives every campaign one order. Going by the others' choice keeps that so when poems come later."""
     others = Task.objects.filter(campaign__corpus=campaign.corpus_id, blind=True).exclude(campaign=campaign)
     blind_elsewhere = set(others.values_list("poem", flat=True))
-    keyed = salted_hmac("abbacus.blind", "", algorithm="sha256")
+    key = hashlib.sha256(f"abbacus.blind{settings.SECRET_KEY}".encode()).digest()
 
     def rank(lot: Lot) -> tuple[bool, bytes, int]:
-        digest = keyed.copy()
-        digest.update(lot.fingerprint.encode())
-        return lot.poem not in blind_elsewhere, digest.digest(), lot.poem
+        return lot.poem not in blind_elsewhere, hmac.digest(key, lot.fingerprint.encode(), "sha256"), lot.poem
 
     return [lot.poem for lot in sorted(lots, key=rank)]

@@ -75,9 +75,8 @@ def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] 
     poem_key = ("unit__poem__fingerprint", "unit__poem")
     columns = ("annotator", *poem_key, "unit", "own_scheme", "state", "prompted", "blind", "campaign")
     # A person's answer in the campaign comes first, and outranks a file's label in their name.
-    for who, text, poem, unit, scheme, state, was_prompted, blind, own in sorted(
-        found.values_list(*columns), key=lambda row: row[-1] is None
-    ):
+    rows = sorted(found.values_list(*columns), key=lambda row: row[-1] is None)
+    for who, text, poem, unit, scheme, state, was_prompted, blind, own in rows:
         if state != _State.SUBMITTED or scheme is None:
             left_out["no_scheme" if state == _State.SUBMITTED else state] += 1
         elif own and not blind and selection != Selection.ALL:
@@ -117,11 +116,9 @@ def disputes(campaign: Campaign, differences: Collection[Disagreement], first: U
     found = found.filter(unit__in=list(units), annotator__in=[first, second]).select_related("annotator")
     answers = {(each.unit_id, each.annotator_id): each for each in sorted(found, key=lambda a: bool(a.campaign_id))}
     for each in differences:
-        keys = [(each.unit, first.pk), (each.unit, second.pk)]
-        if all(key in answers for key in keys):
-            yield Dispute(
-                units[each.unit], each.lines, [(answers[keys[0]], each.first), (answers[keys[1]], each.second)]
-            )
+        ours, theirs = answers.get((each.unit, first.pk)), answers.get((each.unit, second.pk))
+        if ours and theirs:
+            yield Dispute(units[each.unit], each.lines, [(ours, each.first), (theirs, each.second)])
 
 
 def annotators(campaign: Campaign) -> QuerySet[User]:

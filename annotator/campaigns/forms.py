@@ -111,7 +111,7 @@ class RulesForm(forms.Form):
         help_text=_("Students get feedback on each stanza. The stanzas below are kept only while this is on."),
     )
     pass_percent = forms.IntegerField(label=_("Pass mark, in percent"), min_value=0, max_value=100)
-    practice_stanzas = _Text(
+    practice = _Text(
         label=_("Practice stanzas"),
         rows=12,
         help_text=_("Under each stanza, write “= abab” for its scheme and “> …” for an explanation."),

@@ -99,7 +99,7 @@ def records(campaign: Campaign, people: Sequence[Membership]) -> list[Record]:
 
 def answers(campaign: Campaign, show: Show, *, member: Membership | None = None) -> QuerySet[Annotation]:
     """The latest first."""
-    found = _live(campaign).filter(**({"annotator": member.user_id} if member else {}))
+    found = _live(campaign).filter(annotator=member.user_id) if member else _live(campaign)
     if show == Show.UNLIKE_GOLD:
         found = found.filter(pk__in=[pk for pk, _who, right in _judge(campaign, found) if not right])
     found = found.filter(_FILTERS.get(show, Q()))
@@ -115,11 +115,10 @@ def reported_lines(answer: Annotation) -> list[int]:
     return [index for index, line_id in enumerate(answer.unit.line_ids) if line_id in answer.broken_lines]
 
 
-def progress_rows(campaign: Campaign) -> Iterator[list[object]]:
-    """A header, then a row for each member. An undefined figure is left empty."""
+def progress_rows(campaign: Campaign) -> list[Sequence[object]]:
+    """Return a header, then a row for each member. An undefined figure is left empty."""
     rows = [_progress_row(campaign, record) for record in records(campaign, members(campaign))]
-    yield list(_COLUMNS)
-    yield from ([row[name] for name in _COLUMNS] for row in rows)
+    return [_COLUMNS, *([row[name] for name in _COLUMNS] for row in rows)]
 
 
 _COLUMNS = (

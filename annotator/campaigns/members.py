@@ -54,8 +54,9 @@ def restore(member: Membership, *, by: User) -> Counter[str]:
 
 def holding_up(member: Membership) -> QuerySet[Annotation]:
     """Their answers that keep a seat although they will never count."""
-    states = _SEATED if member.set_aside else () if member.active else (_State.RETURNED,)
-    return _answers(member).filter(state__in=states)
+    if member.set_aside:
+        return _answers(member).filter(state__in=_SEATED)
+    return Annotation.objects.none() if member.active else _answers(member).filter(state=_State.RETURNED)
 
 
 def release(member: Membership, *, by: User | None = None) -> int:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotator import annotations
@@ -105,7 +105,7 @@ def reopen(seats: QuerySet[Seat]) -> None:
 def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
     """Batches to write. SQLite's writers do not queue but poll, so without a pause they would never get a turn."""
     for start in range(0, len(items), _BATCH):
-        if start and not connection.in_atomic_block:
+        if start and transaction.get_autocommit():
             time.sleep(_PAUSE)
         yield items[start : start + _BATCH]
 

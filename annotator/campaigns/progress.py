@@ -70,9 +70,7 @@ class _Staff:
         self._working = {member.user_id for member in members if member.active and not member.set_aside}
         self._below_quota, self.capacity = self._working, None
         if quota := campaign.quota:
-            done = Counter(
-                who for states in given.values() for who, state in states.items() if state == _State.SUBMITTED
-            )
+            done = Counter(who for states in given.values() for who in states if states[who] == _State.SUBMITTED)
             self._below_quota = {who for who in self._working if done[who] < quota}
             self.capacity = sum(quota - done[who] for who in self._below_quota)
 

@@ -77,7 +77,7 @@ def _choose_poems(campaign: Campaign, only_without_gold: bool | None, *, anew: b
 
 def current(campaign: Campaign) -> dict[str, Any]:
     """The campaign's rules by name."""
-    fields = {field.name: field.value_from_object(campaign) for field in Campaign._meta.fields}
+    fields = {name: value for name, value in vars(campaign).items() if not name.startswith("_")}
     return fields | {"only_without_gold": bool(campaign.pk) and campaign.left_out.exists()}
 
 
@@ -87,8 +87,9 @@ def defaults(corpus: Corpus, language: str) -> dict[str, Any]:
 
 
 def main_language(corpus: Corpus) -> str:
-    counted = corpus.poems.exclude(language="").values_list("language").annotate(count=Count("pk"))
-    return next((language for language, _count in counted.order_by("-count", "language")[:1]), "")
+    counted = corpus.poems.exclude(language="").values("language").annotate(count=Count("pk"))
+    commonest = counted.order_by("-count", "language").first()
+    return commonest["language"] if commonest else ""
 
 
 @transaction.atomic

@@ -18,9 +18,8 @@ class Rhymes(NamedTuple):
     far: int
 
 
-def kinds(poem: Poem) -> Iterator[Kind]:
-    for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
-        yield _kind(poem, stanza, span)
+def kinds(poem: Poem) -> list[Kind]:
+    return [_kind(poem, stanza, span) for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)]
 
 
 def _kind(poem: Poem, stanza: Stanza, span: range) -> Kind:
@@ -65,14 +64,12 @@ def _near_pairs(scheme: Scheme, start: int) -> Iterator[tuple[int, int]]:
         earlier[group].append(line)
 
 
-def endings(poem: Poem) -> list[str]:
-    """What the model is given of each line, or "" where a line is broken or has no word.
+def endings(poem: Poem) -> Iterator[str]:
+    """Yield what the model is given of each line, or "" where a line is broken or has no word.
 
     The word before the last comes along, for rhymes such as `know it : poet`.
     """
-    return [
-        " ".join([*words(line)[-2:-1], word]) if word and number not in broken else ""
-        for stanza in poem.stanzas
-        for broken in [stanza.broken_lines]
-        for number, (line, word) in enumerate(zip(stanza.lines, stanza.end_words, strict=True))
-    ]
+    for stanza in poem.stanzas:
+        broken = stanza.broken_lines
+        for number, (line, word) in enumerate(zip(stanza.lines, stanza.end_words, strict=True)):
+            yield " ".join([*words(line)[-2:-1], word]) if word and number not in broken else ""

@@ -1,14 +1,15 @@
 """Charts as files that say where their figures come from."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from annotator.explore import drawing, svg
 from annotator.explore.chart import Chart, Form
 from annotator.explore.subset import Scope
-from annotator.web import streams
+from annotator.web.downloads import attachment, csv_attachment
 
 
 def picture(scope: Scope, chart: Chart, extent: str) -> str:
@@ -29,10 +30,16 @@ def table(scope: Scope, chart: Chart) -> Iterator[dict[str, object]]:
         yield {chart.row_code: row.label, total: row.total, **counts, **shares, **row.facts, **facts}
 
 
-def csv(records: Iterable[Mapping[str, object]], *, semicolons: bool) -> Iterator[bytes]:
-    return streams.encoded(
-        streams.csv(_rows(records, "," if semicolons else "."), semicolons=semicolons), for_excel=True
-    )
+def respond(
+    request: HttpRequest, name: str, picture: Callable[[], str], records: Iterable[Mapping[str, object]]
+) -> HttpResponseBase:
+    """Return the picture for `?to=svg`, or the records for `?to=csv`, as a download."""
+    if request.GET["to"] == "svg":
+        return attachment(f"{name}.svg", [picture().encode()])
+    if request.GET["to"] == "csv":
+        semicolons = "semicolons" in request.GET
+        return csv_attachment(name, _rows(records, "," if semicolons else "."), semicolons=semicolons)
+    raise Http404
 
 
 def _rows(records: Iterable[Mapping[str, object]], mark: str) -> Iterator[list[object]]:

@@ -1,7 +1,5 @@
 """The queries of the Explore pages."""
 
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -21,8 +19,11 @@ def _letters(typed: str) -> str:
         raise forms.ValidationError(str(error)) from error
 
 
-def _one_of(names: list[str], **options: Any) -> forms.ChoiceField:
-    return forms.ChoiceField(choices=[(name.lower(), name) for name in names], required=False, **options)
+def _category_field(categories: type[Kind] | type[Band]) -> forms.TypedChoiceField:
+    """Return a field that turns a name in lower case into the category, and nothing into None."""
+    by_name = {name.lower(): categories[name] for name in categories.names}
+    choices = {name: name for name in by_name}
+    return forms.TypedChoiceField(choices=choices, coerce=by_name.get, empty_value=None, required=False)
 
 
 class ExploreForm(forms.Form):
@@ -73,23 +74,17 @@ class DictionaryForm(ExploreForm):
 class _OfRow(ExploreForm):
     first_year = forms.IntegerField(required=False)
     last_year = forms.IntegerField(required=False)
-    missing = _one_of(["year", "author"])
+    missing = forms.ChoiceField(choices={"year": "year", "author": "author"}, required=False)
 
 
 class StanzasForm(_WithScheme, _OfRow):
-    kind = _one_of(Kind.names)
+    kind = _category_field(Kind)
     but = forms.Field(widget=forms.MultipleHiddenInput, required=False)
 
     def clean_but(self) -> list[str]:
         return [_letters(typed) for typed in (self.cleaned_data["but"] or [])[:_MOST_EXCEPTIONS]]
 
-    def clean_kind(self) -> Kind | None:
-        return Kind.__members__.get(self.cleaned_data["kind"].upper())
-
 
 class PairsForm(DictionaryForm, _OfRow):
-    band = _one_of(Band.names)
+    band = _category_field(Band)
     partner = forms.CharField(max_length=1000, required=False)
-
-    def clean_band(self) -> Band | None:
-        return Band.__members__.get(self.cleaned_data["band"].upper())

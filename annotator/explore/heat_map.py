@@ -107,9 +107,8 @@ class HeatMap:
     def draw(self, *, linked: bool) -> svg.Drawing:
         parts = [*_legend(), *(self._cell(*pair, linked=linked) for pair in self.pairs())]
         for place, line in enumerate(self.lines):
-            parts += self._labels(
-                line, opens_stanza=place > 0 and line.unit != self.lines[place - 1].unit, linked=linked
-            )
+            opens_stanza = place > 0 and line.unit != self.lines[place - 1].unit
+            parts += self._labels(line, opens_stanza=opens_stanza, linked=linked)
         right, bottom = self._corner(self.lines[-1], self.lines[-1])
         return svg.Drawing(max(right + self._names + 6, 340), bottom + _CELL + 2, "".join(parts))
 

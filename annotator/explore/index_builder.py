@@ -106,7 +106,7 @@ class _Writer:
         self._far[shelf] += far
         if not near:
             return
-        endings, end_words = counting.endings(poem), poem.end_words
+        endings, end_words = list(counting.endings(poem)), poem.end_words
         places = [
             (pk, n) for pk, stanza in zip(stanza_ids, poem.stanzas, strict=True) for n in range(len(stanza.lines))
         ]
@@ -130,7 +130,8 @@ class _Writer:
         for shelf, band, _, places in pairs:
             score = None
             if band is None:
-                band = band_of(score := next(scores).p_rhyme)
+                score = next(scores).p_rhyme
+                band = band_of(score)
             rows.append((None, shelf, band.value, score, *places))
         self._insert("pair", rows)
 

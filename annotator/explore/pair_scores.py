@@ -20,7 +20,7 @@ Scores = NDArray[np.float32]
 
 def _path(poem: Poem, model_version: str) -> Path:
     """Named after all that the scores depend on, so they cannot be out of date."""
-    question = json.dumps([WINDOW, model_version, poem.language, counting.endings(poem)])
+    question = json.dumps([WINDOW, model_version, poem.language, list(counting.endings(poem))])
     return files.heat_map_path(hashlib.sha256(question.encode()).hexdigest())
 
 
@@ -35,7 +35,7 @@ def stored(poem: Poem, model_version: str) -> tuple[Scores, bool] | None:
 
 def make(poem: Poem) -> None:
     """For workers only."""
-    tagger, endings = versions.active_tagger(), counting.endings(poem)
+    tagger, endings = versions.active_tagger(), list(counting.endings(poem))
     scores = np.full((len(endings), WINDOW - 1), np.nan, np.float32)
     heard = [line for line, ending in enumerate(endings) if ending]
     for start in range(0, len(heard), 1000):

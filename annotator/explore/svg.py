@@ -50,9 +50,8 @@ def shaded(x: float, y: float, width: float, height: float, shade: int, words: s
     """A cell that says its value."""
     box = tag("rect", x=x + 1, y=y + 1, width=width - 2, height=height - 2, rx=2, fill=SHADES[shade])
     colour = "#fff" if shade > 2 else INK
-    label = words and text(
-        x + width / 2, y + height / 2 + size / 3, words, anchor="middle", fill=colour, font_size=size
-    )
+    middle, baseline = x + width / 2, y + height / 2 + size / 3
+    label = text(middle, baseline, words, anchor="middle", fill=colour, font_size=size) if words else ""
     return tag("g", box + label, class_=f"shade{shade}")
 
 

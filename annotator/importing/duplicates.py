@@ -44,9 +44,10 @@ class KnownPoems:
         It has the same letters, lines and stanzas, and the same id or else the same title, author and year.
         """
         poem = text.poem
+        details = poem.title, poem.author, poem.year
         others = [known for known in self._poems.get(poem.fingerprint, ()) if known.source_id != poem.source_id]
         same = [known for known in others if known.key == poem.key]
-        same += [known for known in others if known[3:] == (poem.title, poem.author, poem.year)]
+        same += [known for known in others if (known.title, known.author, known.year) == details]
         for known in same:
             for stored in texts.load(Poem.with_hidden.filter(pk=known.pk)):
                 if _same_lines(stored, text):

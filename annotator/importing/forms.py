@@ -11,7 +11,6 @@ from annotator import importing
 from annotator.models.uploads import UploadFile
 from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import formats
-from corpora.models import Source
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -40,10 +39,6 @@ class TermsForm(forms.Form):
         max_length=5000,
         help_text=_("Who made the rhyme schemes, and how. Exports repeat this as their credit."),
     )
-
-    @classmethod
-    def of(cls, source: Source, data: Any = None) -> "TermsForm":
-        return cls(data, initial=vars(source))
 
 
 class SaveForm(TermsForm):

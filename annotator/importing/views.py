@@ -8,7 +8,6 @@ from typing import Any, cast
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,11 +16,11 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotator.importing import uploads
 from annotator.importing.forms import OptionsForm, SaveForm
-from annotator.importing.uploads import preview, receiving, staging
+from annotator.importing.uploads import preview, receiving, staging, steps
 from annotator.models.uploads import Upload, UploadFile
 from annotator.web.access import Request, corpus_view
+from annotator.web.parameters import form_data, paginate, whole_number
 from corpora import fetch, jobs
 from corpora.formats import limits
 from corpora.models import Corpus
@@ -63,7 +62,7 @@ def _upload(request: Request, corpus: Corpus) -> HttpResponse:
 
 def _receive(request: Request, corpus: Corpus) -> Upload:
     if name := request.POST.get("public"):
-        return uploads.fetch(corpus, name, by=request.user)
+        return steps.fetch(corpus, name, by=request.user)
     files, folder = (cast(list[receiving.Part], request.FILES.getlist(field)) for field in ("files", "folder"))
     if (text := request.POST.get("text", "")).strip():
         files.append(receiving.Part.of(_("Pasted text"), text.encode(errors="replace")))
@@ -71,7 +70,7 @@ def _receive(request: Request, corpus: Corpus) -> Upload:
         raise InputError(_("Choose files or a folder, or paste a poem."))
     for part, path in zip(folder, _paths(request.POST.get("paths", "")), strict=False):
         part.name = path if path.endswith(part.name) else part.name
-    return uploads.receive(corpus, files, folder=folder, by=request.user)
+    return steps.receive(corpus, files, folder=folder, by=request.user)
 
 
 def _paths(text: str) -> list[str]:
@@ -84,7 +83,7 @@ def _paths(text: str) -> list[str]:
 
 
 def _numbers(values: Iterable[str]) -> list[int]:
-    return [int(value) for value in values if value.isdecimal() and len(value) < 15]
+    return [number for number in map(whole_number, values) if number is not None]
 
 
 def _find(corpus: Corpus, upload_id: int) -> Upload:
@@ -103,7 +102,7 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
         return HttpResponseClientRefresh()
     if found.reports is not None:
         reports, totals = preview.reports(found)
-        page = Paginator(reports, _FILES_A_PAGE).get_page(request.GET.get("page"))
+        page = paginate(request, reports, _FILES_A_PAGE)
         return render(request, "importing/report.html", context | {"page": page, "totals": totals})
     context["is_lost"] = found.files.exists() and not staging.folder(found).is_dir()
     if context["is_lost"] or not found.files.exists() or found.files.filter(is_read=False).exists():
@@ -112,13 +111,13 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
 
 
 def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpResponse:
-    form = SaveForm(request.POST if request.method == "POST" else None, initial=vars(found))
+    form = SaveForm(form_data(request), initial=vars(found))
     if form.is_valid():
         _note(request, found, form)
-        uploads.save(found, by=request.user)
+        steps.save(found, by=request.user)
         return redirect(found)
     files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
-    page = Paginator(files, _FILES_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, files, _FILES_A_PAGE)
     context |= {"form": form, "page": page, "totals": preview.totals(found)}
     with suppress(InputError):  # a damaged model must not stop an upload
         context["known_languages"] = versions.active_info().languages
@@ -130,7 +129,7 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
 def _note(request: Request, found: Upload, form: SaveForm) -> None:
     ticked = set(_numbers(request.POST.getlist("file")))
     shown = _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
-    uploads.note(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
+    steps.note(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
 
 
 @require_POST
@@ -144,10 +143,11 @@ def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
     if action == "cancel" and found.job:
         jobs.cancel(found.job)
     elif action == "read":
-        uploads.read(found, by=request.user)
+        steps.read(found, by=request.user)
     elif request.htmx:
         # Sent at each change, so that nothing is lost on the way to a file or the next page.
-        (form := SaveForm(request.POST)).full_clean()
+        form = SaveForm(request.POST)
+        form.is_valid()  # keeps the fields that are valid
         with suppress(InputError):  # the click that saves it all may have overtaken this
             _note(request, found, form)
         return HttpResponse(status=204)
@@ -163,16 +163,15 @@ def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) ->
     if "layout" in request.POST:
         _tick_poems(request, file)
         return HttpResponse(status=204) if request.htmx else redirect(found)
-    form = OptionsForm(request.POST if request.method == "POST" else None, file)
+    form = OptionsForm(form_data(request), file)
     if form.is_valid():
         said = {name: form.cleaned_data[name] for name in ("author", "year", "annotator", "all_files")}
-        uploads.correct(file, form.options(), by=request.user, **said)
+        steps.correct(file, form.options(), by=request.user, **said)
         return redirect(file)
-    context = {"corpus": corpus, "upload": found, "file": file, "form": form, "noted": "noted" in request.GET}
+    noted = "noted" in request.GET
+    context = {"corpus": corpus, "upload": found, "file": file, "form": form, "noted": noted}
     if not file.error:
-        context["page"], context["poems"] = preview.page_of(
-            file, request.GET.get("page"), only_noted="noted" in request.GET
-        )
+        context["page"], context["poems"] = preview.page_of(file, request.GET.get("page"), only_noted=noted)
     return render(request, "importing/preview_file.html", context)
 
 
@@ -180,10 +179,8 @@ def _tick_poems(request: Request, file: UploadFile) -> None:
     """The form names each poem that it showed, and each of its stanzas, whether ticked or not."""
     post = request.POST
     ticked = set(_numbers(post.getlist("poem")))
-    unticked = {
-        index: {*_numbers(post.getlist(f"shown-{index}"))} - {*_numbers(post.getlist(f"stanza-{index}"))}
-        if index in ticked
-        else None
-        for index in _numbers(post.getlist("shown"))
-    }
-    uploads.tick_poems(file, unticked, layout=post["layout"])
+    unticked = {}
+    for index in _numbers(post.getlist("shown")):
+        shown, kept = _numbers(post.getlist(f"shown-{index}")), _numbers(post.getlist(f"stanza-{index}"))
+        unticked[index] = set(shown) - set(kept) if index in ticked else None
+    steps.tick_poems(file, unticked, layout=post["layout"])

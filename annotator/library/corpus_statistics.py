@@ -1,5 +1,6 @@
 """Table 1 and the timeline of a stored corpus. The database adds up, so that no poem is loaded."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -74,22 +75,14 @@ def _table(groups: list[statistics.Summary], sizes: list[int]) -> statistics.Tab
 
 
 def _timeline(groups: list[statistics.Summary], sizes: list[int]) -> list[Bar]:
-    years = Counter[int]()
-    for group, size in zip(groups, sizes, strict=True):
-        if group.year is not None:
-            years[group.year] += size
+    dated = [(group.year, size) for group, size in zip(groups, sizes, strict=True) if group.year is not None]
     rows = statistics.timeline(groups)
     most = max((row.table.stanzas for row in rows), default=1)
-    return [
-        Bar(
-            slot,
-            sum(size for year, size in years.items() if slot.start <= year <= slot.end),
-            table.stanzas,
-            table.authors,
-            -(-100 * table.stanzas // most),
-        )
-        for slot, table in rows
-    ]
+    bars = []
+    for slot, table in rows:
+        poems = sum(size for year, size in dated if slot.start <= year <= slot.end)
+        bars.append(Bar(slot, poems, table.stanzas, table.authors, math.ceil(100 * table.stanzas / most)))
+    return bars
 
 
 def _source_labels() -> QuerySet[Annotation]:
@@ -99,8 +92,12 @@ def _source_labels() -> QuerySet[Annotation]:
 
 
 def _pairs(corpus: Corpus, schemes: QuerySet[Any]) -> Pairs:
-    counts = [(n, n * rhymes, n * assonances) for n, (rhymes, assonances) in _counted(corpus, schemes)]
-    return Pairs(*(sum(column) for column in zip((0, 0, 0), *counts, strict=True)))
+    stanzas = rhymes = assonances = 0
+    for count, (rhymes_each, assonances_each) in _counted(corpus, schemes):
+        stanzas += count
+        rhymes += count * rhymes_each
+        assonances += count * assonances_each
+    return Pairs(stanzas, rhymes, assonances)
 
 
 def _counted(corpus: Corpus, schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:

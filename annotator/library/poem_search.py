@@ -1,5 +1,6 @@
 """Searching and filtering a corpus's poems."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -142,12 +143,9 @@ def hits(ids: Sequence[int], query: Query) -> list[Hit]:
     poems = Poem.objects.in_bulk(ids)
     found = {text.poem.pk: _line_with(text, query) for text in texts.load(poems.values())} if query.word else {}
     gold = Gold.objects.filter(unit__poem__in=ids, unit__scope=Scope.STANZA).values_list("unit__poem", flat=True)
-    with_gold = list(gold)
-    return [
-        Hit(poems[pk], with_gold.count(pk), *(found.get(pk) or (poems[pk].first_line, None)))
-        for pk in ids
-        if pk in poems
-    ]
+    gold_stanzas = Counter(gold)
+    lines = {pk: found.get(pk) or (poem.first_line, None) for pk, poem in poems.items()}
+    return [Hit(poems[pk], gold_stanzas[pk], *lines[pk]) for pk in ids if pk in poems]
 
 
 def _line_with(text: texts.Text, query: Query) -> tuple[str, int] | None:

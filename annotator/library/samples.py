@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Model
 
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
+from annotator.library.copying import unsaved_copy
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
-from corpora.models import Corpus, Poem, Unit
+from corpora.models import Corpus, Poem
 
 _BATCH = 200
-_Row = TypeVar("_Row", bound=Model)
 
 
 def draw(corpus: Corpus, rules: sampling.Rules, seed: int) -> sampling.Sample:
@@ -75,20 +73,14 @@ def _copy(sample: Corpus, ids: Sequence[int]) -> None:
     }
     gold = dict(Gold.objects.filter(unit__poem__in=ids, basis=Basis.IMPORTED).values_list("unit", "scheme"))
     found = annotations.counting().filter(unit__poem__in=ids, campaign=None).select_related("annotator")
-    labels.store(
-        [
-            labels.SourceLabel(twins[a.unit_id], a.scheme, a.annotator, gold.get(a.unit_id) == a.scheme)
-            for a in found.order_by("pk")
-        ]
-    )
+    copied = []
+    for label in found.order_by("pk"):
+        is_gold = gold.get(label.unit_id) == label.scheme
+        copied.append(labels.SourceLabel(twins[label.unit_id], label.scheme, label.annotator, is_gold))
+    labels.store(copied)
 
 
 def _copy_text(text: texts.Text, sample: Corpus) -> texts.Text:
     own = {"corpus_id": sample.pk, "origin_id": text.poem.pk, "duplicate_of_id": None, "visible": False, "version": 0}
-    stanzas: list[Unit] = [_unsaved(unit, revision=1) for unit in text.stanzas]
-    return texts.Text(_unsaved(text.poem, **own), stanzas, text.whole and _unsaved(text.whole, revision=1))
-
-
-def _unsaved(row: _Row, **changes: object) -> _Row:
-    values = {field.attname: getattr(row, field.attname) for field in row._meta.fields if not field.primary_key}
-    return type(row)(**values | changes)
+    stanzas = [unsaved_copy(unit, revision=1) for unit in text.stanzas]
+    return texts.Text(unsaved_copy(text.poem, **own), stanzas, text.whole and unsaved_copy(text.whole, revision=1))

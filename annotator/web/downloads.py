@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from annotator.web import streams
+
 _TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".xml": "application/tei+xml",
@@ -21,3 +23,8 @@ def attachment(name: str, blocks: Iterable[bytes], *, size: int | None = None) -
     length = {} if size is None else {"Content-Length": str(size)}
     headers = {"Content-Disposition": content_disposition_header(True, name) or "", **length}
     return StreamingHttpResponse(blocks, content_type=kind, headers=headers)
+
+
+def csv_attachment(name: str, rows: Iterable[Iterable[object]], *, semicolons: bool = False) -> StreamingHttpResponse:
+    """Return the rows as the download `name`.csv, in a form that Excel reads right."""
+    return attachment(f"{name}.csv", streams.encoded(streams.csv(rows, semicolons=semicolons), for_excel=True))

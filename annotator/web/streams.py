@@ -36,7 +36,7 @@ def _with_semicolons(line: str) -> str:
 
 
 def encoded(chunks: Iterable[str], *, for_excel: bool = False) -> Iterator[bytes]:
-    held, size = [_BOM] * for_excel, 0
+    held, size = [_BOM if for_excel else ""], 0
     for chunk in chunks:
         held.append(chunk)
         size += len(chunk)

@@ -2,7 +2,7 @@ import pytest
 import requests
 from oidc_provider_mock import run_server_in_thread
 
-from annotator import accounts
+from annotator.accounts import removal
 from annotator.models import User
 from tests.services import free_port
 
@@ -30,7 +30,7 @@ def test_a_university_login_makes_one_account_without_rights(client, provider, c
         assert through_the_provider(client, {"sub": "s-1"}).redirect_chain == [("/password/", 302)]
     student = User.objects.exclude(pk=carla.pk).get()
     assert (student.name, student.is_curator, client.get("/people/").status_code) == ("Alice", False, 403)
-    accounts.remove(student)
+    removal.remove(student)
     assert client.get("/").status_code == 302
 
 

@@ -9,8 +9,9 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from annotator import accounts, campaigns
-from annotator.importing import uploads
+from annotator import campaigns
+from annotator.accounts import credentials
+from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.models import Membership
 from annotator.releases import making
@@ -59,9 +60,9 @@ def urls(carla, alice, bob, dora):
     factories.run_jobs()
     decision = decisions.confirm(second, notation.parse("aabb"), carla, seen=open_unit(second).stamp)
     making.start(corpus, making.Details(creators=MARKUP, licence=MARKUP, description=MARKUP))
-    upload = uploads.receive(corpus, [Part.of(MARKUP, factories.jsonl_file(poem).data)])
+    upload = steps.receive(corpus, [Part.of(MARKUP, factories.jsonl_file(poem).data)])
     factories.run_jobs()
-    accounts.issue_token(carla, MARKUP)
+    credentials.issue_token(carla, MARKUP)
     ids = {
         "corpus_id": corpus.pk,
         "campaign_id": campaign.pk,
@@ -94,7 +95,7 @@ def visit(user, urls):
                 client = Client()
                 if user.is_authenticated:
                     client.force_login(user)
-                    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {accounts.issue_token(user, 'test')}"
+                    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {credentials.issue_token(user, 'test')}"
                 response = client.get(url) if method == "get" else client.post(url, **well_formed(url))
                 text = response.getvalue().decode(errors="replace")
                 transaction.set_rollback(True)

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 
-from annotator import accounts
+from annotator.accounts import credentials
 from annotator.models import User
 from corpora.management.database import DatabaseCommand
 from corpora.verse import InputError
@@ -20,4 +20,4 @@ class Command(DatabaseCommand):
         if not (user := people.filter(username__iexact=username).first()):
             curators = ", ".join(people.filter(is_curator=True).values_list("username", flat=True)) or "none yet"
             raise InputError(f"Nobody has the username “{username}”; the curators are: {curators}.")
-        self.stdout.write((settings.ABBACUS_URL or "http://127.0.0.1:8000") + accounts.issue_link(user=user))
+        self.stdout.write((settings.ABBACUS_URL or "http://127.0.0.1:8000") + credentials.issue_link(user=user))

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from abbacus import backups, network, processes, webserver
-from annotator import accounts
+from annotator.accounts import credentials
 from corpora.management.database import DatabaseCommand
 
 
@@ -51,8 +51,8 @@ class Command(DatabaseCommand):
             settings.ABBACUS_URL = url
             if not url.startswith("https:"):
                 self.warn("Your network can reach it, unencrypted. That suits a classroom; the internet needs HTTPS.")
-        if not accounts.has_curator():
-            url += accounts.issue_link()
+        if not credentials.has_curator():
+            url += credentials.issue_link()
             self.stdout.write(f"Create the first curator with this one-time link:\n\n    {url}\n")
         self.stdout.flush()
         return url

@@ -1,14 +1,15 @@
 """A campaign's agreement: the figures, their CSV, and where two people disagree."""
 
-from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import slugify
 
 from annotator.campaigns import comparing, heat_map
 from annotator.campaigns.forms import SelectionForm
-from annotator.campaigns.views.campaigns import csv_download
 from annotator.models import Campaign, User
 from annotator.web.access import Request, campaign_view
+from annotator.web.downloads import csv_attachment
+from annotator.web.parameters import paginate, whole_number
 
 _PAGE = 20
 
@@ -31,11 +32,11 @@ def agreement_page(request: Request, campaign: Campaign) -> HttpResponse:
 
 
 @campaign_view
-def agreement_csv(request: Request, campaign: Campaign) -> HttpResponse:
+def agreement_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
     form = SelectionForm(request.GET)
     comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared, all_intervals=True)
     rows = comparing.rows(comparison, form.selection, pseudonyms="names" not in request.GET)
-    return csv_download(campaign, f"agreement {form.selection}", rows)
+    return csv_attachment(slugify(f"{campaign.name[:60]} agreement {form.selection}", allow_unicode=True), rows)
 
 
 @campaign_view
@@ -45,13 +46,11 @@ def disagreements(request: Request, campaign: Campaign) -> HttpResponse:
         raise Http404
     form = SelectionForm(request.GET)
     pair, differences = comparing.compare_two(campaign, form.selection, first, second, min_shared=form.min_shared)
-    page = Paginator(differences, _PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, differences, _PAGE)
     context = {"campaign": campaign, "form": form, "first": first, "second": second, "pair": pair, "page": page}
     disputes = list(comparing.disputes(campaign, list(page), first, second))
     return render(request, "campaigns/disagreements.html", context | {"disputes": disputes})
 
 
 def _annotator(campaign: Campaign, typed: str) -> User:
-    if not (typed.isascii() and typed.isdigit() and len(typed) < 19):
-        raise Http404
-    return get_object_or_404(comparing.annotators(campaign), pk=int(typed))
+    return get_object_or_404(comparing.annotators(campaign), pk=whole_number(typed))

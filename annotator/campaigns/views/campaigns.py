@@ -1,28 +1,25 @@
 """A corpus's campaigns, their rules, their dashboard, and joining one."""
 
-from collections.abc import Iterable
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.accounts.forms import SignUpForm
-from annotator.accounts.views import log_in
+from annotator.accounts.login import log_in
 from annotator.campaigns import anchoring, grading, invitations, planning, progress, rules
 from annotator.campaigns.forms import LinkForm, RulesForm
 from annotator.models import Annotation, Campaign, User
 from annotator.web.access import Request, campaign_view, corpus_view, curator_only, shared_url
+from annotator.web.downloads import csv_attachment
 from annotator.work import guidelines
-from corpora.formats.sheets import csv_lines
 from corpora.models import Corpus, Unit
 from corpora.verse import InputError
 
@@ -96,15 +93,9 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
 
 
 @campaign_view
-def progress_csv(request: Request, campaign: Campaign) -> HttpResponse:
-    return csv_download(campaign, "progress", grading.progress_rows(campaign))
-
-
-def csv_download(campaign: Campaign, topic: str, rows: Iterable[Iterable[object]]) -> HttpResponse:
-    """With a byte order mark, without which Excel misreads names."""
-    name = slugify(f"{campaign.name[:60]} {topic}", allow_unicode=True)
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
-    return HttpResponse("\ufeff" + "".join(csv_lines(rows)), content_type="text/csv; charset=utf-8", headers=headers)
+def progress_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
+    name = slugify(f"{campaign.name[:60]} progress", allow_unicode=True)
+    return csv_attachment(name, grading.progress_rows(campaign))
 
 
 @require_POST

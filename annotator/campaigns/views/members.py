@@ -3,20 +3,19 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator import accounts
+from annotator.accounts import credentials
 from annotator.campaigns import grading, members
 from annotator.campaigns.forms import ReturnForm
 from annotator.campaigns.grading import Show
 from annotator.models import Annotation, Campaign, Membership, User
 from annotator.web.access import Request, campaign_view
+from annotator.web.parameters import next_path, paginate
 from corpora.verse import InputError
 
 _PAGE = 20
@@ -28,7 +27,7 @@ def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpRespo
     context = {
         "member": member,
         "record": grading.records(campaign, [member])[0],
-        "may_reset": member.user != request.user and accounts.may_reset(request.user, member.user),
+        "may_reset": member.user != request.user and credentials.may_reset(request.user, member.user),
         "holding_up": members.holding_up(member).count(),
     }
     return render(request, "campaigns/member.html", context | _answers(request, campaign, Show.ALL, member))
@@ -41,7 +40,7 @@ def answer_list(request: Request, campaign: Campaign) -> HttpResponse:
 
 def _answers(request: Request, campaign: Campaign, default: Show, member: Membership | None) -> dict[str, Any]:
     show = Show(request.GET["show"]) if request.GET.get("show") in Show.values else default
-    page = Paginator(grading.answers(campaign, show, member=member), _PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, grading.answers(campaign, show, member=member), _PAGE)
     rows = [(answer, grading.reported_lines(answer), grading.adjudicated(campaign, answer)) for answer in page]
     return {"campaign": campaign, "show": show, "shows": Show.choices, "page": page, "rows": rows}
 
@@ -85,15 +84,11 @@ def return_answer(request: Request, campaign: Campaign, user_id: int, unit_id: i
         members.keep(member, unit_id, by=request.user)
         messages.success(request, _("The answer counts again as it was."))
     elif (form := ReturnForm(request.POST)).is_valid():
-        members.send_back(
-            member, unit_id, form.cleaned_data["note"], by=request.user, number=form.cleaned_data["number"]
-        )
+        members.send_back(member, unit_id, by=request.user, **form.cleaned_data)
         messages.success(request, _("It is sent back, and comes first for %s.") % member.user)
     else:
         raise InputError(_("Say why you send it back, in 2,000 characters at most."))
-    origin = request.POST.get("next", "")
-    safe = origin.startswith("/") and origin.isprintable() and url_has_allowed_host_and_scheme(origin, None)
-    return redirect(origin if safe else reverse("member", args=[campaign.pk, user_id]))
+    return redirect(next_path(request, reverse("member", args=[campaign.pk, user_id])))
 
 
 def _member(campaign: Campaign, user_id: int) -> Membership:

@@ -1,16 +1,15 @@
 """The Explore pages of a corpus. With `to=svg` or `to=csv`, a chart's page gives it as a file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -34,7 +33,7 @@ from annotator.explore.subset import Scope
 from annotator.models import Basis
 from annotator.web import streams
 from annotator.web.access import Request, View, corpus_view
-from annotator.web.downloads import attachment
+from annotator.web.parameters import next_path, paginate
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
@@ -104,30 +103,11 @@ def counting(request: Request, corpus: Corpus) -> HttpResponse:
         raise Http404
     if request.method == "POST":
         freshness.request(freshness.INDEX_JOB, corpus, again=True, source=source)
-        back = request.POST.get("next", "")
-        return redirect(back if url_has_allowed_host_and_scheme(back, None) and back[0] == "/" else _start(corpus))
+        return redirect(next_path(request, reverse("explore", args=[corpus.pk])))
     if corpus.jobs.filter(kind=freshness.INDEX_JOB, arguments__source=source, state__in=Job.OPEN).exists():
         return HttpResponse(status=204)
     # Figures that someone is reading are not swapped under their eyes.
     return render(request, "explore/_ready.html") if "stale" in request.GET else HttpResponseClientRefresh()
-
-
-def _start(corpus: Corpus) -> str:
-    return reverse("explore", args=[corpus.pk])
-
-
-def download(
-    request: Request, name: str, picture: Callable[[], str], records: Iterable[Mapping[str, object]]
-) -> HttpResponseBase:
-    if request.GET["to"] == "svg":
-        return attachment(f"{name}.svg", [picture().encode()])
-    if request.GET["to"] == "csv":
-        return attachment(f"{name}.csv", downloads.csv(records, semicolons="semicolons" in request.GET))
-    raise Http404
-
-
-def _page(request: Request, items: Any, size: int) -> Page[Any]:
-    return Paginator(items, size).get_page(request.GET.get("page"))
 
 
 def _chart(
@@ -139,7 +119,7 @@ def _chart(
     rows_a_page: int = _ROWS_A_PAGE,
 ) -> HttpResponseBase:
     """The drawing has one page of the chart's rows, and the CSV has them all."""
-    page = _page(request, chart.rows, rows_a_page)
+    page = paginate(request, chart.rows, rows_a_page)
     shown = replace(chart, rows=list(page))
     rows = {"first": page.start_index(), "last": page.end_index(), "all": intcomma(len(chart.rows))}
     extent = _("Rows %(first)d to %(last)d of %(all)s.") % rows if page.has_other_pages() else ""
@@ -147,7 +127,9 @@ def _chart(
         if not chart.total:
             return _without_figures(request, context)
         name = f"{streams.safe_name(scope.corpus.name)}-{streams.safe_name(chart.title, 'chart')}-{scope.source}"
-        return download(request, name, lambda: downloads.picture(scope, shown, extent), downloads.table(scope, chart))
+        return downloads.respond(
+            request, name, lambda: downloads.picture(scope, shown, extent), downloads.table(scope, chart)
+        )
     widths = {"wide": drawing.WIDE, "narrow": drawing.NARROW} if chart.total else {}
     drawings = [svg.inline(drawing.draw(shown, width), chart.title, kind) for kind, width in widths.items()]
     more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.form != Form.RANKING}
@@ -179,13 +161,13 @@ def words(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
     typed = context["asked"]["word"]
     if word := dictionary.look_up(scope.index, typed):
         chart = dictionary.partners(scope, word)
-        examples = dictionary.examples(scope, word, chart, _page(request, chart.rows, _ENTRIES_A_PAGE))
+        examples = dictionary.examples(scope, word, chart, paginate(request, chart.rows, _ENTRIES_A_PAGE))
         context |= {"entry": word, "partners": examples}
         return _chart(request, scope, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
     if "to" in request.GET:
         return _without_figures(request, context)
     scope = replace(scope, selection=Selection())  # the list of words is the whole corpus's
-    page = _page(request, dictionary.words_like(scope.index, typed), _WORDS_A_PAGE)
+    page = paginate(request, dictionary.words_like(scope.index, typed), _WORDS_A_PAGE)
     context |= {"scope": scope, "notes": dictionary.notes(scope)}
     context |= {"page": page, "words": [dictionary.Word(*row) for row in page]}
     return render(request, "explore/words.html", context)
@@ -194,7 +176,7 @@ def words(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
 @_explore_view(forms.StanzasForm)
 def stanzas(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
     asked = {name: context["asked"][name] for name in ("kind", "scheme", "but")}
-    page = _page(request, listing.stanzas(scope, **asked), _ENTRIES_A_PAGE)
+    page = paginate(request, listing.stanzas(scope, **asked), _ENTRIES_A_PAGE)
     context |= {"page": page, "entries": passages.of_stanzas(scope.index, page)}
     return render(request, "explore/stanzas.html", context)
 
@@ -205,6 +187,6 @@ def pairs(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
     names = [dictionary.look_up(scope.index, asked[name]) for name in ("word", "partner") if asked[name]]
     known = [word for word in names if word]
     found = listing.pairs_of(scope, *(word.id for word in known)) if known else listing.pairs(scope, asked["band"])
-    page = _page(request, found if known == names else [], _ENTRIES_A_PAGE)
+    page = paginate(request, found if known == names else [], _ENTRIES_A_PAGE)
     context |= {"page": page, "entries": passages.of_pairs(scope.index, page), "names": known}
     return render(request, "explore/pairs.html", context)

@@ -6,8 +6,7 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from annotator.explore import freshness, heat_map, svg
-from annotator.explore.views.charts import download
+from annotator.explore import downloads, freshness, heat_map, svg
 from annotator.web import streams
 from annotator.web.access import Request, poem_view
 from corpora import texts
@@ -44,6 +43,6 @@ def _download(request: Request, heat: heat_map.HeatMap | None) -> HttpResponseBa
         raise InputError(_("There are no figures to download. Open the chart’s page to see why."))
     lines = f"{heat.lines[0].number}-{heat.lines[-1].number}"
     name = f"{streams.safe_name(str(heat.poem), 'poem')}-model-scores-{lines}"
-    return download(
+    return downloads.respond(
         request, name, lambda: svg.document(heat.draw(linked=False), heat.title, heat.caption, heat.notes), heat.table()
     )

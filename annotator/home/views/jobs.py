@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from annotator.web.access import Request, corpus_view, curator_only
+from annotator.web.parameters import paginate
 from corpora import jobs
 from corpora.models import Corpus, Job
 
@@ -16,7 +16,7 @@ from corpora.models import Corpus, Job
 @curator_only
 def job_list(request: Request) -> HttpResponse:
     found = jobs.noteworthy().select_related("corpus").order_by("-pk")
-    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    page = paginate(request, found, 50)
     return render(request, "home/jobs.html", {"page": page, "idle_queues": jobs.idle_queues()})
 
 

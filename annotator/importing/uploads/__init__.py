@@ -1,5 +1,1 @@
-"""An upload's way: its files are staged, read for the preview, corrected by the curator, and imported."""
-
-from annotator.importing.uploads.steps import correct, fetch, note, read, receive, save, tick_poems
-
-__all__ = ["correct", "fetch", "note", "read", "receive", "save", "tick_poems"]
+"""Stage uploaded files, read them for the preview, take the curator's corrections, and import them."""

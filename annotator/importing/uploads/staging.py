@@ -41,9 +41,8 @@ def load(staged: Path) -> bytes:
     try:
         return staged.read_bytes()
     except FileNotFoundError:
-        raise InputError(
-            _("The files of this upload are no longer there. Discard it, and upload them again.")
-        ) from None
+        message = _("The files of this upload are no longer there. Discard it, and upload them again.")
+        raise InputError(message) from None
 
 
 def source_file(file: UploadFile) -> formats.SourceFile:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator import annotations, gold
+from annotator.library.copying import unsaved_copy
 from annotator.library.editing.scheme_mapping import Shift
 from annotator.models import Annotation, Basis, Gold, Revision, User
 from corpora.models import Scope, Unit
@@ -74,9 +75,8 @@ class Carrier:
         self.outcome["gold_rechecked"] = Gold.objects.filter(unit__in=self.units, basis__in=gold.AUTOMATIC).count()
         self.outcome["gold_restored" if _GOLD in self.restored else "gold_carried"] = len(kept)
         self.outcome["gold_withdrawn"] = 0 if _GOLD in self.restored else len(before.keys() - kept)
-        gold.withdraw(
-            (unit for unit in self.units if unit.pk not in kept), by=self.by, note=gettext_noop("The text changed.")
-        )
+        withdrawn = [unit for unit in self.units if unit.pk not in kept]
+        gold.withdraw(withdrawn, by=self.by, note=gettext_noop("The text changed."))
         gold.assign(entries, by=self.by, note=gettext_noop("Carried over a change of the text."))
 
     def _gold_for(self, unit: Unit, before: Mapping[int, Gold]) -> tuple[Unit, Scheme, str] | None:
@@ -100,9 +100,8 @@ class Carrier:
             # A copy cannot take a seat that someone else's answer has on that unit.
             changed += [new for new in made if new.pk or (new.seat_id, new.unit_id) not in seated]
             if key not in self.restored and not any(self._is_stanza(new.unit_id) for new in made):
-                self.outcome["dropped"] += sum(
-                    self._is_stanza(pk) and a.state == _State.SUBMITTED for pk, a in own.items()
-                )
+                submitted = [pk for pk, annotation in own.items() if annotation.state == _State.SUBMITTED]
+                self.outcome["dropped"] += sum(map(self._is_stanza, submitted))
         annotations.save(changed, Revision.Reason.TEXT, by=self.by)
 
     def _is_stanza(self, unit_id: int) -> bool:
@@ -122,13 +121,14 @@ class Carrier:
         if present:
             present = _moved(present, unit)
             present.state = _State.SUBMITTED if present.state == _State.RETURNED else present.state
-        return self._project(present or _branched(parts[0], unit), parts) if parts else None
+        if not parts:
+            return None
+        # The second half of a split stanza gets a new annotation. The time that it took stays with the first.
+        return self._project(present or unsaved_copy(parts[0], unit=unit, number=1, seconds=None), parts)
 
     def _restore(self, annotation: Annotation, values: Mapping[str, Any]) -> Annotation:
-        for name in (*_SCHEMES, *_PLAIN):
-            setattr(
-                annotation, name, Scheme.from_json(values[name]) if name in _SCHEMES and values[name] else values[name]
-            )
+        for name, value in values.items():
+            setattr(annotation, name, Scheme.from_json(value) if name in _SCHEMES and value else value)
         self.outcome["restored"] += annotation.state == _State.SUBMITTED
         return annotation
 
@@ -145,8 +145,10 @@ class Carrier:
         annotation.shown_scheme = shown.scheme
         annotation.broken_lines = sorted({n for part in parts for n in part.broken_lines} & {*annotation.unit.line_ids})
         if annotation.state == _State.SUBMITTED:
-            self.outcome["carried" if scheme.certain else "labels_returned" if from_file else "returned"] += 1
-            if not scheme.certain:
+            if scheme.certain:
+                self.outcome["carried"] += 1
+            else:
+                self.outcome["labels_returned" if from_file else "returned"] += 1
                 annotation.state = _State.RETURNED
                 annotation.note = _("The text has changed since this was annotated. Please look at it again.")
         return annotation
@@ -156,12 +158,6 @@ def _moved(annotation: Annotation, unit: Unit) -> Annotation:
     moved = copy(annotation)
     moved.unit = unit
     return moved
-
-
-def _branched(annotation: Annotation, unit: Unit) -> Annotation:
-    """A new annotation, for the second half of a stanza. The time that it took stays with the first."""
-    values = {field.attname: getattr(annotation, field.attname) for field in Annotation._meta.fields}
-    return _moved(Annotation(**values | {"id": None, "number": 1, "seconds": None}), unit)
 
 
 def unchanged_since(before: Snapshot, after: Snapshot, units: Sequence[Unit]) -> Snapshot:

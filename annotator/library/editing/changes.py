@@ -6,14 +6,13 @@ from dataclasses import asdict, dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotator.library.editing.working_copy import Draft, Stanza
+from annotator.library.editing.working_copy import Draft, Stanza, has_unusable_scheme
 from corpora import texts
 from corpora.formats import limits
 from corpora.formats.decoding import tidy
 from corpora.models import Unit
 from corpora.verse import InputError, end_word, repair
 from corpora.verse.broken import rejoin
-from corpora.verse.poem import UNUSABLE_SCHEME
 
 ACTIONS = {
     "correct": gettext_lazy("A line was corrected"),
@@ -119,13 +118,9 @@ def _join_stanzas(place: _Place) -> None:
     first, second = place.stanza, place.draft.stanzas.pop(place.number + 1)
     # The longer one lives on, with its annotations; a stray line seldom has any.
     first.pk = first.pk if len(first.lines) >= len(second.lines) else second.pk
-    if not first.source_scheme or (_has_misfit(second) and not _has_misfit(first)):
+    if not first.source_scheme or (has_unusable_scheme(second) and not has_unusable_scheme(first)):
         first.source_scheme = second.source_scheme
     first.join(second)
-
-
-def _has_misfit(stanza: Stanza) -> bool:
-    return any(problem["code"] == UNUSABLE_SCHEME for problem in stanza.problems)
 
 
 def _split_stanza(place: _Place) -> None:

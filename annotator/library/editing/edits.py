@@ -66,15 +66,10 @@ def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = 
     return record
 
 
-def last_edit(poem: Poem) -> TextEdit | None:
-    """The one that `undo` takes back."""
-    return poem.edits.filter(undone=False).order_by("pk").last()
-
-
 def undo(poem: Poem, *, version: int, by: User | None = None) -> dict[str, int]:
     """Take back the last edit. Work that nobody has changed since is as it was before; newer work is carried over."""
     with changing(poem, version) as text:
-        if not (record := last_edit(poem)):
+        if not (record := poem.edits.filter(undone=False).order_by("pk").last()):
             raise InputError(_("There is no edit to undo."))
         now = {unit.pk: unit for unit in text.stanzas}
         stanzas = [Stanza.of(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
@@ -104,7 +99,10 @@ def _store(text: texts.Text, draft: Draft) -> tuple[Shift, list[Unit]]:
         text.whole.lines, text.whole.revision = lines, text.whole.revision + 1
         text.whole.save(update_fields=["lines", "revision"])
         touched.append(text.whole)
-    _store_poem(text)
+    text.poem.first_fingerprint = text.poem.first_fingerprint or text.poem.fingerprint
+    texts.summarise(text)
+    text.poem.save()
+    texts.index(text)
     return Shift(old, {line["id"]: line for line in lines}, draft.heirs), touched
 
 
@@ -116,13 +114,6 @@ def _store_stanza(unit: Unit, stanza: Stanza, position: int) -> bool:
         unit.position, unit.retired, unit.revision = position, False, unit.revision + is_new_text
         unit.save()
     return is_new_text
-
-
-def _store_poem(text: texts.Text) -> None:
-    text.poem.first_fingerprint = text.poem.first_fingerprint or text.poem.fingerprint
-    texts.summarise(text)
-    text.poem.save()
-    texts.index(text)
 
 
 def _announce(poem: Poem) -> None:

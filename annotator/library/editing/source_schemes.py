@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from annotator import annotations, signals
 from annotator.importing import labels
 from annotator.library.editing.edits import changing
+from annotator.library.editing.working_copy import has_unusable_scheme
 from annotator.models import Annotation, Revision, User
 from corpora import texts
 from corpora.models import Poem, Unit
@@ -40,7 +41,7 @@ def offers(text: texts.Text) -> list[Offer]:
 
 
 def _from_file(poem: Poem, unit: Unit) -> Offer | None:
-    if not poem.source or (unit.revision == 1 and not _is_marked(unit)):
+    if not poem.source or (unit.revision == 1 and not has_unusable_scheme(unit)):
         return None
     try:
         scheme = foreign.parse(unit.source_scheme, poem.source.notation or "tei")
@@ -48,10 +49,6 @@ def _from_file(poem: Poem, unit: Unit) -> Offer | None:
         return None
     name = poem.source.options.get("annotator", labels.SOURCE_NAME).strip()
     return Offer(unit, scheme, name) if len(scheme) == len(unit.lines) else None
-
-
-def _is_marked(unit: Unit) -> bool:
-    return any(problem["code"] == UNUSABLE_SCHEME for problem in unit.problems)
 
 
 def take(poem: Poem, unit_id: int, annotator: str, *, version: int, by: User | None = None) -> None:
@@ -64,9 +61,8 @@ def take(poem: Poem, unit_id: int, annotator: str, *, version: int, by: User | N
         label.unit, label.scheme, label.state, label.note = unit, offer.scheme, Annotation.State.SUBMITTED, ""
         annotations.save([label], Revision.Reason.IMPORT, by=by)
         said = poem.source.options if poem.source else {}
-        labels.store(
-            [labels.SourceLabel(unit, offer.scheme, user, said.get("annotator") == annotator and said["as_gold"])]
-        )
+        as_gold = said.get("annotator") == annotator and said["as_gold"]
+        labels.store([labels.SourceLabel(unit, offer.scheme, user, as_gold)])
         unit.problems = [problem for problem in unit.problems if problem["code"] != UNUSABLE_SCHEME]
         unit.save(update_fields=["problems"])
         texts.summarise(text)

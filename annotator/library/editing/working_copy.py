@@ -8,6 +8,7 @@ from typing import Any, Self
 from corpora.models import StoredLine, Unit
 from corpora.verse import end_word, fold
 from corpora.verse.broken import broken_lines, is_cut
+from corpora.verse.poem import UNUSABLE_SCHEME
 
 
 @dataclass
@@ -44,6 +45,10 @@ class Stanza:
         self.problems += _shifted(other.problems, len(self.lines))
         self.repairs += _shifted(other.repairs, len(self.lines))
         self.lines += other.lines
+
+
+def has_unusable_scheme(stanza: Stanza | Unit) -> bool:
+    return any(problem["code"] == UNUSABLE_SCHEME for problem in stanza.problems)
 
 
 def _shifted(remarks: Sequence[dict[str, Any]], by: int) -> list[dict[str, Any]]:

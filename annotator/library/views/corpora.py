@@ -3,7 +3,6 @@
 from pathlib import PurePosixPath
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +14,7 @@ from annotator.importing.forms import TermsForm
 from annotator.library import corpus_statistics, deletion, poem_search
 from annotator.library.forms import CorpusForm
 from annotator.web.access import Request, corpus_view, curator_only
+from annotator.web.parameters import form_data, paginate
 from corpora import store
 from corpora.models import Corpus, Job, Source
 from corpora.verse import InputError
@@ -22,7 +22,7 @@ from corpora.verse import InputError
 
 @curator_only
 def new_corpus(request: Request) -> HttpResponse:
-    form = CorpusForm(request.POST if request.method == "POST" else None)
+    form = CorpusForm(form_data(request))
     if form.is_valid():
         corpus, _is_new = Corpus.objects.get_or_create(name=form.cleaned_data["name"], defaults=form.cleaned_data)
         return redirect("upload", corpus.pk)
@@ -38,7 +38,7 @@ def _sources(corpus: Corpus) -> QuerySet[Source]:
 @corpus_view
 def overview(request: Request, corpus: Corpus) -> HttpResponse:
     found = corpus_statistics.of(corpus)
-    page = Paginator(_sources(corpus), 25).get_page(request.GET.get("page"))
+    page = paginate(request, _sources(corpus), 25)
     counts = dict(corpus.poems.filter(source__in=list(page)).values_list("source").annotate(n=Count("*")).order_by())
     context = {
         "corpus": corpus,
@@ -59,7 +59,7 @@ def overview(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view
 def rename(request: Request, corpus: Corpus) -> HttpResponse:
-    form = CorpusForm(request.POST if request.method == "POST" else None, corpus=corpus)
+    form = CorpusForm(form_data(request), corpus=corpus)
     if form.is_valid():
         Corpus.objects.filter(pk=corpus.pk).update(**form.cleaned_data)
         return redirect(corpus)
@@ -95,7 +95,7 @@ def restore(request: Request, corpus_id: int) -> HttpResponse:
 @corpus_view
 def source(request: Request, corpus: Corpus, source_id: int) -> HttpResponse:
     found = get_object_or_404(_sources(corpus), pk=source_id)
-    form = TermsForm.of(found, request.POST if request.method == "POST" else None)
+    form = TermsForm(form_data(request), initial=vars(found))
     if form.is_valid():
         Source.objects.filter(pk=found.pk).update(**form.cleaned_data)
         return redirect(corpus)

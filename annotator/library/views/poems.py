@@ -3,18 +3,17 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.library import editing, poem_search
-from annotator.library import poem_page as shown
-from annotator.library.editing import descriptions
+from annotator.library import poem_page, poem_search
+from annotator.library.editing import changes, descriptions, edits, metadata, source_schemes
 from annotator.library.forms import MetadataForm, SearchForm
 from annotator.web.access import Request, corpus_view, poem_view
+from annotator.web.parameters import form_data, paginate, whole_number
 from corpora import texts
 from corpora.models import Corpus, Poem
 from corpora.verse import InputError
@@ -28,38 +27,38 @@ def poems(request: Request, corpus: Corpus) -> HttpResponse:
     context: dict[str, Any] = {"corpus": corpus, "form": form}
     if form.is_valid():
         query = poem_search.Query(**form.cleaned_data)
-        page = Paginator(poem_search.poem_ids(corpus, query), _POEMS_A_PAGE).get_page(request.GET.get("page"))
+        page = paginate(request, poem_search.poem_ids(corpus, query), _POEMS_A_PAGE)
         context |= {"page": page, "hits": poem_search.hits(list(page), query), "filtered": query != poem_search.Query()}
     return render(request, "library/poems.html", context)
 
 
 def _about(text: texts.Text) -> dict[str, Any]:
-    return {"corpus": text.poem.corpus, "poem": text.poem, "offers": editing.offers(text)}
+    return {"corpus": text.poem.corpus, "poem": text.poem, "offers": source_schemes.offers(text)}
 
 
 @poem_view
 def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
-    page = shown.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
-    related: dict[str, Any] = {"neighbours": shown.neighbours(poem), "copies": poem.duplicates.all()[:9]}
-    related |= {"page": page, "units": shown.describe(page[0])}
+    page = poem_page.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
+    related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    related |= {"page": page, "units": poem_page.describe(page[0])}
     return render(request, "library/poem.html", _about(text) | related)
 
 
 def _number(request: Request, name: str) -> int:
-    value = request.POST.get(name, "0")
-    if not value.isdecimal() or len(value) > 9:
+    number = whole_number(request.POST.get(name, "0"), max_digits=9)
+    if number is None:
         raise InputError(_("The form was not sent whole. Please load the page again."))
-    return int(value)
+    return number
 
 
 @poem_view
-def metadata(request: Request, poem: Poem) -> HttpResponse:
-    form = MetadataForm(request.POST if request.method == "POST" else None, initial=vars(poem))
+def edit_metadata(request: Request, poem: Poem) -> HttpResponse:
+    form = MetadataForm(form_data(request), initial=vars(poem))
     if form.is_valid():
         try:
-            editing.set_metadata(poem, version=_number(request, "version"), **form.cleaned_data)
-        except editing.Stale as error:
+            metadata.set_metadata(poem, version=_number(request, "version"), **form.cleaned_data)
+        except edits.Stale as error:
             form.add_error(None, str(error))
         else:
             return redirect(poem)
@@ -71,13 +70,13 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     if request.method == "POST":
         return _edit_and_return(request, text)
-    edits = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
+    history = poem.edits.select_related("by").defer("before", "after").order_by("-pk")
     context = {
         "stanzas": text.stanzas,
         "whole": text.whole,
         "chosen": request.GET.get("line", ""),
-        "edits": edits[:30],
-        "last_edit": edits.filter(undone=False).first(),
+        "edits": history[:30],
+        "last_edit": history.filter(undone=False).first(),
     }
     return render(request, "library/edit.html", _about(text) | context)
 
@@ -93,7 +92,7 @@ def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
         messages.error(request, str(error))
     after = texts.load([poem])[0]
     if said:
-        offer = _("A source’s scheme fits now; confirm it below its stanza.") if editing.offers(after) else ""
+        offer = _("A source’s scheme fits now; confirm it below its stanza.") if source_schemes.offers(after) else ""
         messages.success(request, f"{said} {offer}")
     now = [pk for unit in after.stanzas for pk in unit.line_ids]
     near = now[min(ids.index(line), len(now) - 1)] if line in ids and line not in now else line
@@ -103,20 +102,19 @@ def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
 def _edit(request: Request, poem: Poem) -> str:
     post, version = request.POST, _number(request, "version")
     if post.get("action") == "undo":
-        return (
-            f"{_('The edit is undone.')} {descriptions.outcome(editing.undo(poem, version=version, by=request.user))}"
-        )
-    said = post.get("text", ""), post.get("end_word", ""), _number(request, "at")
-    change = editing.Change(post.get("action", ""), _number(request, "line"), *said)
-    done = editing.edit(poem, change, version=version, by=request.user)
-    return f"{editing.ACTIONS[done.action]}. {descriptions.outcome(done.outcome)}"
+        outcome = edits.undo(poem, version=version, by=request.user)
+        return f"{_('The edit is undone.')} {descriptions.outcome(outcome)}"
+    line, at = _number(request, "line"), _number(request, "at")
+    change = changes.Change(post.get("action", ""), line, post.get("text", ""), post.get("end_word", ""), at)
+    done = edits.edit(poem, change, version=version, by=request.user)
+    return f"{changes.ACTIONS[done.action]}. {descriptions.outcome(done.outcome)}"
 
 
 @require_POST
 @poem_view
 def take_scheme(request: Request, poem: Poem) -> HttpResponse:
     unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
-    editing.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
+    source_schemes.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
     messages.success(request, _("The scheme now counts as the source’s annotation."))
     page = reverse("edit_poem" if request.POST.get("editing") else "poem", args=[poem.pk])
     return redirect(f"{page}#unit-{unit_id}")
@@ -125,5 +123,5 @@ def take_scheme(request: Request, poem: Poem) -> HttpResponse:
 @require_POST
 @poem_view
 def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
-    editing.keep_duplicate(poem, version=_number(request, "version"))
+    metadata.keep_duplicate(poem, version=_number(request, "version"))
     return redirect(poem)

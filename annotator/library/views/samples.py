@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from annotator.library import deletion, sample_chart, samples
 from annotator.library.forms import CorpusForm, SampleForm
 from annotator.web.access import Request, corpus_view
+from annotator.web.parameters import form_data
 from corpora.models import Corpus
 
 
@@ -22,7 +23,7 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
     drawn = samples.draw(corpus, form.rules, seed := form.cleaned_data["seed"])
     mark = hashlib.sha256(repr(drawn.keys).encode()).hexdigest()
     name = deletion.free_name(_("Sample of %s") % corpus.name)
-    naming = CorpusForm(request.POST if request.method == "POST" else None, initial={"name": name})
+    naming = CorpusForm(form_data(request), initial={"name": name})
     naming.fields["name"].widget.attrs.pop("autofocus")
     if naming.is_valid() and drawn.keys:
         if request.POST.get("mark") == mark:

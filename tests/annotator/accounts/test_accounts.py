@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from annotator import accounts
+from annotator.accounts import credentials
 from annotator.models import AccessLink, Membership, User
 from tests.factories import PASSWORD, annotate, campaign_for, stanzas
 
@@ -18,25 +18,25 @@ def logs_in(username, password=PASSWORD):
 
 
 def test_the_first_link_makes_one_curator(client):
-    link = accounts.issue_link()
+    link = credentials.issue_link()
     assert client.post(link, SIGN_UP).url == "/"
     assert Client().post(link, SIGN_UP | {"username": "second"}).status_code == 404
     assert list(User.objects.values_list("username", "is_curator")) == [("carla", True)]
 
 
 def test_a_mistake_in_the_form_does_not_use_the_link_up(client):
-    link = accounts.issue_link()
+    link = credentials.issue_link()
     assert client.post(link, SIGN_UP | {"password2": "other"}).status_code == 200
     assert client.post(link, SIGN_UP).status_code == 302
 
 
 def test_a_printed_link_is_void_once_there_is_a_curator(client, carla):
-    assert client.get(accounts.issue_link()).status_code == 404
-    assert client.get(accounts.issue_link(by=carla)).status_code == 200
+    assert client.get(credentials.issue_link()).status_code == 404
+    assert client.get(credentials.issue_link(by=carla)).status_code == 200
 
 
 def test_links_expire(client):
-    link = accounts.issue_link()
+    link = credentials.issue_link()
     AccessLink.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     assert client.get(link).status_code == 404
 
@@ -51,8 +51,8 @@ def test_a_campaigns_curator_resets_only_their_own_students(corpus, carla, alice
     campaign_for(corpus, alice, bob, dora, carla)
     Membership.objects.filter(user=dora).update(role="curator")
     campaign_for(corpus, bob)
-    assert [accounts.may_reset(dora, user) for user in (alice, bob, carla)] == [True, False, False]
-    assert not accounts.may_reset(alice, dora)
+    assert [credentials.may_reset(dora, user) for user in (alice, bob, carla)] == [True, False, False]
+    assert not credentials.may_reset(alice, dora)
 
 
 def test_a_phones_capital_letter_does_not_spoil_the_login(alice):

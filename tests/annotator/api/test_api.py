@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis.strategies import one_of
 from schemathesis.checks import not_a_server_error
 
-from annotator import accounts, campaigns
+from annotator import campaigns
+from annotator.accounts import credentials
 from annotator.models import Membership
 from tests.factories import NIGHT, TIDE, annotate, jsonl_file, poem, run_jobs, stanzas
 
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.django_db
 class Script:
     def __init__(self, user):
         self.client = Client(
-            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {accounts.issue_token(user, 'test')}"}
+            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {credentials.issue_token(user, 'test')}"}
         )
 
     def get(self, path, **query):
@@ -88,7 +89,7 @@ def test_schemathesis_finds_no_server_error(live_server, campaign, carla, alice,
     unit = stanzas(campaign.corpus)[0]
     annotate(unit, alice, "abba", campaign)
     ids = {"corpus_id": campaign.corpus_id, "campaign_id": campaign.pk, "unit_id": unit.pk} if real_ids else {}
-    headers = {"Authorization": f"Bearer {accounts.issue_token(carla, 'test')}"}
+    headers = {"Authorization": f"Bearer {credentials.issue_token(carla, 'test')}"}
     schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/openapi.json")
     for operation in (found.ok() for found in schema.get_all_operations()):
         modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]

@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotator import annotations
 from annotator.campaigns import grading, members, progress, rules
 from annotator.campaigns.progress import Obstacle
-from annotator.library import editing
+from annotator.library.editing import changes, edits
 from annotator.models import Annotation, Membership, Seat
 from annotator.work import assignments
 from corpora.verse import InputError
@@ -64,7 +64,7 @@ def test_an_answer_whose_end_word_changed_meanwhile_comes_back_for_another_look(
     unit = work(campaign, alice, poems=1)[0]
     members.set_aside(member(campaign, alice), by=carla)
     for line, text in [(1, "a gull walks out to sea,"), (4, "A keeper climbs to trim the light")]:
-        editing.edit(unit.poem, editing.Change("correct", line, text), version=unit.poem.version)
+        edits.edit(unit.poem, changes.Change("correct", line, text), version=unit.poem.version)
     assert members.restore(member(campaign, alice), by=carla) == {"submitted": 1, "returned": 1}
     assert assignments.next_assignment(member(campaign, alice)).unit_ids == [unit.pk]
 

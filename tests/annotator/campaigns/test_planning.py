@@ -2,7 +2,7 @@ import pytest
 
 from annotator import campaigns, gold
 from annotator.campaigns import planning, rules
-from annotator.library import editing
+from annotator.library.editing import changes, edits
 from annotator.models import Annotation, Basis, Gold, Seat, Unchecked
 from corpora.models import Job, Poem, Scope
 from corpora.verse import InputError, notation
@@ -123,7 +123,7 @@ def test_an_edit_that_makes_a_stanza_has_it_handed_out(alice, bob):
     campaign = class_of(corpus, alice, bob, overlap=1)
     assert len(work(campaign, alice)) == 1
     for poem, line in zip(corpus.poems.order_by("pk"), (4, 0), strict=True):
-        editing.edit(poem, editing.Change("join_stanzas", line), version=poem.version)
+        edits.edit(poem, changes.Change("join_stanzas", line), version=poem.version)
     assert [len(unit.lines) for unit in work(campaign, bob, lambda unit: "aa")] == [2, 2]
 
 

@@ -6,7 +6,8 @@ from django.urls import reverse
 
 from annotator import gold
 from annotator.explore import files, freshness
-from annotator.library import deletion, editing
+from annotator.library import deletion
+from annotator.library.editing import changes, edits, metadata
 from annotator.models import Basis
 from corpora import jobs
 from corpora.models import Corpus, Job
@@ -26,13 +27,11 @@ def withdraw_gold(unit):
 
 
 def change_year(unit):
-    editing.set_metadata(unit.poem, version=0, title="Ebb", author="Ann", year=1900, language="en")
+    metadata.set_metadata(unit.poem, version=0, title="Ebb", author="Ann", year=1900, language="en")
 
 
 def change_text(unit):
-    editing.edit(
-        unit.poem, editing.Change("correct", unit.line_ids[0], "The harbour empties with the flood,"), version=0
-    )
+    edits.edit(unit.poem, changes.Change("correct", unit.line_ids[0], "The harbour empties with the flood,"), version=0)
 
 
 def add_poem(unit):

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator.library import editing
+from annotator.library.editing import changes, edits
 from scoring import versions
 from tests import factories
 from tests.annotator.explore.helpers import columns, ending, records, run_counting, select
@@ -28,7 +28,7 @@ def test_cells_have_the_model_s_scores_and_lead_to_their_stanzas(curator):
     links = select(curator.get(url), "//a[@tabindex='-1']/@href")
     assert [link.partition("#")[2] for link in links] == [first, second, second]
 
-    editing.edit(poem, editing.Change("correct", 0, "another ending"), version=0)
+    edits.edit(poem, changes.Change("correct", 0, "another ending"), version=0)
     assert "is scoring" in curator.get(url).text
 
 

@@ -4,8 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator import campaigns, gold, importing
-from annotator.library import editing
-from annotator.library.editing import carry_over
+from annotator.library.editing import carry_over, changes, edits, source_schemes
 from annotator.models import Annotation, Basis, Gold, Membership, Seat, Unchecked
 from corpora import texts
 from corpora.formats import SourceFile
@@ -21,12 +20,12 @@ TURNED = [TIDE[0], "a gull walks", "out alone,", *TIDE[2:]]
 
 def edit(action, line, **details):
     first = Poem.objects.earliest("pk")
-    return editing.edit(first, editing.Change(action, line, **details), version=first.version).outcome
+    return edits.edit(first, changes.Change(action, line, **details), version=first.version).outcome
 
 
 def undo():
     first = Poem.objects.earliest("pk")
-    return editing.undo(first, version=first.version)
+    return edits.undo(first, version=first.version)
 
 
 def text():
@@ -135,18 +134,18 @@ def test_a_source_label_is_never_padded_but_outlives_a_new_end_word():
     edit("correct", 0, end_word="the tide")
     assert answers("source") == [("submitted", "abab")]
     assert edit("split_line", 0, at=11) == {"labels_returned": 1}
-    assert (answers("source"), editing.offers(text())) == ([("returned", None)], [])
+    assert (answers("source"), source_schemes.offers(text())) == ([("returned", None)], [])
 
 
 def test_a_source_scheme_that_fits_after_an_edit_can_be_taken(curator):
     corpus_of({"stanzas": [{"lines": TURNED, "scheme": "abab"}]}, annotator="first", as_gold=True)
-    assert editing.offers(text()) == []
+    assert source_schemes.offers(text()) == []
     edit("join_lines", 1)
     assert "fits stanza 1 as it is now" in curator.get(text().poem.get_absolute_url()).text
     data = {"unit": text().stanzas[0].pk, "annotator": "first", "version": 1}
     curator.post(reverse("take_source_scheme", args=[text().poem.pk]), data)
     assert (answers("first"), golds(), text().poem.has_unusable_scheme) == ([("submitted", "abab")], ["abab"], False)
-    assert editing.offers(text()) == []
+    assert source_schemes.offers(text()) == []
 
 
 def test_any_recorded_repair_can_be_undone_after_other_edits():
@@ -242,7 +241,7 @@ def test_an_edited_poem_is_still_known_when_another_copy_of_its_file_comes():
 
 CHANGES = st.builds(
     dict,
-    action=st.sampled_from(list(editing.ACTIONS)),
+    action=st.sampled_from(list(changes.ACTIONS)),
     line=st.integers(0, 10),
     at=st.sampled_from([0, 1, 6]),
     text=st.sampled_from(["a new tide", "another end"]),
@@ -251,14 +250,14 @@ CHANGES = st.builds(
 
 @settings(max_examples=15, suppress_health_check=list(HealthCheck))
 @given(st.lists(CHANGES, min_size=3, max_size=7))
-def test_schemes_always_fit_and_undoing_every_edit_brings_all_back(alice, changes):
+def test_schemes_always_fit_and_undoing_every_edit_brings_all_back(alice, steps):
     Corpus.objects.update(deleted_at="2026-01-01T00:00Z")
     Poem.objects.update(visible=False)
     labelled = poem(TURNED, NIGHT, schemes=["a-bab", "aabb"], poem_groups=[0, 1, 2, 0, 2, 3, 3, 4, 4])
     campaign = campaign_for(corpus_of(labelled, as_gold=True), alice)
     annotate(text().stanzas[0], alice, "abbab", campaign, shown_scheme=notation.parse("abcac"))
     before, done = (text().plain(), [unit.lines for unit in text().units], carry_over.snapshot(text().units)), 0
-    for change in changes:
+    for change in steps:
         try:
             edit(**change)
         except InputError:

@@ -11,7 +11,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
-from annotator import accounts, gold, importing
+from annotator import gold, importing
+from annotator.accounts import removal
 from annotator.campaigns import comparing
 from annotator.models import Gold
 from annotator.releases import answers, making
@@ -69,7 +70,7 @@ def test_nothing_that_happens_later_changes_a_release(curator, campaign, gilded,
     before = seen()
     assert before[0][1] == before[0][2]
     set_gold(factories.stanzas(gilded)[0], "aaaa")
-    accounts.remove(alice)
+    removal.remove(alice)
     gilded.poems.update(title="Another")
     Corpus.objects.update(name="Renamed")
     Unit.objects.filter(poem__key="mill").delete()

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotator import gold, review
-from annotator.library import editing
+from annotator.library.editing import changes, edits
 from annotator.models import Gold
 from annotator.models.review import Item
 from annotator.review import checking, decisions, occurrences, queue
@@ -32,7 +32,7 @@ def erik(db):
 
 def correct(unit, index, text):
     poem = Poem.objects.get(pk=unit.poem_id)
-    editing.edit(poem, editing.Change("correct", unit.line_ids[index], text=text), version=poem.version)
+    edits.edit(poem, changes.Change("correct", unit.line_ids[index], text=text), version=poem.version)
     unit.refresh_from_db()
 
 
