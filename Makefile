@@ -15,6 +15,7 @@ test-postgres: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates --lint --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

@@ -83,8 +83,8 @@ def test_two_who_share_too_few_get_a_count_until_the_minimum_is_lowered(curator,
     work(campaign, alice), work(campaign, bob, wrong_when_blind(campaign))
     few = page(curator, campaign)
     assert (few.context["pairs"], few.context["below_minimum"]) == ([], 1)
-    assert "– <small>10</small>" in few.text
-    assert "0.33 <small>10</small>" in page(curator, campaign, minimum=10).text
+    assert "– <small>10</small>" in " ".join(few.text.split())
+    assert "0.33 <small>10</small>" in " ".join(page(curator, campaign, minimum=10).text.split())
 
 
 def test_the_heat_map_leads_to_the_stanzas_in_dispute(curator, anthology, alice, bob):
