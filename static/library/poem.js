@@ -1,3 +1,5 @@
+// On a poem's page: marks the current tab, and follows a link to a stanza on another page of the poem.
+
 // A poem's address does not name its corpus, so its tab is not found by the address.
 document.querySelector('.tabs a[href$="/poems/"]')?.setAttribute("aria-current", "page");
 

@@ -1,18 +1,19 @@
-// The server knows only the site's time zone. Show moments, and offer the deadline, in the reader's own.
+// Shows moments, and offers the deadline, in the reader's time zone. The server knows only the site's.
 
+/** @type {Intl.DateTimeFormatOptions} */
 const SHOWN = { year: "numeric", month: "long", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" };
 
-function offerOwnZone(form) {
+function offerOwnZone(/** @type {HTMLFormElement} */ form) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const { time_zone: zone, deadline } = form.elements;
+  const { time_zone: zone, deadline } = /** @type {HTMLFormControlsCollection & {time_zone: HTMLSelectElement, deadline: HTMLInputElement}} */ (form.elements);
   if (![...zone.options].some((option) => option.value === own)) return;
   zone.value = own;
   if (!form.dataset.deadline) return;
   const moment = new Date(form.dataset.deadline);
-  deadline.value = new Date(moment - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  deadline.value = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }
 
-for (const time of document.querySelectorAll("time[data-local]")) {
+for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-local]"))) {
   time.textContent = new Date(time.dateTime).toLocaleString(document.documentElement.lang, SHOWN);
 }
-document.querySelectorAll("form[data-fresh]").forEach(offerOwnZone);
+for (const form of document.forms) if (form.matches("[data-fresh]")) offerOwnZone(form);

@@ -1,20 +1,29 @@
-// What a student has typed for one unit, and the ways to change it.
+// Holds what a student has typed for one unit, and the ways to change it.
 
 import { freeLetter, inOwnLetters, isLetter, readJoins, writeJoins } from "./scheme.js";
 
 export class Draft {
-  constructor(unit) {
+  letters = /** @type {string[]} */ ([]);
+  broken = /** @type {number[]} */ ([]);
+  joins = "";
+  comment = "";
+  doubt = false;
+  cursor = 0;
+  seconds = 0;
+  picked = /** @type {number | null} */ (null);
+  digits = /** @type {string | null} */ (null);
+
+  constructor(/** @type {Unit} */ unit) {
     this.unit = unit;
-    this.seconds = 0;
     this.reset();
   }
 
   /** Go back to the saved answer, if there is one. */
   reset() {
     const { answer, lines } = this.unit;
-    const fits = answer?.scheme?.letters.length === lines.length;
-    this.letters = fits ? [...answer.scheme.letters] : lines.map(() => "");
-    this.joins = fits ? writeJoins(answer.scheme.joins) : "";
+    const saved = answer?.scheme?.letters.length === lines.length ? answer.scheme : null;
+    this.letters = saved ? [...saved.letters] : lines.map(() => "");
+    this.joins = saved ? writeJoins(saved.joins) : "";
     this.doubt = answer?.doubt ?? false;
     this.comment = answer?.comment ?? "";
     this.broken = [...(answer?.broken ?? [])];
@@ -60,24 +69,24 @@ export class Draft {
     return readable && joins.every((names) => names.length > 1 && names.every((name) => used.has(name)));
   }
 
-  moveTo(line) {
+  moveTo(/** @type {number} */ line) {
     this.cursor = line;
     this.picked = null;
     this.digits = null;
   }
 
-  move(step) {
+  move(/** @type {number} */ step) {
     const stops = this.letters.length + 1;
     this.moveTo((this.cursor + step + stops) % stops);
   }
 
-  label(token) {
+  label(/** @type {string} */ token) {
     this.letters[this.cursor] = token;
     this.moveTo(this.cursor + 1);
     if (/^[a-z]$/i.test(token)) this.digits = "";
   }
 
-  /** Digits straight after a letter make it a2, a3 and so on. */
+  /** Digits straight after a letter make it a2, a3 and so on. @param {string} digit */
   number(digit) {
     if (this.digits === null || this.digits.length > 1 || this.digits + digit === "0") return;
     this.digits += digit;
@@ -94,7 +103,7 @@ export class Draft {
     this.moveTo(this.line);
   }
 
-  /** Give the empty lines their letters from the scheme. */
+  /** Give the empty lines their letters from the scheme. @param {Scheme} scheme */
   fill({ letters, joins }) {
     this.letters = this.letters.map((token, line) => token || letters[line]);
     const present = joins.filter((names) => names.every((name) => this.letters.includes(name)));
@@ -102,7 +111,7 @@ export class Draft {
     this.moveTo(this.letters.length);
   }
 
-  replace(scheme) {
+  replace(/** @type {Scheme} */ scheme) {
     this.letters.fill("");
     this.joins = "";
     this.fill(scheme);
@@ -117,16 +126,21 @@ export class Draft {
     return model && { start: own.start, letters: model.letters };
   }
 
-  /** New letters, since the stanzas share their pattern and not their sounds. */
+  /** Repeat a pattern in new letters, since the stanzas do not share their sounds. @param {{start: number, letters: string[]}} pattern */
   follow({ start, letters }) {
     const names = new Map([["-", "-"]]);
     this.letters.fill("", start, start + letters.length);
     letters.forEach((token, index) => {
       const name = token.toLowerCase();
-      if (!names.has(name)) names.set(name, freeLetter(this.letters));
-      this.letters[start + index] = token === name ? names.get(name) : names.get(name).toUpperCase();
+      const renamed = names.get(name) ?? freeLetter(this.letters);
+      names.set(name, renamed);
+      this.letters[start + index] = token === name ? renamed : renamed.toUpperCase();
     });
     this.moveTo(start + letters.length);
+  }
+
+  toggleDoubt() {
+    this.doubt = !this.doubt;
   }
 
   toggleBroken() {
@@ -134,7 +148,7 @@ export class Draft {
     this.broken = this.broken.includes(id) ? this.broken.filter((other) => other !== id) : [...this.broken, id];
   }
 
-  /** One tap picks an end word. A tap on another makes the two rhyme; on the same, leaves it unrhymed. */
+  /** One tap picks an end word. A tap on another makes the two rhyme; on the same, leaves it unrhymed. @param {number} line @param {boolean} asAssonance */
   tap(line, asAssonance) {
     const first = this.picked;
     if (first === null) {
@@ -147,8 +161,9 @@ export class Draft {
     this.moveTo(this.firstGap < 0 ? this.letters.length : this.firstGap);
   }
 
+  /** @param {number} first @param {number} second @param {boolean} asAssonance */
   #link(first, second, asAssonance) {
-    const inGroup = (line) => {
+    const inGroup = (/** @type {number} */ line) => {
       const name = this.letters[line].toLowerCase();
       return isLetter(name) && this.letters.some((token, other) => other !== line && token.toLowerCase() === name);
     };

@@ -1,5 +1,6 @@
-// From a key press to a command. Commands go by the character, so they work wherever a keyboard has it.
+// Turns a key press into a command. Commands go by the character, so they work wherever a keyboard has it.
 
+/** @type {Record<string, string>} */
 const COMMANDS = {
   Enter: "save",
   " ": "accept",
@@ -26,22 +27,22 @@ const COMMANDS = {
 const MAY_REPEAT = ["unrhymed", "back", "up", "down"];
 
 /** Shift, not the letter's case, marks assonance: Caps Lock must not turn a stanza's rhymes into assonances. */
-function letterOf(event) {
+function letterOf(/** @type {KeyboardEvent} */ event) {
   // A Cyrillic or Greek keyboard has the Latin letters printed on the same keys.
   const foreign = /^[\p{Script=Cyrillic}\p{Script=Greek}]$/u.test(event.key) && /^Key[A-Z]$/.test(event.code);
-  const letter = foreign ? event.code.at(-1) : event.key;
+  const letter = foreign ? event.code.slice(-1) : event.key;
   if (!/^[a-z]$/i.test(letter)) return null;
   return event.shiftKey ? letter.toUpperCase() : letter.toLowerCase();
 }
 
-/** [command, argument], or null for a key that is the browser's. */
+/** [command, argument], or null for a key that is the browser's. @param {KeyboardEvent} event */
 export function commandOf(event) {
   const altGraph = event.getModifierState("AltGraph");
   if (event.isComposing || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return null;
   // On a French keyboard, Caps Lock turns the hyphen's key into 6.
   if (event.code === "Digit6" && event.getModifierState("CapsLock") && !event.shiftKey) return ["unrhymed"];
   const letter = letterOf(event);
-  let command = COMMANDS[event.key] && [COMMANDS[event.key]];
+  let command = COMMANDS[event.key] ? [COMMANDS[event.key]] : null;
   if (letter) command = ["label", letter];
   if (/^\d$/.test(event.key)) command = ["number", event.key];
   if (!command) return null;

@@ -1,16 +1,19 @@
-// What the page hands to its scripts: settings, translated words, and the place for notices.
+// Gives the scripts what the page holds: elements, settings, translated words, and the place for notices.
 
 import { element } from "./verse.js";
 
-export const byId = (id) => document.getElementById(id);
-export const settings = byId("bench").dataset;
+/** @template {string} Id @param {Id} id */
+export const byId = (id) => /** @type {ElementById<Id>} */ (document.getElementById(id));
+export const settings = /** @type {Record<string, string>} */ (byId("bench").dataset);
 
+/** The translated message of this name. @param {string} name @param {Fields} values */
 export function say(name, values = {}) {
-  const text = document.querySelector(`[data-word="${name}"]`).textContent;
-  return text.replace(/\{(\w+)\}/g, (_, key) => values[key]);
+  const text = /** @type {Element} */ (document.querySelector(`[data-word="${name}"]`)).textContent;
+  return text.replace(/\{(\w+)\}/g, (_, key) => String(values[key]));
 }
 
-/** A notice that stays until one of its buttons is pressed. `choices` maps their words to what they do. */
+// Show a notice until one of its buttons is pressed. `choices` maps their words to what they do.
+/** @param {string} quotation @param {string} text @param {Record<string, () => void>} choices */
 export function notify(quotation, text, choices = { dismiss: () => {} }) {
   const actions = element("span", "actions");
   const notice = element("div", "notice warning", element("q", "serif", quotation), element("span", "", text), actions);

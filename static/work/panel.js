@@ -1,14 +1,17 @@
-// The controls beside the poem. They show the current stanza's state; workbench.js does what they ask for.
+// Shows the current stanza's state in the controls beside the poem. workbench.js does what they ask for.
 
 import { byId, say } from "./page.js";
 import { drawing, freeLetter, isLetter } from "./scheme.js";
 import { element } from "./verse.js";
 
 const WORDS_SHOWN = 3;
-export const control = (command) => document.querySelector(`#panel [data-command="${command}"]`);
-export const isOn = (command) => control(command)?.getAttribute("aria-pressed") === "true";
-export const switchTo = (command, on) => control(command).setAttribute("aria-pressed", on);
+/** @param {string} command */
+const control = (command) => /** @type {HTMLButtonElement} */ (document.querySelector(`#panel [data-command="${command}"]`));
+export const isOn = (/** @type {string} */ command) => control(command)?.getAttribute("aria-pressed") === "true";
+/** @param {string} command @param {boolean} on */
+export const switchTo = (command, on) => control(command).setAttribute("aria-pressed", String(on));
 
+/** @param {string} name @param {string[]} words @param {number | null} colour */
 function groupButton(name, words, colour) {
   const shown = (words.length > WORDS_SHOWN ? "… " : "") + words.slice(-WORDS_SHOWN).join(", ");
   const button = element("button", colour === null ? "" : `g${colour}`, element("span", "letter", name), " ", element("span", "", shown));
@@ -17,9 +20,9 @@ function groupButton(name, words, colour) {
 }
 
 /** Each letter with its end words: a slip shows as words that do not rhyme, and a long poem's letters stay in view. */
-function showGroups({ draft, unit }) {
-  const { letters, joins } = draft.scheme;
-  const { colours } = drawing(letters, joins);
+function showGroups(/** @type {Stanza} */ { draft, unit }) {
+  const { letters } = draft;
+  const { colours } = drawing(draft.scheme);
   const groups = new Map();
   letters.forEach((token, index) => {
     if (!isLetter(token)) return;
@@ -31,26 +34,28 @@ function showGroups({ draft, unit }) {
   const list = byId("groups");
   list.replaceChildren(...[...groups].map(([name, { words, colour }]) => groupButton(name, words, colour)));
   list.scrollTo(list.scrollWidth, list.scrollHeight);
-  control("fresh").firstElementChild.textContent = freeLetter(letters);
+  control("fresh").children[0].textContent = freeLetter(letters);
 }
 
+/** @param {"comment" | "joins"} id @param {string} value */
 function showField(id, value) {
   const field = byId(id);
-  if (!field || field === document.activeElement) return;
+  if (!field?.parentElement || field === document.activeElement) return;
   field.value = value;
   field.parentElement.hidden = !value;
 }
 
-export function openField(id) {
+export function openField(/** @type {"comment" | "joins"} */ id) {
   const field = byId(id);
-  if (!field) return;
+  if (!field?.parentElement) return;
   field.parentElement.hidden = false;
   field.focus();
 }
 
+/** @param {Stanza} stanza @param {Scheme | undefined} previousScheme */
 export function show(stanza, previousScheme) {
-  const { draft, unit, sheet, checked } = stanza;
-  const practice = sheet.kind === "practice";
+  const { draft, unit, assignment, checked } = stanza;
+  const practice = assignment.kind === "practice";
   byId("panel").classList.toggle("practice", practice);
   byId("save-label").textContent = say(practice ? (checked ? "next" : "check") : "save");
   control("accept").disabled = !draft.suggestion;
@@ -64,7 +69,8 @@ export function show(stanza, previousScheme) {
   byId("reading").textContent = draft.pastEnd ? draft.letters.join(" ") : `${unit.lines[draft.cursor].text} ${draft.letters[draft.cursor]}`;
 }
 
-export function showProgress(answered) {
+export function showProgress(/** @type {number} */ answered) {
   byId("answered").textContent = answered.toLocaleString(document.documentElement.lang);
-  if (byId("progress")) byId("progress").value = answered;
+  const bar = byId("progress");
+  if (bar) bar.value = answered;
 }

@@ -1,4 +1,4 @@
-// Requests that keep trying, and the outbox of answers that the server has not confirmed yet.
+// Sends requests until the server replies, and keeps the outbox of answers that it has not confirmed yet.
 
 import { byId, settings } from "./page.js";
 import * as storage from "./storage.js";
@@ -12,11 +12,11 @@ function csrfToken() {
   return cookie?.split("=")[1] ?? settings.csrfToken;
 }
 
-function showTrouble(kind) {
-  for (const notice of byId("trouble").children) notice.hidden = notice.dataset.trouble !== kind;
+function showTrouble(/** @type {string | undefined} */ kind) {
+  for (const notice of byId("trouble").children) notice.toggleAttribute("hidden", notice.getAttribute("data-trouble") !== kind);
 }
 
-function pause(ms) {
+function pause(/** @type {number} */ ms) {
   return new Promise((resolve) => {
     const over = new AbortController();
     const wake = () => resolve(over.abort());
@@ -25,12 +25,13 @@ function pause(ms) {
   });
 }
 
+/** @param {string} url @param {Fields} fields */
 async function postOnce(url, fields) {
   try {
     const response = await fetch(url, {
       method: "POST",
       headers: { Accept: "application/json", "X-CSRFToken": csrfToken() },
-      body: new URLSearchParams({ ...fields, user: settings.user }),
+      body: new URLSearchParams(Object.entries({ ...fields, user: settings.user }).map(([name, value]) => [name, String(value)])),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if ([401, 403].includes(response.status)) return { trouble: "login" };
@@ -41,10 +42,11 @@ async function postOnce(url, fields) {
   }
 }
 
-/** Resolves only with the server's own reply, however long that takes. Every request here is safe to repeat. */
-export async function post(url, fields) {
+// Resolves only with the server's own reply, however long that takes. Every request here is safe to repeat.
+/** @template {keyof Replies} Route @param {Route} route @param {Fields} fields @returns {Promise<Replies[Route]>} */
+export async function post(route, fields) {
   for (let wait = 500; ; wait = Math.min(2 * wait, LONGEST_PAUSE_MS)) {
-    const reply = await postOnce(url, fields);
+    const reply = await postOnce(settings[`${route}Url`], fields);
     showTrouble(reply.trouble);
     if (!reply.trouble) return reply;
     await pause(wait);
@@ -53,18 +55,20 @@ export async function post(url, fields) {
 
 export class Outbox {
   /**
-   * `onReply(entry, reply)` hears of each answer in the order in which they were given.
-   * While `wantsNext()`, the last one also asks for the next poem.
+   * @param {(entry: OutboxEntry, reply: SubmitReply) => void} onReply hears of the answers in the order they were given
+   * @param {() => boolean} wantsNext whether the last answer should also ask for the next poem
    */
   constructor(onReply, wantsNext) {
-    Object.assign(this, { onReply, wantsNext });
-    this.waiting = new Set();
+    this.onReply = onReply;
+    this.wantsNext = wantsNext;
+    this.waiting = /** @type {Set<OutboxEntry>} */ (new Set());
     this.sent = Promise.resolve();
-    storage.all("out:").sort((a, b) => a.at - b.at).forEach((entry) => this.#send(entry));
+    const unsent = /** @type {OutboxEntry[]} */ (storage.all("out:"));
+    for (const entry of unsent.sort((a, b) => a.at - b.at)) this.#send(entry);
     addEventListener("beforeunload", (event) => this.waiting.size && !storage.put("works", true) && event.preventDefault());
   }
 
-  /** Returns the token by which the server knows a repeat. */
+  /** Returns the token by which the server knows a repeat. @param {Omit<OutboxEntry, "at">} answer */
   add({ fields, ...about }) {
     const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const entry = { ...about, at: Date.now(), fields: { ...fields, token } };
@@ -73,7 +77,7 @@ export class Outbox {
     return token;
   }
 
-  forget(entry) {
+  forget(/** @type {OutboxEntry} */ entry) {
     storage.remove(`out:${entry.fields.token}`);
   }
 
@@ -81,10 +85,10 @@ export class Outbox {
     while (this.waiting.size) await this.sent;
   }
 
-  #send(entry) {
+  #send(/** @type {OutboxEntry} */ entry) {
     this.waiting.add(entry);
     const deliver = async () => {
-      const reply = await post(settings.submitUrl, { ...entry.fields, next: this.waiting.size === 1 && this.wantsNext() });
+      const reply = await post("submit", { ...entry.fields, next: this.waiting.size === 1 && this.wantsNext() });
       this.waiting.delete(entry);
       // A conflict stays stored until the student has chosen.
       if (reply.code !== "conflict") this.forget(entry);

@@ -1,4 +1,4 @@
-// The round trip: ask for a poem, hand in each answer, and tell the student what became of it.
+// Asks the server for a poem, submits each answer, and tells the student what became of it.
 
 import { byId, notify, say, settings } from "./page.js";
 import { showProgress } from "./panel.js";
@@ -10,49 +10,51 @@ import { element, Verse } from "./verse.js";
 export class Session {
   #answered = Number(settings.answered);
   // The fields of the request for work that is under way.
-  #asking = null;
+  #asking = /** @type {Fields | null} */ (null);
   // The next poem, if it came with the receipt for the latest answer.
-  #early = null;
+  #prefetched = /** @type {NextReply | undefined} */ (undefined);
   // The server has said something that the poem on the page does not know yet.
   #stale = false;
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(/** @type {import("./poem-view.js").PoemView} */ view) {
+    this.view = view;
     this.outbox = new Outbox(
       (entry, reply) => this.#receive(entry, reply),
       () => this.#asking !== null && !this.#asking.unit && !this.#asking.again,
     );
   }
 
+  /** @param {Fields} fields */
   async ask(fields = {}) {
-    const { desk } = this;
-    desk.select(null);
+    const { view } = this;
+    view.select(null);
     if (this.#asking) return;
     this.#asking = fields;
     let reply;
     // An answer given meanwhile may change what comes next.
     do {
-      this.#early = null;
+      this.#prefetched = undefined;
       await this.outbox.drained();
       this.#stale = false;
-      reply = this.#early ?? (await post(settings.nextUrl, fields));
+      reply = this.#prefetched ?? (await post("next", fields));
     } while (this.outbox.waiting.size);
     this.#asking = null;
     byId("loading").hidden = true;
-    if ("answered" in reply) showProgress((this.#answered = reply.answered));
-    if (desk.current) this.#stale = true;
-    else if (reply.sheet) this.#open(reply.sheet);
-    else desk.stop(reply.stop ?? reply);
+    if (reply.answered !== undefined) this.#setAnswered(reply.answered);
+    if (view.current) this.#stale = true;
+    else if ("sheet" in reply) this.#open(reply.sheet);
+    else view.stop("stop" in reply ? reply.stop : reply);
   }
 
   advance() {
-    const { next } = this.desk;
-    if (next && !this.#stale) this.desk.select(next);
+    const { next } = this.view;
+    if (next && !this.#stale) this.view.select(next);
     else this.ask();
   }
 
-  handIn(stanza, skip) {
-    stanza.token = this.outbox.add(stanza.handIn(skip));
+  /** @param {Stanza} stanza @param {boolean} skip */
+  submit(stanza, skip) {
+    stanza.token = this.outbox.add(stanza.toOutboxEntry(skip));
     stanza.forget();
     stanza.todo = false;
     if (skip) stanza.draft.letters.fill("");
@@ -62,36 +64,42 @@ export class Session {
     this.advance();
   }
 
-  async check(stanza) {
+  async check(/** @type {Stanza} */ stanza) {
     if (stanza.checking) return;
     stanza.checking = true;
-    const reply = await post(settings.practiceUrl, { stanza: stanza.unit.id, scheme: write(stanza.draft.scheme) });
+    const reply = await post("practice", { stanza: stanza.unit.id, scheme: write(stanza.draft.scheme) });
     Object.assign(stanza, { checked: true, todo: false }).forget();
     if (reply.code) this.#stale = true;
     const verdict = reply.message ?? `${say(reply.right ? "right" : "wrong")} ${reply.explanation}`;
     const notice = element("p", `notice ${reply.right ? "success" : "warning"}`, verdict);
     stanza.remarks.append(notice);
-    if (reply.right === false) {
+    if (reply.scheme && !reply.right) {
       const solution = new Verse(stanza.unit.lines);
       solution.draw(reply.scheme);
       stanza.remarks.append(solution.node);
     }
-    this.desk.draw();
+    this.view.draw();
     // Where not all of it fits, the verdict matters more than the solution.
     for (const node of [stanza.remarks, notice]) node.scrollIntoView({ block: "nearest", behavior: "instant" });
     byId("reading").textContent = verdict;
   }
 
-  #open(sheet) {
-    this.desk.add(sheet);
-    this.desk.select(this.desk.next ?? null);
-    if (!this.desk.current) this.ask();
+  #setAnswered(/** @type {number} */ count) {
+    this.#answered = count;
+    showProgress(count);
   }
 
+  #open(/** @type {Assignment} */ assignment) {
+    this.view.add(assignment);
+    this.view.select(this.view.next ?? null);
+    if (!this.view.current) this.ask();
+  }
+
+  /** @param {OutboxEntry} entry @param {SubmitReply} reply */
   #receive(entry, reply) {
-    const { desk } = this;
-    this.#early = reply.next;
-    const stanza = desk.stanzas.find(({ unit }) => unit.id === entry.unit);
+    const { view } = this;
+    this.#prefetched = reply.next;
+    const stanza = view.stanzas.find(({ unit }) => unit.id === entry.unit);
     if (stanza) this.#update(stanza, entry, reply);
     const fine = !reply.code && !reply.message;
     if (!this.outbox.waiting.size) byId("status").textContent = fine ? say(reply.state) : "";
@@ -100,22 +108,24 @@ export class Session {
     else notify(entry.quotation, reply.message);
     if (reply.code === "invalid") storage.put(`draft:${entry.unit}`, entry.kept);
     this.#stale = true;
-    if (desk.current && !desk.current.changed) this.ask();
+    if (view.current && !view.current.changed) this.ask();
   }
 
+  /** @param {Stanza} stanza @param {OutboxEntry} entry @param {SubmitReply} reply */
   #update(stanza, entry, { answer, code, message }) {
-    const counts = (given) => Number(given?.state === "submitted");
+    const counts = (/** @type {Unit["answer"]} */ given) => Number(given?.state === "submitted");
     if (stanza.token === entry.fields.token) stanza.token = "";
     if (answer) {
-      showProgress((this.#answered += counts(answer) - counts(stanza.unit.answer)));
+      this.#setAnswered(this.#answered + counts(answer) - counts(stanza.unit.answer));
       stanza.unit.answer = answer;
     }
     // Show what the server holds where that is not what was sent.
     const differs = code || message || entry.conflict;
     if (differs && !stanza.token && !stanza.changed) stanza.draft.reset();
-    stanza.draw(stanza === this.desk.current);
+    stanza.draw(stanza === this.view.current);
   }
 
+  /** @param {OutboxEntry} entry @param {Answer} answer */
   #offerChoice(entry, answer) {
     const letters = { saved: answer.scheme ? write(answer.scheme) : say("no-scheme"), typed: entry.fields.scheme || say("no-scheme") };
     notify(entry.quotation, say("conflict", letters), {

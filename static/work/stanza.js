@@ -1,4 +1,4 @@
-// One unit on the workbench: its verse, the student's draft, and how far its answer has got.
+// Holds one unit on the workbench: its verse, the student's draft, and how far its answer has got.
 
 import { Draft } from "./draft.js";
 import { notify, say } from "./page.js";
@@ -6,17 +6,29 @@ import { write } from "./scheme.js";
 import * as storage from "./storage.js";
 import { element, Verse } from "./verse.js";
 
+/** @type {Record<string, string>} */
 const BADGES = { submitted: "good", sending: "", skipped: "", returned: "warning", surplus: "warning", draft: "warning" };
 
 export class Stanza {
-  constructor(unit, sheet) {
-    Object.assign(this, { unit, sheet, todo: unit.todo, editable: Boolean(unit.words), changed: false, token: "" });
+  changed = false;
+  // Set while the server has not confirmed the latest answer.
+  token = "";
+  // A practice answer has been sent, and has been marked.
+  checking = false;
+  checked = false;
+
+  /** @param {Unit} unit @param {Assignment} assignment */
+  constructor(unit, assignment) {
+    this.unit = unit;
+    this.assignment = assignment;
+    this.todo = unit.todo;
+    this.editable = Boolean(unit.words);
     this.draft = new Draft(unit);
-    this.verse = new Verse(unit.lines, sheet.language);
+    this.verse = new Verse(unit.lines, assignment.language);
     this.badge = element("span");
     this.remarks = element("div", "remarks");
     this.node = element("div", "stanza", this.verse.node, this.badge, this.remarks);
-    this.node.dataset.unit = unit.id;
+    this.node.dataset.unit = String(unit.id);
     if (unit.answer?.state === "returned") this.node.prepend(element("p", "notice warning", unit.answer.note || say("returned")));
     if (this.editable) this.#restore();
     this.draw(false);
@@ -37,8 +49,8 @@ export class Stanza {
     storage.remove(`draft:${this.unit.id}`);
   }
 
-  /** The draft as an entry for the outbox. */
-  handIn(skip) {
+  /** The draft as an entry for the outbox. @param {boolean} skip */
+  toOutboxEntry(skip) {
     const { unit, draft } = this;
     const fields = {
       ticket: unit.ticket,
@@ -56,20 +68,20 @@ export class Stanza {
     return entry;
   }
 
-  draw(isCurrent) {
+  draw(/** @type {boolean} */ isCurrent) {
     const { draft } = this;
     const { suggestion, cursor, picked, broken: reported } = draft;
     this.node.classList.toggle("current", isCurrent);
     this.node.classList.toggle("editable", this.editable);
     this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { reported });
-    const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : this.unit.answer?.state;
+    const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : (this.unit.answer?.state ?? "");
     this.badge.className = `badge ${BADGES[state] ?? ""}`;
     this.badge.hidden = !(state in BADGES);
     this.badge.textContent = state in BADGES ? say(state) : "";
   }
 
   #restore() {
-    const kept = storage.get(`draft:${this.unit.id}`);
+    const kept = /** @type {StoredDraft | null} */ (storage.get(`draft:${this.unit.id}`));
     if (!kept) return;
     if (kept.words === this.unit.words) {
       Object.assign(this.draft, kept.draft);
