@@ -32,7 +32,7 @@ def _fine_tuned(release: Any, seed: int) -> dict[str, Any]:
     from corpora import jobs
 
     with jobs.inline():
-        job = training.start(release, training.Trial(held_percent=50, trust_imported=True, seed=seed))
+        job = training.start(release, training.HoldOutOptions(held_percent=50, trust_imported=True, seed=seed))
     job.refresh_from_db()
     if job.error:
         raise SystemExit(job.error)

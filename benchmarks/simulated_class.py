@@ -108,7 +108,7 @@ class Simulation:
         desk, right = open_unit(self.units[pk]), self.truth[pk]
         draft = desk.first_draft()
         while draft.scheme != right and draft.pair and draft.pair not in draft.verdicts:
-            draft = desk.judge(draft, right.label(*draft.pair))
+            draft = desk.add_verdict(draft, right.label(*draft.pair))
         took = {0: "nothing", 1: "one verdict"}.get(len(draft.verdicts), "several verdicts")
         if draft.scheme != right:
             draft, took = desk.retype(draft, right), "the proposed fix" if desk.proposal == right else "typing"
@@ -124,7 +124,9 @@ class Simulation:
         from annotator.review import noise
 
         sample = noise.draw(self.corpus, self.curator, size=size, seed=seed)
-        noise.read(sample, {pk: self.truth[pk] for pk in sample.readings.values_list("unit", flat=True)}, self.curator)
+        noise.save_readings(
+            sample, {pk: self.truth[pk] for pk in sample.readings.values_list("unit", flat=True)}, self.curator
+        )
         return noise.figures(sample)
 
 

@@ -37,23 +37,23 @@ for _part in (corpora, jobs, campaigns, review, releases):
     api.add_router("", _part.router)
 
 
-def _refusal(status: int, detail: str = "") -> Callable[[HttpRequest, Any], HttpResponse]:
+def _error_handler(status: int, detail: str = "") -> Callable[[HttpRequest, Any], HttpResponse]:
     return lambda request, error: api.create_response(request, {"detail": detail or str(error)}, status=status)
 
 
 for _error in (InputError, MultiPartParserError, SuspiciousOperation):
-    api.add_exception_handler(_error, _refusal(400))
-api.add_exception_handler(PermissionDenied, _refusal(403, "This is not yours to see or change."))
-api.add_exception_handler(Http404, _refusal(404, "There is no such thing."))
-api.add_exception_handler(Stale, _refusal(409))
-api.add_exception_handler(Conflict, _refusal(409, "The answer has changed since revision `base`."))
+    api.add_exception_handler(_error, _error_handler(400))
+api.add_exception_handler(PermissionDenied, _error_handler(403, "This is not yours to see or change."))
+api.add_exception_handler(Http404, _error_handler(404, "There is no such thing."))
+api.add_exception_handler(Stale, _error_handler(409))
+api.add_exception_handler(Conflict, _error_handler(409, "The answer has changed since revision `base`."))
 
 
 @api.exception_handler(Exception)
-def _fault(request: HttpRequest, error: Exception) -> HttpResponse:
+def _disk_full(request: HttpRequest, error: Exception) -> HttpResponse:
     if not is_disk_full(error):
         raise error
-    return _refusal(507, explain(error))(request, error)
+    return _error_handler(507, explain(error))(request, error)
 
 
 urls = api.urls

@@ -1,3 +1,5 @@
+"""The API's routes for campaigns, their annotations and their agreement."""
+
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any

@@ -26,11 +26,12 @@ class Page(Schema, Generic[_Item]):
 
 
 def page(rows: QuerySet[_Row], paging: Paging, show: Callable[[list[_Row]], Sequence[Any]] = list) -> dict[str, Any]:
+    """Return one page of the rows with their total count. `show` turns the page's rows into items."""
     return {"count": rows.count(), "items": show(list(rows[paging.offset : paging.offset + paging.limit]))}
 
 
 def cleaned(form: BaseForm) -> dict[str, Any]:
-    """The pages' forms hold the rules for input."""
+    """Return the data of a page's form, which holds the rules for input, or raise its first error."""
     for name, errors in form.errors.items():
         raise InputError(f"{name}: {errors[0]}")
     return form.cleaned_data

@@ -1,3 +1,5 @@
+"""The API's routes for corpora, their poems and uploads."""
+
 from datetime import datetime
 from typing import Any, Literal
 

@@ -1,3 +1,5 @@
+"""The API's routes for jobs."""
+
 from datetime import datetime
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The API's routes for gold exports and releases."""
+
 from datetime import datetime
 from typing import Any, Literal
 
@@ -42,8 +44,8 @@ def download_gold(
     request: Request, corpus_id: Id, to: Literal["pairs", "jsonl", "tei", "pgold"] = "jsonl"
 ) -> StreamingHttpResponse:
     """The present gold, as `abbacus export_gold` writes it."""
-    edition = exports.current(curated_corpus(request.user, corpus_id))
-    return attachment(f"gold{exports.SUFFIXES[to]}", streams.encoded(exports.write(edition, to)))
+    gold_set = exports.current(curated_corpus(request.user, corpus_id))
+    return attachment(f"gold{exports.SUFFIXES[to]}", streams.encoded(exports.write(gold_set, to)))
 
 
 @router.get("/corpora/{int:corpus_id}/releases", response=Page[ReleaseOut])

@@ -1,3 +1,5 @@
+"""The API's routes for flags and decisions."""
+
 from typing import Annotated, Any
 
 from django.http import Http404
@@ -63,8 +65,12 @@ def _unit(request: Request, corpus_id: int, unit_id: int) -> Unit:
 def get_unit(request: Request, corpus_id: Id, unit_id: Id) -> Any:
     if not (desk := open_unit(_unit(request, corpus_id, unit_id))):
         raise Http404
-    case = desk.case
-    return {"lines": case.unit.lines, "gold": case.gold and case.gold.scheme, "stamp": decisions.stamp(case)}
+    record = desk.case
+    return {
+        "lines": record.unit.lines,
+        "gold": record.gold and record.gold.scheme,
+        "stamp": decisions.version_stamp(record),
+    }
 
 
 @router.post("/corpora/{int:corpus_id}/units/{int:unit_id}/gold", response=DecisionOut)

@@ -1,1 +1,1 @@
-"""Fine-tuning the model on a release, comparing it with the old one, and choosing. See docs/learning.md."""
+"""Fine-tunes the model on a release, compares it with the old one, and switches models. See docs/learning.md."""

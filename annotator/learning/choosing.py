@@ -1,4 +1,4 @@
-"""The site's models, and putting one of them to use."""
+"""Lists the site's models, and puts one of them to use."""
 
 from dataclasses import dataclass
 
@@ -17,8 +17,8 @@ RESCORE_JOB = "rescore"
 
 
 @dataclass(frozen=True)
-class Choice:
-    """`model` is None for the shipped one. Where its file cannot be used, `fault` says so and `info` is None."""
+class ModelChoice:
+    """A model, or with None the shipped one. If its file cannot be used, `fault` says why and `info` is None."""
 
     model: ModelVersion | None
     info: ModelInfo | None
@@ -28,19 +28,19 @@ class Choice:
     fine_tuning: FineTuning | None
 
 
-def choices() -> list[Choice]:
-    """The newest first, and the shipped model last."""
+def choices() -> list[ModelChoice]:
+    """Return the site's models, the newest first and the shipped one last."""
     models = list(ModelVersion.objects.order_by("-pk"))
     made = {each.model_id: each for each in FineTuning.objects.order_by("pk")}
     current = next((model for model in models if model.active), None)
-    found: list[Choice] = []
+    found: list[ModelChoice] = []
     for model in [*models, None]:
         try:
             info, fault = versions.info_of(model), ""
         except InputError as error:
             info, fault = None, str(error)
         older = any(choice.active for choice in found)
-        found.append(Choice(model, info, fault, model is current, older, made.get(model.pk) if model else None))
+        found.append(ModelChoice(model, info, fault, model is current, older, made.get(model.pk) if model else None))
     return found
 
 

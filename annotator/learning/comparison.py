@@ -1,4 +1,4 @@
-"""Holding poems out of training, and comparing two models on them. Plain data in and out."""
+"""Holds poems out of training, and compares two models on them. Plain data in and out."""
 
 import hashlib
 from collections import Counter
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 
 def _tested_lines(stanza: Stanza, trusted: Collection[str]) -> list[int]:
-    """The lines on which a stanza can test a model, or none."""
+    """Return the lines on which a stanza can test a model, or none."""
     broken = stanza.broken_lines
     lines = [line for line, word in enumerate(stanza.end_words) if word and line not in broken]
     return lines if stanza.scheme and stanza.extra.get(BASIS) in trusted and len(lines) > 1 else []
@@ -40,10 +40,10 @@ def _enough(poems: int, stanzas: int) -> bool:
 def hold_out(
     poems: Sequence[Poem], percent: int, trusted: Collection[str], seen: Callable[[Poem], bool], *, seed: int = 0
 ) -> tuple[list[Poem], list[Poem]]:
-    """The poems to train on, and those to test on: `percent` of all, or up to half where a comparison needs them.
+    """Return the poems to train on, and those to test on: `percent` of all, or up to half if a comparison needs them.
 
-    The text and the seed decide the order, so later releases hold out much the same poems. If too few poems can test
-    a model, all are trained on.
+    The text and the seed decide the order, so later releases hold out much the same poems. If too few poems can test a
+    model, all are trained on.
     """
     prints = [fingerprint(poem.lines) for poem in poems]
     distinct = dict(zip(prints, poems, strict=True))
@@ -63,7 +63,7 @@ def hold_out(
 
 
 def compare(old: "Tagger", new: "Tagger", poems: Iterable[Poem], trusted: Collection[str]) -> list[dict[str, Any]]:
-    """Figures on the poems that neither model has seen: for all, then by language if there are several."""
+    """Return figures on the poems that neither model has seen: for all, then by language if there are several."""
     unseen = [poem for poem in poems if not (old.info.has_seen(poem) or new.info.has_seen(poem))]
     outcomes = [
         _outcome(poem, [[stanza.scheme for stanza in found.stanzas] for found in both], trusted)
@@ -86,7 +86,7 @@ def _outcome(poem: Poem, suggested: list[list[Scheme]], trusted: Collection[str]
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """Shares of exact schemes with 95% intervals, or the verdict `too_few`."""
+    """Return each model's share of exact schemes with 95% intervals, or the verdict `too_few`."""
     tested = [outcome.right for outcome in outcomes if outcome.right]
     counts = Counter(pair for right in tested for pair in right)
     sizes = {"poems": len(tested), "stanzas": counts.total()}
@@ -106,7 +106,7 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def _gain(gains: Any, totals: Any, mended: int, spoilt: int) -> metrics.Estimate:
-    """Whole poems are resampled, since a poem's stanzas fail together.
+    """Estimate the new model's gain by resampling whole poems, since a poem's stanzas fail together.
 
     Agresti and Min's interval for paired shares is the least width: resampling finds no doubt where few differ.
     """

@@ -4,22 +4,27 @@ from typing import Any
 
 from django.utils.translation import gettext_noop
 
-from annotator import review, suggesting
+from annotator import suggesting
 from annotator.learning import choosing, training
 from annotator.models.releases import Release
+from annotator.review import checking
 from corpora import jobs
 from corpora.models import Corpus
 from scoring.models import ModelVersion
 
 
 @jobs.handler(training.JOB, gettext_noop("Fine-tuning the model"), queue=jobs.TRAINING_QUEUE)
-def fine_tune(run: jobs.Run, release: int, base: int | None, **trial: Any) -> dict[str, int]:
+def fine_tune(run: jobs.Run, release: int, base: int | None, **options: Any) -> dict[str, int]:
     model = ModelVersion.objects.get(pk=base) if base else None
-    return {"model": training.fine_tune(run, Release.objects.get(pk=release), model, training.Trial(**trial)).model_id}
+    return {
+        "model": training.fine_tune(
+            run, Release.objects.get(pk=release), model, training.HoldOutOptions(**options)
+        ).model_id
+    }
 
 
 @jobs.handler(choosing.RESCORE_JOB, gettext_noop("Changing to another model"))
 def rescore(run: jobs.Run) -> None:
     corpus = Corpus.with_deleted.get(jobs=run.job)
     suggesting.request_suggestions(corpus)
-    review.recheck(corpus)
+    checking.recheck(corpus)

@@ -1,4 +1,4 @@
-"""Fine-tuning the model in use on a release."""
+"""Fine-tunes the model in use on a release."""
 
 import shutil
 from dataclasses import asdict, dataclass
@@ -26,7 +26,7 @@ TRUSTED = (Basis.CURATOR, Basis.AGREED, Basis.SINGLE)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trial:
+class HoldOutOptions:
     """Which poems test the new model. `seed` draws others.
 
     With `trust_imported`, the curator vouches that imported gold was made without the model's suggestions.
@@ -37,27 +37,27 @@ class Trial:
     seed: int = 0
 
 
-def start(release: Release, trial: Trial | None = None, *, by: User | None = None) -> Job:
+def start(release: Release, options: HoldOutOptions | None = None, *, by: User | None = None) -> Job:
     """Fine-tune the model that is in use now. A second click starts no second job."""
     base = versions.active()
     versions.info_of(base)
     archive.checked_path(release)
     if not any(release.card["languages"]):
         raise InputError(_("No poem in this release has a language. Set the poems' language, then make a new release."))
-    arguments = {"release": release.pk, "base": base and base.pk, **asdict(trial or Trial())}
+    arguments = {"release": release.pk, "base": base and base.pk, **asdict(options or HoldOutOptions())}
     running = Job.objects.filter(kind=JOB, state=Job.State.RUNNING)
     same = next((job for job in running if job.arguments == arguments), None)
     return same or jobs.enqueue(JOB, corpus=release.corpus, by=by, **arguments)
 
 
-def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, trial: Trial) -> FineTuning:
+def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, options: HoldOutOptions) -> FineTuning:
     if done := FineTuning.objects.filter(job=run.job).first():
         return done
     # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
     folder = Path(settings.ABBACUS_HOME) / "training" / str(run.job.pk)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        report = _train(run, release, base, folder / "model.safetensors", trial)
+        report = _train(run, release, base, folder / "model.safetensors", options)
         with transaction.atomic():
             run.confirm()
             model = versions.add(folder / "model.safetensors", release.card["title"])
@@ -70,13 +70,15 @@ def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, trial:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _train(run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, trial: Trial) -> dict[str, Any]:
+def _train(
+    run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, options: HoldOutOptions
+) -> dict[str, Any]:
     from scoring.srn import Tagger, training  # torch must not load in the web process
 
     old = versions.tagger_of(base)
-    trusted = [*TRUSTED, *[Basis.IMPORTED] * trial.trust_imported]
-    poems = [poem for poem in archive.edition(release).poems() if poem.language]
-    learnt, tested = comparison.hold_out(poems, trial.held_percent, trusted, old.info.has_seen, seed=trial.seed)
+    trusted = [*TRUSTED, Basis.IMPORTED] if options.trust_imported else [*TRUSTED]
+    poems = [poem for poem in archive.gold_set(release).poems() if poem.language]
+    learnt, tested = comparison.hold_out(poems, options.held_percent, trusted, old.info.has_seen, seed=options.seed)
     training.fine_tune(versions.path_of(base), learnt, out, progress=run.progress)
     return {
         "base": old.info.version,
@@ -84,6 +86,6 @@ def _train(run: jobs.Run, release: Release, base: ModelVersion | None, out: Path
         "languages": sorted({poem.language or "" for poem in learnt}),
         "poems": len(learnt),
         "stanzas": sum(bool(stanza.scheme) for poem in learnt for stanza in poem.stanzas),
-        **asdict(trial),
+        **asdict(options),
         "comparison": comparison.compare(old, Tagger.load(out), tested, trusted),
     }

@@ -1,3 +1,5 @@
+"""The routes of the Models page."""
+
 from django.urls import path
 
 from annotator.learning import views

@@ -48,7 +48,7 @@ def models(request: Request) -> HttpResponse:
 
 @curator_only
 def fine_tuning_progress(request: Request) -> HttpResponse:
-    """Polled while a job is open. The page reloads when one has ended."""
+    """Show the running jobs to the page, which polls this, and have it reload when one has ended."""
     context = _progress()
     response = render(request, "learning/_fine_tuning.html", context)
     if request.GET.get("jobs") != str(_jobs().filter(state__in=Job.OPEN).count()):
@@ -63,7 +63,7 @@ def fine_tune(request: Request) -> HttpResponse:
     if not form.is_valid():
         return _page(request, form)
     release = get_object_or_404(Release, pk=form.cleaned_data.pop("release"))
-    training.start(release, training.Trial(**form.cleaned_data), by=request.user)
+    training.start(release, training.HoldOutOptions(**form.cleaned_data), by=request.user)
     return redirect("models")
 
 

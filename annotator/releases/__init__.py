@@ -1,1 +1,1 @@
-"""Gold on its way out: exports of the current gold, and numbered releases. docs/releases.md has the formats."""
+"""Exports the current gold, and makes numbered releases. docs/releases.md has the formats."""

@@ -1,4 +1,4 @@
-"""Every annotator's raw answers, under pseudonyms and without comments."""
+"""Exports every annotator's raw answers, under pseudonyms and without comments."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,14 +39,14 @@ class Answer(NamedTuple):
     number: int
 
 
-class Answered(NamedTuple):
+class AnsweredPoem(NamedTuple):
     """A poem, and the answers by the id of their unit."""
 
     text: texts.Text
     answers: dict[int, list[Answer]]
 
 
-def read(corpus: Corpus) -> Iterator[Answered]:
+def read(corpus: Corpus) -> Iterator[AnsweredPoem]:
     live = Annotation.objects.filter(unit__retired=False)
     for ids in reading.id_batches(corpus.poems.filter(Exists(live.filter(unit__poem=OuterRef("pk"))))):
         by_unit = defaultdict(list)
@@ -55,7 +55,7 @@ def read(corpus: Corpus) -> Iterator[Answered]:
             for row in live.filter(unit__poem__in=ids).order_by("pk").values_list(*Answer._fields):
                 by_unit[row[0]].append(Answer._make(row))
         for text in batch:
-            yield Answered(text, {unit.pk: by_unit[unit.pk] for unit in text.units})
+            yield AnsweredPoem(text, {unit.pk: by_unit[unit.pk] for unit in text.units})
 
 
 @lru_cache(maxsize=4096)
@@ -69,16 +69,16 @@ def letters(scheme: Scheme | None) -> str | None:
 
 
 def _fitting(scheme: Scheme | None, unit: Unit) -> Scheme | None:
-    """A scheme from before a change of text says nothing about the present lines."""
+    """Return the scheme, or None if it dates from a text with another number of lines."""
     return scheme if scheme and len(scheme) == len(unit.lines) else None
 
 
-def table(poems: Iterable[Answered], *, semicolons: bool = False) -> Iterator[str]:
-    """CSV with a row for each answer, whatever its state."""
+def table(poems: Iterable[AnsweredPoem], *, semicolons: bool = False) -> Iterator[str]:
+    """Return CSV with a row for each answer, whatever its state."""
     return streams.csv(_rows(poems), semicolons=semicolons)
 
 
-def _rows(poems: Iterable[Answered]) -> Iterator[Sequence[object]]:
+def _rows(poems: Iterable[AnsweredPoem]) -> Iterator[Sequence[object]]:
     yield COLUMNS
     for text, answers in poems:
         for number, unit in enumerate(text.units, 1):
@@ -94,11 +94,11 @@ def _rows(poems: Iterable[Answered]) -> Iterator[Sequence[object]]:
                 )
 
 
-def files(poems: Iterable[Answered]) -> Iterator[streams.File]:
-    """The table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
+def files(poems: Iterable[AnsweredPoem]) -> Iterator[streams.File]:
+    """Yield the table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
     copies: dict[str, list[str]] = defaultdict(list)
 
-    def copying() -> Iterator[Answered]:
+    def copying() -> Iterator[AnsweredPoem]:
         for poem in poems:
             for name, copy in _copies(poem):
                 copies[name] += formats.write([copy], "jsonl")
@@ -109,7 +109,7 @@ def files(poems: Iterable[Answered]) -> Iterator[streams.File]:
         yield name, streams.encoded(copies[name])
 
 
-def _copies(poem: Answered) -> Iterator[tuple[str, Poem]]:
+def _copies(poem: AnsweredPoem) -> Iterator[tuple[str, Poem]]:
     given: dict[str, dict[int, Scheme]] = defaultdict(dict)
     for unit in poem.text.units:
         for answer in poem.answers[unit.pk]:
@@ -123,7 +123,8 @@ def _copies(poem: Answered) -> Iterator[tuple[str, Poem]]:
 def _folders(answer: Answer) -> list[str]:
     if answer.campaign_id is None:
         return ["imported"]
-    return [f"campaign-{answer.campaign_id}", *[f"campaign-{answer.campaign_id}-blind"] * answer.blind]
+    folder = f"campaign-{answer.campaign_id}"
+    return [folder, f"{folder}-blind"] if answer.blind else [folder]
 
 
 def _copy(plain: Poem, text: texts.Text, schemes: dict[int, Scheme]) -> Poem:

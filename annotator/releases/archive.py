@@ -1,4 +1,4 @@
-"""Reading a release's frozen files."""
+"""Reads the files in a release's ZIP."""
 
 import hashlib
 import json
@@ -14,8 +14,8 @@ from annotator.models.releases import Release
 from annotator.releases import exports
 from annotator.web import streams
 from corpora import store
-from corpora.formats import jsonl
-from corpora.verse import InputError, Poem
+from corpora.formats.jsonl import poem_from_json
+from corpora.verse import InputError
 
 FORMAT = 1
 NAMES = {"pairs": "pairs.csv", "tei": "gold.xml", "jsonl": "gold.jsonl", "pgold": "gold.pgold"}
@@ -23,7 +23,7 @@ UNITS = "units.jsonl"
 
 
 def checked_path(release: Release) -> Path:
-    """The ZIP, once its bytes are known to be those that were released."""
+    """Return the path of the release's ZIP, after checking that its bytes are those that were released."""
     path = store.path(release.sha256)
     try:
         with path.open("rb") as file:
@@ -39,21 +39,19 @@ def checked_path(release: Release) -> Path:
 
 
 def blocks(path: Path, name: str | None = None) -> Iterator[bytes]:
-    """One file of the ZIP, or the ZIP itself."""
+    """Yield the bytes of one file in the ZIP, or of the ZIP itself."""
     with zipfile.ZipFile(path) as archive, archive.open(name) if name else path.open("rb") as file:
         yield from iter(partial(file.read, streams.BLOCK), b"")
 
 
 def records(path: Path, name: str) -> Iterator[Any]:
+    """Yield the objects of a JSONL file in the ZIP."""
     with zipfile.ZipFile(path) as archive, archive.open(name) as file:
         yield from map(json.loads, file)
 
 
-def _poems(path: Path) -> Iterator[Poem]:
-    return map(jsonl.poem_from_json, records(path, NAMES["jsonl"]))
-
-
-def edition(release: Release) -> exports.Edition:
+def gold_set(release: Release) -> exports.GoldSet:
     if release.format > FORMAT:
         raise InputError(_("This release was made by a newer Abbacus. Please upgrade."))
-    return exports.Edition(release.card["title"], partial(_poems, checked_path(release)), release.card["notes"])
+    path, card = checked_path(release), release.card
+    return exports.GoldSet(card["title"], lambda: map(poem_from_json, records(path, NAMES["jsonl"])), card["notes"])

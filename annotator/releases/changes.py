@@ -1,4 +1,4 @@
-"""What differs between two releases, unit by unit."""
+"""Lists what differs between two releases, unit by unit."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ Entry = dict[str, Any]
 
 
 class Change(NamedTuple):
-    """`change` is the first of KINDS that applies."""
+    """How one unit differs. `change` is the first of KINDS that applies."""
 
     change: str
     poem: str
@@ -28,7 +28,7 @@ class Change(NamedTuple):
 
 
 def entries(text: Text, poem: Poem) -> Iterator[Entry]:
-    """One for each gold scheme. A unit's id outlasts changes to its text and its place."""
+    """Yield an entry for each gold scheme, under its unit's id, which outlasts changes to its text and its place."""
     about = poem.title, poem.author, poem.year, poem.language
     parts: list[tuple[int, int | str, Stanza | Poem]] = [
         (unit.pk, number, stanza)
@@ -43,7 +43,7 @@ def entries(text: Text, poem: Poem) -> Iterator[Entry]:
 
 
 def between(old: Iterable[Entry], new: Sequence[Entry]) -> list[Change]:
-    """Changed schemes come first, since they matter most to those who used the older release."""
+    """Return the changes, changed schemes first: they matter most to those who used the older release."""
     before = {entry["unit"]: entry for entry in old}
     found = [_change(before.pop(entry["unit"], {}), entry) for entry in new]
     found += [_change(entry, {}) for entry in before.values()]

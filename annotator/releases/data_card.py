@@ -1,4 +1,4 @@
-"""The facts on a release's data card, as plain JSON."""
+"""Gathers the facts on a release's data card, as plain JSON."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _CHANGES_SHOWN = 30
 
 
 def contents(poems: Sequence[Poem]) -> Facts:
-    """Table 1, and the gold by basis and language."""
+    """Return the corpus statistics of the paper's Table 1, and the gold by basis and language."""
     bases = Counter(stanza.extra[BASIS] for poem in poems for stanza in poem.stanzas if stanza.scheme)
     whole = [poem for poem in poems if poem.scheme]
     across = sum(pair.across and pair.label is Label.RHYME for poem in whole for pair in pairs.pairs_of(poem))
@@ -37,8 +37,8 @@ def contents(poems: Sequence[Poem]) -> Facts:
     }
 
 
-def assistance(answered: Sequence[answers.Answered]) -> Facts:
-    """Over the submitted answers of all campaigns."""
+def assistance(answered: Sequence[answers.AnsweredPoem]) -> Facts:
+    """Count how often suggestions were shown and accepted, over the submitted answers of all campaigns."""
     given = [
         answer
         for poem in answered
@@ -62,7 +62,7 @@ def campaigns(corpus: Corpus) -> list[Facts]:
 
 
 def _campaign(campaign: Campaign) -> Facts:
-    """The figures that the campaign's agreement page shows for blind answers."""
+    """Return the campaign's rules, and the figures that its agreement page shows for blind answers."""
     report = comparing.compare(campaign, comparing.Selection.BLIND).report
     rules = {name: getattr(campaign, name) for name in ("id", "name", "scope", "assonance", "overlap", "blind_percent")}
     two_by_two = [
@@ -82,7 +82,7 @@ def _figure(figure: Figure) -> Facts:
 
 
 def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:
-    """The files, grouped by their terms and the origin of their labels.
+    """Return the source files, grouped by their terms and the origin of their labels.
 
     A file that added only labels goes unnamed, since it is often named after its annotator.
     """
@@ -103,7 +103,7 @@ def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:
 
 
 def difference(since: int, found: Sequence[changes.Change] | None) -> Facts:
-    """`found` is None where the earlier release could not be read."""
+    """Summarise the changes since an earlier release. `found` is None if that release could not be read."""
     if found is None:
         return {"since": since, "counts": None, "first": []}
     counts = Counter(change.change for change in found)

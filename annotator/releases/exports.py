@@ -1,7 +1,7 @@
-"""Gold poems in each format, as a stream of text."""
+"""Writes gold poems in each export format, as a stream of text."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from annotator.gold import reading
@@ -17,7 +17,7 @@ DEMO_NOTE = "This is the demo corpus of Abbacus. Its poems are model-written and
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """No `bases` means all. The others bear on pairs only."""
+    """What to export. No `bases` means all. The other options bear on pairs only."""
 
     bases: Sequence[str] = ()
     assonance: bool = True
@@ -26,40 +26,43 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Edition:
+class GoldSet:
     """The current gold or a release's. `poems` can be called again; `notes` are for a TEI header."""
 
     title: str
     poems: Callable[[], Iterable[Poem]]
-    notes: Sequence[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
+
+    def has_gold(self, bases: Sequence[str]) -> bool:
+        return next(reading.only(self.poems(), bases), None) is not None
 
 
-def current(corpus: Corpus) -> Edition:
-    return Edition(corpus.name, partial(reading.gold_poems, corpus), notes_on(corpus))
+def current(corpus: Corpus) -> GoldSet:
+    return GoldSet(corpus.name, partial(reading.gold_poems, corpus), notes_on(corpus))
 
 
 def is_demo(corpus: Corpus) -> bool:
-    """Also true of a sample that was drawn from the demo."""
+    """Return whether the corpus is the demo, or a sample that was drawn from it."""
     return corpus.is_demo or Source.objects.filter(corpus__is_demo=True, poems__corpus=corpus).exists()
 
 
 def notes_on(corpus: Corpus) -> list[str]:
+    """Return the notes for an export's header: the sources' terms, and whether it is the demo."""
     found = Source.objects.filter(pk__in=reading.poems_with_gold(corpus).values("source")).exclude(licence="")
     licences = sorted(set(found.values_list("licence", flat=True)))
-    return [DEMO_NOTE] * is_demo(corpus) + [f"Terms of a source: {licence}" for licence in licences]
+    notes = [f"Terms of a source: {licence}" for licence in licences]
+    return [DEMO_NOTE, *notes] if is_demo(corpus) else notes
 
 
-def write(edition: Edition, to: str, options: Options | None = None) -> Iterator[str]:
-    """`to` is one of SUFFIXES."""
+def write(gold_set: GoldSet, to: str, options: Options | None = None) -> Iterator[str]:
+    """Return the gold in the format `to`, which is one of SUFFIXES."""
     options = options or Options()
-    if to == "pairs":
-        return streams.csv(_pair_rows(edition, options), semicolons=options.semicolons)
-    return formats.write(reading.only(edition.poems(), options.bases), to, title=edition.title, notes=edition.notes)
-
-
-def _pair_rows(edition: Edition, options: Options) -> Iterator[Sequence[object]]:
-    if not options.training:
-        yield from pairs.every_pair(reading.only(edition.poems(), options.bases), assonance=options.assonance)
-        return
-    chosen, other = reading.only(edition.poems(), options.bases), edition.poems() if options.bases else ()
-    yield from pairs.training_table(chosen, options.training, other_gold=other, assonance=options.assonance)
+    poems = reading.only(gold_set.poems(), options.bases)
+    if to != "pairs":
+        return formats.write(poems, to, title=gold_set.title, notes=gold_set.notes)
+    if options.training:
+        other_gold = gold_set.poems() if options.bases else ()
+        rows = pairs.training_table(poems, options.training, other_gold=other_gold, assonance=options.assonance)
+    else:
+        rows = pairs.every_pair(poems, assonance=options.assonance)
+    return streams.csv(rows, semicolons=options.semicolons)

@@ -20,7 +20,7 @@ def _bases(*, required: bool) -> forms.MultipleChoiceField:
 
 
 class DownloadForm(forms.Form):
-    """Every field may be left out of the query, for its default."""
+    """The options of a download. Every field may be left out of the query, for its default."""
 
     basis = _bases(required=False)
     # Sent by the page's form, where no tick means no basis, not all.

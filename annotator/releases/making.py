@@ -1,4 +1,4 @@
-"""Making a release: one consistent reading of the corpus, frozen as a ZIP."""
+"""Makes a release: reads the corpus at one moment, and stores it as a ZIP."""
 
 import hashlib
 import json
@@ -12,11 +12,11 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from annotator import review
 from annotator.gold import reading
 from annotator.models import User
 from annotator.models.releases import Release
 from annotator.releases import answers, archive, changes, data_card, exports, tei_sources
+from annotator.review import noise, queue
 from annotator.web import streams
 from corpora import jobs, store
 from corpora.formats import sheets
@@ -41,7 +41,7 @@ class Details:
 
 
 def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
-    """While one release is being made, a second click starts no other."""
+    """Queue the job that makes a release. While one is being made, a second click starts no other."""
     if not reading.poems_with_gold(corpus).exists():
         raise InputError(_("There is no gold to release yet."))
     arguments = asdict(details) | {"bases": list(details.bases)}
@@ -55,9 +55,9 @@ def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Snapshot:
     gold: list[tuple[Text, Poem]]
-    answered: list[answers.Answered]
+    answered: list[answers.AnsweredPoem]
     tei_files: list[Source]
     facts: data_card.Facts
 
@@ -66,9 +66,9 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
     if done := Release.objects.filter(job=run.job).first():
         return done
     run.progress(0, _STEPS)
-    read = _read(corpus, details)
+    snapshot = _take_snapshot(corpus, details)
     while True:
-        release = _freeze(run, corpus, read)
+        release = _write_zip(run, corpus, snapshot)
         try:
             with transaction.atomic():
                 run.confirm()
@@ -81,7 +81,7 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
             return release
 
 
-def _read(corpus: Corpus, details: Details) -> _Reading:
+def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
     with reading.snapshot(), translation.override("en"):
         found = reading.gold_texts(reading.poems_with_gold(corpus))
         gold = [(text, kept) for text, poem in found for kept in reading.only([poem], details.bases)]
@@ -100,34 +100,34 @@ def _read(corpus: Corpus, details: Details) -> _Reading:
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),
             "campaigns": data_card.campaigns(corpus),
-            "noise": review.noise.latest(corpus),
-            "open_flags": review.open_count(corpus),
+            "noise": noise.latest(corpus),
+            "open_flags": queue.open_count(corpus),
         }
     facts |= data_card.contents([poem for _text, poem in gold]) | {"assistance": data_card.assistance(answered)}
-    return _Reading(gold, answered, tei_files, facts)
+    return _Snapshot(gold, answered, tei_files, facts)
 
 
-def _freeze(run: jobs.Run, corpus: Corpus, read: _Reading) -> Release:
+def _write_zip(run: jobs.Run, corpus: Corpus, snapshot: _Snapshot) -> Release:
     last, today = corpus.releases.order_by("number").last(), timezone.localdate()
     number = last.number + 1 if last else 1
-    facts: data_card.Facts = dict(read.facts)
+    facts: data_card.Facts = dict(snapshot.facts)
     facts |= {"number": number, "title": f"{corpus.name}, release {number}", "date": today.isoformat()}
     if facts["licence"]:
         facts["notes"] = [*facts["notes"], f"Terms of the schemes: {facts['licence']}"]
     listed: list[dict[str, Any]] = []
-    steps = _STEPS + len(read.tei_files)
+    steps = _STEPS + len(snapshot.tei_files)
 
     def files() -> Iterator[streams.File]:
-        for name, blocks in _files(read, facts, last, listed):
+        for name, blocks in _files(snapshot, facts, last, listed):
             run.progress(min(len(listed) + 1, steps - 1), steps)
-            yield name, _listing(name, blocks, listed)
+            yield name, _with_checksum(name, blocks, listed)
 
     sha256 = store.put(streams.zipped(files(), day=(today.year, today.month, today.day)))
     stored = {"sha256": sha256, "size": store.path(sha256).stat().st_size, "files": listed, "card": facts}
     return Release(corpus=corpus, number=number, format=archive.FORMAT, job=run.job, **stored)
 
 
-def _listing(name: str, blocks: Iterable[bytes], listed: list[dict[str, Any]]) -> Iterator[bytes]:
+def _with_checksum(name: str, blocks: Iterable[bytes], listed: list[dict[str, Any]]) -> Iterator[bytes]:
     digest, size = hashlib.sha256(), 0
     for block in blocks:
         digest.update(block)
@@ -137,24 +137,26 @@ def _listing(name: str, blocks: Iterable[bytes], listed: list[dict[str, Any]]) -
 
 
 def _files(
-    read: _Reading, facts: data_card.Facts, last: Release | None, listed: list[dict[str, Any]]
+    snapshot: _Snapshot, facts: data_card.Facts, last: Release | None, listed: list[dict[str, Any]]
 ) -> Iterator[streams.File]:
-    """The data, then the card, which this completes: `listed` holds the checksums of the files so far."""
-    edition = exports.Edition(facts["title"], lambda: (poem for _text, poem in read.gold), facts["notes"])
+    """Yield the data files and then the data card, completing `facts`. `listed` has the checksums so far."""
+    gold_set = exports.GoldSet(facts["title"], lambda: (poem for _text, poem in snapshot.gold), facts["notes"])
     for to, name in archive.NAMES.items():
-        yield name, streams.encoded(exports.write(edition, to), for_excel=to == "pairs")
-    entries = [entry for text, poem in read.gold for entry in changes.entries(text, poem)]
+        yield name, streams.encoded(exports.write(gold_set, to), for_excel=to == "pairs")
+    entries = [entry for text, poem in snapshot.gold for entry in changes.entries(text, poem)]
     yield archive.UNITS, streams.encoded(json.dumps(entry) + "\n" for entry in entries)
     found = _changes(last, entries) if last else None
     facts["difference"] = data_card.difference(last.number, found) if last else None
     if found is not None:
         yield "changes.csv", streams.encoded(sheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
     if not facts["without_answers"]:
-        yield from answers.files(read.answered)
+        yield from answers.files(snapshot.answered)
     by_source = defaultdict(list)
-    for text, poem in read.gold:
+    for text, poem in snapshot.gold:
         by_source[text.poem.source_id].append(poem)
-    yield from tei_sources.files((source, by_source[source.pk]) for source in read.tei_files if by_source[source.pk])
+    yield from tei_sources.files(
+        (source, by_source[source.pk]) for source in snapshot.tei_files if by_source[source.pk]
+    )
     checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
     facts["citation"] = data_card.citation(facts, checksum)
     with translation.override("en"):
@@ -165,7 +167,7 @@ def _files(
 
 
 def _changes(last: Release, entries: Sequence[changes.Entry]) -> list[changes.Change] | None:
-    """A lost release must not stop the next."""
+    """Return the changes since the last release, or None if its file is lost, which must not stop the next."""
     try:
         return changes.between(archive.records(archive.checked_path(last), archive.UNITS), entries)
     except InputError:

@@ -1,10 +1,10 @@
-"""Word pairs from gold schemes: every pair as the gold has it, or a table for training."""
+"""Exports word pairs from gold schemes: every pair as the gold has it, or a table for training."""
 
 import hashlib
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, combinations
+from itertools import accumulate, chain, combinations, islice
 from random import Random
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ _Key = tuple[str, str, str]
 
 
 class Pair(NamedTuple):
-    """`place` has the cells after the label; stanzas, and lines within them, count from 1."""
+    """A row of the table. `place` has the cells after the label; stanzas, and lines within them, count from 1."""
 
     word1: str
     word2: str
@@ -38,7 +38,7 @@ class Pair(NamedTuple):
 
     @property
     def key(self) -> _Key:
-        """The same for the same two words, in either order and any spelling that folds alike."""
+        """Return a key that is the same for two words in either order, and in any spelling that folds alike."""
         first, second = fold(self.word1), fold(self.word2)
         return (self.language, first, second) if first <= second else (self.language, second, first)
 
@@ -62,7 +62,7 @@ class Training:
             raise InputError("The shares of train, dev and test must be three numbers that add up to 100.")
 
     def part_of(self, key: _Key) -> str:
-        """Decided by the two words and the seed alone, so a pair keeps its part in every release."""
+        """Return the pair's part of the split. Only words and seed decide, so it is the same in every release."""
         if not self.split:
             return ""
         digest = hashlib.blake2b(f"{self.seed}\n{key[1]}\n{key[2]}".encode(), digest_size=8).digest()
@@ -71,7 +71,7 @@ class Training:
 
 
 class _Line(NamedTuple):
-    """`at` indexes the poem's lines, and `line` the stanza's; `place` is for the table."""
+    """A line with an end word. `at` indexes the poem's lines, and `line` the stanza's; `place` is for the table."""
 
     at: int
     line: int
@@ -80,7 +80,7 @@ class _Line(NamedTuple):
 
 
 def pairs_of(poem: Poem) -> Iterator[Pair]:
-    """A pair across stanzas is known only from a whole-poem scheme. Broken lines and lines without a word stay out."""
+    """Yield the pairs of lines that are unbroken and have an end word. Only whole-poem gold pairs across stanzas."""
     language, about = poem.language or "", (poem.id, poem.title, poem.author, poem.year)
     stanzas = list(_lines(poem))
     for stanza, lines in zip(poem.stanzas, stanzas, strict=True):
@@ -102,7 +102,7 @@ def _lines(poem: Poem) -> Iterator[list[_Line]]:
 
 
 def _across(stanzas: Iterable[list[_Line]], groups: Sequence[int]) -> Iterator[tuple[_Line, _Line]]:
-    """Lines of two stanzas that are in one group, or within reach of each other."""
+    """Yield the pairs of lines from two stanzas that are in one group, or within reach of each other."""
     recent: deque[_Line] = deque(maxlen=REACH)
     members: dict[int, list[_Line]] = defaultdict(list)
     for lines in stanzas:
@@ -115,7 +115,7 @@ def _across(stanzas: Iterable[list[_Line]], groups: Sequence[int]) -> Iterator[t
 
 
 def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Sequence[object]]:
-    """Headings, then each pair as the gold labels it. Without `assonance`, such pairs are left out."""
+    """Yield the headings, then each pair as the gold labels it. Without `assonance`, such pairs are left out."""
     yield COLUMNS
     for poem in poems:
         for pair in pairs_of(poem):
@@ -123,7 +123,7 @@ def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Seq
                 yield pair[:4] + pair.place
 
 
-class _Rhymes:
+class _KnownRhymes:
     """For each word, those that the gold links it to anywhere, by rhyme or by assonance."""
 
     def __init__(self, pairs: Iterable[Pair]) -> None:
@@ -137,7 +137,7 @@ class _Rhymes:
         return first == second or second in self._partners[language, first]
 
     def likely(self, key: _Key) -> bool:
-        """Nobody has read a shuffled pair, so two words that rhyme with the same third are ruled out too."""
+        """Return whether the words rhyme, or rhyme with the same third: nobody has read a shuffled pair."""
         language, first, second = key
         return self.known(key) or not self._partners[language, first].isdisjoint(self._partners[language, second])
 
@@ -145,10 +145,10 @@ class _Rhymes:
 def training_table(
     poems: Iterable[Poem], options: Training, *, other_gold: Iterable[Poem] = (), assonance: bool = True
 ) -> Iterator[Sequence[object]]:
-    """Headings, then the drawn pairs in a seeded order. No pair linked here or in `other_gold` is a non-rhyme."""
-    yield (*COLUMNS, *["count"] * options.types, *["split"] * bool(options.split))
+    """Yield the headings, then pairs in a seeded order. No pair linked here or in `other_gold` is a non-rhyme."""
+    yield (*COLUMNS, *(["count"] if options.types else []), *(["split"] if options.split else []))
     found = [pair for poem in poems for pair in pairs_of(poem) if pair.label is not Label.NONE or not pair.across]
-    rhymes = _Rhymes(chain(found, *map(pairs_of, other_gold)))
+    rhymes = _KnownRhymes(chain(found, *map(pairs_of, other_gold)))
     found = [pair for pair in found if pair.label is not Label.NONE or not rhymes.known(pair.key)]
     counts = Counter((pair.key, pair.label) for pair in found) if options.types else Counter()
     groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
@@ -164,11 +164,11 @@ def training_table(
         for pair in drawn:
             if assonance or pair.label is not Label.ASSONANCE:
                 count = [counts[pair.key, pair.label]] if options.types else []
-                yield (*pair[:4], *pair.place, *count, *[part] * bool(part))
+                yield (*pair[:4], *pair.place, *count, *([part] if part else []))
 
 
 def _types(pairs: Iterable[Pair], counts: Counter[tuple[_Key, Label]]) -> Iterable[Pair]:
-    """Each word pair's first occurrence under its commoner label; rhyme wins a tie with assonance."""
+    """Return each word pair's first occurrence under its commoner label. Rhyme wins a tie with assonance."""
     firsts: dict[_Key, Pair] = {}
     for pair in pairs:
         if (key := pair.key) not in firsts:
@@ -179,7 +179,7 @@ def _types(pairs: Iterable[Pair], counts: Counter[tuple[_Key, Label]]) -> Iterab
 
 
 def _words(pairs: Iterable[Pair]) -> dict[str, list[str]]:
-    """By language, the end word of each line that has a pair."""
+    """Return the end word of each line that has a pair, by language."""
     lines: dict[str, dict[object, str]] = defaultdict(dict)
     for pair in pairs:
         poem = pair.place[0]
@@ -189,9 +189,9 @@ def _words(pairs: Iterable[Pair]) -> dict[str, list[str]]:
 
 
 def _shuffled(
-    words: Sequence[str], language: str, part: str, options: Training, rhymes: _Rhymes, random: Random
+    words: Sequence[str], language: str, part: str, options: Training, rhymes: _KnownRhymes, random: Random
 ) -> Iterator[Pair]:
-    """Random pairs for one part, each once, until they become hard to find."""
+    """Yield random non-rhymes for one part, each once, until they become hard to find."""
     place, seen, misses = (*[None] * 8, SHUFFLED), set(), 0
     share = options.shares[PARTS.index(part)] if part else 100
     while share and misses < _TRIES * 100 / share:
@@ -206,12 +206,12 @@ def _shuffled(
 
 
 def _balanced(pairs: Sequence[Pair], options: Training, shuffled: Iterator[Pair], random: Random) -> list[Pair]:
-    """Whichever of rhymes and non-rhymes there are too many of for the ratio is thinned out."""
+    """Return the pairs, with rhymes or non-rhymes thinned out to the ratio."""
     rhymes, assonances, negatives = ([pair for pair in pairs if pair.label is label] for label in Label)
     ratio = RATIOS[options.ratio]
     if options.negatives == SHUFFLED:
         wanted = len(rhymes) * ratio[1] // ratio[0] if ratio else len(negatives)
-        negatives = [pair for _, pair in zip(range(wanted), shuffled, strict=False)]
+        negatives = list(islice(shuffled, wanted))
     if ratio:
         times = min(len(rhymes) // ratio[0], len(negatives) // ratio[1])
         rhymes, negatives = random.sample(rhymes, times * ratio[0]), random.sample(negatives, times * ratio[1])

@@ -1,4 +1,4 @@
-"""How much of a corpus has gold, and what the rest is waiting for."""
+"""Counts how much of a corpus has gold, and what the rest is waiting for."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ from annotator.review.queue import open_items
 from corpora.models import Corpus, Scope, Unit
 
 
-class Wait(models.TextChoices):
-    """A stanza without gold counts under the first of these that applies."""
+class Missing(models.TextChoices):
+    """Why a stanza has no gold. It counts under the first of these that applies."""
 
     ONE_LINE = "one_line", _("Has only one line, and needs no scheme")
     UNCHECKED = "unchecked", _("Waits for the model to check its answers")
@@ -33,19 +33,19 @@ class Progress:
     """Counts of stanzas, without the zeros. `whole_poems` have gold across their stanzas."""
 
     gold: list[tuple[Basis, int]]
-    missing: list[tuple[Wait, int]]
+    missing: list[tuple[Missing, int]]
     whole_poems: int
 
     @property
     def with_gold(self) -> int:
-        return sum(count for _basis, count in self.gold)
+        return sum(stanzas for _basis, stanzas in self.gold)
 
     @property
     def stanzas(self) -> int:
-        return self.with_gold + sum(count for _wait, count in self.missing)
+        return self.with_gold + sum(stanzas for _reason, stanzas in self.missing)
 
 
-def of(corpus: Corpus) -> Progress:
+def count(corpus: Corpus) -> Progress:
     units = Unit.objects.filter(poem__corpus=corpus)
     whole = units.filter(scope=Scope.POEM, gold__isnull=False).values("poem")
     plain = units.filter(scope=Scope.STANZA).exclude(poem__in=whole)
@@ -53,15 +53,15 @@ def of(corpus: Corpus) -> Progress:
     # Where whole-poem gold outranks a stanza's, only the export knows the basis.
     covered = reading.gold_texts(corpus.poems.filter(pk__in=whole))
     bases.update(stanza.extra.get(reading.BASIS) for _text, poem in covered for stanza in poem.stanzas)
-    waits = Counter(plain.filter(gold=None).annotate(wait=_wait(corpus)).values_list("wait", flat=True))
+    waits = Counter(plain.filter(gold=None).annotate(wait=_why_missing(corpus)).values_list("wait", flat=True))
     return Progress(
         [(basis, bases[basis]) for basis in Basis if bases[basis]],
-        [(wait, waits[wait]) for wait in Wait if waits[wait]],
+        [(wait, waits[wait]) for wait in Missing if waits[wait]],
         whole.count(),
     )
 
 
-def _wait(corpus: Corpus) -> Case:
+def _why_missing(corpus: Corpus) -> Case:
     def has(rows: QuerySet[Any]) -> Q:
         """The stanza has one of the rows, or its whole poem has."""
         ours = rows.filter(unit__poem__corpus=corpus, unit__retired=False)
@@ -70,13 +70,13 @@ def _wait(corpus: Corpus) -> Case:
     answers = annotations.counting()
     tasks = Task.objects.filter(campaign__corpus=corpus, campaign__closed=False)
     conditions = {
-        Wait.ONE_LINE: Q(lines__1__isnull=True),
-        Wait.UNCHECKED: has(Unchecked.objects.all()),
-        Wait.FLAGGED: has(open_items(corpus).order_by()),
-        Wait.ANSWERED: has(answers.exclude(campaign=None)),
-        Wait.ASSIGNED: Q(poem__in=tasks.values("poem")),
-        Wait.DUPLICATE: Q(poem__duplicate_of__isnull=False),
-        Wait.SOURCE: has(answers.filter(campaign=None)),
+        Missing.ONE_LINE: Q(lines__1__isnull=True),
+        Missing.UNCHECKED: has(Unchecked.objects.all()),
+        Missing.FLAGGED: has(open_items(corpus).order_by()),
+        Missing.ANSWERED: has(answers.exclude(campaign=None)),
+        Missing.ASSIGNED: Q(poem__in=tasks.values("poem")),
+        Missing.DUPLICATE: Q(poem__duplicate_of__isnull=False),
+        Missing.SOURCE: has(answers.filter(campaign=None)),
     }
     cases = [When(condition, then=Value(wait.value)) for wait, condition in conditions.items()]
-    return Case(*cases, default=Value(Wait.UNASSIGNED.value))
+    return Case(*cases, default=Value(Missing.UNASSIGNED.value))

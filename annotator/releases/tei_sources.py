@@ -1,12 +1,13 @@
-"""The curator's own TEI files, with the gold written in."""
+"""Writes the gold into copies of the curator's own TEI files."""
 
 import re
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections import UserDict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import cycle
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from more_itertools import map_reduce, peekable
 
 from annotator.gold import reading
 from annotator.web import streams
@@ -23,69 +24,52 @@ def with_gold(corpus: Corpus) -> QuerySet[Source]:
 
 
 def current(corpus: Corpus, bases: Collection[str] = ()) -> Iterator[streams.File]:
-    """Reads each file's poems only when its turn comes."""
+    """Return the TEI files with the current gold. Each file's poems are read only when its turn comes."""
 
     def poems(source: Source) -> list[Poem]:
         texts = reading.gold_texts(reading.poems_with_gold(corpus).filter(source=source))
         return list(reading.only((poem for _text, poem in texts), bases))
 
-    found = ((source, kept) for source in list(with_gold(corpus)) if (kept := poems(source)))
-    if (first := next(found, None)) is None:
+    found = peekable((source, kept) for source in list(with_gold(corpus)) if (kept := poems(source)))
+    if not found:
         raise InputError(_("No poem with gold came from a TEI file."))
-    return files(chain([first], found))
+    return files(found)
 
 
 def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.File]:
-    """A file that cannot be written, or a scheme that has no place in it, is listed in a last file."""
+    """Yield each file with its gold, and then a list of the files and schemes that could not be written."""
     taken: set[str] = set()
     left_out: list[tuple[object, ...]] = [("file", "poem", "stanza", "reason")]
     for source, poems in sources:
         try:
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
-            by_id = _InTurn(formats.read(file, options).poems, poems)
+            by_id = _GoldById(formats.read(file, options).poems, poems)
             result = formats.write_back_with_report(file, by_id, options=options)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))
             continue
         for gap in result.left_out:
             left_out.append((source.name, gap.poem, "all" if gap.stanza is None else gap.stanza + 1, gap.reason))
-        yield f"sources/{_free_name(source.name, taken)}", [result.data]
+        yield f"sources/{_unused_name(source.name, taken)}", [result.data]
     if len(left_out) > 1:
         yield _LEFT_OUT, streams.encoded(sheets.csv_lines(left_out), for_excel=True)
 
 
-class _InTurn(Mapping[str, Poem]):
+class _GoldById(UserDict[str, Poem]):
     """Gold poems by id. Where several of the file's poems share one, each look-up gives the next one's gold."""
 
-    def __init__(self, printed: Iterable[Poem], gold: Iterable[Poem]) -> None:
-        theirs, ours = _by_id(printed), _by_id(gold)
-        self._turns = {name: deque(_placed(theirs[name], poems)) for name, poems in ours.items()}
+    def __init__(self, printed: Iterable[Poem], gold: Sequence[Poem]) -> None:
+        super().__init__({poem.id: poem for poem in gold})
+        in_file, in_gold = map_reduce(printed, lambda poem: poem.id), map_reduce(gold, lambda poem: poem.id)
+        self._turns = {name: cycle(_matched(in_file.get(name, []), poems)) for name, poems in in_gold.items()}
 
     def __getitem__(self, name: str) -> Poem:
-        turns = self._turns[name]
-        turns.rotate(-1)
-        return turns[-1]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._turns
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._turns)
-
-    def __len__(self) -> int:
-        return len(self._turns)
+        return next(self._turns[name])
 
 
-def _by_id(poems: Iterable[Poem]) -> dict[str, list[Poem]]:
-    found = defaultdict(list)
-    for poem in poems:
-        found[poem.id].append(poem)
-    return found
-
-
-def _placed(printed: Sequence[Poem], gold: Sequence[Poem]) -> Sequence[Poem]:
-    """For each printed poem of one id, the gold poem that is most like it, or else an empty one."""
+def _matched(printed: Sequence[Poem], gold: Sequence[Poem]) -> Sequence[Poem]:
+    """Return for each printed poem of one id the gold poem that is most like it, or else an empty one."""
     if len(printed) < 2:
         return gold
     placed, free = [Poem([]) for _printed in printed], dict(enumerate(map(_traits, printed)))
@@ -109,12 +93,13 @@ def _stored(source: Source) -> bytes:
         raise InputError("The site's copy of this file is missing.") from None
 
 
-def _free_name(name: str, taken: set[str]) -> str:
-    """The file's own name, as far as every file system allows it, and numbered if another file has it."""
+def _unused_name(name: str, taken: set[str]) -> str:
+    """Return the file's own name, as far as every file system allows it, and numbered if another file has it."""
     base = re.sub(r"(?i)(\.xml)?(\.gz)?$", "", re.split(r"[/\\]", name)[-1])
     stem = re.sub(r"[^\w.,+-]", "_", base).strip(".-").encode()[:200].decode(errors="ignore") or "source"
     free, number = stem, 1
     while free.casefold() in taken:
-        free = f"{stem}-{(number := number + 1)}"
+        number += 1
+        free = f"{stem}-{number}"
     taken.add(free.casefold())
     return f"{free}.xml"

@@ -1,3 +1,5 @@
+"""The routes of the Gold page, releases and their downloads."""
+
 from django.urls import path
 
 from annotator.releases import views

@@ -6,7 +6,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.gold import reading
 from annotator.releases import answers, archive, exports, making, progress, tei_sources
 from annotator.releases.forms import DownloadForm, ReleaseForm
 from annotator.web import streams
@@ -28,7 +27,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     last = {key: releases[0].card[key] for key in ("creators", "licence")} if releases else {}
     context = {
         "corpus": corpus,
-        "progress": progress.of(corpus),
+        "progress": progress.count(corpus),
         "releases": releases,
         "making": job is not None and job.state in Job.OPEN,
         "failed": job if job and job.state == Job.State.FAILED else None,
@@ -58,15 +57,15 @@ def _options(request: Request) -> exports.Options:
     return form.options()
 
 
-def _export(request: Request, edition: exports.Edition, name: str) -> StreamingHttpResponse:
-    """The query's `to` names the format; by default, pairs."""
+def _export(request: Request, gold_set: exports.GoldSet, name: str) -> StreamingHttpResponse:
+    """Send the gold in the format that the query's `to` names; by default, pairs."""
     to, options = request.GET.get("to", "pairs"), _options(request)
     if to not in exports.SUFFIXES:
         raise Http404
-    if options.bases and next(reading.only(edition.poems(), options.bases), None) is None:
+    if options.bases and not gold_set.has_gold(options.bases):
         raise InputError(_("There is no gold of the chosen bases."))
     part = f"-training-{options.training.split}".rstrip("-") if to == "pairs" and options.training else ""
-    blocks = streams.encoded(exports.write(edition, to, options), for_excel=to == "pairs")
+    blocks = streams.encoded(exports.write(gold_set, to, options), for_excel=to == "pairs")
     return attachment(name + part + exports.SUFFIXES[to], blocks)
 
 
@@ -93,22 +92,17 @@ def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 @corpus_view
 def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
     found = get_object_or_404(corpus.releases, pk=release_id)
-    context = {
-        "corpus": corpus,
-        "release": found,
-        "card": found.card,
-        "download_form": DownloadForm(),
-    }
+    context = {"corpus": corpus, "release": found, "card": found.card, "download_form": DownloadForm()}
     return render(request, "releases/release.html", context)
 
 
 @corpus_view
 def download_release(request: Request, corpus: Corpus, release_id: int) -> StreamingHttpResponse:
-    """The ZIP, its `file`, or with `to` an export that is derived from its gold."""
+    """Send the release's ZIP, its `file`, or with `to` an export that is derived from its gold."""
     found = get_object_or_404(corpus.releases, pk=release_id)
     name = f"{streams.safe_name(found.card['corpus'])}-release-{found.number}"
     if "to" in request.GET:
-        return _export(request, archive.edition(found), name)
+        return _export(request, archive.gold_set(found), name)
     if "file" not in request.GET:
         return attachment(f"{name}.zip", archive.blocks(archive.checked_path(found)), size=found.size)
     file = next((file for file in found.files if file["name"] == request.GET["file"]), None)

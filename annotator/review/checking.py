@@ -1,4 +1,4 @@
-"""The check: from a corpus's changed units to their flags and automatic gold."""
+"""Runs the checks on a corpus's changed units, and stores their flags and automatic gold."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,8 +14,8 @@ from annotator import annotations, gold
 from annotator.models import Annotation, Basis, Gold, Unchecked
 from annotator.models.review import Item
 from annotator.review import checks, consensus, predictions, records, word_pairs
-from annotator.review.records import Case, PoemCases
-from annotator.review.scheme_fitting import consistent, nearest
+from annotator.review.records import PoemRecord, UnitRecord
+from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
 from corpora import jobs
 from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem, Unit
@@ -27,9 +27,9 @@ _BATCH_LINES = 800
 _BATCH_POEMS = 50
 # A second pass takes the units that the first one changed the word pairs of. What is left goes to the next job.
 _PASSES = 3
-_SOUNDS = 0.9
+_CLEAR_RHYME = 0.9
 _PAUSE_AFTER_FAILURE = timedelta(minutes=15)
-_FINDINGS = [
+_ITEM_FIELDS = [
     *("text_revision", "open", "doubt", "flags", "codes", "people", "scheme", "proposal"),
     *("contested", "judge", "model_version", "deaf"),
 ]
@@ -37,9 +37,13 @@ _FINDINGS = [
 
 @dataclass(frozen=True)
 class _Outcome:
-    case: Case
+    case: UnitRecord
     item: Item
     gold: tuple[Scheme, Basis] | None
+
+    @property
+    def changes_gold(self) -> bool:
+        return not self.case.gold or self.gold != (self.case.gold.scheme, self.case.gold.basis)
 
 
 def recheck(corpus: Corpus) -> None:
@@ -58,11 +62,12 @@ def mark(unit_ids: Iterable[int]) -> None:
 
 
 def waiting(corpus: Corpus) -> QuerySet[Unit]:
+    """Return the corpus's units that wait for the check."""
     return _unchecked().filter(poem__corpus=corpus)
 
 
 def enqueue_waiting() -> None:
-    """For the sweep. A check that failed or was cancelled rests, and then the same job is tried again."""
+    """Queue a check for each corpus with changed units. A failed or cancelled check is retried after a pause."""
     if not Unchecked.objects.exists():
         return
     for corpus in Corpus.objects.filter(pk__in=list(_unchecked().values_list("poem__corpus", flat=True).distinct())):
@@ -105,7 +110,8 @@ def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
     lines = 0
     for poem_id, size in sizes:
         batch.append(poem_id)
-        if (lines := lines + size) >= busy_class.batch_size(_BATCH_LINES) or len(batch) >= _BATCH_POEMS:
+        lines += size
+        if lines >= busy_class.batch_size(_BATCH_LINES) or len(batch) >= _BATCH_POEMS:
             yield batch
             batch, lines = [], 0
     if batch:
@@ -113,7 +119,7 @@ def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
 
 
 def _state(poem_ids: Sequence[int]) -> dict[int, set[tuple[int, int, int | None]]]:
-    """By poem, (unit, text revision, Unchecked row): any change to text, answers or gold shows here."""
+    """Return (unit, text revision, Unchecked row) by poem. Any change to text, answers or gold shows in these."""
     state: dict[int, set[tuple[int, int, int | None]]] = defaultdict(set)
     rows = Unit.with_hidden.filter(poem__in=poem_ids).values_list("poem", "pk", "revision", "unchecked")
     for poem_id, unit_id, revision, row in rows:
@@ -122,11 +128,12 @@ def _state(poem_ids: Sequence[int]) -> dict[int, set[tuple[int, int, int | None]
 
 
 def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
+    """Check the poems, and return those whose results were stored because they did not change meanwhile."""
     before = _state(poem_ids)
     poems = records.load(Poem.objects.filter(pk__in=poem_ids))
-    index = word_pairs.Update(corpus.pk, poem_ids, (case for poem in poems for case in poem.cases))
-    labelled = [poem for poem in poems if any(case.annotations or case.gold for case in poem.cases)]
-    outcomes = [outcome for found in predictions.judge(labelled) for outcome in _outcomes(found, index.usage)]
+    index = word_pairs.IndexUpdate(corpus.pk, poem_ids, (record for poem in poems for record in poem.records))
+    labelled = [poem for poem in poems if any(record.annotations or record.gold for record in poem.records)]
+    outcomes = [outcome for found in predictions.predict(labelled) for outcome in _outcomes(found, index.usage)]
     with transaction.atomic():
         annotations.lock({unit_id for state in before.values() for unit_id, _, _ in state})
         now = _state(poem_ids)
@@ -137,62 +144,65 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
     return same
 
 
-def _outcomes(judgement: predictions.Judgement, usage: word_pairs.Usage) -> Iterator[_Outcome]:
-    poem = judgement.poem
+def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> Iterator[_Outcome]:
+    poem = prediction.poem
     contested, contradicted = _contradictions(poem)
-    for case, hearing in judgement.hearings():
-        if not case.annotations and not case.gold:
+    for record, hearing in prediction.hearings():
+        if not record.annotations and not record.gold:
             continue
-        rulings = contradicted if case is poem.whole else {}
-        evidence = checks.Evidence(case, hearing, usage, list(rulings))
-        item = _item(evidence, rulings)
-        item.contested, item.deaf = case.unit.pk in contested, hearing is None
-        item.judge, item.model_version = judgement.judge, judgement.version
-        yield _Outcome(case, item, None if item.open or item.contested else consensus.automatic_gold(case))
+        by_stanzas = contradicted if record is poem.whole else {}
+        evidence = checks.Evidence(record, hearing, usage, list(by_stanzas))
+        item = _item(evidence, by_stanzas)
+        item.contested, item.deaf = record.unit.pk in contested, hearing is None
+        item.judge, item.model_version = prediction.judge, prediction.version
+        yield _Outcome(record, item, None if item.open or item.contested else consensus.automatic_gold(record))
 
 
-def _contradictions(poem: PoemCases) -> tuple[set[int], dict[Pair, Label]]:
-    """The stanzas that the whole poem's scheme contradicts, and their own labels for the pairs in question."""
+def _contradictions(poem: PoemRecord) -> tuple[set[int], dict[Pair, Label]]:
+    """Return the stanzas that the whole poem's scheme contradicts, and their own labels for those pairs."""
     contested: set[int] = set()
     labels: dict[Pair, Label] = {}
     if poem.whole and poem.whole.counts:
-        for case, span, pairs in consensus.contradictions(poem, poem.whole.favourites[0]):
-            contested.add(case.unit.pk)
-            labels |= {(span[i], span[j]): case.favourites[0].label(i, j) for i, j in pairs}
+        for record, span, pairs in consensus.contradictions(poem, poem.whole.best_schemes[0]):
+            contested.add(record.unit.pk)
+            labels |= {(span[i], span[j]): record.best_schemes[0].label(i, j) for i, j in pairs}
     return contested, labels
 
 
 def _item(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> Item:
-    case, flags = evidence.case, checks.run(evidence)
-    item = Item(unit=case.unit, corpus_id=case.poem.corpus_id, text_revision=case.unit.revision, open=bool(flags))
-    item.scheme = next(iter(case.favourites), None)
+    record, flags = evidence.case, checks.run(evidence)
+    item = Item(unit=record.unit, corpus_id=record.poem.corpus_id, text_revision=record.unit.revision, open=bool(flags))
+    item.scheme = next(iter(record.best_schemes), None)
     if flags:
         item.flags, item.doubt = [asdict(flag) for flag in flags], checks.doubt(flags)
-        item.codes = _between_spaces(flag.code for flag in flags)
-        item.people = _between_spaces(person for flag in flags for person in flag.people)
+        item.codes = _searchable(flag.code for flag in flags)
+        item.people = _searchable(person for flag in flags for person in flag.people)
         item.scheme, item.proposal = _scheme_and_fix(evidence, by_stanzas)
     return item
 
 
-def _between_spaces(values: Iterable[object]) -> str:
+def _searchable(values: Iterable[object]) -> str:
+    """Join the values with a space on either side of each, so that a query can search for " value "."""
     return f" {' '.join(sorted(set(map(str, values))))} "
 
 
 def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> tuple[Scheme | None, Scheme | None]:
-    case, hearing = evidence.case, evidence.hearing
-    if not case.favourites:
+    """Return the least doubtful of the unit's best schemes, and the correction to propose for it."""
+    record, hearing = evidence.case, evidence.hearing
+    if not record.best_schemes:
         return None, hearing.best if hearing else None
-    objections = {} if case.settled else {found.scheme: found for found in evidence.objections}
-    scheme = min(case.favourites, key=lambda each: objections[each].weight if each in objections else -1)
-    fix = objections[scheme].mended if scheme in objections else scheme
+    faulty = {} if record.is_decided else {found.scheme: found for found in evidence.faulty_schemes}
+    scheme = min(record.best_schemes, key=lambda each: faulty[each].weight if each in faulty else -1)
+    fix = faulty[scheme].corrected if scheme in faulty else scheme
     # A verdict outranks a stanza's scheme, and both outrank the model.
-    rulings = consistent(by_stanzas | case.verdicts, len(scheme))
-    return scheme, nearest(fix, rulings, hint=_heard(hearing, fix) if hearing else None) if rulings else fix
+    if required := consistent_verdicts(by_stanzas | record.verdicts, len(scheme)):
+        fix = closest_scheme(fix, required, hint=_model_hint(hearing, fix) if hearing else None)
+    return scheme, fix
 
 
-def _heard(hearing: Hearing, scheme: Scheme) -> Scheme:
-    """The model's scheme, with the marked rhymes that clearly sound: it leaves out many that cross stanzas."""
-    sound = [pair for pair in links(scheme.groups) if hearing.pair(*pair).p_rhyme >= _SOUNDS]
+def _model_hint(hearing: Hearing, scheme: Scheme) -> Scheme:
+    """Return the model's scheme plus the marked rhymes that clearly sound, as it misses many across stanzas."""
+    sound = [pair for pair in links(scheme.groups) if hearing.pair(*pair).p_rhyme >= _CLEAR_RHYME]
     return Scheme(joined(hearing.best.groups, sound), joined(hearing.best.wide_groups, sound))
 
 
@@ -200,18 +210,14 @@ def _store(poem_ids: set[int], outcomes: Sequence[_Outcome]) -> None:
     old = Item.objects.filter(unit__poem__in=poem_ids).in_bulk()
     for outcome in outcomes:
         item, earlier = outcome.item, old.pop(outcome.item.pk, None)
-        if outcome.case.settled and not item.open and earlier and earlier.text_revision == item.text_revision:
+        if outcome.case.is_decided and not item.open and earlier and earlier.text_revision == item.text_revision:
             # Kept so that undoing the decision can bring the item back at once.
             for name in ("flags", "doubt", "codes", "people", "scheme", "proposal"):
                 setattr(item, name, getattr(earlier, name))
     Item.objects.filter(pk__in=list(old)).delete()
     items = [outcome.item for outcome in outcomes]
-    Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["unit"], update_fields=_FINDINGS)
+    Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["unit"], update_fields=_ITEM_FIELDS)
     free = [outcome for outcome in outcomes if not outcome.case.fixed]
     lapsed = [outcome.case.unit for outcome in free if outcome.case.gold and not outcome.gold]
     gold.withdraw(lapsed, only_automatic=True, note=gettext_noop("The check found a reason against it."))
-    gold.assign([(o.case.unit, *o.gold) for o in free if o.gold and o.gold != _present(o.case)])
-
-
-def _present(case: Case) -> tuple[Scheme, str] | None:
-    return (case.gold.scheme, case.gold.basis) if case.gold else None
+    gold.assign([(outcome.case.unit, *outcome.gold) for outcome in free if outcome.gold and outcome.changes_gold])

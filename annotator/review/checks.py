@@ -1,4 +1,4 @@
-"""The checks. Each has a code that never changes, a plain explanation, and a function that raises its flags."""
+"""Defines the checks. Each has a code that never changes, an explanation, and a function that finds its flags."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,14 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models import Annotation
 from annotator.review import consensus, word_pairs
-from annotator.review.records import Case, Voice
-from annotator.review.scheme_faults import Objection, objection
+from annotator.review.records import UnitRecord, Vote
+from annotator.review.scheme_faults import FaultyScheme, examine
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, is_slip, shared
 from scoring.srn.hearing import Fault, Hearing
 
 if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise
+    from django_stubs_ext import StrOrPromise
 
 # Weights are in nats, like the model's, whose clearest slips reach about 18.
 _CERTAIN = 6.0  # somebody is wrong, though the model may not know who
@@ -27,7 +27,7 @@ _MOST_FLAGS = 12  # of one code in one unit
 
 @dataclass(frozen=True)
 class Flag:
-    """`lines` are indexes in the unit: a pair, one line, or none. `people` are the ids of the annotators concerned."""
+    """A reason to doubt a pair, a line or a whole unit. `lines` are indexes in it; `people` are annotators' ids."""
 
     lines: tuple[int, ...]
     weight: float
@@ -45,27 +45,28 @@ class Flag:
 class Evidence:
     """What the checks look at. `hearing` is None where the model does not know the language."""
 
-    case: Case
+    case: UnitRecord
     hearing: Hearing | None = None
     usage: word_pairs.Usage = field(default_factory=dict)
     # For a whole poem: the pairs that its stanzas' schemes label otherwise.
     contradicted: Sequence[Pair] = ()
 
     @cached_property
-    def objections(self) -> list[Objection]:
+    def faulty_schemes(self) -> list[FaultyScheme]:
         if self.hearing is None:
             return []
-        marks = {voice.scheme: False for voice in self.case.voices}
-        marks |= {voice.scheme: True for voice in self.case.voices if voice.marks_assonance}
-        found = (objection(self.case, self.hearing, scheme, assonance=marks[scheme]) for scheme in marks)
-        return [each for each in found if each]
+        votes = self.case.votes
+        with_assonance = {vote.scheme for vote in votes if vote.marks_assonance}
+        schemes = dict.fromkeys(vote.scheme for vote in votes)
+        found = (examine(self.case, self.hearing, scheme, assonance=scheme in with_assonance) for scheme in schemes)
+        return [faulty for faulty in found if faulty]
 
 
 @dataclass(frozen=True)
 class Check:
     code: str
-    name: "_StrOrPromise"
-    explanation: "_StrOrPromise"
+    name: "StrOrPromise"
+    explanation: "StrOrPromise"
     find: Callable[[Evidence], Iterable[Flag]]
     about_sound: bool = False
     # Whether it can reopen a unit that has a curator's gold.
@@ -73,28 +74,29 @@ class Check:
 
 
 def run(evidence: Evidence) -> list[Flag]:
-    """The unit's flags, gravest first."""
-    checks = [check for check in CHECKS.values() if check.reopens or not evidence.case.settled]
-    flags = [flag for check in checks for flag in _merged(check, evidence)]
-    return sorted((_scored(flag, evidence.hearing) for flag in flags), key=lambda flag: -flag.weight)
+    """Return the unit's flags, the weightiest first."""
+    checks = [check for check in CHECKS.values() if check.reopens or not evidence.case.is_decided]
+    flags = [flag for check in checks for flag in _merged_flags(check, evidence)]
+    return sorted((_with_scores(flag, evidence.hearing) for flag in flags), key=lambda flag: -flag.weight)
 
 
 def doubt(flags: Sequence[Flag]) -> float:
-    """The gravest flag counts in full, and each further reason that is not about sound adds a little."""
+    """Return the unit's rank in the queue: its weightiest flag, plus a little for each other reason not about sound."""
     others = {flag.code: flag.weight for flag in reversed(flags[1:]) if not CHECKS[flag.code].about_sound}
     return flags[0].weight + sum(others.values()) / 4 if flags else 0.0
 
 
-def reports(case: Case) -> Iterator[tuple[str, int, int]]:
-    """The students' reports of broken lines, as (key for dismissing it, line, annotator)."""
-    place = {line_id: index for index, line_id in enumerate(case.unit.line_ids)}
-    for annotation in case.annotations:
+def line_reports(record: UnitRecord) -> Iterator[tuple[str, int, int]]:
+    """Yield the students' reports of broken lines, as (key for dismissing it, line, annotator)."""
+    place = {line_id: index for index, line_id in enumerate(record.unit.line_ids)}
+    for annotation in record.annotations:
         for line_id in annotation.broken_lines:
             if line_id in place:
                 yield f"{line_id} {annotation.annotator_id}", place[line_id], annotation.annotator_id
 
 
-def _merged(check: Check, evidence: Evidence) -> list[Flag]:
+def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
+    """Run one check, merge its flags on the same lines, and return the weightiest."""
     found: dict[tuple[int, ...], Flag] = {}
     for flag in check.find(evidence):
         old = found.get(flag.lines, flag)
@@ -103,23 +105,23 @@ def _merged(check: Check, evidence: Evidence) -> list[Flag]:
     return sorted(found.values(), key=lambda flag: -flag.weight)[:_MOST_FLAGS]
 
 
-def _scored(flag: Flag, hearing: Hearing | None) -> Flag:
+def _with_scores(flag: Flag, hearing: Hearing | None) -> Flag:
     if hearing is None or len(flag.lines) != 2:
         return flag
     score = hearing.pair(*flag.lines)
     return replace(flag, p_rhyme=round(score.p_rhyme, 4), p_assonance=round(score.p_assonance, 4))
 
 
-def _people(voices: Iterable[Voice]) -> tuple[int, ...]:
-    return tuple(voice.annotator for voice in voices if voice.annotator is not None)
+def _people(votes: Iterable[Vote]) -> tuple[int, ...]:
+    return tuple(vote.annotator for vote in votes if vote.annotator is not None)
 
 
-def _authors(evidence: Evidence, found: Objection) -> tuple[int, ...]:
-    return _people(voice for voice in evidence.case.voices if voice.scheme == found.scheme)
+def _authors(evidence: Evidence, found: FaultyScheme) -> tuple[int, ...]:
+    return _people(vote for vote in evidence.case.votes if vote.scheme == found.scheme)
 
 
-def _faults(kinds: Sequence[Fault], evidence: Evidence) -> Iterator[Flag]:
-    for found in evidence.objections:
+def _model_faults(kinds: Sequence[Fault], evidence: Evidence) -> Iterator[Flag]:
+    for found in evidence.faulty_schemes:
         clearest = max(nats for _fault, nats in found.faults.values())
         for pair, (fault, nats) in found.faults.items():
             if fault in kinds:
@@ -127,16 +129,16 @@ def _faults(kinds: Sequence[Fault], evidence: Evidence) -> Iterator[Flag]:
 
 
 def _slips(evidence: Evidence) -> Iterator[Flag]:
-    for found in evidence.objections:
-        if len(found.faults) > 1 and is_slip(found.scheme, found.mended):
+    for found in evidence.faulty_schemes:
+        if len(found.faults) > 1 and is_slip(found.scheme, found.corrected):
             pair = max(found.faults, key=lambda pair: found.faults[pair][1])
             # That one movement of the hand explains every fault is evidence in itself.
             yield Flag(pair, found.weight * 1.2, _authors(evidence, found))
 
 
-def _clashes(pairs_of: Callable[[Case], Iterable[tuple[Voice, Voice]]], evidence: Evidence) -> Iterator[Flag]:
+def _disagreements(pairs_of: Callable[[UnitRecord], Iterable[tuple[Vote, Vote]]], evidence: Evidence) -> Iterator[Flag]:
     for one, other in pairs_of(evidence.case):
-        if pairs := consensus.clash(one, other):
+        if pairs := consensus.differing_pairs(one, other):
             couplets = Couplets(shared(one.scheme, other.scheme))
             for pair in pairs:
                 yield Flag(pair, _MINOR if couplets.distant(*pair) else _CERTAIN, _people([one, other]))
@@ -148,32 +150,34 @@ def _contradicted(evidence: Evidence) -> Iterator[Flag]:
 
 def _against_verdicts(evidence: Evidence) -> Iterator[Flag]:
     for pair, label in evidence.case.verdicts.items():
-        for voice in evidence.case.voices:
-            unmarked = label is Label.ASSONANCE and not voice.marks_assonance
-            if voice.scheme.label(*pair) is not (Label.NONE if unmarked else label):
-                yield Flag(pair, _CERTAIN, _people([voice]))
+        for vote in evidence.case.votes:
+            unmarked = label is Label.ASSONANCE and not vote.marks_assonance
+            if vote.scheme.label(*pair) is not (Label.NONE if unmarked else label):
+                yield Flag(pair, _CERTAIN, _people([vote]))
 
 
 def _both_ways(evidence: Evidence) -> Iterator[Flag]:
-    """The rarer label is doubted. In a tie it is the one that the model does not share, or both without a model."""
-    case, hearing = evidence.case, evidence.hearing
-    for pair, key, rhymes in word_pairs.uses(case):
+    """Flag a word pair's rarer label. In a tie, flag the one that the model does not share, or both without one."""
+    record, hearing = evidence.case, evidence.hearing
+    for pair, key, rhymes in word_pairs.labelled_pairs(record):
         rank = word_pairs.rank(evidence.usage.get(key, set()), rhymes)
-        if rank is word_pairs.Rank.USUAL or pair in case.verdicts:
+        if rank is word_pairs.Rank.USUAL or pair in record.verdicts:
             continue
         if rank is word_pairs.Rank.RARER or not hearing or (hearing.best.label(*pair) is Label.RHYME) != rhymes:
-            voices = (voice for voice in case.voices if (voice.scheme.label(*pair) is Label.RHYME) == rhymes)
-            yield Flag(pair, _LIKELY, _people(voices))
+            votes = (vote for vote in record.votes if (vote.scheme.label(*pair) is Label.RHYME) == rhymes)
+            yield Flag(pair, _LIKELY, _people(votes))
 
 
 def _broken_lines(evidence: Evidence) -> Iterator[Flag]:
-    if evidence.case.voices:
+    if evidence.case.votes:
         yield from (Flag((n,), _MINOR) for n, line in enumerate(evidence.case.unit.lines) if line.get("broken"))
 
 
 def _reported_lines(evidence: Evidence) -> Iterator[Flag]:
-    case = evidence.case
-    return (Flag((line,), _LIKELY, (person,)) for key, line, person in reports(case) if key not in case.dismissed)
+    record = evidence.case
+    return (
+        Flag((line,), _LIKELY, (person,)) for key, line, person in line_reports(record) if key not in record.dismissed
+    )
 
 
 def _doubts(evidence: Evidence) -> Iterator[Flag]:
@@ -194,41 +198,41 @@ _ALL = [
         "false_rhyme",
         _("A marked rhyme does not sound"),
         _("The lines have the same letter, but the model doubts that they rhyme."),
-        partial(_faults, [Fault.FALSE_RHYME]),
+        partial(_model_faults, [Fault.FALSE_RHYME]),
         about_sound=True,
     ),
     Check(
         "missed_rhyme",
         _("A missed rhyme"),
         _("The model hears a rhyme between lines that are not marked as one."),
-        partial(_faults, [Fault.MISSED_RHYME]),
+        partial(_model_faults, [Fault.MISSED_RHYME]),
         about_sound=True,
     ),
     Check(
         "probable_assonance",
         _("A probable assonance"),
         _("The words seem to share only their vowels, but are not marked as an assonance."),
-        partial(_faults, [Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE]),
+        partial(_model_faults, [Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE]),
         about_sound=True,
     ),
     Check(
         "false_assonance",
         _("A marked assonance does not sound"),
         _("The lines are marked as an assonance, but the model hears different vowels."),
-        partial(_faults, [Fault.FALSE_ASSONANCE]),
+        partial(_model_faults, [Fault.FALSE_ASSONANCE]),
         about_sound=True,
     ),
     Check(
         "disagreement",
         _("Annotators disagree"),
         _("Two annotators label this pair differently."),
-        partial(_clashes, consensus.disputes),
+        partial(_disagreements, consensus.peer_votes),
     ),
     Check(
         "conflict",
         _("Campaigns conflict"),
         _("An answer differs from one in another campaign, or from imported gold."),
-        partial(_clashes, consensus.rivals),
+        partial(_disagreements, consensus.rival_votes),
     ),
     Check(
         "poem_against_stanza",

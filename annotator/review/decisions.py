@@ -1,8 +1,8 @@
-"""What curators decide. Every decision is recorded with the gold that it replaced, so that it can be undone."""
+"""Saves and undoes curators' decisions. Each is stored with the gold that it replaced."""
 
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,12 +10,13 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
+from more_itertools import chunked
 
 from annotator import annotations, gold
 from annotator.models import Annotation, Basis, Gold, GoldChange, Unchecked, User
 from annotator.models.review import Decision, Item, Step, Verdict
 from annotator.review import checking, checks, consensus, queue, records
-from annotator.review.records import Case
+from annotator.review.records import UnitRecord
 from corpora.models import Corpus, Poem, Unit
 from corpora.verse import InputError, Scheme, fold
 from corpora.verse.comparing import Pair
@@ -28,62 +29,65 @@ class Stale(InputError):
 
 
 @dataclass(frozen=True)
-class Ruling:
+class NewGold:
     """New gold for a unit, or None to withdraw it. The scheme's labels for `pairs` become verdicts."""
 
-    case: Case
+    case: UnitRecord
     scheme: Scheme | None
-    pairs: Iterable[Pair] = field(default_factory=tuple)
+    pairs: Iterable[Pair] = ()
 
 
-def stamp(case: Case) -> str:
-    """Changes with the text, the answers and fixed gold, but not with the model's opinion."""
-    answers = [(annotation.pk, annotation.number) for annotation in case.annotations]
-    parts = (case.unit.revision, answers, (case.fixed, case.settled))
+def version_stamp(record: UnitRecord) -> str:
+    """Return a hash that changes with the text, the answers and fixed gold, but not with the model's opinion."""
+    answers = [(annotation.pk, annotation.number) for annotation in record.annotations]
+    parts = (record.unit.revision, answers, (record.fixed, record.is_decided))
     return "-".join(hashlib.sha256(repr(part).encode()).hexdigest()[:8] for part in parts)
 
 
 def confirm(unit: Unit, scheme: Scheme, by: User, *, seen: str, pairs: Iterable[Pair] = ()) -> Decision:
-    """Make the scheme the unit's gold and close its item. `seen` is the `stamp` of what the curator saw."""
+    """Make the scheme the unit's gold and close its item. `seen` is the `version_stamp` of what the curator saw."""
     with transaction.atomic():
-        poem, case = _locked(unit, seen)
-        gold.check_fit(case.unit, scheme)
-        item = Item.objects.filter(pk=unit.pk, open=True, text_revision=case.unit.revision).first()
-        flagged = [(flag["lines"][0], flag["lines"][1]) for flag in (item.flags if item else ()) if flag["lines"][1:]]
-        rulings = [Ruling(case, scheme, [*flagged, *pairs])]
-        if case is poem.whole:
+        poem, record = _lock_and_load(unit, seen)
+        gold.check_fit(record.unit, scheme)
+        item = Item.objects.filter(pk=unit.pk, open=True, text_revision=record.unit.revision).first()
+        flags = item.flags if item else []
+        flagged = [tuple(flag["lines"]) for flag in flags if len(flag["lines"]) == 2]
+        changes = [NewGold(record, scheme, [*flagged, *pairs])]
+        if record is poem.whole:
             contradicted = consensus.contradictions(poem, scheme)
-            rulings += [Ruling(stanza, scheme.select(span)) for stanza, span, _pairs in contradicted]
-        return record(Decision(corpus_id=case.poem.corpus_id, kind=Decision.Kind.CONFIRM, by=by), rulings)
+            changes += [NewGold(stanza, scheme.select(span)) for stanza, span, _pairs in contradicted]
+        return save(Decision(corpus_id=record.poem.corpus_id, kind=Decision.Kind.CONFIRM, by=by), changes)
 
 
 def withdraw(unit: Unit, by: User, *, seen: str) -> Decision:
     """Take back a curator's or imported gold, and leave the unit to its answers."""
     with transaction.atomic():
-        _poem, case = _locked(unit, seen)
-        if not case.fixed:
+        _poem, record = _lock_and_load(unit, seen)
+        if not record.fixed:
             raise InputError(_("Only a curator's or imported gold can be withdrawn."))
-        return record(Decision(corpus_id=case.poem.corpus_id, kind=Decision.Kind.WITHDRAW, by=by), [Ruling(case, None)])
+        return save(
+            Decision(corpus_id=record.poem.corpus_id, kind=Decision.Kind.WITHDRAW, by=by), [NewGold(record, None)]
+        )
 
 
-def record(decision: Decision, rulings: Sequence[Ruling]) -> Decision:
-    """Call in a transaction, with the cases read after their units were locked."""
+def save(decision: Decision, changes: Sequence[NewGold]) -> Decision:
+    """Store the decision and set its gold. Call it in a transaction, with records loaded after locking their units."""
     decision.save()
-    ids = [ruling.case.unit.pk for ruling in rulings]
+    ids = [change.case.unit.pk for change in changes]
     were_open = set(Item.objects.filter(pk__in=ids, open=True).values_list("pk", flat=True))
-    steps = Step.objects.bulk_create([_step(decision, r, r.case.unit.pk in were_open) for r in rulings])
-    verdicts = [verdict for step, r in zip(steps, rulings, strict=True) for verdict in _verdicts(step, r)]
+    steps = Step.objects.bulk_create([_step(decision, new, new.case.unit.pk in were_open) for new in changes])
+    verdicts = [verdict for step, new in zip(steps, changes, strict=True) for verdict in _verdicts(step, new)]
     Verdict.objects.bulk_create(verdicts)
-    gold.assign([(r.case.unit, r.scheme, Basis.CURATOR) for r in rulings if r.scheme], by=decision.by)
-    gold.withdraw([r.case.unit for r in rulings if not r.scheme], by=decision.by)
-    closed = [ruling.case.unit.pk for ruling in rulings if ruling.scheme]
+    gold.assign([(new.case.unit, new.scheme, Basis.CURATOR) for new in changes if new.scheme], by=decision.by)
+    gold.withdraw([new.case.unit for new in changes if not new.scheme], by=decision.by)
+    closed = [change.case.unit.pk for change in changes if change.scheme]
     Item.objects.filter(pk__in=closed).update(open=False, holder=None, held_until=None)
     checking.mark(ids)
     return decision
 
 
 def acceptable(corpus: Corpus) -> QuerySet[Item]:
-    """The checked, unflagged source labels without gold. In a corpus with a campaign, its rules decide instead."""
+    """Return the checked, unflagged source labels without gold: none if there is a campaign, whose rules decide."""
     if corpus.campaigns.exists():
         return Item.objects.none()
     changed = Unchecked.objects.filter(unit__poem=OuterRef("unit__poem"))
@@ -97,9 +101,9 @@ def accept_source_labels(corpus: Corpus, by: User) -> Decision:
     if not ids:
         raise InputError(_("There are no checked, unflagged source labels to accept."))
     decision = Decision.objects.create(corpus=corpus, kind=Decision.Kind.ACCEPT, by=by)
-    for start in range(0, len(ids), _CHUNK):
+    for chunk in chunked(ids, _CHUNK):
         with transaction.atomic():
-            units = annotations.lock(ids[start : start + _CHUNK])
+            units = annotations.lock(chunk)
             found = acceptable(corpus).filter(pk__in=list(units)).values_list("pk", "scheme")
             entries = [(units[pk], scheme, Basis.IMPORTED.value) for pk, scheme in found]
             Step.objects.bulk_create(
@@ -115,7 +119,7 @@ def undo(decision: Decision, by: User) -> int:
     ids = list(decision.steps.filter(undone=False).order_by("unit").values_list("pk", flat=True))
     if not ids:
         raise InputError(_("This has been undone already."))
-    undone = sum(_undo_steps(ids[start : start + _CHUNK], by) for start in range(0, len(ids), _CHUNK))
+    undone = sum(_undo_steps(chunk, by) for chunk in chunked(ids, _CHUNK))
     if not undone:
         raise Stale(
             _("This cannot be undone, because the gold or the lines have changed since. Undo the later change first.")
@@ -126,53 +130,54 @@ def undo(decision: Decision, by: User) -> int:
 
 
 def most_recent(corpus: Corpus, by: User) -> Decision | None:
-    """What one key may undo: the curator's last decision, if it is less than an hour old."""
+    """Return the curator's last decision, which the undo key takes back, if it is less than an hour old."""
     recent = corpus.decisions.filter(by=by, undone_at=None, made_at__gt=timezone.now() - timedelta(hours=1))
     return recent.order_by("pk").last()
 
 
-def _locked(unit: Unit, seen: str) -> tuple[records.PoemCases, Case]:
+def _lock_and_load(unit: Unit, seen: str) -> tuple[records.PoemRecord, UnitRecord]:
     annotations.lock(Unit.with_hidden.filter(poem=unit.poem_id).values_list("pk", flat=True))
     for poem in records.load(Poem.objects.filter(pk=unit.poem_id)):
-        for case in poem.cases:
-            if case.unit.pk == unit.pk:
-                require_unchanged(case, seen)
-                return poem, case
+        for record in poem.records:
+            if record.unit.pk == unit.pk:
+                require_unchanged(record, seen)
+                return poem, record
     raise Stale(_("Nothing was saved, because this stanza has been joined to another meanwhile."))
 
 
-def require_unchanged(case: Case, seen: str) -> None:
-    text, _answers, fixed = stamp(case).split("-")
-    if seen == stamp(case):
+def require_unchanged(record: UnitRecord, seen: str) -> None:
+    """Raise `Stale`, saying what has changed, unless `seen` is still the unit's `version_stamp`."""
+    text, _answers, fixed = version_stamp(record).split("-")
+    if seen == version_stamp(record):
         return
     if not seen.startswith(text):
         raise Stale(_("Nothing was saved, because the text has changed meanwhile. Please look again."))
     if seen.endswith(fixed):
         raise Stale(_("Nothing was saved, because an answer has come in or changed meanwhile. Please look again."))
-    change = GoldChange.objects.filter(unit=case.unit).select_related("by").order_by("pk").last()
+    change = GoldChange.objects.filter(unit=record.unit).select_related("by").order_by("pk").last()
     message = _("Nothing was saved, because %(name)s has changed this gold meanwhile. Please look again.")
     raise Stale(message % {"name": change.by if change and change.by else _("an import")})
 
 
-def _step(decision: Decision, ruling: Ruling, was_open: bool) -> Step:
-    case = ruling.case
-    step = Step(decision=decision, unit=case.unit, line_ids=case.unit.line_ids, was_open=was_open)
-    if case.gold:
-        step.old_scheme, step.old_basis = case.gold.scheme, case.gold.basis
-    if ruling.scheme:
-        step.scheme, step.basis = ruling.scheme, Basis.CURATOR
+def _step(decision: Decision, change: NewGold, was_open: bool) -> Step:
+    record = change.case
+    step = Step(decision=decision, unit=record.unit, line_ids=record.unit.line_ids, was_open=was_open)
+    if record.gold:
+        step.old_scheme, step.old_basis = record.gold.scheme, record.gold.basis
+    if change.scheme:
+        step.scheme, step.basis = change.scheme, Basis.CURATOR
     if decision.kind == Decision.Kind.CONFIRM:
-        step.dismissed = [key for key, _line, _person in checks.reports(case)]
+        step.dismissed = [key for key, _line, _person in checks.line_reports(record)]
     return step
 
 
-def _verdicts(step: Step, ruling: Ruling) -> Iterable[Verdict]:
-    """Earlier verdicts that the new scheme goes against are replaced too."""
-    scheme, lines = ruling.scheme, ruling.case.unit.lines
+def _verdicts(step: Step, change: NewGold) -> Iterable[Verdict]:
+    """Yield verdicts for the given pairs, and for those whose earlier verdict the new scheme goes against."""
+    scheme, lines = change.scheme, change.case.unit.lines
     if scheme is None:
         return
-    overruled = [pair for pair, label in ruling.case.verdicts.items() if scheme.label(*pair) != label]
-    for i, j in dict.fromkeys([*overruled, *ruling.pairs]):
+    overruled = [pair for pair, label in change.case.verdicts.items() if scheme.label(*pair) != label]
+    for i, j in dict.fromkeys([*overruled, *change.pairs]):
         yield Verdict(
             step=step,
             first_line=lines[i]["id"],
@@ -189,7 +194,7 @@ def _undo_steps(step_ids: Sequence[int], by: User) -> int:
     live = Step.objects.filter(unit__in=list(units), undone=False)
     latest = set(live.values("unit").annotate(last=Max("pk")).values_list("last", flat=True))
     present = Gold.objects.in_bulk(list(units))
-    steps = [step for step in live.filter(pk__in=latest.intersection(step_ids)) if _stands(step, units, present)]
+    steps = [step for step in live.filter(pk__in=latest.intersection(step_ids)) if _is_undoable(step, units, present)]
     # Automatic gold comes back by the check, if it still follows from the answers.
     back = {step.unit_id: step for step in steps if step.old_scheme and step.old_basis not in gold.AUTOMATIC}
     note = gettext_noop("A decision was undone.")
@@ -201,7 +206,7 @@ def _undo_steps(step_ids: Sequence[int], by: User) -> int:
     return len(steps)
 
 
-def _stands(step: Step, units: Mapping[int, Unit], present: Mapping[int, Gold]) -> bool:
+def _is_undoable(step: Step, units: Mapping[int, Unit], present: Mapping[int, Gold]) -> bool:
     unit, found = units[step.unit_id], present.get(step.unit_id)
     fixed = (found.scheme, found.basis) if found and found.basis not in gold.AUTOMATIC else (None, "")
     return not unit.retired and unit.line_ids == step.line_ids and fixed == (step.scheme, step.basis)

@@ -1,4 +1,4 @@
-"""What the desk shows for a unit, and the scheme that a curator is working on."""
+"""Works out what the review desk shows for a unit, and edits the curator's draft scheme."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -9,8 +9,8 @@ from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
 from annotator.review import decisions, records
 from annotator.review.checks import CHECKS, Check, Flag
-from annotator.review.records import Case
-from annotator.review.scheme_fitting import consistent, nearest
+from annotator.review.records import UnitRecord
+from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
 from corpora.models import Unit
 from corpora.verse import Label, Scheme, notation
 from corpora.verse.comparing import Pair
@@ -19,7 +19,7 @@ from scoring import suggestions
 
 @dataclass(frozen=True)
 class Draft:
-    """Nothing of it is stored until it is confirmed. `base` is the scheme that the verdicts are applied to."""
+    """The curator's scheme, unsaved until it is confirmed. `base` is the scheme that the verdicts are applied to."""
 
     base: Scheme
     scheme: Scheme
@@ -60,14 +60,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Desk:
-    case: Case
+    case: UnitRecord
     # None where the present text has not been checked.
     item: Item | None
     suggestion: Scheme | None
 
     @property
     def stamp(self) -> str:
-        return decisions.stamp(self.case)
+        return decisions.version_stamp(self.case)
 
     @property
     def is_open(self) -> bool:
@@ -98,75 +98,71 @@ class Desk:
 
     @property
     def start(self) -> Scheme | None:
-        """The gold, or else the best supported answer. The check breaks a tie."""
-        if self.item and self.item.scheme in self.case.favourites and not self.case.gold:
+        """Return the scheme to start from: the gold, or else the best supported answer. The check breaks a tie."""
+        if self.item and self.item.scheme in self.case.best_schemes and not self.case.gold:
             return cast(Scheme, self.item.scheme)
         return self.case.standing or self.case.outranked_by
 
     def first_draft(self) -> Draft:
-        case, size = self.case, len(self.case.unit.lines)
+        record, size = self.case, len(self.case.unit.lines)
         base = self.start or Scheme(range(size))
         # Gold is shown as it is, so that Enter never changes it unseen.
-        verdicts = {pair: label for pair, label in case.verdicts.items() if not case.gold or base.label(*pair) == label}
-        verdicts = consistent(verdicts, size)
+        verdicts = {
+            pair: label for pair, label in record.verdicts.items() if not record.gold or base.label(*pair) == label
+        }
+        verdicts = consistent_verdicts(verdicts, size)
         pair = next(iter(self._flagged()), (0, 1) if size > 1 else None)
-        return Draft(base, nearest(base, verdicts, hint=self.proposal), verdicts, pair)
+        return Draft(base, closest_scheme(base, verdicts, hint=self.proposal), verdicts, pair)
 
-    def judge(self, draft: Draft, label: Label) -> Draft:
+    def add_verdict(self, draft: Draft, label: Label) -> Draft:
         """Give the draft's pair a verdict, and move on to a flagged pair that is still in question."""
         if draft.pair is None:
             return draft
         earlier = {pair: old for pair, old in draft.verdicts.items() if pair != draft.pair}
-        verdicts = consistent(earlier | {draft.pair: label}, len(draft.base))
-        scheme = nearest(draft.base, verdicts, hint=self.proposal or self.suggestion)
+        verdicts = consistent_verdicts(earlier | {draft.pair: label}, len(draft.base))
+        scheme = closest_scheme(draft.base, verdicts, hint=self.proposal or self.suggestion)
         waiting = (p for p in self._flagged() if p not in verdicts and scheme.label(*p) == draft.base.label(*p))
         return Draft(draft.base, scheme, verdicts, next(waiting, draft.pair))
 
     def retype(self, draft: Draft, scheme: Scheme) -> Draft:
-        """A typed scheme overrules the verdicts that it goes against."""
+        """Return the draft with a typed scheme, and without the verdicts that go against it."""
         if scheme == draft.scheme:
             return draft
         verdicts = {pair: label for pair, label in draft.verdicts.items() if scheme.label(*pair) == label}
         return Draft(scheme, scheme, verdicts, draft.pair)
 
-    def turn(self, draft: Draft, by: int) -> Draft:
+    def move_to_pair(self, draft: Draft, by: int) -> Draft:
         """Go to the next or the previous of the flagged pairs or, where there are none, of the neighbouring ones."""
         size = len(draft.base)
         pairs = list(self._flagged()) or [(i, j) for i in range(size) for j in range(i + 1, min(size, i + 4))]
         if not pairs:
             return draft
-        return replace(draft, pair=pairs[(pairs.index(draft.pair) + by) % len(pairs) if draft.pair in pairs else 0])
+        index = pairs.index(draft.pair) + by if draft.pair in pairs else 0
+        return replace(draft, pair=pairs[index % len(pairs)])
 
     def questions(self, draft: Draft) -> list[Question]:
         flagged = self._flagged()
-        return [
-            Question(
-                (i, j),
-                (self._word(i), self._word(j)),
-                flagged.get((i, j)),
-                draft.scheme.label(i, j),
-                (i, j) in draft.verdicts,
-            )
-            for i, j in dict.fromkeys([*flagged, *draft.verdicts, *([draft.pair] if draft.pair else [])])
-        ]
+        pairs = dict.fromkeys([*flagged, *draft.verdicts, *([draft.pair] if draft.pair else [])])
+        questions = []
+        for pair in pairs:
+            words, label = (self._word(pair[0]), self._word(pair[1])), draft.scheme.label(*pair)
+            questions.append(Question(pair, words, flagged.get(pair), label, pair in draft.verdicts))
+        return questions
 
     def columns(self) -> list[Column]:
         annotations = self.case.annotations
         people = User.objects.in_bulk([annotation.annotator_id for annotation in annotations])
         campaigns = {campaign.pk: campaign for campaign in self.case.campaigns}
-        counting = {(voice.annotator, voice.campaign) for voice in self.case.answers}
-        return [
-            Column(
-                a,
-                people[a.annotator_id],
-                campaigns.get(a.campaign_id or 0),
-                (a.annotator_id, a.campaign_id) in counting,
-            )
-            for a in annotations
-        ]
+        counting = {(vote.annotator, vote.campaign) for vote in self.case.answers}
+        columns = []
+        for annotation in annotations:
+            counts = (annotation.annotator_id, annotation.campaign_id) in counting
+            campaign = campaigns.get(annotation.campaign_id or 0)
+            columns.append(Column(annotation, people[annotation.annotator_id], campaign, counts))
+        return columns
 
     def side_by_side(self, schemes: list[Scheme | None]) -> list[tuple[str, list[str], bool]]:
-        """For each line, its end word, its letter in each of the schemes, and whether those differ."""
+        """Return for each line its end word, its letter in each of the schemes, and whether those differ."""
         size = len(self.case.unit.lines)
         letters = [notation.letters(s)[0] if s and len(s) == size else [""] * size for s in schemes]
         rows = [[column[line] for column in letters] for line in range(size)]
@@ -184,10 +180,10 @@ class Desk:
 
 
 def open_unit(unit: Unit) -> Desk | None:
-    """None if the unit has been retired."""
-    if (case := records.of_units([unit.pk]).get(unit.pk)) is None:
+    """Return the desk for a unit, or None if the unit has been retired."""
+    if (record := records.of_units([unit.pk]).get(unit.pk)) is None:
         return None
-    item = Item.objects.filter(pk=unit.pk, text_revision=case.unit.revision).select_related("holder").first()
+    item = Item.objects.filter(pk=unit.pk, text_revision=record.unit.revision).select_related("holder").first()
     suggestion = suggestions.current([unit.pk]).get(unit.pk)
-    fitting = suggestion.scheme if suggestion and len(suggestion.scheme) == len(case.unit.lines) else None
-    return Desk(case, item, fitting)
+    fitting = suggestion.scheme if suggestion and len(suggestion.scheme) == len(record.unit.lines) else None
+    return Desk(record, item, fitting)

@@ -18,7 +18,7 @@ _PAIR = re.compile(r"([0-9]{1,6})-([0-9]{1,6})(?:-(rhyme|assonance|none))?")
 
 
 class FilterForm(forms.Form):
-    """A filter stays valid when its last item is gone, so these are not choice fields."""
+    """The queue's filters. They are not choice fields, so that a filter stays valid when its last item is gone."""
 
     reason = forms.CharField(label=_("Reason"), required=False, widget=forms.Select)
     annotator = forms.IntegerField(
@@ -33,11 +33,11 @@ class FilterForm(forms.Form):
 
     @property
     def query(self) -> str:
-        """The filters as the end of a URL."""
+        """Return the filters as a URL's query string."""
         chosen = {name: value for name, value in vars(self.filters).items() if value}
         return f"?{urlencode(chosen)}" if chosen else ""
 
-    def offer(self, facets: queue.Facets) -> None:
+    def set_choices(self, facets: queue.Facets) -> None:
         chosen = self.filters
         people = User.objects.filter(pk__in=[*facets.annotators, chosen.annotator or 0]).order_by("name")
         codes = [code for code in CHECKS if facets.reasons[code] or code == chosen.reason]
@@ -91,7 +91,7 @@ class DraftForm(SchemeForm):
     pick = forms.CharField(required=False)
 
     def draft(self) -> Draft:
-        """As the page showed it, before anything was typed."""
+        """Return the draft as the page showed it, before anything was typed."""
         self.is_valid()
         data = self.cleaned_data
         base, shown = (notation.parse(data.get(name, ""), self.size) for name in ("base", "shown"))

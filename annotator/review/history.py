@@ -1,4 +1,4 @@
-"""Everything that has happened to a unit's gold and annotations."""
+"""Loads the history of a unit's gold and annotations."""
 
 from dataclasses import dataclass
 
@@ -10,17 +10,17 @@ from corpora.models import Unit
 
 @dataclass(frozen=True)
 class History:
-    """Each list has the newest first."""
+    """A unit's gold, decisions and answers. Each list has the newest first."""
 
     gold: Gold | None
     changes: list[GoldChange]
     steps: list[Step]
     annotations: list[tuple[Annotation, list[Revision]]]
     # None for a retired unit.
-    case: records.Case | None = None
+    case: records.UnitRecord | None = None
 
 
-def of(unit: Unit) -> History:
+def load(unit: Unit) -> History:
     revisions = Revision.objects.filter(annotation__unit=unit).select_related("by").order_by("-number")
     annotations = unit.annotations.select_related("annotator", "campaign").order_by("pk")
     return History(

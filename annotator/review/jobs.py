@@ -1,4 +1,4 @@
-"""The jobs of review."""
+"""Registers the jobs that check and audit a corpus."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ def check(run: jobs.Run) -> dict[str, int]:
 
 
 @jobs.handler("audit", gettext_noop("Training models for the audit"), queue=jobs.TRAINING_QUEUE)
-def cross_fit(run: jobs.Run) -> dict[str, int]:
+def run_audit(run: jobs.Run) -> dict[str, int]:
     return {"poems": audit.run(run.job.corpus, progress=run.progress) if run.job.corpus else 0}
 
 

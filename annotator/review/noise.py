@@ -1,4 +1,4 @@
-"""How much noise there is: a curator reads a random sample blind, and the labels are compared with the readings."""
+"""Estimates the noise in a corpus's labels, by comparing them with a curator's blind readings of a random sample."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ from annotator.models import Annotation, Revision, User
 from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
 from annotator.review import decisions, records
 from annotator.review.intervals import Rate, clustered_rate
-from annotator.review.records import Case
+from annotator.review.records import UnitRecord
 from corpora.models import Corpus, Scope
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import count_pairs, joined, links
@@ -27,7 +27,7 @@ _Counts = tuple[int, int, int]
 
 
 def latest(corpus: Corpus) -> dict[str, Any] | None:
-    """The newest sample's `figures`, as plain data. An unfinished sample yields to an older one with more readings."""
+    """Return the newest sample's `figures`. An unfinished sample yields to an older one with more readings."""
     best = None
     for sample in corpus.noise_samples.order_by("-pk"):
         found = figures(sample)
@@ -39,7 +39,7 @@ def latest(corpus: Corpus) -> dict[str, Any] | None:
 
 
 def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str = Scope.STANZA) -> NoiseSample:
-    """A simple random sample of the answered units of two lines or more, in random order."""
+    """Draw a simple random sample of the answered units of two lines or more, in random order."""
     answers = annotations.counting().filter(unit__poem__corpus=corpus, unit__scope=scope, scheme__contains=" ")
     population = sorted(set(answers.values_list("unit", flat=True)))
     if not population and annotations.counting().filter(unit__poem__corpus=corpus).exclude(unit__scope=scope).exists():
@@ -51,14 +51,16 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
     with transaction.atomic():
         sample = NoiseSample.objects.create(corpus=corpus, seed=seed, population=len(population), by=by)
         Reading.objects.bulk_create(
-            Reading(sample=sample, number=number, unit=case.unit, line_ids=case.unit.line_ids, answers=_answers(case))
-            for number, case in enumerate((found[pk] for pk in chosen if pk in found), 1)
+            Reading(
+                sample=sample, number=number, unit=record.unit, line_ids=record.unit.line_ids, answers=_answers(record)
+            )
+            for number, record in enumerate((found[pk] for pk in chosen if pk in found), 1)
         )
     return sample
 
 
 def is_current(reading: Reading) -> bool:
-    """A unit drops out of the sample if its lines are split, joined or removed, or an edit voids its answers."""
+    """Return whether the unit is still in the sample: it has the same lines, and no edit has voided its answers."""
     same_lines = not reading.unit.retired and reading.unit.line_ids == reading.line_ids
     return same_lines and not _reworded(reading.sample).filter(pk=reading.pk).exists()
 
@@ -73,7 +75,7 @@ def is_adopted(sample: NoiseSample) -> bool:
 
 
 @transaction.atomic
-def read(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, *, revise: bool = False) -> None:
+def save_readings(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, *, revise: bool = False) -> None:
     """Store the schemes that the curator finds, by unit id. Another curator's are replaced only with `revise`.
 
     This changes no gold and no flag, so that the sample's units are cleaned like any others.
@@ -82,38 +84,40 @@ def read(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, *, revise
         raise InputError(_("This sample is closed, because its readings have been made gold."))
     found = records.of_units(schemes)
     for reading in sample.readings.select_for_update().filter(unit__in=list(schemes)).order_by("pk"):
-        case = found.get(reading.unit_id)
-        if case is None or case.unit.line_ids != reading.line_ids:
+        record = found.get(reading.unit_id)
+        if record is None or record.unit.line_ids != reading.line_ids:
             raise decisions.Stale(_("These lines have changed since the sample was drawn, so they are left out of it."))
         if reading.by_id not in (None, by.pk) and not revise:
             raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
-        gold.check_fit(case.unit, schemes[case.unit.pk])
+        gold.check_fit(record.unit, schemes[record.unit.pk])
         if reading.read_at is None:
-            reading.standing, reading.read_at = case.standing, timezone.now()
-        reading.scheme, reading.by = schemes[case.unit.pk], by
+            reading.standing, reading.read_at = record.standing, timezone.now()
+        reading.scheme, reading.by = schemes[record.unit.pk], by
         reading.save(update_fields=["scheme", "by", "standing", "read_at"])
 
 
 def figures(sample: NoiseSample) -> dict[str, Any] | None:
-    """None until something is read. `before`, `after` and each of `annotators` have the rates `wrong` and `missed`.
+    """Return the sample's error rates as plain data, or None until something is read.
 
-    `wrong` is the share of marked rhyme pairs that do not rhyme, `missed` the share of rhymes that are not marked.
-    Each is an `intervals.Rate`, or None without pairs. `unsettled` counts the read units that have an open flag.
+    `before`, `after` and each of `annotators` have the rates `wrong`, the share of marked rhyme pairs that do not
+    rhyme, and `missed`, the share of rhymes that are not marked. Each is a `Rate`, or None without pairs. `unsettled`
+    counts the read units that have an open flag.
     """
     if is_adopted(sample) and sample.figures:
         return dict(sample.figures)
-    read_so_far = _read(sample)
+    read_so_far = _finished_readings(sample)
     if not read_so_far:
         return None
-    share, by_person, before, after = len(read_so_far) / sample.population, defaultdict(list), [], []
+    share = len(read_so_far) / sample.population
+    by_person, before, after = defaultdict(list), [], []
     prompted = set(_prompted(sample).values_list("unit", flat=True))
-    for reading, case in read_so_far:
-        counts = [(person, _count(groups, reading, case)) for person, groups in reading.answers]
+    for reading, record in read_so_far:
+        counts = [(person, _count(groups, reading, record)) for person, groups in reading.answers]
         for person in {person for person, _counts in counts}:
             by_person[person].append(_total(each for who, each in counts if who == person))
         before.append(_total(each for _who, each in counts))
-        if cleaned := reading.standing if case.unit.pk in prompted else case.standing:
-            after.append(_count(cleaned.groups, reading, case))
+        if cleaned := reading.standing if record.unit.pk in prompted else record.standing:
+            after.append(_count(cleaned.groups, reading, record))
     return {
         "as_of": timezone.now().date().isoformat(),
         "scope": read_so_far[0][1].unit.scope,
@@ -121,7 +125,7 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
         "population": sample.population,
         "drawn": sample.readings.count(),
         "read": len(read_so_far),
-        "unsettled": Item.objects.filter(pk__in=[case.unit.pk for _r, case in read_so_far], open=True).count(),
+        "unsettled": Item.objects.filter(pk__in=[record.unit.pk for _r, record in read_so_far], open=True).count(),
         "before": _rates(before, share),
         "after": _rates(after, share),
         "annotators": [
@@ -131,14 +135,14 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
     }
 
 
-def corrections(sample: NoiseSample) -> list[tuple[Reading, Case]]:
-    """The readings whose rhymes differ from their unit's present scheme, unless a curator has set that since."""
+def corrections(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
+    """Return the readings whose rhymes differ from their unit's scheme, unless a curator has set that since."""
     decided = set(_followed_by(sample, Step.objects.filter(undone=False)).values_list("unit", flat=True))
     return [
-        (reading, case)
-        for reading, case in _read(sample)
-        if not (case.settled and case.unit.pk in decided)
-        and (not case.standing or case.standing.groups != reading.scheme.groups)
+        (reading, record)
+        for reading, record in _finished_readings(sample)
+        if not (record.is_decided and record.unit.pk in decided)
+        and (not record.standing or record.standing.groups != reading.scheme.groups)
     ]
 
 
@@ -147,44 +151,43 @@ def adopt(sample: NoiseSample, by: User) -> Decision:
     """Make gold of the readings that differ. The sample is no longer typical then, so its figures are frozen first."""
     annotations.lock(sample.readings.values_list("unit", flat=True))
     sample.refresh_from_db()
-    rulings = [decisions.Ruling(case, _corrected(case, reading.scheme)) for reading, case in corrections(sample)]
-    if is_adopted(sample) or not rulings:
+    changes = [decisions.NewGold(record, _corrected(record, reading.scheme)) for reading, record in corrections(sample)]
+    if is_adopted(sample) or not changes:
         raise InputError(_("This sample has no corrections to take over."))
     sample.figures = figures(sample)
-    sample.adoption = decisions.record(Decision(corpus_id=sample.corpus_id, kind=Decision.Kind.ADOPT, by=by), rulings)
+    sample.adoption = decisions.save(Decision(corpus_id=sample.corpus_id, kind=Decision.Kind.ADOPT, by=by), changes)
     sample.save()
     return sample.adoption
 
 
-def _corrected(case: Case, found: Scheme) -> Scheme:
-    """The sample is about rhyme, so a reading that marks no assonance does not deny the unit's."""
-    if not (old := case.standing) or found.assonance_groups:
+def _corrected(record: UnitRecord, found: Scheme) -> Scheme:
+    """Return the reading with the unit's assonances if it marks none itself, since the sample is about rhyme."""
+    if not (old := record.standing) or found.assonance_groups:
         return found
     assonances = (pair for pair in links(old.wide_groups) if old.label(*pair) is Label.ASSONANCE)
     return Scheme(found.groups, joined(found.groups, assonances))
 
 
-def _answers(case: Case) -> list[tuple[int, Sequence[int]]]:
-    """As the annotators gave them, before any correction that a curator asked for."""
-    own = {(a.annotator_id, a.campaign_id): a.own_scheme for a in case.annotations if a.prompted}
+def _answers(record: UnitRecord) -> list[tuple[int, Sequence[int]]]:
+    """Return each annotator's rhyme groups from before any correction that a curator asked for."""
+    own = {(a.annotator_id, a.campaign_id): a.own_scheme for a in record.annotations if a.prompted}
     found = []
-    for voice in case.answers:
-        first = own.get((voice.annotator or 0, voice.campaign))
-        scheme = first if first and len(first) == len(voice.scheme) else voice.scheme
-        found.append((voice.annotator or 0, scheme.groups))
+    for vote in record.answers:
+        first = own.get((vote.annotator or 0, vote.campaign))
+        scheme = first if first and len(first) == len(vote.scheme) else vote.scheme
+        found.append((vote.annotator or 0, scheme.groups))
     return found
 
 
-def _read(sample: NoiseSample) -> list[tuple[Reading, Case]]:
+def _finished_readings(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
     readings = list(sample.readings.filter(scheme__isnull=False).exclude(pk__in=_reworded(sample)).order_by("number"))
     found = records.of_units(reading.unit_id for reading in readings)
-    return [
-        (r, found[r.unit_id]) for r in readings if r.unit_id in found and found[r.unit_id].unit.line_ids == r.line_ids
-    ]
+    live = [(reading, found[reading.unit_id]) for reading in readings if reading.unit_id in found]
+    return [(reading, record) for reading, record in live if record.unit.line_ids == reading.line_ids]
 
 
 def _prompted(sample: NoiseSample) -> QuerySet[Reading]:
-    """Readings after which a curator changed the gold though no flag asked for it: only the sample led there."""
+    """Return the readings after which a curator changed unflagged gold, which only the sample can have prompted."""
     unasked = Step.objects.filter(undone=False, was_open=False).exclude(decision__kind=Decision.Kind.ACCEPT)
     return _followed_by(sample, unasked)
 
@@ -195,16 +198,16 @@ def _followed_by(sample: NoiseSample, steps: QuerySet[Step]) -> QuerySet[Reading
 
 
 def _reworded(sample: NoiseSample) -> QuerySet[Reading]:
-    """Readings whose end words were changed since the draw, so that answers and reading are about different texts."""
+    """Return the readings whose end words changed after the draw, so that the answers are about another text."""
     voided = Revision.objects.filter(
         reason=Revision.Reason.TEXT, state=Annotation.State.RETURNED, saved_at__gt=sample.drawn_at
     )
     return sample.readings.filter(Exists(voided.filter(annotation__unit=OuterRef("unit"))))
 
 
-def _count(groups: Sequence[int], reading: Reading, case: Case) -> _Counts:
-    """Broken lines make no pairs."""
-    lines = [line for line in range(len(groups)) if case.word(line)]
+def _count(groups: Sequence[int], reading: Reading, record: UnitRecord) -> _Counts:
+    """Count the marked, the found and the shared rhyme pairs, leaving out broken lines."""
+    lines = [line for line in range(len(groups)) if record.folded_word(line)]
     marked, found = [groups[line] for line in lines], [reading.scheme.groups[line] for line in lines]
     return count_pairs(marked), count_pairs(found), count_pairs(zip(marked, found, strict=True))
 

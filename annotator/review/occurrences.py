@@ -1,4 +1,4 @@
-"""Carrying a decision's verdicts over to the other places where the same two words stand."""
+"""Applies a decision's verdicts to the other places where the same two words stand."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from annotator import annotations
 from annotator.models import User
 from annotator.models.review import Decision, Item, Verdict
 from annotator.review import decisions, records, word_pairs
-from annotator.review.records import Case
-from annotator.review.scheme_fitting import consistent, nearest
+from annotator.review.records import UnitRecord
+from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import Pair
 
@@ -21,9 +21,9 @@ MOST = 100
 
 @dataclass(frozen=True)
 class Occurrence:
-    """`safe` is false where the fix would overrule a curator, or close an item that has other doubts too."""
+    """A unit and its fix. `safe` is false if that would overrule a curator, or close an item with other doubts."""
 
-    case: Case
+    case: UnitRecord
     verdicts: dict[Pair, Label]
     old: Scheme
     new: Scheme
@@ -35,17 +35,16 @@ class Occurrence:
 
     @property
     def stamp(self) -> str:
-        """Covers the fix too, so that what is applied is what was previewed."""
-        return f"{decisions.stamp(self.case)}-{hash((self.new.groups, self.new.wide_groups)):x}"
+        """Return a hash of the unit and its fix, so that what is applied is what was previewed."""
+        return f"{decisions.version_stamp(self.case)}-{hash((self.new.groups, self.new.wide_groups)):x}"
 
 
 def find(decision: Decision) -> list[Occurrence]:
-    """The units that label one of the decision's word pairs otherwise, distant couplets aside."""
+    """Return the units that label one of the decision's word pairs otherwise, distant couplets aside."""
     labels, own = {}, set(decision.steps.values_list("unit", flat=True))
     verdicts = Verdict.objects.filter(step__decision=decision, step__undone=False).order_by("pk")
-    for language, first, second, label in verdicts.values_list(
-        "step__unit__poem__language", "first_word", "second_word", "label"
-    ):
+    rows = verdicts.values_list("step__unit__poem__language", "first_word", "second_word", "label")
+    for language, first, second, label in rows:
         labels[word_pairs.key(language, first, second)] = Label(label)
     units = {
         use.unit
@@ -62,29 +61,29 @@ def find(decision: Decision) -> list[Occurrence]:
 
 @transaction.atomic
 def apply(decision: Decision, chosen: Mapping[int, str], by: User) -> Decision:
-    """`chosen` maps the ids of units to the stamps of their previews. All are mended, or none."""
+    """Fix all the chosen units, or none. `chosen` maps their ids to the stamps of their previews."""
     if not chosen:
         raise InputError(_("Tick at least one occurrence."))
     annotations.lock(list(chosen)[:MOST])
     found = [each for each in find(decision) if chosen.get(each.case.unit.pk) == each.stamp]
     if len(found) != len(chosen):
         raise decisions.Stale(_("Nothing was saved, because some of these have changed meanwhile. Please look again."))
-    rulings = [decisions.Ruling(each.case, each.new, each.verdicts) for each in found]
-    return decisions.record(Decision(corpus_id=decision.corpus_id, kind=Decision.Kind.APPLY, by=by), rulings)
+    changes = [decisions.NewGold(each.case, each.new, each.verdicts) for each in found]
+    return decisions.save(Decision(corpus_id=decision.corpus_id, kind=Decision.Kind.APPLY, by=by), changes)
 
 
-def _occurrence(case: Case, labels: Mapping[int, Label], item: Item | None) -> Occurrence | None:
-    if (old := case.standing) is None:
+def _occurrence(record: UnitRecord, labels: Mapping[int, Label], item: Item | None) -> Occurrence | None:
+    if (old := record.standing) is None:
         return None
-    wanted = {pair: labels[key] for pair, key, _rhymes in word_pairs.uses(case) if key in labels}
+    wanted = {pair: labels[key] for pair, key, _rhymes in word_pairs.labelled_pairs(record) if key in labels}
     if all(old.label(*pair) == label for pair, label in wanted.items()):
         return None
-    proposal = item.proposal if item and item.text_revision == case.unit.revision else None
-    new = nearest(old, consistent(case.verdicts | wanted, len(old)), hint=proposal)
+    proposal = item.proposal if item and item.text_revision == record.unit.revision else None
+    new = closest_scheme(old, consistent_verdicts(record.verdicts | wanted, len(old)), hint=proposal)
     only_doubt = item is None or (
         proposal in (new, old) and all(tuple(f["lines"]) in wanted or _mends(f["lines"], old, new) for f in item.flags)
     )
-    return Occurrence(case, wanted, old, new, only_doubt and not case.settled)
+    return Occurrence(record, wanted, old, new, only_doubt and not record.is_decided)
 
 
 def _mends(lines: list[int], old: Scheme, new: Scheme) -> bool:

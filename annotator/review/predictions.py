@@ -1,4 +1,4 @@
-"""Which model judges a poem: the active one, unless it was trained on the poem and an audit made one that was not."""
+"""Runs the model on poems for the check: the active one, or an audit's if the active one was trained on the poem."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotator.models.review import HeldOut, Item
-from annotator.review.records import Case, PoemCases
+from annotator.review.records import PoemRecord, UnitRecord
 from corpora import store
 from scoring import versions
 from scoring.srn.hearing import Hearing, ModelHearing
@@ -18,39 +18,42 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Judgement:
-    poem: PoemCases
+class Prediction:
+    poem: PoemRecord
     judge: Item.Judge
     version: str
     suggestion: "PoemSuggestion"
 
-    def hearings(self) -> Iterator[tuple[Case, Hearing | None]]:
-        deaf = bool(self.suggestion.warning)
-        for number, (case, span) in enumerate(self.poem.spans()):
-            yield case, None if deaf else ModelHearing(self.suggestion, number, span.start)
+    def hearings(self) -> Iterator[tuple[UnitRecord, Hearing | None]]:
+        """Yield each unit with the model's scores for it, or with None if the model cannot score it."""
+        unknown_language = bool(self.suggestion.warning)
+        for number, (record, span) in enumerate(self.poem.spans()):
+            yield record, None if unknown_language else ModelHearing(self.suggestion, number, span.start)
         if self.poem.whole:
             fits = len(self.poem.whole.unit.lines) == len(self.suggestion.scheme)
-            yield self.poem.whole, ModelHearing(self.suggestion) if fits and not deaf else None
+            yield self.poem.whole, ModelHearing(self.suggestion) if fits and not unknown_language else None
 
 
-def judge(poems: Sequence[PoemCases]) -> Iterator[Judgement]:
-    """For workers and commands only."""
+def predict(poems: Sequence[PoemRecord]) -> Iterator[Prediction]:
+    """Yield the model's suggestion for each poem. It loads torch, so it is for workers and commands only."""
     if not poems:
         return
     active = versions.active_tagger()
     held_out = HeldOut.objects.filter(poem__in=[poem.text.poem.pk for poem in poems])
     folds = dict(held_out.values_list("poem", "fold__sha256"))
-    benches = defaultdict(list)
+    batches = defaultdict(list)
     for poem in poems:
         plain, fold = poem.text.plain(), folds.get(poem.text.poem.pk, "")
-        kind = Item.Judge.UNSEEN if not active.info.has_seen(plain) else Item.Judge.AUDIT if fold else Item.Judge.SEEN
-        assonance = any(voice.marks_assonance for case in poem.cases for voice in case.voices)
-        benches[fold if kind is Item.Judge.AUDIT else "", assonance].append((poem, kind, plain))
-    for (fold, assonance), entries in benches.items():
+        kind = Item.Judge.UNSEEN
+        if active.info.has_seen(plain):
+            kind = Item.Judge.AUDIT if fold else Item.Judge.SEEN
+        assonance = any(vote.marks_assonance for record in poem.records for vote in record.votes)
+        batches[fold if kind is Item.Judge.AUDIT else "", assonance].append((poem, kind, plain))
+    for (fold, assonance), entries in batches.items():
         tagger = _fold_tagger(store.path(fold)) if fold else active
         suggestions = tagger.tag_many([plain for _, _, plain in entries], assonance=assonance)
         for (poem, kind, _), suggestion in zip(entries, suggestions, strict=True):
-            yield Judgement(poem, kind, tagger.info.version, suggestion)
+            yield Prediction(poem, kind, tagger.info.version, suggestion)
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""The review queue: open items, most doubtful first, each offered to one curator at a time."""
+"""Lists the open items of the review queue, most doubtful first, and offers each to one curator at a time."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Filters:
 
 
 def current(corpus: Corpus) -> QuerySet[Item]:
-    """The items, open or not, that describe the present text of live units."""
+    """Return the items, open or not, that describe the present text of live units."""
     live = Item.objects.filter(corpus=corpus, unit__retired=False, unit__poem__visible=True)
     return live.filter(text_revision=F("unit__revision"))
 
@@ -39,7 +39,7 @@ def open_items(corpus: Corpus, *, filters: Filters | None = None) -> QuerySet[It
 
 
 def open_count(corpus: Corpus) -> int:
-    """The number of units that wait for a curator."""
+    """Return the number of units that wait for a curator."""
     return open_items(corpus).count()
 
 
@@ -61,6 +61,7 @@ def skip(unit_id: int, user: User) -> None:
 
 
 def other_holder(item: Item | None, user: User) -> User | None:
+    """Return the other curator who is working on the item, if there is one."""
     if item and item.open and item.holder_id != user.pk and item.held_until and item.held_until > timezone.now():
         return item.holder
     return None

@@ -1,8 +1,8 @@
-"""The model's case against a scheme: its faults, their weight, and the mended scheme."""
+"""Finds the pairs that the model doubts in a scheme, weighs them, and proposes a correction."""
 
 from dataclasses import dataclass
 
-from annotator.review.records import Case
+from annotator.review.records import UnitRecord
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links, shared
 from scoring.srn.hearing import Fault, Hearing, find_faults
@@ -12,33 +12,33 @@ _SURE = 9.0
 
 
 @dataclass(frozen=True)
-class Objection:
-    """The model's case against one scheme. `faults` gives each pair's fault, and how clear it is in nats."""
+class FaultyScheme:
+    """A scheme that the model doubts. `faults` gives each pair's fault, and how clear it is in nats."""
 
     scheme: Scheme
     faults: dict[Pair, tuple[Fault, float]]
     weight: float
-    mended: Scheme
+    corrected: Scheme
 
 
-def objection(case: Case, hearing: Hearing, scheme: Scheme, *, assonance: bool) -> Objection | None:
-    """Pairs with a broken line or a curator's verdict are not the model's to judge."""
+def examine(record: UnitRecord, hearing: Hearing, scheme: Scheme, *, assonance: bool) -> FaultyScheme | None:
+    """Return the scheme's faults, or None without any. Pairs with a broken line or a verdict are left out."""
     found = find_faults(hearing, scheme, assonance=assonance)
     faults = {
         pair: (fault, min(max(nats, 0.0), _SURE))
         for pair, fault, nats in found
-        if all(map(case.word, pair)) and pair not in case.verdicts
+        if all(map(record.folded_word, pair)) and pair not in record.verdicts
     }
     if not faults:
         return None
     weight = _weight(faults, hearing.suspicion(scheme))
-    if not all(map(case.word, range(len(scheme)))):
+    if not all(map(record.folded_word, range(len(scheme)))):
         weight /= 2  # The fault may lie in the text, and not with the annotator.
-    return Objection(scheme, faults, weight, _mended(scheme, hearing.best, faults, assonance=assonance))
+    return FaultyScheme(scheme, faults, weight, _corrected(scheme, hearing.best, faults, assonance=assonance))
 
 
 def _weight(faults: dict[Pair, tuple[Fault, float]], suspicion: float) -> float:
-    """The clearest false pair plus the clearest missed one, so that length adds nothing and a slip shows twice.
+    """Add the clearest false pair to the clearest missed one, so that length adds nothing and a slip shows twice.
 
     One pair counts only as far as the whole scheme is suspect. Evidence both ways counts even against the poem's form.
     """
@@ -48,14 +48,14 @@ def _weight(faults: dict[Pair, tuple[Fault, float]], suspicion: float) -> float:
     return max(min(sum(clearest), suspicion), 2 * min(clearest)) + suspicion / (suspicion + _SURE)
 
 
-def _mended(scheme: Scheme, best: Scheme, faults: dict[Pair, tuple[Fault, float]], *, assonance: bool) -> Scheme:
+def _corrected(scheme: Scheme, best: Scheme, faults: dict[Pair, tuple[Fault, float]], *, assonance: bool) -> Scheme:
     """Follow the model in the faulty pairs, and the annotator in the rest."""
 
-    def having(*kinds: Fault) -> list[Pair]:
+    def pairs_with(*kinds: Fault) -> list[Pair]:
         return [pair for pair, (fault, _) in faults.items() if fault in kinds]
 
     kept = [pair for pair in links(scheme.groups) if pair not in faults]
-    groups = joined(shared(scheme, best).groups, kept + having(Fault.MISSED_RHYME))
+    groups = joined(shared(scheme, best).groups, kept + pairs_with(Fault.MISSED_RHYME))
     vowels = [p for p in links(scheme.wide_groups) if p not in faults and scheme.label(*p) is Label.ASSONANCE]
-    heard = having(Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE) if assonance else []
+    heard = pairs_with(Fault.ONLY_ASSONANCE, Fault.MISSED_ASSONANCE) if assonance else []
     return Scheme(groups, joined(groups, vowels + heard))

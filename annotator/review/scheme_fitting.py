@@ -1,4 +1,4 @@
-"""The scheme nearest to a given one that fits a curator's verdicts."""
+"""Finds the scheme that fits a curator's verdicts and is closest to a given one."""
 
 from collections.abc import Iterator, Mapping
 
@@ -18,24 +18,24 @@ def fits(scheme: Scheme, verdicts: Verdicts) -> bool:
     return not _unmet(scheme, verdicts)
 
 
-def consistent(verdicts: Verdicts, lines: int) -> dict[Pair, Label]:
-    """The verdicts without those that later ones rule out."""
-    if fits(_barest(verdicts, lines), verdicts):
+def consistent_verdicts(verdicts: Verdicts, lines: int) -> dict[Pair, Label]:
+    """Return the verdicts without those that later ones rule out."""
+    if fits(_minimal(verdicts, lines), verdicts):
         return dict(verdicts)
     kept: dict[Pair, Label] = {}
     for pair, label in reversed(list(verdicts.items())):
         trial = kept | {pair: label}
-        if fits(_barest(trial, lines), trial):
+        if fits(_minimal(trial, lines), trial):
             kept = trial
     return dict(reversed(kept.items()))
 
 
-def nearest(scheme: Scheme, verdicts: Verdicts, *, hint: Scheme | None = None) -> Scheme:
+def closest_scheme(scheme: Scheme, verdicts: Verdicts, *, hint: Scheme | None = None) -> Scheme:
     """Search for the fewest edits. Of equally near schemes, take the one most like `hint`, then most like `scheme`.
 
     An edit swaps two neighbouring letters, gives a line another letter, or joins or parts groups.
     """
-    if not fits(_barest(verdicts, len(scheme)), verdicts):
+    if not fits(_minimal(verdicts, len(scheme)), verdicts):
         raise SchemeError("These verdicts contradict each other.")
 
     def rank(found: Scheme) -> tuple[int, int, int, tuple[int, ...]]:
@@ -57,8 +57,8 @@ def _unmet(scheme: Scheme, verdicts: Verdicts) -> list[Pair]:
     return [pair for pair, label in verdicts.items() if scheme.label(*pair) != label]
 
 
-def _barest(verdicts: Verdicts, lines: int) -> Scheme:
-    """Only what the verdicts demand. If this does not fit them, nothing does."""
+def _minimal(verdicts: Verdicts, lines: int) -> Scheme:
+    """Return the scheme with only the links that the verdicts demand. If it does not fit them, none does."""
     groups = joined(range(lines), (pair for pair, label in verdicts.items() if label == Label.RHYME))
     return Scheme(groups, joined(groups, (pair for pair, label in verdicts.items() if label == Label.ASSONANCE)))
 
@@ -90,15 +90,12 @@ def _moved(scheme: Scheme, lines: set[int], group: int, wide: int) -> Scheme:
 
 
 def _rebuilt(scheme: Scheme, verdicts: Verdicts) -> Scheme:
-    """Always fits: part the judged lines from their groups, and put back those that the verdicts allow."""
+    """Return a scheme that always fits: part the judged lines from their groups, and rejoin those that may be."""
     judged = {line for pair in verdicts for line in pair}
-    barest, size = _barest(verdicts, len(scheme)), len(scheme)
-    result = Scheme(
-        *(
-            [size + bare[line] if line in judged else group for line, group in enumerate(old)]
-            for old, bare in ((scheme.groups, barest.groups), (scheme.wide_groups, barest.wide_groups))
-        )
-    )
+    minimal, size = _minimal(verdicts, len(scheme)), len(scheme)
+    groups = [size + minimal.groups[n] if n in judged else scheme.groups[n] for n in range(size)]
+    wide = [size + minimal.wide_groups[n] if n in judged else scheme.wide_groups[n] for n in range(size)]
+    result = Scheme(groups, wide)
     for link in [*links(scheme.groups), *links(scheme.wide_groups)]:
         if result.label(*link) is Label.NONE:
             rhymes = [link] if scheme.label(*link) is Label.RHYME else []

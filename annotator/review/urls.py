@@ -1,3 +1,5 @@
+"""The routes of the review queue, the desk and the noise estimate."""
+
 from django.urls import include, path
 
 from annotator.review.views import desk, noise, queue

@@ -1,4 +1,4 @@
-"""The index of word pairs: how a corpus labels the same two words in different places."""
+"""Keeps the index of how a corpus labels the same two words in different places."""
 
 import hashlib
 from collections import defaultdict
@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from more_itertools import chunked
+
 from annotator.models.review import PairUse
-from annotator.review.records import Case
+from annotator.review.records import UnitRecord
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, links
 
@@ -32,33 +34,37 @@ class Rank(Enum):
 
 
 def key(language: str, first: str, second: str) -> int:
-    """For folded words, in either order."""
+    """Return the index's key for two folded words, in either order."""
     text = "\n".join([language, *sorted((first, second))])
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
-def uses(case: Case) -> Iterator[tuple[Pair, int, bool]]:
-    """The unit's rhymes and near pairs, distant couplets aside, as (lines, key, whether it is marked as a rhyme)."""
-    if not case.favourites:
+def labelled_pairs(record: UnitRecord) -> Iterator[tuple[Pair, int, bool]]:
+    """Yield the unit's rhymes and near pairs, distant couplets aside, as (lines, key, is marked as a rhyme)."""
+    if not record.best_schemes:
         return
-    scheme = case.favourites[0]
-    couplets, words = Couplets(scheme), [case.word(line) for line in range(len(scheme))]
+    scheme = record.best_schemes[0]
+    couplets, words = Couplets(scheme), [record.folded_word(line) for line in range(len(scheme))]
     near = {(i, j) for j in range(len(scheme)) for i in range(max(0, j - _REACH), j)}
     for i, j in sorted(near.union(links(scheme.groups))):
         if words[i] and words[j] and not couplets.distant(i, j):
-            yield (i, j), key(case.poem.language, words[i], words[j]), scheme.label(i, j) is Label.RHYME
+            yield (i, j), key(record.poem.language, words[i], words[j]), scheme.label(i, j) is Label.RHYME
 
 
 def rank(found: Collection[Use], rhymes: bool) -> Rank:
-    """Poems are counted, so that a refrain has one vote."""
-    ours, theirs = (len({use.poem for use in found if use.rhymes == side}) for side in (rhymes, not rhymes))
-    return Rank.USUAL if not theirs or ours > theirs else Rank.TIED if ours == theirs else Rank.RARER
+    """Say whether a label is the word pair's usual one. Poems are counted, so that a refrain has one vote."""
+    same = len({use.poem for use in found if use.rhymes == rhymes})
+    opposite = len({use.poem for use in found if use.rhymes != rhymes})
+    if not opposite or same > opposite:
+        return Rank.USUAL
+    return Rank.TIED if same == opposite else Rank.RARER
 
 
 def look_up(corpus_id: int, keys: Iterable[int]) -> dict[int, set[Use]]:
-    wanted, found = list(keys), defaultdict(set)
-    for start in range(0, len(wanted), _CHUNK):
-        rows = PairUse.objects.filter(key__in=wanted[start : start + _CHUNK])
+    """Return the corpus's uses of each word pair, by key."""
+    found = defaultdict(set)
+    for chunk in chunked(keys, _CHUNK):
+        rows = PairUse.objects.filter(key__in=chunk)
         # The corpus is not part of the query, which must go by the key's index.
         columns = rows.values_list("key", "unit__poem__corpus", "unit", "unit__poem", "rhymes")
         for found_key, corpus, unit, poem, rhymes in columns:
@@ -67,15 +73,19 @@ def look_up(corpus_id: int, keys: Iterable[int]) -> dict[int, set[Use]]:
     return found
 
 
-class Update:
+class IndexUpdate:
     """The index as it will be once some poems' present schemes are in it."""
 
-    def __init__(self, corpus_id: int, poem_ids: Sequence[int], cases: Iterable[Case]) -> None:
+    def __init__(self, corpus_id: int, poem_ids: Sequence[int], records: Iterable[UnitRecord]) -> None:
         self._old: dict[tuple[int, Use], int] = {}
         rows = PairUse.objects.filter(unit__poem__in=poem_ids).values_list("pk", "key", "unit", "unit__poem", "rhymes")
         for pk, old_key, unit, poem, rhymes in rows:
             self._old[old_key, Use(unit, poem, rhymes)] = pk
-        self._new = {(k, Use(case.unit.pk, case.poem.pk, rhymes)) for case in cases for _, k, rhymes in uses(case)}
+        self._new = {
+            (k, Use(record.unit.pk, record.poem.pk, rhymes))
+            for record in records
+            for _, k, rhymes in labelled_pairs(record)
+        }
         self._before = look_up(corpus_id, {k for k, _ in self._new.union(self._old)})
         self.usage: dict[int, set[Use]] = defaultdict(set, {k: set(found) for k, found in self._before.items()})
         for old_key, old in self._old:
@@ -87,8 +97,8 @@ class Update:
         """Write these poems' part. Returns the units of other poems whose label has changed its rank."""
         gone = [(k, use) for k, use in self._old.keys() - self._new if use.poem in poem_ids]
         added = [(k, use) for k, use in self._new - self._old.keys() if use.poem in poem_ids]
-        for start in range(0, len(gone), _CHUNK):
-            PairUse.objects.filter(pk__in=[self._old[entry] for entry in gone[start : start + _CHUNK]]).delete()
+        for chunk in chunked(gone, _CHUNK):
+            PairUse.objects.filter(pk__in=[self._old[entry] for entry in chunk]).delete()
         PairUse.objects.bulk_create([PairUse(unit_id=use.unit, key=k, rhymes=use.rhymes) for k, use in added])
         return {
             use.unit

@@ -52,7 +52,7 @@ class Command(FilesCommand):
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
-    """Each file's name; its path where two have one name; and a number where that is not enough."""
+    """Return each file's name, its path where two have one name, and a number too where that is not enough."""
     shared = Counter(path.name for path in paths)
     names: list[str] = []
     for path in paths:

@@ -6,7 +6,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from annotator.gold import reading
 from annotator.models import Basis
 from annotator.models.releases import Release
 from annotator.releases import answers, archive, exports, pairs, tei_sources
@@ -62,12 +61,12 @@ class Command(DatabaseCommand):
             raise InputError(f"--to {to} makes a ZIP file: name it with --out.")
         release = None if options["release"] is None else _release(corpus, options["release"])
         if to in exports.SUFFIXES:
-            edition = archive.edition(release) if release else exports.current(corpus)
-            if next(reading.only(edition.poems(), chosen.bases), None) is None:
-                self.warn(f"“{corpus.name}” has no gold{' of these bases' * bool(chosen.bases)} yet.")
-            blocks = streams.encoded(exports.write(edition, to, chosen), for_excel=bool(out) and to == "pairs")
+            gold_set = archive.gold_set(release) if release else exports.current(corpus)
+            if not gold_set.has_gold(chosen.bases):
+                self.warn(f"“{corpus.name}” has no gold{' of these bases' if chosen.bases else ''} yet.")
+            blocks = streams.encoded(exports.write(gold_set, to, chosen), for_excel=bool(out) and to == "pairs")
         else:
-            blocks = _frozen(release, to) if release else _current(corpus, to, chosen, for_excel=bool(out))
+            blocks = _release_zip(release, to) if release else _other_export(corpus, to, chosen, for_excel=bool(out))
         if out:
             _save(blocks, out)
         else:
@@ -105,13 +104,13 @@ def _release(corpus: Corpus, number: int) -> Release:
     raise InputError(f"“{corpus.name}” has no release {number}; it has {corpus.releases.count() or 'none'}.")
 
 
-def _frozen(release: Release, to: str) -> Iterator[bytes]:
+def _release_zip(release: Release, to: str) -> Iterator[bytes]:
     if to != "zip":
         raise InputError(f"A release has its {to} inside its ZIP: use --to zip.")
     return archive.blocks(archive.checked_path(release))
 
 
-def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bool) -> Iterator[bytes]:
+def _other_export(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bool) -> Iterator[bytes]:
     if to == "zip":
         raise InputError("--to zip needs --release. The other ZIP files are --to sources and --to copies.")
     if to == "sources":
@@ -122,7 +121,7 @@ def _current(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bo
 
 
 def _save(blocks: Iterable[bytes], out: Path) -> None:
-    """A file of that name is emptied only once there is something to write."""
+    """Write the blocks to a file, which is emptied only once there is something to write."""
     blocks = iter(blocks)
     first = next(blocks)
     with out.open("wb") as file:

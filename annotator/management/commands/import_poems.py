@@ -1,3 +1,5 @@
+"""Load poems from files into a corpus."""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -37,7 +39,7 @@ class Command(DatabaseCommand, FilesCommand):
                     corpus.delete()
             for report in reports:
                 self._show(report)
-            self._warn_of_slips(corpus if is_new and corpus.pk else None, reports, as_gold=options["gold"])
+            self._warn_of_likely_mistakes(corpus if is_new and corpus.pk else None, reports, as_gold=options["gold"])
             if corpus.pk and not options["no_suggest"]:
                 suggesting.request_suggestions(corpus)
                 jobs.enqueue("check", corpus=corpus)
@@ -46,9 +48,11 @@ class Command(DatabaseCommand, FilesCommand):
 
     def _load(self, corpus: Corpus, options: dict[str, Any]) -> list[importing.FileReport]:
         read = self.read_options(options)
-        said = {key: options[key] for key in ("annotator", "licence", "label_origin")}
+        details = {key: options[key] for key in ("annotator", "licence", "label_origin")}
         items = (
-            file if isinstance(file, formats.ReadError) else importing.Item(file, read, as_gold=options["gold"], **said)
+            file
+            if isinstance(file, formats.ReadError)
+            else importing.Item(file, read, as_gold=options["gold"], **details)
             for file in formats.find_files(options["files"])
         )
         with tqdm(desc="Reading", unit=" poems", disable=None, leave=False) as bar:
@@ -58,7 +62,9 @@ class Command(DatabaseCommand, FilesCommand):
 
             return importing.import_files(corpus, items, suggest=False, progress=progress)
 
-    def _warn_of_slips(self, new: Corpus | None, reports: list[importing.FileReport], *, as_gold: bool) -> None:
+    def _warn_of_likely_mistakes(
+        self, new: Corpus | None, reports: list[importing.FileReport], *, as_gold: bool
+    ) -> None:
         others = Corpus.objects.exclude(pk=new.pk).values_list("name", flat=True) if new else ()
         if new and (like := [name for name in others if name.casefold() == new.name.casefold()]):
             self.warn(f"“{new.name}” is a new corpus: it is not “{like[0]}”.")

@@ -10,7 +10,7 @@ from annotator.models.review import Item
 from annotator.review import audit, decisions, queue
 from annotator.review.desk import Desk, Draft, open_unit
 from annotator.review.forms import DraftForm, FilterForm
-from annotator.review.views.queue import go_on
+from annotator.review.views.queue import redirect_to_next
 from annotator.web.access import Request, corpus_view
 from corpora.models import Corpus, Unit
 from corpora.verse import Label, notation
@@ -28,7 +28,7 @@ def review_unit(request: Request, corpus: Corpus, unit_id: int) -> HttpResponse:
         return _show(request, corpus, desk, desk.first_draft())
     if request.POST.get("action") == "skip":
         queue.skip(unit.pk, request.user)
-        return go_on(request, corpus)
+        return redirect_to_next(request, corpus)
     try:
         return _act(request, corpus, desk)
     except decisions.Stale as error:
@@ -55,14 +55,14 @@ def _act(request: Request, corpus: Corpus, desk: Desk) -> HttpResponse:
     if action != "confirm":
         return _show(request, corpus, desk, _changed(desk, draft, action))
     decisions.confirm(unit, draft.scheme, request.user, seen=seen, pairs=draft.verdicts)
-    return go_on(request, corpus) if desk.is_open else redirect(request.get_full_path())
+    return redirect_to_next(request, corpus) if desk.is_open else redirect(request.get_full_path())
 
 
 def _changed(desk: Desk, draft: Draft, action: str) -> Draft:
     if action in list(Label):
-        return desk.judge(draft, Label(action))
+        return desk.add_verdict(draft, Label(action))
     if action in ("next", "previous"):
-        return desk.turn(draft, 1 if action == "next" else -1)
+        return desk.move_to_pair(draft, 1 if action == "next" else -1)
     if action == "propose" and desk.proposal:
         return desk.retype(draft, desk.proposal)
     return desk.first_draft() if action == "reset" else draft

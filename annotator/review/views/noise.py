@@ -21,7 +21,7 @@ def estimate(request: Request, corpus: Corpus, sample_id: int | None = None) -> 
     sample = samples.first() if sample_id is None else get_object_or_404(samples, pk=sample_id)
     form = SampleForm(request.POST if request.method == "POST" else None, initial={"seed": samples.count() + 1})
     if form.is_valid():
-        return _read_on(noise.draw(corpus, request.user, **form.cleaned_data))
+        return _redirect_to_unread(noise.draw(corpus, request.user, **form.cleaned_data))
     context = {"corpus": corpus, "form": form, "sample": sample, "samples": samples}
     return render(request, "review/noise.html", context | (_results(sample) if sample else {}))
 
@@ -45,14 +45,14 @@ def read(request: Request, corpus: Corpus, sample_id: int, number: int) -> HttpR
     reading = get_object_or_404(readings, number=number)
     if not noise.is_current(reading):
         messages.info(request, _("These lines have changed since the sample was drawn, so they are left out of it."))
-        return _read_on(reading.sample)
+        return _redirect_to_unread(reading.sample)
     typed = request.POST.get("scheme", notation.write(reading.scheme) if reading.scheme else "")
     saving = request.method == "POST" and not request.htmx
     form = SchemeForm({"scheme": typed}, size=len(reading.line_ids), typing=not saving)
     if form.is_valid() and saving:
         schemes = {reading.unit_id: form.cleaned_data["scheme"]}
-        noise.read(reading.sample, schemes, request.user, revise=bool(request.POST.get("revise")))
-        return _read_on(reading.sample)
+        noise.save_readings(reading.sample, schemes, request.user, revise=bool(request.POST.get("revise")))
+        return _redirect_to_unread(reading.sample)
     context = {
         "corpus": corpus,
         "reading": reading,
@@ -73,7 +73,7 @@ def adopt(request: Request, corpus: Corpus, sample_id: int) -> HttpResponse:
     return redirect("noise_sample", corpus.pk, sample_id)
 
 
-def _read_on(sample: NoiseSample) -> HttpResponse:
+def _redirect_to_unread(sample: NoiseSample) -> HttpResponse:
     if reading := noise.next_reading(sample):
         return redirect("noise_reading", sample.corpus_id, sample.pk, reading.number)
     return redirect("noise_sample", sample.corpus_id, sample.pk)

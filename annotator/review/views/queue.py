@@ -21,7 +21,7 @@ from corpora.models import Corpus, Unit
 @corpus_view
 def review(request: Request, corpus: Corpus) -> HttpResponse:
     form = FilterForm(request.GET)
-    form.offer(queue.facets(corpus))
+    form.set_choices(queue.facets(corpus))
     items = queue.open_items(corpus, filters=form.filters).select_related("unit__poem")
     page = Paginator(items, 25).get_page(request.GET.get("page"))
     context = {
@@ -48,11 +48,11 @@ def _end_words(item: Item) -> list[str]:
 @require_POST
 @corpus_view
 def next_item(request: Request, corpus: Corpus) -> HttpResponse:
-    return go_on(request, corpus)
+    return redirect_to_next(request, corpus)
 
 
-def go_on(request: Request, corpus: Corpus) -> HttpResponse:
-    """To the next item within the request's filters, or back to the queue."""
+def redirect_to_next(request: Request, corpus: Corpus) -> HttpResponse:
+    """Redirect to the next item within the request's filters, or back to the queue."""
     form = FilterForm(request.GET)
     if unit_id := queue.take_next(corpus, request.user, filters=form.filters):
         return redirect(reverse("review_unit", args=[corpus.pk, unit_id]) + form.query)
@@ -108,7 +108,7 @@ def other_occurrences(request: Request, corpus: Corpus, decision_id: int) -> Htt
         ticked = (value.partition(":") for value in request.POST.getlist("unit"))
         chosen = {int(pk): stamp for pk, _colon, stamp in ticked if pk.isdecimal() and len(pk) < 16}
         occurrences.apply(decision, chosen, request.user)
-        return go_on(request, corpus)
+        return redirect_to_next(request, corpus)
     context = {"corpus": corpus, "occurrences": occurrences.find(decision), "query": FilterForm(request.GET).query}
     return render(request, "review/occurrences.html", context)
 
@@ -117,5 +117,5 @@ def other_occurrences(request: Request, corpus: Corpus, decision_id: int) -> Htt
 def unit_history(request: Request, unit_id: int) -> HttpResponse:
     units = Unit.with_hidden.filter(poem__visible=True, poem__corpus__deleted_at=None).select_related("poem__corpus")
     unit = get_object_or_404(units, pk=unit_id)
-    context = {"corpus": unit.poem.corpus, "unit": unit, "history": history.of(unit)}
+    context = {"corpus": unit.poem.corpus, "unit": unit, "history": history.load(unit)}
     return render(request, "review/history.html", context)

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from annotator import review
 from annotator.learning import training
 from annotator.models.releases import FineTuning
 from annotator.models.review import Item
+from annotator.review import queue
 from corpora import jobs, store
 from corpora.models import Job
 from corpora.verse import InputError
@@ -118,7 +118,7 @@ def test_a_lost_model_gives_a_message_and_a_way_back(curator, corpus, harm):
 
     curator.post(reverse("use_shipped_model"))
     factories.run_jobs()
-    assert (Suggestion.objects.count(), jobs.summarise(corpus).failed, review.open_count(corpus)) == (3, [], 0)
+    assert (Suggestion.objects.count(), jobs.summarise(corpus).failed, queue.open_count(corpus)) == (3, [], 0)
     with pytest.raises(InputError):
         versions.activate(model)
     assert versions.active() is None

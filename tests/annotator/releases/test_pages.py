@@ -11,7 +11,7 @@ from tests.factories import NIGHT, TIDE, WHEEL, poem
 
 
 def missing(corpus):
-    return {wait.value: count for wait, count in progress.of(corpus).missing}
+    return {wait.value: count for wait, count in progress.count(corpus).missing}
 
 
 def test_the_page_says_what_each_stanza_waits_for(curator, alice, bob):
@@ -27,13 +27,13 @@ def test_the_page_says_what_each_stanza_waits_for(curator, alice, bob):
         factories.annotate(wheel, user, letters, campaign)
     factories.run_jobs()
     assert missing(corpus) == {"one_line": 1, "flagged": 1, "answered": 1}
-    assert progress.of(corpus).gold == [("agreed", 1)]
+    assert progress.count(corpus).gold == [("agreed", 1)]
     assert "Has an open flag" in curator.get(reverse("gold", args=[corpus.pk])).text
 
 
 def test_stanzas_under_whole_poem_gold_count_as_the_export_has_them(gilded):
     set_gold(whole_unit(gilded.poems.get(key="ebb")), "abcbaadd", "single")
-    found = progress.of(gilded)
+    found = progress.count(gilded)
     assert (dict(found.gold), found.whole_poems) == ({"agreed": 1, "single": 1, "assisted": 1}, 1)
 
 

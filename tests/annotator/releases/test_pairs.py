@@ -20,7 +20,7 @@ def stanza(words, letters, basis="agreed"):
 def table(*stanzas, bases=(), assonance=True, **training):
     poems = [Poem([each], id=str(n), language="en") for n, each in enumerate(stanzas)]
     options = exports.Options(bases=bases, assonance=assonance, training=pairs.Training(**training))
-    return rows("".join(exports.write(exports.Edition("", lambda: poems), "pairs", options)))
+    return rows("".join(exports.write(exports.GoldSet("", lambda: poems), "pairs", options)))
 
 
 def labelled(found):

@@ -123,7 +123,7 @@ def test_a_filter_that_leaves_nothing_fails_with_a_sentence(gilded):
 
 def test_the_card_has_the_campaigns_kappa_the_noise_and_the_assistance(curator, campaign, gilded, carla):
     sample = noise.draw(gilded, carla)
-    noise.read(sample, {each.unit_id: each.scheme for each in Gold.objects.all()}, carla)
+    noise.save_readings(sample, {each.unit_id: each.scheme for each in Gold.objects.all()}, carla)
     release = release_of(gilded, creators="C. Example", licence="CC BY 4.0")
     card, pooled = release.card, comparing.compare(campaign, comparing.Selection.BLIND).report.pooled
     assert (card["campaigns"][0]["units"], card["campaigns"][0]["exact"]["value"]) == (2, 0.5)

@@ -2,7 +2,6 @@ from itertools import product
 
 import pytest
 
-from annotator import review
 from annotator.models.review import Fold, HeldOut, Item
 from annotator.review import audit, checking
 from corpora import jobs, store, texts
@@ -59,7 +58,7 @@ def test_the_audits_models_have_not_seen_their_poems_and_go_on_judging(memorised
     for held in HeldOut.objects.all():
         assert not modelfile.read_info(store.path(held.fold.sha256)).has_seen(texts.load([held.poem])[0].plain())
     annotate(stanzas(memorised)[0], alice, "abab")
-    review.recheck(memorised)
+    checking.recheck(memorised)
     run_jobs()
     assert judges() == after
     with pytest.raises(InputError, match="No audit is needed"):

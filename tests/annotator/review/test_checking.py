@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotator import review
 from annotator.models import GoldChange, Unchecked
 from annotator.models.review import Item
 from annotator.review import checking, predictions, queue
@@ -63,7 +62,7 @@ def test_a_corrected_answer_closes_its_flag(corpus, unit, alice):
     for letters in ("abba", "abab"):
         annotate(unit, alice, letters, campaign)
         checking.check(corpus)
-    assert (review.open_count(corpus), gold_of(unit)) == (0, ("abab", "single"))
+    assert (queue.open_count(corpus), gold_of(unit)) == (0, ("abab", "single"))
 
 
 @pytest.mark.parametrize("state", ["skipped", "returned", "set_aside", "surplus"])
@@ -126,7 +125,7 @@ def test_the_check_flags_imported_gold_but_never_changes_it(alice):
 def test_a_curators_gold_outlasts_new_answers_and_a_recheck(corpus, unit, carla, alice):
     settle(unit, "abcb", carla)
     annotate(unit, alice, "abab", campaign_for(corpus, overlap=1))
-    review.recheck(corpus)
+    checking.recheck(corpus)
     run_jobs()
     assert (gold_of(unit), codes(unit)) == (("abcb", "curator"), set())
 
@@ -144,7 +143,7 @@ def test_a_new_report_of_a_line_reopens_a_settled_unit_once(corpus, unit, carla,
 def test_a_recheck_adds_nothing_to_the_history_of_unchanged_gold(corpus, unit, alice):
     annotate(unit, alice, "abab", campaign_for(corpus, overlap=1))
     run_jobs()
-    review.recheck(corpus)
+    checking.recheck(corpus)
     assert gold_of(unit)
     run_jobs()
     assert GoldChange.objects.count() == 1
@@ -159,7 +158,7 @@ def test_a_whole_poem_that_contradicts_a_stanza_is_flagged_and_settles_both(corp
     assert (gold_of(unit), gold_of(whole), whole.review_item.proposal) == (None, None, parse("ababccdd"))
     settle(whole, "abcbddee", carla)
     checking.check(corpus)
-    assert (gold_of(unit), review.open_count(corpus)) == (("abcb", "curator"), 0)
+    assert (gold_of(unit), queue.open_count(corpus)) == (("abcb", "curator"), 0)
     settle(unit, "abab", carla)
     checking.check(corpus)
     assert codes(whole) == {"poem_against_stanza"}
@@ -183,14 +182,14 @@ def test_uncounted_stanza_labels_do_not_hold_back_a_whole_poem_campaign(alice):
 def test_the_rarer_label_of_a_word_pair_is_flagged_even_if_it_was_checked_first(carla):
     corpus = labelled(("kala sana", "ab"), language="fi")
     labelled(("kala sana", "aa"), name="Another", language="fi")
-    assert review.open_count(corpus) == 0
+    assert queue.open_count(corpus) == 0
     labelled(("meri kala sana", "abb"), ("puu sana kala", "abb"), language="fi")
     rare, *usual = stanzas(corpus)
     assert [codes(unit) for unit in (rare, *usual)] == [{"both_ways"}, set(), set()]
 
 
 def test_a_poem_that_changes_during_the_check_gets_no_stale_gold(corpus, unit, alice, monkeypatch):
-    campaign, judge = campaign_for(corpus, overlap=1), predictions.judge
+    campaign, judge = campaign_for(corpus, overlap=1), predictions.predict
     annotate(unit, alice, "abab", campaign)
 
     def interrupted(poems):
@@ -198,7 +197,7 @@ def test_a_poem_that_changes_during_the_check_gets_no_stale_gold(corpus, unit, a
         return judge(poems)
 
     with monkeypatch.context() as patch:
-        patch.setattr(predictions, "judge", interrupted)
+        patch.setattr(predictions, "predict", interrupted)
         assert checking.check(corpus) == 0
     assert not GoldChange.objects.exists()
     run_jobs()
@@ -227,7 +226,7 @@ def test_a_failing_check_rests_and_is_then_tried_again_as_the_same_job(corpus, u
     damaged.delete()
     Job.objects.filter(pk=job.pk).update(finished_at=timezone.now() - timedelta(hours=1))
     run_jobs()
-    assert (Job.objects.get(kind="check").state, review.open_count(corpus)) == ("done", 1)
+    assert (Job.objects.get(kind="check").state, queue.open_count(corpus)) == ("done", 1)
 
 
 def test_an_idle_sweep_is_one_query(corpus, django_assert_num_queries):

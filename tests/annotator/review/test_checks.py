@@ -8,7 +8,7 @@ import pytest
 from annotator.models import Annotation, Basis, Campaign, Gold
 from annotator.review import checks, word_pairs
 from annotator.review.checks import CHECKS, Evidence, Flag
-from annotator.review.records import Case, Voice
+from annotator.review.records import UnitRecord, Vote
 from corpora.models import Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.notation import parse
@@ -34,15 +34,15 @@ class Ear:
 def evidence(*answers, heard="abab", sounds=None, assonance=False, campaigns=(1, 1), broken=None, said=None, **fields):
     size = len(parse(heard))
     lines = [{"id": 10 + n, "text": w, "end_word": w, "broken": n == broken} for n, w in enumerate(WORDS[:size])]
-    case = Case(
+    record = UnitRecord(
         Unit(pk=1, lines=lines),
         Poem(pk=1, language="en"),
         [Campaign(pk=pk, assonance=assonance) for pk in set(campaigns)],
         annotations=[Annotation(annotator_id=1, **said or {})],
-        answers=[Voice(parse(letters), n + 1, campaigns[n], assonance) for n, letters in enumerate(answers)],
+        answers=[Vote(parse(letters), n + 1, campaigns[n], assonance) for n, letters in enumerate(answers)],
         verdicts=fields.pop("verdicts", {}),
     )
-    return Evidence(case, Ear(parse(heard), sounds and parse(sounds)), **fields)
+    return Evidence(record, Ear(parse(heard), sounds and parse(sounds)), **fields)
 
 
 def usage(*rhymes):

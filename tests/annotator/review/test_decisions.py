@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotator import gold, review
+from annotator import gold
 from annotator.library.editing import changes, edits
 from annotator.models import Gold
 from annotator.models.review import Item
@@ -40,15 +40,15 @@ def test_one_verdict_mends_a_slip_and_confirming_closes_the_item(flagged, carla)
     unit = stanzas(flagged)[0]
     desk = open_unit(unit)
     draft = desk.first_draft()
-    draft = desk.judge(draft, parse("abab").label(*draft.pair))
+    draft = desk.add_verdict(draft, parse("abab").label(*draft.pair))
     decisions.confirm(unit, draft.scheme, carla, seen=desk.stamp, pairs=draft.verdicts)
     assert (gold_of(unit), codes(unit)) == (("abab", "curator"), set())
 
 
 def test_changing_a_verdict_back_gives_the_first_scheme_again(flagged):
     desk = open_unit(stanzas(flagged)[1])
-    draft = desk.judge(desk.first_draft(), Label.RHYME)
-    assert (draft.scheme, desk.judge(draft, Label.NONE).scheme) == (parse("abab"), parse("abcb"))
+    draft = desk.add_verdict(desk.first_draft(), Label.RHYME)
+    assert (draft.scheme, desk.add_verdict(draft, Label.NONE).scheme) == (parse("abab"), parse("abcb"))
 
 
 def test_two_curators_are_offered_different_items_until_a_hold_runs_out(flagged, carla, erik, alice):
@@ -161,8 +161,8 @@ def test_a_fix_is_previewed_applied_and_undone_for_other_occurrences(carla):
     assert [(each.case.unit, each.new, each.safe) for each in found] == expected
     applied = occurrences.apply(decision, {plain.pk: found[0].stamp}, carla)
     checking.check(corpus)
-    assert (gold_of(plain), gold_of(doubtful), review.open_count(corpus)) == (("aabb", "curator"), None, 1)
+    assert (gold_of(plain), gold_of(doubtful), queue.open_count(corpus)) == (("aabb", "curator"), None, 1)
     with pytest.raises(decisions.Stale):
         occurrences.apply(decision, {plain.pk: found[0].stamp}, carla)
     decisions.undo(applied, carla)
-    assert (gold_of(plain), review.open_count(corpus)) == (None, 2)
+    assert (gold_of(plain), queue.open_count(corpus)) == (None, 2)

@@ -18,7 +18,7 @@ def sample(carla):
     """Read in full. The first stanza's slip is flagged; the second's mistake, as the curator hears it, is not."""
     corpus = labelled(("tide alone side stone", "abba"), ("light deep night sleep", "abab"), ("amen", "a"))
     sample, (slip, unflagged, _) = noise.draw(corpus, carla), stanzas(corpus)
-    noise.read(sample, {slip.pk: parse("abab"), unflagged.pk: parse("abcb")}, carla)
+    noise.save_readings(sample, {slip.pk: parse("abab"), unflagged.pk: parse("abcb")}, carla)
     return sample
 
 
@@ -70,7 +70,7 @@ def test_making_the_readings_gold_freezes_the_figures_and_can_be_undone(sample, 
 def test_a_sample_that_is_barely_begun_does_not_replace_a_finished_one(sample, carla):
     newer, (slip, unflagged, _) = noise.draw(sample.corpus, carla, seed=7), stanzas(sample.corpus)
     for unit, seed in ((slip, sample.seed), (unflagged, 7)):
-        noise.read(newer, {unit.pk: parse("abab")}, carla)
+        noise.save_readings(newer, {unit.pk: parse("abab")}, carla)
         assert noise.latest(sample.corpus)["seed"] == seed
 
 
@@ -78,14 +78,14 @@ def test_each_annotator_has_a_rate_of_their_own(corpus, carla, alice, bob):
     campaign, unit = campaign_for(corpus), stanzas(corpus)[0]
     annotate(unit, alice, "abab", campaign)
     annotate(unit, bob, "aaab", campaign)
-    noise.read(noise.draw(corpus, carla), {unit.pk: parse("abab")}, carla)
+    noise.save_readings(noise.draw(corpus, carla), {unit.pk: parse("abab")}, carla)
     rates = {row["pseudonym"]: row["wrong"]["rate"] for row in noise.latest(corpus)["annotators"]}
     assert rates == {alice.pseudonym: 0, bob.pseudonym: 2 / 3}
 
 
 def test_another_curators_reading_is_not_overwritten_unnoticed(sample, alice):
     with pytest.raises(decisions.Stale):
-        noise.read(sample, {stanzas(sample.corpus)[0].pk: parse("aaaa")}, alice)
+        noise.save_readings(sample, {stanzas(sample.corpus)[0].pk: parse("aaaa")}, alice)
 
 
 def test_the_interval_covers_the_truth_although_pairs_go_wrong_together():
@@ -120,7 +120,7 @@ def test_making_the_readings_gold_leaves_a_later_decision_standing(sample, carla
 def test_making_a_reading_gold_keeps_the_assonances(carla):
     corpus = labelled(("tide alone time stone", "AbAc"))
     sample, (unit,) = noise.draw(corpus, carla), stanzas(corpus)
-    noise.read(sample, {unit.pk: parse("-a-a")}, carla)
+    noise.save_readings(sample, {unit.pk: parse("-a-a")}, carla)
     noise.adopt(sample, carla)
     assert gold_of(unit) == ("AbAb", "curator")
 

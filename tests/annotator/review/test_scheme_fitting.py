@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.review.scheme_fitting import consistent, fits, nearest
+from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts, fits
 from corpora.verse import Label, Scheme, SchemeError, notation
 from corpora.verse.comparing import differences, distance, is_slip
 from corpora.verse.notation import parse
@@ -24,28 +24,28 @@ RHYME, ASSONANCE, NONE = Label
     ],
 )
 def test_a_verdict_makes_one_edit_and_the_hint_only_breaks_ties(start, verdicts, hint, expected):
-    assert notation.write(nearest(parse(start), verdicts, hint=hint and parse(hint))) == expected
+    assert notation.write(closest_scheme(parse(start), verdicts, hint=hint and parse(hint))) == expected
 
 
 @settings(max_examples=40)
 @given(schemes(9), schemes(9), st.lists(st.tuples(st.integers(0, 8), st.integers(0, 8)), max_size=20))
 def test_it_fits_any_verdicts_that_some_scheme_fits(start, truth, pairs):
     verdicts = {(i, j): truth.label(i, j) for i, j in pairs if i < j}
-    assert fits(nearest(start, verdicts), verdicts)
+    assert fits(closest_scheme(start, verdicts), verdicts)
 
 
 def test_a_long_unit_keeps_what_no_verdict_touches():
     couplets = Scheme(line // 2 for line in range(2000))
-    found = nearest(couplets, {(0, 1): NONE, (500, 501): ASSONANCE, (1001, 1002): RHYME})
+    found = closest_scheme(couplets, {(0, 1): NONE, (500, 501): ASSONANCE, (1001, 1002): RHYME})
     assert [found.label(*pair) for pair in [(0, 1), (500, 501), (1001, 1002)]] == [NONE, ASSONANCE, RHYME]
     assert found.select(range(1100, 2000)) == couplets.select(range(1100, 2000))
 
 
 def test_the_newest_of_contradictory_verdicts_hold():
     verdicts = {(0, 1): RHYME, (1, 2): RHYME, (0, 2): NONE}
-    assert consistent(verdicts, 3) == {(1, 2): RHYME, (0, 2): NONE}
+    assert consistent_verdicts(verdicts, 3) == {(1, 2): RHYME, (0, 2): NONE}
     with pytest.raises(SchemeError):
-        nearest(parse("aaa"), verdicts)
+        closest_scheme(parse("aaa"), verdicts)
 
 
 @given(schemes(7), schemes(7))
