@@ -30,7 +30,8 @@ _STUCK_EXAMPLES = 10
 def campaign_list(request: Request, corpus: Corpus) -> HttpResponse:
     found = corpus.campaigns.annotate(people=Count("memberships", filter=Q(memberships__active=True)))
     submitted = Annotation.objects.filter(state=Annotation.State.SUBMITTED, unit__retired=False)
-    rows = [(campaign, submitted.filter(campaign=campaign).count()) for campaign in found.order_by("-pk")]
+    answers = dict(submitted.filter(campaign__corpus=corpus).values_list("campaign").annotate(Count("pk")))
+    rows = [(campaign, answers.get(campaign.pk, 0)) for campaign in found.order_by("-pk")]
     return render(request, "campaigns/list.html", {"corpus": corpus, "rows": rows})
 
 

@@ -17,7 +17,7 @@ from corpora.verse import notation
 
 @corpus_view
 def estimate(request: Request, corpus: Corpus, sample_id: int | None = None) -> HttpResponse:
-    samples = corpus.noise_samples.order_by("-pk")
+    samples = corpus.noise_samples.select_related("by").order_by("-pk")
     sample = samples.first() if sample_id is None else get_object_or_404(samples, pk=sample_id)
     form = SampleForm(request.POST if request.method == "POST" else None, initial={"seed": samples.count() + 1})
     if form.is_valid():
