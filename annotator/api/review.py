@@ -65,7 +65,7 @@ def _unit(request: Request, corpus_id: int, unit_id: int) -> Unit:
 def get_unit(request: Request, corpus_id: Id, unit_id: Id) -> Any:
     if not (desk := open_unit(_unit(request, corpus_id, unit_id))):
         raise Http404
-    record = desk.case
+    record = desk.record
     return {
         "lines": record.unit.lines,
         "gold": record.gold and record.gold.scheme,

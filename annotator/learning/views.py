@@ -49,8 +49,7 @@ def models(request: Request) -> HttpResponse:
 @curator_only
 def fine_tuning_progress(request: Request) -> HttpResponse:
     """Show the running jobs to the page, which polls this, and have it reload when one has ended."""
-    context = _progress()
-    response = render(request, "learning/_fine_tuning.html", context)
+    response = render(request, "learning/_fine_tuning.html", _progress())
     if request.GET.get("jobs") != str(_jobs().filter(state__in=Job.OPEN).count()):
         response["HX-Refresh"] = "true"
     return response

@@ -57,11 +57,7 @@ def assistance(answered: Sequence[answers.AnsweredPoem]) -> Facts:
     }
 
 
-def campaigns(corpus: Corpus) -> list[Facts]:
-    return [_campaign(campaign) for campaign in corpus.campaigns.order_by("pk")]
-
-
-def _campaign(campaign: Campaign) -> Facts:
+def campaign_facts(campaign: Campaign) -> Facts:
     """Return the campaign's rules, and the figures that its agreement page shows for blind answers."""
     report = comparing.compare(campaign, comparing.Selection.BLIND).report
     rules = {name: getattr(campaign, name) for name in ("id", "name", "scope", "assonance", "overlap", "blind_percent")}

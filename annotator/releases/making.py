@@ -99,7 +99,7 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "corpus_poems": corpus.poems.count(),
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),
-            "campaigns": data_card.campaigns(corpus),
+            "campaigns": [data_card.campaign_facts(campaign) for campaign in corpus.campaigns.order_by("pk")],
             "noise": noise.latest(corpus),
             "open_flags": queue.open_count(corpus),
         }

@@ -62,7 +62,7 @@ def start(corpus: Corpus, by: User) -> Job:
     return jobs.enqueue("audit", corpus=corpus, by=by)
 
 
-def run(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None) -> int:
+def run(corpus: Corpus, *, progress: Callable[[int, int], None]) -> int:
     """Train a model for each fold, and return how many poems got one. A second run resumes after the last fold."""
     languages = _large_languages(corpus)
     if not languages:
@@ -72,8 +72,7 @@ def run(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None) -
     for done, fold in enumerate(needed):
 
         def report(step: int, steps: int, done: int = done) -> None:
-            if progress:
-                progress(done * 1000 + 999 * step // steps, len(needed) * 1000)
+            progress(done * 1000 + 999 * step // steps, len(needed) * 1000)
 
         audited += _train_fold(corpus, entries, fold, report)
     return audited
@@ -91,9 +90,8 @@ def _large_languages(corpus: Corpus) -> set[str]:
     lines: Counter[str] = Counter()
     poems: Counter[str] = Counter()
     labelled = Item.objects.filter(corpus=corpus, scheme__isnull=False, unit__retired=False).values("unit__poem")
-    for language, size in (
-        Poem.objects.filter(pk__in=labelled).exclude(language="").values_list("language", "line_count")
-    ):
+    annotated = Poem.objects.filter(pk__in=labelled).exclude(language="")
+    for language, size in annotated.values_list("language", "line_count"):
         lines[language] += size
         poems[language] += 1
     return {language for language in lines if lines[language] >= FEWEST_LINES and poems[language] >= FEWEST_POEMS}
@@ -108,8 +106,8 @@ def _audit_poems(corpus: Corpus, languages: set[str]) -> Iterator[_AuditPoem]:
         for poem in records.load(Poem.objects.filter(pk__in=batch).order_by("pk")):
             stored, plain = poem.text.poem, poem.text.plain()
             for stanza, record in zip(plain.stanzas, poem.stanzas, strict=True):
-                stanza.scheme = record.standing
-            plain.scheme = poem.whole.standing if poem.whole else None
+                stanza.scheme = record.current_scheme
+            plain.scheme = poem.whole.current_scheme if poem.whole else None
             needs_audit = stored.pk not in done and info.has_seen(plain)
             yield _AuditPoem(stored.pk, plain, crossfit.fold_of(stored.fingerprint) if needs_audit else None)
 

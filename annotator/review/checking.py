@@ -37,13 +37,13 @@ _ITEM_FIELDS = [
 
 @dataclass(frozen=True)
 class _Outcome:
-    case: UnitRecord
+    record: UnitRecord
     item: Item
     gold: tuple[Scheme, Basis] | None
 
     @property
     def changes_gold(self) -> bool:
-        return not self.case.gold or self.gold != (self.case.gold.scheme, self.case.gold.basis)
+        return not self.record.gold or self.gold != (self.record.gold.scheme, self.record.gold.basis)
 
 
 def recheck(corpus: Corpus) -> None:
@@ -138,7 +138,7 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
         annotations.lock({unit_id for state in before.values() for unit_id, _, _ in state})
         now = _state(poem_ids)
         same = {poem_id for poem_id in poem_ids if now[poem_id] == before[poem_id]}
-        _store(same, [outcome for outcome in outcomes if outcome.case.poem.pk in same])
+        _store(same, [outcome for outcome in outcomes if outcome.record.poem.pk in same])
         Unchecked.objects.filter(pk__in=[row for pk in same for _, _, row in before[pk] if row]).delete()
         mark(index.store(same))
     return same
@@ -170,7 +170,7 @@ def _contradictions(poem: PoemRecord) -> tuple[set[int], dict[Pair, Label]]:
 
 
 def _item(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> Item:
-    record, flags = evidence.case, checks.run(evidence)
+    record, flags = evidence.record, checks.run(evidence)
     item = Item(unit=record.unit, corpus_id=record.poem.corpus_id, text_revision=record.unit.revision, open=bool(flags))
     item.scheme = next(iter(record.best_schemes), None)
     if flags:
@@ -188,7 +188,7 @@ def _searchable(values: Iterable[object]) -> str:
 
 def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> tuple[Scheme | None, Scheme | None]:
     """Return the least doubtful of the unit's best schemes, and the correction to propose for it."""
-    record, hearing = evidence.case, evidence.hearing
+    record, hearing = evidence.record, evidence.hearing
     if not record.best_schemes:
         return None, hearing.best if hearing else None
     faulty = {} if record.is_decided else {found.scheme: found for found in evidence.faulty_schemes}
@@ -210,14 +210,14 @@ def _store(poem_ids: set[int], outcomes: Sequence[_Outcome]) -> None:
     old = Item.objects.filter(unit__poem__in=poem_ids).in_bulk()
     for outcome in outcomes:
         item, earlier = outcome.item, old.pop(outcome.item.pk, None)
-        if outcome.case.is_decided and not item.open and earlier and earlier.text_revision == item.text_revision:
+        if outcome.record.is_decided and not item.open and earlier and earlier.text_revision == item.text_revision:
             # Kept so that undoing the decision can bring the item back at once.
             for name in ("flags", "doubt", "codes", "people", "scheme", "proposal"):
                 setattr(item, name, getattr(earlier, name))
     Item.objects.filter(pk__in=list(old)).delete()
     items = [outcome.item for outcome in outcomes]
     Item.objects.bulk_create(items, update_conflicts=True, unique_fields=["unit"], update_fields=_ITEM_FIELDS)
-    free = [outcome for outcome in outcomes if not outcome.case.fixed]
-    lapsed = [outcome.case.unit for outcome in free if outcome.case.gold and not outcome.gold]
+    free = [outcome for outcome in outcomes if not outcome.record.fixed_gold]
+    lapsed = [outcome.record.unit for outcome in free if outcome.record.gold and not outcome.gold]
     gold.withdraw(lapsed, only_automatic=True, note=gettext_noop("The check found a reason against it."))
-    gold.assign([(outcome.case.unit, *outcome.gold) for outcome in free if outcome.gold and outcome.changes_gold])
+    gold.assign([(outcome.record.unit, *outcome.gold) for outcome in free if outcome.gold and outcome.changes_gold])

@@ -45,7 +45,7 @@ class Flag:
 class Evidence:
     """What the checks look at. `hearing` is None where the model does not know the language."""
 
-    case: UnitRecord
+    record: UnitRecord
     hearing: Hearing | None = None
     usage: word_pairs.Usage = field(default_factory=dict)
     # For a whole poem: the pairs that its stanzas' schemes label otherwise.
@@ -55,10 +55,10 @@ class Evidence:
     def faulty_schemes(self) -> list[FaultyScheme]:
         if self.hearing is None:
             return []
-        votes = self.case.votes
+        votes = self.record.votes
         with_assonance = {vote.scheme for vote in votes if vote.marks_assonance}
         schemes = dict.fromkeys(vote.scheme for vote in votes)
-        found = (examine(self.case, self.hearing, scheme, assonance=scheme in with_assonance) for scheme in schemes)
+        found = (examine(self.record, self.hearing, scheme, assonance=scheme in with_assonance) for scheme in schemes)
         return [faulty for faulty in found if faulty]
 
 
@@ -75,7 +75,7 @@ class Check:
 
 def run(evidence: Evidence) -> list[Flag]:
     """Return the unit's flags, the weightiest first."""
-    checks = [check for check in CHECKS.values() if check.reopens or not evidence.case.is_decided]
+    checks = [check for check in CHECKS.values() if check.reopens or not evidence.record.is_decided]
     flags = [flag for check in checks for flag in _merged_flags(check, evidence)]
     return sorted((_with_scores(flag, evidence.hearing) for flag in flags), key=lambda flag: -flag.weight)
 
@@ -117,7 +117,7 @@ def _people(votes: Iterable[Vote]) -> tuple[int, ...]:
 
 
 def _authors(evidence: Evidence, found: FaultyScheme) -> tuple[int, ...]:
-    return _people(vote for vote in evidence.case.votes if vote.scheme == found.scheme)
+    return _people(vote for vote in evidence.record.votes if vote.scheme == found.scheme)
 
 
 def _model_faults(kinds: Sequence[Fault], evidence: Evidence) -> Iterator[Flag]:
@@ -137,7 +137,7 @@ def _slips(evidence: Evidence) -> Iterator[Flag]:
 
 
 def _disagreements(pairs_of: Callable[[UnitRecord], Iterable[tuple[Vote, Vote]]], evidence: Evidence) -> Iterator[Flag]:
-    for one, other in pairs_of(evidence.case):
+    for one, other in pairs_of(evidence.record):
         if pairs := consensus.differing_pairs(one, other):
             couplets = Couplets(shared(one.scheme, other.scheme))
             for pair in pairs:
@@ -145,12 +145,12 @@ def _disagreements(pairs_of: Callable[[UnitRecord], Iterable[tuple[Vote, Vote]]]
 
 
 def _contradicted(evidence: Evidence) -> Iterator[Flag]:
-    return (Flag(pair, _CERTAIN, _people(evidence.case.answers)) for pair in evidence.contradicted)
+    return (Flag(pair, _CERTAIN, _people(evidence.record.answers)) for pair in evidence.contradicted)
 
 
 def _against_verdicts(evidence: Evidence) -> Iterator[Flag]:
-    for pair, label in evidence.case.verdicts.items():
-        for vote in evidence.case.votes:
+    for pair, label in evidence.record.verdicts.items():
+        for vote in evidence.record.votes:
             unmarked = label is Label.ASSONANCE and not vote.marks_assonance
             if vote.scheme.label(*pair) is not (Label.NONE if unmarked else label):
                 yield Flag(pair, _CERTAIN, _people([vote]))
@@ -158,7 +158,7 @@ def _against_verdicts(evidence: Evidence) -> Iterator[Flag]:
 
 def _both_ways(evidence: Evidence) -> Iterator[Flag]:
     """Flag a word pair's rarer label. In a tie, flag the one that the model does not share, or both without one."""
-    record, hearing = evidence.case, evidence.hearing
+    record, hearing = evidence.record, evidence.hearing
     for pair, key, rhymes in word_pairs.labelled_pairs(record):
         rank = word_pairs.rank(evidence.usage.get(key, set()), rhymes)
         if rank is word_pairs.Rank.USUAL or pair in record.verdicts:
@@ -169,19 +169,19 @@ def _both_ways(evidence: Evidence) -> Iterator[Flag]:
 
 
 def _broken_lines(evidence: Evidence) -> Iterator[Flag]:
-    if evidence.case.votes:
-        yield from (Flag((n,), _MINOR) for n, line in enumerate(evidence.case.unit.lines) if line.get("broken"))
+    if evidence.record.votes:
+        yield from (Flag((n,), _MINOR) for n, line in enumerate(evidence.record.unit.lines) if line.get("broken"))
 
 
 def _reported_lines(evidence: Evidence) -> Iterator[Flag]:
-    record = evidence.case
+    record = evidence.record
     return (
         Flag((line,), _LIKELY, (person,)) for key, line, person in line_reports(record) if key not in record.dismissed
     )
 
 
 def _doubts(evidence: Evidence) -> Iterator[Flag]:
-    for annotation in evidence.case.annotations:
+    for annotation in evidence.record.annotations:
         if annotation.doubt and annotation.state in (Annotation.State.SUBMITTED, Annotation.State.SKIPPED):
             yield Flag((), _LIKELY, (annotation.annotator_id,))
 

@@ -32,7 +32,7 @@ class Stale(InputError):
 class NewGold:
     """New gold for a unit, or None to withdraw it. The scheme's labels for `pairs` become verdicts."""
 
-    case: UnitRecord
+    record: UnitRecord
     scheme: Scheme | None
     pairs: Iterable[Pair] = ()
 
@@ -40,7 +40,7 @@ class NewGold:
 def version_stamp(record: UnitRecord) -> str:
     """Return a hash that changes with the text, the answers and fixed gold, but not with the model's opinion."""
     answers = [(annotation.pk, annotation.number) for annotation in record.annotations]
-    parts = (record.unit.revision, answers, (record.fixed, record.is_decided))
+    parts = (record.unit.revision, answers, (record.fixed_gold, record.is_decided))
     return "-".join(hashlib.sha256(repr(part).encode()).hexdigest()[:8] for part in parts)
 
 
@@ -63,7 +63,7 @@ def withdraw(unit: Unit, by: User, *, seen: str) -> Decision:
     """Take back a curator's or imported gold, and leave the unit to its answers."""
     with transaction.atomic():
         _poem, record = _lock_and_load(unit, seen)
-        if not record.fixed:
+        if not record.fixed_gold:
             raise InputError(_("Only a curator's or imported gold can be withdrawn."))
         return save(
             Decision(corpus_id=record.poem.corpus_id, kind=Decision.Kind.WITHDRAW, by=by), [NewGold(record, None)]
@@ -73,14 +73,14 @@ def withdraw(unit: Unit, by: User, *, seen: str) -> Decision:
 def save(decision: Decision, changes: Sequence[NewGold]) -> Decision:
     """Store the decision and set its gold. Call it in a transaction, with records loaded after locking their units."""
     decision.save()
-    ids = [change.case.unit.pk for change in changes]
+    ids = [change.record.unit.pk for change in changes]
     were_open = set(Item.objects.filter(pk__in=ids, open=True).values_list("pk", flat=True))
-    steps = Step.objects.bulk_create([_step(decision, new, new.case.unit.pk in were_open) for new in changes])
+    steps = Step.objects.bulk_create([_step(decision, new, new.record.unit.pk in were_open) for new in changes])
     verdicts = [verdict for step, new in zip(steps, changes, strict=True) for verdict in _verdicts(step, new)]
     Verdict.objects.bulk_create(verdicts)
-    gold.assign([(new.case.unit, new.scheme, Basis.CURATOR) for new in changes if new.scheme], by=decision.by)
-    gold.withdraw([new.case.unit for new in changes if not new.scheme], by=decision.by)
-    closed = [change.case.unit.pk for change in changes if change.scheme]
+    gold.assign([(new.record.unit, new.scheme, Basis.CURATOR) for new in changes if new.scheme], by=decision.by)
+    gold.withdraw([new.record.unit for new in changes if not new.scheme], by=decision.by)
+    closed = [change.record.unit.pk for change in changes if change.scheme]
     Item.objects.filter(pk__in=closed).update(open=False, holder=None, held_until=None)
     checking.mark(ids)
     return decision
@@ -160,7 +160,7 @@ def require_unchanged(record: UnitRecord, seen: str) -> None:
 
 
 def _step(decision: Decision, change: NewGold, was_open: bool) -> Step:
-    record = change.case
+    record = change.record
     step = Step(decision=decision, unit=record.unit, line_ids=record.unit.line_ids, was_open=was_open)
     if record.gold:
         step.old_scheme, step.old_basis = record.gold.scheme, record.gold.basis
@@ -173,10 +173,10 @@ def _step(decision: Decision, change: NewGold, was_open: bool) -> Step:
 
 def _verdicts(step: Step, change: NewGold) -> Iterable[Verdict]:
     """Yield verdicts for the given pairs, and for those whose earlier verdict the new scheme goes against."""
-    scheme, lines = change.scheme, change.case.unit.lines
+    scheme, lines = change.scheme, change.record.unit.lines
     if scheme is None:
         return
-    overruled = [pair for pair, label in change.case.verdicts.items() if scheme.label(*pair) != label]
+    overruled = [pair for pair, label in change.record.verdicts.items() if scheme.label(*pair) != label]
     for i, j in dict.fromkeys([*overruled, *change.pairs]):
         yield Verdict(
             step=step,

@@ -60,14 +60,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Desk:
-    case: UnitRecord
+    record: UnitRecord
     # None where the present text has not been checked.
     item: Item | None
     suggestion: Scheme | None
 
     @property
     def stamp(self) -> str:
-        return decisions.version_stamp(self.case)
+        return decisions.version_stamp(self.record)
 
     @property
     def is_open(self) -> bool:
@@ -99,12 +99,12 @@ class Desk:
     @property
     def start(self) -> Scheme | None:
         """Return the scheme to start from: the gold, or else the best supported answer. The check breaks a tie."""
-        if self.item and self.item.scheme in self.case.best_schemes and not self.case.gold:
+        if self.item and self.item.scheme in self.record.best_schemes and not self.record.gold:
             return cast(Scheme, self.item.scheme)
-        return self.case.standing or self.case.outranked_by
+        return self.record.current_scheme or self.record.outranked_by
 
     def first_draft(self) -> Draft:
-        record, size = self.case, len(self.case.unit.lines)
+        record, size = self.record, len(self.record.unit.lines)
         base = self.start or Scheme(range(size))
         # Gold is shown as it is, so that Enter never changes it unseen.
         verdicts = {
@@ -150,10 +150,10 @@ class Desk:
         return questions
 
     def columns(self) -> list[Column]:
-        annotations = self.case.annotations
+        annotations = self.record.annotations
         people = User.objects.in_bulk([annotation.annotator_id for annotation in annotations])
-        campaigns = {campaign.pk: campaign for campaign in self.case.campaigns}
-        counting = {(vote.annotator, vote.campaign) for vote in self.case.answers}
+        campaigns = {campaign.pk: campaign for campaign in self.record.campaigns}
+        counting = {(vote.annotator, vote.campaign) for vote in self.record.answers}
         columns = []
         for annotation in annotations:
             counts = (annotation.annotator_id, annotation.campaign_id) in counting
@@ -163,7 +163,7 @@ class Desk:
 
     def side_by_side(self, schemes: list[Scheme | None]) -> list[tuple[str, list[str], bool]]:
         """Return for each line its end word, its letter in each of the schemes, and whether those differ."""
-        size = len(self.case.unit.lines)
+        size = len(self.record.unit.lines)
         letters = [notation.letters(s)[0] if s and len(s) == size else [""] * size for s in schemes]
         rows = [[column[line] for column in letters] for line in range(size)]
         return [(self._word(line), row, len(set(row) - {""}) > 1) for line, row in enumerate(rows)]
@@ -176,7 +176,7 @@ class Desk:
         return found
 
     def _word(self, line: int) -> str:
-        return str(self.case.unit.lines[line]["end_word"] or "…")
+        return str(self.record.unit.lines[line]["end_word"] or "…")
 
 
 def open_unit(unit: Unit) -> Desk | None:

@@ -17,7 +17,7 @@ class History:
     steps: list[Step]
     annotations: list[tuple[Annotation, list[Revision]]]
     # None for a retired unit.
-    case: records.UnitRecord | None = None
+    record: records.UnitRecord | None = None
 
 
 def load(unit: Unit) -> History:

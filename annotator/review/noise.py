@@ -91,7 +91,7 @@ def save_readings(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, 
             raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
         gold.check_fit(record.unit, schemes[record.unit.pk])
         if reading.read_at is None:
-            reading.standing, reading.read_at = record.standing, timezone.now()
+            reading.standing, reading.read_at = record.current_scheme, timezone.now()
         reading.scheme, reading.by = schemes[record.unit.pk], by
         reading.save(update_fields=["scheme", "by", "standing", "read_at"])
 
@@ -110,13 +110,15 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
         return None
     share = len(read_so_far) / sample.population
     by_person, before, after = defaultdict(list), [], []
-    prompted = set(_prompted(sample).values_list("unit", flat=True))
+    # Where a curator changed unflagged gold after the reading, only the sample can have prompted it.
+    unasked = Step.objects.filter(undone=False, was_open=False).exclude(decision__kind=Decision.Kind.ACCEPT)
+    prompted = _decided_after_reading(sample, unasked)
     for reading, record in read_so_far:
         counts = [(person, _count(groups, reading, record)) for person, groups in reading.answers]
         for person in {person for person, _counts in counts}:
             by_person[person].append(_total(each for who, each in counts if who == person))
         before.append(_total(each for _who, each in counts))
-        if cleaned := reading.standing if record.unit.pk in prompted else record.standing:
+        if cleaned := reading.standing if record.unit.pk in prompted else record.current_scheme:
             after.append(_count(cleaned.groups, reading, record))
     return {
         "as_of": timezone.now().date().isoformat(),
@@ -137,12 +139,12 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
 
 def corrections(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
     """Return the readings whose rhymes differ from their unit's scheme, unless a curator has set that since."""
-    decided = set(_followed_by(sample, Step.objects.filter(undone=False)).values_list("unit", flat=True))
+    decided = _decided_after_reading(sample, Step.objects.filter(undone=False))
     return [
         (reading, record)
         for reading, record in _finished_readings(sample)
         if not (record.is_decided and record.unit.pk in decided)
-        and (not record.standing or record.standing.groups != reading.scheme.groups)
+        and (not record.current_scheme or record.current_scheme.groups != reading.scheme.groups)
     ]
 
 
@@ -162,7 +164,7 @@ def adopt(sample: NoiseSample, by: User) -> Decision:
 
 def _corrected(record: UnitRecord, found: Scheme) -> Scheme:
     """Return the reading with the unit's assonances if it marks none itself, since the sample is about rhyme."""
-    if not (old := record.standing) or found.assonance_groups:
+    if not (old := record.current_scheme) or found.assonance_groups:
         return found
     assonances = (pair for pair in links(old.wide_groups) if old.label(*pair) is Label.ASSONANCE)
     return Scheme(found.groups, joined(found.groups, assonances))
@@ -186,15 +188,9 @@ def _finished_readings(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
     return [(reading, record) for reading, record in live if record.unit.line_ids == reading.line_ids]
 
 
-def _prompted(sample: NoiseSample) -> QuerySet[Reading]:
-    """Return the readings after which a curator changed unflagged gold, which only the sample can have prompted."""
-    unasked = Step.objects.filter(undone=False, was_open=False).exclude(decision__kind=Decision.Kind.ACCEPT)
-    return _followed_by(sample, unasked)
-
-
-def _followed_by(sample: NoiseSample, steps: QuerySet[Step]) -> QuerySet[Reading]:
+def _decided_after_reading(sample: NoiseSample, steps: QuerySet[Step]) -> set[int]:
     later = {"unit__review_steps__in": steps, "unit__review_steps__decision__made_at__gte": F("read_at")}
-    return sample.readings.filter(**later)
+    return set(sample.readings.filter(**later).values_list("unit", flat=True))
 
 
 def _reworded(sample: NoiseSample) -> QuerySet[Reading]:

@@ -23,7 +23,7 @@ MOST = 100
 class Occurrence:
     """A unit and its fix. `safe` is false if that would overrule a curator, or close an item with other doubts."""
 
-    case: UnitRecord
+    record: UnitRecord
     verdicts: dict[Pair, Label]
     old: Scheme
     new: Scheme
@@ -36,7 +36,7 @@ class Occurrence:
     @property
     def stamp(self) -> str:
         """Return a hash of the unit and its fix, so that what is applied is what was previewed."""
-        return f"{decisions.version_stamp(self.case)}-{hash((self.new.groups, self.new.wide_groups)):x}"
+        return f"{decisions.version_stamp(self.record)}-{hash((self.new.groups, self.new.wide_groups)):x}"
 
 
 def find(decision: Decision) -> list[Occurrence]:
@@ -65,15 +65,15 @@ def apply(decision: Decision, chosen: Mapping[int, str], by: User) -> Decision:
     if not chosen:
         raise InputError(_("Tick at least one occurrence."))
     annotations.lock(list(chosen)[:MOST])
-    found = [each for each in find(decision) if chosen.get(each.case.unit.pk) == each.stamp]
+    found = [each for each in find(decision) if chosen.get(each.record.unit.pk) == each.stamp]
     if len(found) != len(chosen):
         raise decisions.Stale(_("Nothing was saved, because some of these have changed meanwhile. Please look again."))
-    changes = [decisions.NewGold(each.case, each.new, each.verdicts) for each in found]
+    changes = [decisions.NewGold(each.record, each.new, each.verdicts) for each in found]
     return decisions.save(Decision(corpus_id=decision.corpus_id, kind=Decision.Kind.APPLY, by=by), changes)
 
 
 def _occurrence(record: UnitRecord, labels: Mapping[int, Label], item: Item | None) -> Occurrence | None:
-    if (old := record.standing) is None:
+    if (old := record.current_scheme) is None:
         return None
     wanted = {pair: labels[key] for pair, key, _rhymes in word_pairs.labelled_pairs(record) if key in labels}
     if all(old.label(*pair) == label for pair, label in wanted.items()):

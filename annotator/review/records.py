@@ -59,7 +59,7 @@ class UnitRecord:
         return None if same else part
 
     @property
-    def fixed(self) -> Scheme | None:
+    def fixed_gold(self) -> Scheme | None:
         """Return a curator's or imported gold, which the check never changes."""
         return self.gold.scheme if self.gold and self.gold.basis not in gold.AUTOMATIC else None
 
@@ -70,17 +70,17 @@ class UnitRecord:
     @property
     def counts(self) -> bool:
         """Return whether there is a scheme besides source labels that the corpus's campaigns leave aside."""
-        return bool(self.fixed) or any(self.sources_count or vote.campaign for vote in self.answers)
+        return bool(self.fixed_gold) or any(self.sources_count or vote.campaign for vote in self.answers)
 
     @property
     def votes(self) -> list[Vote]:
-        return [Vote.anonymous(self.fixed), *self.answers] if self.fixed else self.answers
+        return [Vote.anonymous(self.fixed_gold), *self.answers] if self.fixed_gold else self.answers
 
     @property
     def best_schemes(self) -> list[Scheme]:
         """Return the fixed gold, or else the answers whose rhymes have most votes, those with assonances first."""
-        if self.fixed:
-            return [self.fixed]
+        if self.fixed_gold:
+            return [self.fixed_gold]
         votes = Counter(answer.scheme.groups for answer in self.answers)
         exact = Counter(answer.scheme for answer in self.answers)
         most = max(votes.values(), default=0)
@@ -88,7 +88,7 @@ class UnitRecord:
         return sorted(leading, key=lambda scheme: (not scheme.assonance_groups, -exact[scheme]))
 
     @property
-    def standing(self) -> Scheme | None:
+    def current_scheme(self) -> Scheme | None:
         """Return the gold, or else the best supported answer."""
         return self.gold.scheme if self.gold else next(iter(self.best_schemes), None)
 

@@ -22,7 +22,7 @@ def review_unit(request: Request, corpus: Corpus, unit_id: int) -> HttpResponse:
     if (desk := open_unit(unit)) is None:
         messages.warning(request, _("This stanza has been joined to another, so it can no longer be reviewed."))
         return redirect("unit_history", unit.pk)
-    if not desk.case.unit.lines:
+    if not desk.record.unit.lines:
         raise Http404
     if request.method != "POST":
         return _show(request, corpus, desk, desk.first_draft())
@@ -41,8 +41,8 @@ def review_unit(request: Request, corpus: Corpus, unit_id: int) -> HttpResponse:
 
 
 def _act(request: Request, corpus: Corpus, desk: Desk) -> HttpResponse:
-    unit, action, seen = desk.case.unit, request.POST.get("action", ""), request.POST.get("stamp", "")
-    decisions.require_unchanged(desk.case, seen)
+    unit, action, seen = desk.record.unit, request.POST.get("action", ""), request.POST.get("stamp", "")
+    decisions.require_unchanged(desk.record, seen)
     if action == "withdraw":
         decisions.withdraw(unit, request.user, seen=seen)
         return redirect(request.get_full_path())
@@ -70,13 +70,13 @@ def _changed(desk: Desk, draft: Draft, action: str) -> Draft:
 
 def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: str = "") -> HttpResponse:
     columns, form = desk.columns(), FilterForm(request.GET)
-    schemes = [column.annotation.scheme for column in columns] + ([desk.case.gold.scheme] if desk.case.gold else [])
+    schemes = [column.annotation.scheme for column in columns] + ([desk.record.gold.scheme] if desk.record.gold else [])
     seen = desk.item is not None and desk.item.judge == Item.Judge.SEEN
     context = {
         "corpus": corpus,
         "desk": desk,
-        "unit": desk.case.unit,
-        "poem": desk.case.poem,
+        "unit": desk.record.unit,
+        "poem": desk.record.poem,
         "draft": draft,
         "typed": request.POST.get("scheme", "") if error else notation.write(draft.scheme),
         "error": error,

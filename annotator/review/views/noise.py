@@ -11,6 +11,7 @@ from annotator.models.review import NoiseSample, Reading
 from annotator.review import noise
 from annotator.review.forms import SampleForm, SchemeForm
 from annotator.web.access import Request, corpus_view
+from annotator.web.parameters import form_data
 from corpora.models import Corpus
 from corpora.verse import notation
 
@@ -19,7 +20,7 @@ from corpora.verse import notation
 def estimate(request: Request, corpus: Corpus, sample_id: int | None = None) -> HttpResponse:
     samples = corpus.noise_samples.select_related("by").order_by("-pk")
     sample = samples.first() if sample_id is None else get_object_or_404(samples, pk=sample_id)
-    form = SampleForm(request.POST if request.method == "POST" else None, initial={"seed": samples.count() + 1})
+    form = SampleForm(form_data(request), initial={"seed": samples.count() + 1})
     if form.is_valid():
         return _redirect_to_unread(noise.draw(corpus, request.user, **form.cleaned_data))
     context = {"corpus": corpus, "form": form, "sample": sample, "samples": samples}

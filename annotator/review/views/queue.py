@@ -1,7 +1,6 @@
 """The review queue, and what a curator does to a whole corpus from it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Min
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,6 +14,7 @@ from annotator.review import audit, checking, decisions, history, occurrences, q
 from annotator.review.checks import CHECKS
 from annotator.review.forms import FilterForm
 from annotator.web.access import Request, corpus_view, curator_only
+from annotator.web.parameters import paginate, whole_number
 from corpora.models import Corpus, Unit
 
 
@@ -23,7 +23,7 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
     form = FilterForm(request.GET)
     form.set_choices(queue.facets(corpus))
     items = queue.open_items(corpus, filters=form.filters).select_related("unit__poem")
-    page = Paginator(items, 25).get_page(request.GET.get("page"))
+    page = paginate(request, items, 25)
     context = {
         "corpus": corpus,
         "form": form,
@@ -80,7 +80,7 @@ def start_audit(request: Request, corpus: Corpus) -> HttpResponse:
 @corpus_view
 def decision_list(request: Request, corpus: Corpus) -> HttpResponse:
     found = corpus.decisions.select_related("by").annotate(size=Count("steps"))
-    page = Paginator(found.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    page = paginate(request, found.order_by("-pk"), 50)
     first = Step.objects.filter(decision__in=list(page)).values("decision").annotate(first=Min("pk")).values("first")
     units = {step.decision_id: step.unit for step in Step.objects.filter(pk__in=first).select_related("unit")}
     rows = [(decision, units.get(decision.pk)) for decision in page]
@@ -106,7 +106,7 @@ def other_occurrences(request: Request, corpus: Corpus, decision_id: int) -> Htt
     decision = get_object_or_404(corpus.decisions, pk=decision_id)
     if request.method == "POST":
         ticked = (value.partition(":") for value in request.POST.getlist("unit"))
-        chosen = {int(pk): stamp for pk, _colon, stamp in ticked if pk.isdecimal() and len(pk) < 16}
+        chosen = {int(pk): stamp for pk, _colon, stamp in ticked if whole_number(pk) is not None}
         occurrences.apply(decision, chosen, request.user)
         return redirect_to_next(request, corpus)
     context = {"corpus": corpus, "occurrences": occurrences.find(decision), "query": FilterForm(request.GET).query}

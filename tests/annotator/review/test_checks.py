@@ -100,7 +100,7 @@ class TestEveryCheck:
 
     def test_leaves_a_curators_gold_alone_unless_it_reopens(self, code):
         found = EXAMPLES[code]()
-        found.case.gold = Gold(scheme=found.case.answers[0].scheme, basis=Basis.CURATOR)
+        found.record.gold = Gold(scheme=found.record.answers[0].scheme, basis=Basis.CURATOR)
         assert bool(raised(found, code)) is CHECKS[code].reopens
 
 

@@ -88,7 +88,7 @@ def test_undo_reopens_the_item_at_once_and_takes_back_its_verdicts(flagged, carl
     before, decision = codes(unit), settle(unit, "abba", carla)
     checking.check(flagged)
     decisions.undo(decision, carla)
-    assert (gold_of(unit), codes(unit), open_unit(unit).case.verdicts) == (None, before, {})
+    assert (gold_of(unit), codes(unit), open_unit(unit).record.verdicts) == (None, before, {})
     with pytest.raises(InputError, match="already"):
         decisions.undo(decision, carla)
 
@@ -110,9 +110,9 @@ def test_verdicts_outlast_the_gold_and_harmless_edits_but_not_a_new_end_word(fla
     gold.withdraw([unit])
     correct(unit, 0, "A brighter LIGHT!")
     checking.check(flagged)
-    assert (open_unit(unit).case.verdicts, codes(unit)) == ({(0, 2): Label.NONE}, set())
+    assert (open_unit(unit).record.verdicts, codes(unit)) == ({(0, 2): Label.NONE}, set())
     correct(unit, 0, "a brighter sight")
-    assert open_unit(unit).case.verdicts == {}
+    assert open_unit(unit).record.verdicts == {}
 
 
 def test_answers_against_a_verdict_do_not_become_gold(flagged, carla, alice):
@@ -158,7 +158,7 @@ def test_a_fix_is_previewed_applied_and_undone_for_other_occurrences(carla):
     decision = settle(first, "abab", carla)
     found = occurrences.find(decision)
     expected = [(plain, parse("aabb"), True), (doubtful, parse("aabb"), False)]
-    assert [(each.case.unit, each.new, each.safe) for each in found] == expected
+    assert [(each.record.unit, each.new, each.safe) for each in found] == expected
     applied = occurrences.apply(decision, {plain.pk: found[0].stamp}, carla)
     checking.check(corpus)
     assert (gold_of(plain), gold_of(doubtful), queue.open_count(corpus)) == (("aabb", "curator"), None, 1)
