@@ -4,18 +4,16 @@ Call these inside a transaction, with the units read through `lock`.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import gold
-from annotator._prepared import Prepared
-from annotator.models import Annotation, Gold, Revision, Unchecked, User
+from annotator.models import Annotation, Revision, Unchecked, User
 from annotator.models.annotations import Answer
 from corpora.models import Unit
 
-_ANSWER_FIELDS = [field.attname for field in Answer._meta.fields]
+_ANSWER_FIELDS = [field.name for field in Answer._meta.get_fields()]
 
 
 def lock(unit_ids: Iterable[int]) -> dict[int, Unit]:
@@ -25,7 +23,7 @@ def lock(unit_ids: Iterable[int]) -> dict[int, Unit]:
 
 
 def counting() -> QuerySet[Annotation]:
-    """The annotations that count towards agreement, flags and gold."""
+    """Return the annotations that count towards agreement, flags and gold."""
     return Annotation.objects.filter(state=Annotation.State.SUBMITTED, unit__retired=False, unit__poem__visible=True)
 
 
@@ -62,17 +60,11 @@ def touch(units: Iterable[Unit]) -> None:
     """Have the worker check the units again. Until then they have no automatic gold."""
     units = list(units)
     Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
-    # Most calls are for one new answer, whose unit has no gold yet.
-    if len(units) != 1 or _gold_of.rows(units[0].pk):
-        gold.withdraw(units, only_automatic=True)
-
-
-@Prepared
-def _gold_of(unit: Any) -> QuerySet[Any, Any]:
-    return Gold.objects.filter(unit=unit).values_list("unit")
+    gold.withdraw(units, only_automatic=True)
 
 
 def _prepare(annotation: Annotation, reason: str) -> None:
+    """Check the scheme, and set what follows from a change: its number, time, and the student's own scheme."""
     if annotation.scheme is not None:
         gold.check_fit(annotation.unit, annotation.scheme)
     annotation.text_revision, annotation.saved_at = annotation.unit.revision, timezone.now()

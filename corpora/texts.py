@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import count
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from corpora import search, verse
-from corpora.inserting import insert
 from corpora.models import EndWordIndex, Poem, Scope, StoredLine, Unit, WordIndex
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.words import words
@@ -117,11 +117,11 @@ def _build_stanza(stanza: verse.Stanza, position: int, ids: Iterator[int]) -> Un
 
 def save(texts: Sequence[Text]) -> None:
     """Insert built texts."""
-    insert([text.poem for text in texts])
+    Poem.with_hidden.bulk_create([text.poem for text in texts])
     for text in texts:
         for unit in text.units:
             unit.poem = text.poem
-    insert([unit for text in texts for unit in text.units])
+    Unit.with_hidden.bulk_create([unit for text in texts for unit in text.units])
     _index(texts)
 
 
@@ -134,7 +134,11 @@ def index(text: Text) -> None:
 
 def _index(texts: Sequence[Text]) -> None:
     for model, words_of in ((WordIndex, _all_words), (EndWordIndex, _end_words)):
-        insert([model(poem_id=t.poem.pk, corpus_id=t.poem.corpus_id, text=search.index(words_of(t))) for t in texts])
+        rows: list[Any] = [
+            model(poem_id=text.poem.pk, corpus_id=text.poem.corpus_id, text=search.index(words_of(text)))
+            for text in texts
+        ]
+        model.objects.bulk_create(rows)
 
 
 def _all_words(text: Text) -> list[str]:

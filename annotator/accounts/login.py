@@ -7,7 +7,7 @@ from annotator.models import User
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="annotator.logins.Backend")
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:

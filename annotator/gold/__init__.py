@@ -1,4 +1,4 @@
-"""Setting and withdrawing gold, always with a line in its history. Call inside a transaction."""
+"""Sets and withdraws gold, always with a line in its history: call inside a transaction. `reading` reads it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -30,8 +30,8 @@ def assign(entries: Sequence[tuple[Unit, Scheme, str]], *, by: User | None = Non
 
 def withdraw(units: Iterable[Unit], *, only_automatic: bool = False, by: User | None = None, note: str = "") -> None:
     by_id = {unit.pk: unit for unit in units}
-    found = Gold.objects.filter(unit__in=list(by_id))
-    if ids := list((found.filter(basis__in=AUTOMATIC) if only_automatic else found).values_list("unit", flat=True)):
+    found = Gold.objects.filter(pk__in=list(by_id)).values_list("pk", "basis")
+    if ids := [pk for pk, basis in found if basis in AUTOMATIC or not only_automatic]:
         Gold.objects.filter(unit__in=ids).delete()
         GoldChange.objects.bulk_create([_change(by_id[pk], None, "", by, note) for pk in ids])
 

@@ -6,12 +6,10 @@ from typing import Any, Concatenate, ParamSpec
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db.models import BigIntegerField, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from annotator._prepared import Prepared
 from annotator.models import Campaign, Membership, User
 from corpora.models import Corpus, Poem
 
@@ -79,22 +77,14 @@ def curated_campaign(user: User, campaign_id: int) -> Campaign:
     return get_object_or_404(campaigns, pk=campaign_id)
 
 
-@Prepared
-def _membership(campaign: Any, user: Any) -> QuerySet[Membership]:
-    return Membership.objects.filter(campaign=campaign, user=user)
-
-
-@Prepared
-def _live_campaign(campaign: Any) -> QuerySet[Campaign]:
-    return Campaign.objects.filter(pk=campaign, corpus__deleted_at=None)
-
-
 def membership_in(user: User, campaign_id: int) -> Membership:
-    campaigns = _live_campaign.objects(campaign_id) if abs(campaign_id) <= BigIntegerField.MAX_BIGINT else []
-    if not campaigns or not (own := _membership.objects(campaign_id, user.pk)):
-        raise PermissionDenied
-    membership: Membership = own[0]
-    membership.user, membership.campaign = user, campaigns[0]
+    """Return the user's membership with its campaign, or refuse access."""
+    memberships = Membership.objects.select_related("campaign")
+    try:
+        membership = memberships.get(campaign__pk=campaign_id, campaign__corpus__deleted_at=None, user=user.pk)
+    except Membership.DoesNotExist:
+        raise PermissionDenied from None
+    membership.user = user
     return membership
 
 

@@ -1,4 +1,4 @@
-"""Taking an answer in. Whatever a student has typed is stored, even where it can no longer count."""
+"""Stores a student's answer. Whatever a student has typed is stored, even where it can no longer count."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _State = Annotation.State
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Submission:
-    """Without a scheme, the unit is skipped.
+    """An answer as the workbench sends it. Without a scheme, the unit is skipped.
 
     `token` is unique to the submission. It builds on revision `base` (0 for none), or on the student's
     submission `follows`, whose receipt had not come yet.
@@ -37,7 +37,7 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """`state` is what became of the submission; `message` says why, where it does not count."""
+    """The reply to a submission. `state` is what became of it; `message` says why, where it does not count."""
 
     state: str
     annotation: Annotation
@@ -53,15 +53,16 @@ class Conflict(Exception):
 
 @transaction.atomic
 def submit(member: Membership, given: Submission) -> Receipt:
-    """Sending the same submission again changes nothing."""
-    seats.lock(member)
-    unit = next(iter(sql.locked_unit.objects(given.sent.unit_id)), None)
+    """Store an answer or a skip. Sending the same submission again changes nothing."""
+    sql.lock_member(member)
+    unit = annotations.lock([given.sent.unit_id]).get(given.sent.unit_id)
     if unit is None or given.sent.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
     if given.scheme and not _text_changed(unit, given):
         gold.check_fit(unit, given.scheme)
-    own = next(iter(sql.own_answer.objects(member.campaign_id, member.user_id, unit.pk)), None)
-    if own:
+    own = None
+    if sql.has_answered(member, unit.pk):
+        own = Annotation.objects.get(campaign=member.campaign_id, annotator=member.user_id, unit=unit.pk)
         own.unit = unit
         if own.number != given.base and (receipt := _seen_before(own, given)):
             return receipt
@@ -78,7 +79,7 @@ def submit(member: Membership, given: Submission) -> Receipt:
 
 
 def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
-    """The receipt for a submission that is stored already. Raises Conflict for one that would overwrite news."""
+    """Return the receipt if the submission is stored already. Raise Conflict if it would overwrite a newer answer."""
     since = list(own.revisions.filter(number__gt=given.base).order_by("number").values_list("token", "state"))
     if state := dict(since).get(given.token):
         return Receipt(state, own, _("Your answer is kept, but does not count.") if state == _State.SURPLUS else "")
@@ -93,7 +94,7 @@ def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
 
 def _answer(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
     unit, message = annotation.unit, ""
-    annotation.seat_id = annotation.seat_id or seats.take(member, unit, given.sent.seat_id)
+    annotation.seat_id = annotation.seat_id or seats.seat_for_answer(member, unit, given.sent.seat_id)
     _fill(member, annotation, given)
     if not annotation.seat_id:
         annotation.state = _State.SURPLUS
@@ -109,12 +110,12 @@ def _answer(member: Membership, annotation: Annotation, given: Submission) -> Re
 
 def _skip(member: Membership, annotation: Annotation, given: Submission) -> Receipt:
     if annotation.seat_id:
-        seats.vacate(annotation.seat_id)
+        seats.reopen(annotation.seat_id)
     _fill(member, annotation, given)
     annotation.state, annotation.seat_id = _State.SKIPPED, None
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
-    if (seat := given.sent.seat_id) and seats.renew(member, seat):
-        seats.settle(seat, seats.lacking(member, seat, annotation.unit.poem_id))
+    if given.sent.seat_id:
+        seats.keep_or_give_back(member, given.sent.seat_id)
     return Receipt(annotation.state, annotation)
 
 
@@ -134,11 +135,12 @@ def _new(member: Membership, unit: Unit, given: Submission) -> Annotation:
 
 
 def _fill(member: Membership, annotation: Annotation, given: Submission) -> None:
+    """Copy the submission into the annotation."""
     unit, scheme = annotation.unit, given.scheme
     annotation.scheme = scheme.without_assonance() if scheme and not member.campaign.assonance else scheme
     # A suggestion from another campaign spoils a new scheme, but not one that was given before it.
     if annotation.blind and scheme and not annotation.prompted and annotation.scheme != annotation.own_scheme:
-        annotation.blind = not sql.helped_elsewhere.rows(member.campaign_id, member.user_id, unit.poem_id)
+        annotation.blind = not sql.saw_suggestion_elsewhere(member, unit.poem_id)
     annotation.doubt, annotation.comment, annotation.note = given.doubt, given.comment, ""
     annotation.broken_lines = sorted(set(given.broken_lines) & set(unit.line_ids))
     annotation.seconds = (annotation.seconds or 0) + given.seconds

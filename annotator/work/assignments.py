@@ -1,10 +1,10 @@
-"""What a student works on next, or why there is nothing."""
+"""Chooses what a student works on next, or says why there is nothing."""
 
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from annotator.models import Membership, Task
+from annotator.models import Annotation, Membership, Task
 from annotator.work import member_status, seats, sql
 from annotator.work.member_status import Stop
 
@@ -20,62 +20,62 @@ class Assignment:
     seat_id: int | None = None
 
 
-def next_assignment(member: Membership, *, answered: int | None = None) -> Assignment | Stop:
-    """Returned answers, then calibration, then a held seat, then a new one. Asking again gives the same.
+def next_assignment(member: Membership, counts: dict[str, int] | None = None) -> Assignment | Stop:
+    """Choose returned answers, then calibration, then a held seat, then a new one. Asking again gives the same.
 
-    `answered` is `standing.answered(member)`, if the caller has it already.
+    `counts` is `sql.count_answers(member)`, if the caller has it already.
     """
     if stop := member_status.why_barred(member):
         return stop
     if member.campaign.practice.strip() and not member.practice_passed:
         return Stop("practice", _("Your work begins once you have passed the practice round."))
-    if returned := _returned(member):
+    counts = sql.count_answers(member) if counts is None else counts
+    if Annotation.State.RETURNED in counts and (returned := _returned(member)):
         return returned
-    while place := seats.calibration(member) or seats.held(member) or _within_quota(member, answered):
-        if isinstance(place, Stop):
-            return place
+    quota = member.campaign.quota
+    while True:
+        seat = seats.calibration_seat(member) or seats.held_seat(member)
+        if not seat and quota is not None and counts.get(Annotation.State.SUBMITTED, 0) >= quota:
+            return Stop("quota", _("You have reached your quota. Thank you!"))
+        seat = seat or seats.claim_seat(member)
+        if not seat:
+            return _why_nothing(member)
         # Empty only if its last unit was answered between choosing the seat and claiming it.
-        if units := [unit for unit, had in seats.lacking(member, place.seat_id, place.poem_id).items() if not had]:
-            kind = "calibration" if place.calibration else "poem"
-            return Assignment(kind, place.poem_id, units, bool(place.blind), place.seat_id)
-    return _why_nothing(member)
+        if units := [unit for unit, done in sql.unanswered_in_seat(member, seat.seat_id).items() if not done]:
+            kind = "calibration" if seat.calibration else "poem"
+            return Assignment(kind, seat.poem_id, units, bool(seat.blind), seat.seat_id)
 
 
 def assignment_to_revise(member: Membership, unit_id: int) -> Assignment | Stop:
-    """One of the student's earlier answers, to change it."""
+    """Return one of the student's earlier answers, to change it."""
     if stop := member_status.why_barred(member):
         return stop
-    own = member_status.own_annotations(member).filter(unit=unit_id, unit__retired=False)
+    own = member_status.own_annotations(member).filter(unit=unit_id)
     if (poem := own.values_list("unit__poem", flat=True).first()) is None:
         return Stop("no_answer", _("You have no answer there to revise."))
     return Assignment("revision", poem, [unit_id], _is_blind(member, poem))
 
 
 def _returned(member: Membership) -> Assignment | None:
-    if not (rows := sql.returned.rows(member.campaign_id, member.user_id)):
+    """Return the answers that were sent back, in the first poem that has any."""
+    returned = member_status.own_annotations(member).filter(state=Annotation.State.RETURNED)
+    if not (rows := list(returned.order_by("pk").values_list("unit__poem", "unit"))):
         return None
     first = rows[0][0]
     return Assignment("returned", first, [unit for poem, unit in rows if poem == first], _is_blind(member, first))
 
 
 def _is_blind(member: Membership, poem_id: int) -> bool:
-    return not sql.assisted.rows(member.campaign_id, poem_id)
-
-
-def _within_quota(member: Membership, answered: int | None) -> seats.Place | Stop | None:
-    quota = member.campaign.quota
-    if quota is not None and (member_status.answered_count(member) if answered is None else answered) >= quota:
-        return Stop("quota", _("You have reached your quota. Thank you!"))
-    return seats.claim(member)
+    return not Task.objects.filter(campaign=member.campaign_id, poem=poem_id, blind=False, calibration=False).exists()
 
 
 def _why_nothing(member: Membership) -> Stop:
-    if seats.any_unfinished(member, for_them=True):
+    if sql.any_work_left(member, for_them=True):
         return Stop(
             "held",
             _("Other students are working on all that is left. Look in again later: what they leave comes back."),
         )
-    if seats.any_unfinished(member, for_them=False):
+    if sql.any_work_left(member, for_them=False):
         return Stop("yours_done", _("You have done all that you can. What is left needs another annotator. Thank you!"))
     if not Task.objects.filter(campaign=member.campaign_id).exists():
         return Stop("no_poems", _("This campaign has no poems yet. Look in again later."))

@@ -1,4 +1,4 @@
-"""What the workbench sends."""
+"""Checks what the workbench sends."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 
 
 def default_text(language: str) -> str:
-    """The shipped guidelines in German for `de` and its variants, else in English."""
+    """Return the shipped guidelines in German for `de` and its variants, else in English."""
     name = "de" if language.partition("-")[0].lower() == "de" else "en"
     return (_SHIPPED / f"guidelines.{name}.md").read_text(encoding="utf-8")
 

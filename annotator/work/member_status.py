@@ -1,4 +1,4 @@
-"""Where a student stands in a campaign: how far they are, and what keeps them from working."""
+"""Tells how far a student is in a campaign, and what keeps them from working."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.models import Annotation, Membership
-from annotator.work import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,16 +18,17 @@ class Stop:
 
 
 def own_annotations(member: Membership) -> QuerySet[Annotation]:
-    return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id)
+    """Return the student's answers to the units that still exist."""
+    return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id, unit__retired=False)
 
 
 def answered_count(member: Membership) -> int:
-    """The units that count towards the quota."""
-    return sum(count for (count,) in sql.answered.rows(member.campaign_id, member.user_id))
+    """Count the answers that go towards the quota."""
+    return own_annotations(member).filter(state=Annotation.State.SUBMITTED).count()
 
 
 def why_barred(member: Membership) -> Stop | None:
-    """What keeps the student from giving or changing any answer."""
+    """Return what keeps the student from giving or changing any answer."""
     campaign = member.campaign
     if member.set_aside:
         return Stop("set_aside", _("Your work in this campaign has been set aside. Please talk to your curator."))

@@ -1,25 +1,25 @@
-"""A poem as the workbench receives it. Only the student's own answers go in, and source labels never do."""
+"""Builds the JSON that the workbench receives. Only the student's own answers go in, never source labels."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from annotator.models import Annotation, Membership
-from annotator.work import sent_units, spelling, sql
+from annotator.work import sent_units, spelling
 from annotator.work.assignments import Assignment
-from corpora.models import StoredLine, Unit
+from corpora.models import Poem, StoredLine, Unit
 from corpora.verse import Scheme, notation
 from scoring.models import Suggestion
 
 
 def assignment_json(member: Membership, assignment: Assignment) -> dict[str, Any]:
     campaign = member.campaign
-    units = sql.units.objects(assignment.poem_id, campaign.scope)
-    answers = sql.own_answers_to_poem.objects(campaign.pk, member.user_id, assignment.poem_id)
+    poem = Poem.with_hidden.get(pk=assignment.poem_id)
+    units = list(Unit.with_hidden.filter(poem=poem.pk, scope=campaign.scope, retired=False).order_by("position"))
+    answers = Annotation.objects.filter(campaign=campaign.pk, annotator=member.user_id, unit__in=[u.pk for u in units])
     own = {annotation.unit_id: annotation for annotation in answers}
     # An answer that was made without a suggestion is revised without one.
     unanswered = [pk for pk in assignment.unit_ids if pk not in own or own[pk].scheme is None]
-    shown = {} if assignment.blind else _suggestions(assignment.poem_id, unanswered, campaign.assonance)
-    (poem,) = sql.poem.objects(assignment.poem_id)
+    shown = {} if assignment.blind else _suggestions(unanswered, campaign.assonance)
     for unit in units:
         unit.poem = poem
     return {
@@ -54,9 +54,8 @@ def answer_json(annotation: Annotation) -> dict[str, Any]:
     }
 
 
-def _suggestions(poem_id: int, unit_ids: Sequence[int], assonance: bool) -> dict[int, Suggestion]:
-    found = sql.suggestions.objects(poem_id)
-    return {each.unit_id: each for each in found if each.unit_id in unit_ids and each.assonance == assonance}
+def _suggestions(unit_ids: Sequence[int], assonance: bool) -> dict[int, Suggestion]:
+    return {each.unit_id: each for each in Suggestion.objects.filter(unit__in=unit_ids, assonance=assonance)}
 
 
 def _unit(
@@ -73,8 +72,8 @@ def _unit(
         shown, model = suggestion.scheme, suggestion.model_version
         data["suggestion"] = {"scheme": scheme_json(shown), "confidence": round(suggestion.confidence, 3)}
     words = sent_units.end_words_digest(unit)
-    ticket = sent_units.SentUnit(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
-    return data | {"words": words, "ticket": ticket.sign(), "answer": answer_json(own) if own else None}
+    sent = sent_units.SentUnit(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
+    return data | {"words": words, "ticket": sent.sign(), "answer": answer_json(own) if own else None}
 
 
 def _modern(line: StoredLine, language: str) -> dict[str, str]:

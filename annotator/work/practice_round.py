@@ -1,4 +1,4 @@
-"""A student's way through the practice round. A stanza's scheme is sent only after they have answered it."""
+"""Takes a student through the practice round. A stanza's scheme is sent only after they have answered it."""
 
 import hashlib
 from typing import Any
@@ -14,7 +14,7 @@ from corpora.verse import InputError, Scheme, end_word, notation
 
 
 def remaining_json(member: Membership) -> dict[str, Any] | None:
-    """The stanzas that are left in this try, or None when it is over."""
+    """Return the stanzas that are left in this try, or None when it is over."""
     exercises, marks = _exercises(member), _marks(member)
     units = [
         {"id": key, "words": key, "lines": _lines(exercise), "todo": True, "number": number}
@@ -59,7 +59,7 @@ def restart(member: Membership) -> None:
 
 
 def _exercises(member: Membership) -> dict[str, Exercise]:
-    """By a digest of their lines, so that answers stay with their stanzas when the curator edits the round."""
+    """Return the stanzas by a digest of their lines, so that answers stay with them when the round is edited."""
     exercises = practice_stanzas.parse(member.campaign.practice)
     return {hashlib.blake2s(ascii(item.lines).encode(), digest_size=8).hexdigest(): item for item in exercises}
 

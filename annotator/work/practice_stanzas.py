@@ -1,4 +1,4 @@
-"""The practice round: stanzas with known schemes, in a text that a curator can edit.
+"""Reads the practice stanzas and their schemes from a text that a curator can edit.
 
 An empty line parts the stanzas. Under its lines, each has `= scheme` and may have `> explanation`.
 A line that starts with `#` is a remark.
@@ -23,7 +23,7 @@ class Exercise:
 
 
 def default_text(language: str, *, assonance: bool = False) -> str:
-    """Model-written and model-labelled stanzas in the language, or else in English."""
+    """Return the shipped, model-written and model-labelled stanzas in the language, or else in English."""
     code = language.lower().partition("-")[0]
     name = code if code in _LANGUAGES else "en"
     names = [name, f"{name}-assonance"] if assonance else [name]

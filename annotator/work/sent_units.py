@@ -1,4 +1,4 @@
-"""A signed record of what the server sent with a unit, which comes back unaltered with the answer."""
+"""Signs a record of what the server sent with a unit. It comes back unaltered with the answer, as `ticket`."""
 
 import hashlib
 from dataclasses import dataclass
@@ -37,6 +37,6 @@ def read(text: str) -> SentUnit:
 
 
 def end_words_digest(unit: Unit) -> str:
-    """A digest of what a scheme rests on: a correction elsewhere in a line leaves it as it was."""
+    """Return a digest of the lines' ids and end words. A correction elsewhere in a line leaves it as it was."""
     words = [(line["id"], line["end_word"]) for line in unit.lines]
     return hashlib.blake2s(ascii(words).encode(), digest_size=8).hexdigest()

@@ -1,4 +1,4 @@
-"""Modernised spelling, as an aid to reading. It is never stored, and it leaves alone what it is unsure of."""
+"""Modernises spelling, as an aid to reading. The result is never stored, and doubtful words stay as they are."""
 
 import re
 import unicodedata

@@ -1,198 +1,159 @@
-"""What every answer and every claim asks the database. The arguments are blanks: see `Prepared`."""
+"""The queries that would dominate the cost of an answer, as plain SQL that runs on SQLite and on PostgreSQL.
 
-from typing import Any
+The ORM takes several times longer to build them than the database takes to run them.
+"""
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.db.models.sql import Query
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from annotator._prepared import Prepared, update
-from annotator.models import Annotation, Membership, Seat, Task
-from corpora.models import Poem, Unit
-from scoring.models import Suggestion
+from django.db import connection
+from django.db.models import DateTimeField
+from django.utils import timezone
 
-_State = Annotation.State
-_Rows = QuerySet[Any, Any]
+from annotator.models import Membership
+
+# A few more than one, since another student may claim the first meanwhile.
 _CANDIDATES = 6
 
-
-@Prepared
-def locked_standing(member: Any) -> _Rows:
-    return Membership.objects.select_for_update(no_key=True).filter(pk=member).values_list("active", "set_aside")
-
-
-@Prepared
-def locked_unit(unit: Any) -> _Rows:
-    """The lock of `annotations.lock`."""
-    return Unit.with_hidden.select_for_update(no_key=True).filter(pk=unit)
-
-
-@Prepared
-def own_answer(campaign: Any, user: Any, unit: Any) -> _Rows:
-    return _own(campaign, user).filter(unit=unit)
-
-
-@Prepared
-def own_answers_to_poem(campaign: Any, user: Any, poem: Any) -> _Rows:
-    return _own(campaign, user).filter(unit__in=Unit.with_hidden.filter(poem=poem))
-
-
-@Prepared
-def answered(campaign: Any, user: Any) -> _Rows:
-    counted = _own(campaign, user).filter(state=_State.SUBMITTED, unit__retired=False)
-    return counted.values("campaign").annotate(count=Count("pk")).values_list("count")
-
-
-@Prepared
-def returned(campaign: Any, user: Any) -> _Rows:
-    found = _own(campaign, user).filter(state=_State.RETURNED, unit__retired=False)
-    return found.order_by("pk").values_list("unit__poem", "unit")
-
-
-@Prepared
-def units(poem: Any, scope: Any) -> _Rows:
-    return Unit.with_hidden.filter(poem=poem, scope=scope, retired=False).order_by("position")
-
-
-@Prepared
-def poem(pk: Any) -> _Rows:
-    return Poem.with_hidden.filter(pk=pk)
-
-
-@Prepared
-def suggestions(poem: Any) -> _Rows:
-    return Suggestion.objects.filter(unit__poem=poem)
-
-
-@Prepared
-def assisted(campaign: Any, poem: Any) -> _Rows:
-    return Task.objects.filter(campaign=campaign, poem=poem, blind=False, calibration=False).values_list("pk")
-
-
-@Prepared
-def helped_elsewhere(campaign: Any, user: Any, poem: Any) -> _Rows:
-    """In other campaigns: their answers to the poem that were given beside a suggestion, or their claim to it."""
-    of_poem = Unit.with_hidden.filter(poem=poem)
-    given = Annotation.objects.filter(unit__in=of_poem, revisions__shown_scheme__isnull=False)
-    # Reaching the campaign through its tasks makes the database start from the poem, not from all the student's work.
-    tasks = Task.objects.filter(poem=poem).exclude(campaign=campaign)
-    answered = Exists(given.filter(campaign=OuterRef("campaign"), annotator=user))
-    claimed = Q(Exists(Seat.objects.filter(task=OuterRef("pk"), holder=user, done=False)), blind=False)
-    return tasks.filter(answered | claimed).values_list("pk")[:1]
-
-
-@Prepared
-def lacking(campaign: Any, user: Any, scope: Any, seat: Any, poem: Any) -> _Rows:
-    """The units without an answer in the seat, each with whether the student has had it."""
-    unanswered = _askable(scope).filter(~_answered_in(seat), poem=poem)
-    return unanswered.annotate(had=_had(campaign, user)).values_list("pk", "had")
-
-
-@Prepared
-def calibration(campaign: Any, user: Any, scope: Any) -> _Rows:
-    left = _askable(scope).filter(~_had(campaign, user), poem=OuterRef("poem"))
-    tasks = Task.objects.filter(campaign=campaign, calibration=True).filter(Exists(left))
-    return tasks.order_by("order").values_list("pk", "poem")[:1]
-
-
-@Prepared
-def holding(campaign: Any, user: Any) -> _Rows:
-    return _places(_shared(campaign).filter(holder=user).order_by("task__order"))
-
-
-@Prepared
-def ring(campaign: Any, user: Any) -> _Rows:
-    working = Q(role=Membership.Role.STUDENT, active=True, set_aside=False) | Q(user=user)
-    return Membership.objects.filter(working, campaign=campaign).order_by("pk").values_list("user")
-
-
-@Prepared
-def begun_by(campaign: Any, user: Any, scope: Any, now: Any, one: Any, two: Any, three: Any, four: Any) -> _Rows:
-    theirs = Seat.objects.filter(Q(holder=one) | Q(holder=two) | Q(holder=three) | Q(holder=four)).values("task")
-    # Any of them will do, and without an order the database can stop at the first few.
-    return _places(_claimable(campaign, user, scope, now).filter(task__in=theirs))
-
-
-@Prepared
-def begun_before(campaign: Any, user: Any, scope: Any, now: Any, time: Any) -> _Rows:
-    begun = _claimable(campaign, user, scope, now).filter(task__begun_at__lte=time)
-    return _places(begun.order_by("task__begun_at", "task__order", "number"))
-
-
-@Prepared
-def next_fresh(campaign: Any, user: Any, scope: Any, now: Any) -> _Rows:
-    """The first of `fresh`, or nothing. PostgreSQL would check every seat of a new campaign before it sorts them."""
-    unbegun = Task.objects.filter(campaign=campaign, calibration=False, begun_at=None).order_by("order")
-    seats = _claimable(campaign, user, scope, now).filter(task__in=unbegun.values("pk")[:_CANDIDATES])
-    return _places(seats.order_by("task__order", "number"))
-
-
-@Prepared
-def fresh(campaign: Any, user: Any, scope: Any, now: Any) -> _Rows:
-    unbegun = _claimable(campaign, user, scope, now).filter(task__begun_at=None)
-    return _places(unbegun.order_by("task__order", "number"))
-
-
-@Prepared
-def unfinished_for(campaign: Any, user: Any, scope: Any) -> _Rows:
-    return _unfinished(campaign, scope, ~_had(campaign, user)).values_list("pk")[:1]
-
-
-@Prepared
-def unfinished(campaign: Any, scope: Any) -> _Rows:
-    return _unfinished(campaign, scope).values_list("pk")[:1]
-
-
-@Prepared
-def begin(task: Any, now: Any) -> Query:
-    return update(Task.objects.filter(pk=task, begun_at=None), begun_at=now)
-
-
-@Prepared
-def claim(seat: Any, user: Any, until: Any, now: Any) -> Query:
-    free = Seat.objects.filter(Q(holder=None) | Q(expires_at__lte=now), pk=seat, done=False)
-    return update(free, holder=user, expires_at=until)
-
-
-@Prepared
-def renew(seat: Any, user: Any, until: Any) -> Query:
-    return update(Seat.objects.filter(pk=seat, holder=user), expires_at=until)
-
-
-@Prepared
-def finish(seat: Any) -> Query:
-    return update(Seat.objects.filter(pk=seat), done=True)
-
-
-def _places(seats: QuerySet[Seat]) -> _Rows:
-    return seats.values_list("pk", "task", "task__poem", "task__blind")[:_CANDIDATES]
-
-
-def _claimable(campaign: Any, user: Any, scope: Any, now: Any) -> QuerySet[Seat]:
-    """Free or expired, with a unit that is unanswered in it and that the student has not had."""
-    return _unfinished(campaign, scope, ~_had(campaign, user)).filter(Q(holder=None) | Q(expires_at__lte=now))
-
-
-def _unfinished(campaign: Any, scope: Any, *wanted: Any) -> QuerySet[Seat]:
-    left = _askable(scope).filter(~_answered_in(OuterRef(OuterRef("pk"))), *wanted, poem=OuterRef("task__poem"))
-    return _shared(campaign).filter(Exists(left))
-
-
-def _shared(campaign: Any) -> QuerySet[Seat]:
-    return Seat.objects.filter(task__campaign=campaign, task__calibration=False, done=False)
-
-
-def _askable(scope: Any) -> QuerySet[Unit]:
-    return Unit.with_hidden.filter(retired=False, scope=scope, lines__1__isnull=False)
-
-
-def _own(campaign: Any, user: Any) -> QuerySet[Annotation]:
-    return Annotation.objects.filter(campaign=campaign, annotator=user)
-
-
-def _answered_in(seat: Any) -> Exists:
-    return Exists(Annotation.objects.filter(seat=seat, unit=OuterRef("pk")))
-
-
-def _had(campaign: Any, user: Any) -> Exists:
-    """A surplus answer does not bar its unit: it may be needed after all, and then its student confirms it."""
-    return Exists(_own(campaign, user).filter(unit=OuterRef("pk")).exclude(state=_State.SURPLUS))
+# Conditions on a row called `unit`, `seat` or `task`.
+_NEEDS_SCHEME = "NOT unit.retired AND unit.scope = %(scope)s AND ARRAY_LENGTH(unit.lines) > 1"
+_ANSWERED_IN_SEAT = "EXISTS (SELECT 1 FROM annotator_annotation a WHERE a.seat_id = seat.id AND a.unit_id = unit.id)"
+# An answer that came too late does not bar its unit: it may be needed after all, and then its student confirms it.
+_DONE_BY_STUDENT = """EXISTS (
+    SELECT 1 FROM annotator_annotation a
+    WHERE a.campaign_id = %(campaign)s AND a.annotator_id = %(user)s AND a.unit_id = unit.id AND a.state <> 'surplus'
+)"""
+_UNITS_OF_TASK = f"SELECT 1 FROM corpora_unit unit WHERE unit.poem_id = task.poem_id AND {_NEEDS_SCHEME}"
+_LACKS_ANSWER = f"EXISTS ({_UNITS_OF_TASK} AND NOT {_ANSWERED_IN_SEAT})"
+_STUDENT_CAN_ANSWER = f"EXISTS ({_UNITS_OF_TASK} AND NOT {_ANSWERED_IN_SEAT} AND NOT {_DONE_BY_STUDENT})"
+_CLAIMABLE = f"(seat.holder_id IS NULL OR seat.expires_at <= %(now)s) AND {_STUDENT_CAN_ANSWER}"
+
+
+class OpenSeat(NamedTuple):
+    """A seat that is not done, with what it takes to hand it out."""
+
+    seat_id: int
+    task_id: int
+    poem_id: int
+    blind: bool
+    calibration: bool = False
+
+
+def lock_member(member: Membership) -> None:
+    """Make the student's own requests take turns until the transaction ends, and read again whether they may work."""
+    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""  # SQLite has one writer anyway
+    sql = f"SELECT active, set_aside FROM annotator_membership WHERE id = %(member_id)s {lock}"
+    member.active, member.set_aside = map(bool, _rows(sql, member, member_id=member.pk)[0])
+
+
+def has_answered(member: Membership, unit_id: int) -> bool:
+    sql = """
+        SELECT 1 FROM annotator_annotation
+        WHERE campaign_id = %(campaign)s AND annotator_id = %(user)s AND unit_id = %(unit)s"""
+    return bool(_rows(sql, member, unit=unit_id))
+
+
+def renew_claim(member: Membership, seat_id: int, until: datetime) -> bool:
+    """Extend the student's claim, which also locks the seat. False if it has passed to someone else."""
+    with connection.cursor() as cursor:
+        sql = "UPDATE annotator_seat SET expires_at = %s WHERE id = %s AND holder_id = %s"
+        cursor.execute(sql, [_stored(until), seat_id, member.user_id])
+        return bool(cursor.rowcount)
+
+
+def unanswered_in_seat(member: Membership, seat_id: int) -> dict[int, bool]:
+    """Return the ids of the units that the seat lacks, each with whether the student has done it already."""
+    sql = f"""
+        SELECT unit.id, {_DONE_BY_STUDENT} FROM annotator_seat seat
+        JOIN annotator_task task ON task.id = seat.task_id JOIN corpora_unit unit ON unit.poem_id = task.poem_id
+        WHERE seat.id = %(seat)s AND {_NEEDS_SCHEME} AND NOT {_ANSWERED_IN_SEAT}"""
+    return dict(_rows(sql, member, seat=seat_id))
+
+
+def count_answers(member: Membership) -> dict[str, int]:
+    """Count the student's answers by their state."""
+    sql = """
+        SELECT a.state, COUNT(*) FROM annotator_annotation a JOIN corpora_unit unit ON unit.id = a.unit_id
+        WHERE a.campaign_id = %(campaign)s AND a.annotator_id = %(user)s AND NOT unit.retired GROUP BY a.state"""
+    return dict(_rows(sql, member))
+
+
+def next_calibration_task(member: Membership) -> tuple[int, int] | None:
+    """Return the ids of task and poem for the first calibration poem that the student has not been through."""
+    sql = f"""
+        SELECT task.id, task.poem_id FROM annotator_task task
+        WHERE task.campaign_id = %(campaign)s AND task.calibration
+        AND EXISTS ({_UNITS_OF_TASK} AND NOT {_DONE_BY_STUDENT}) ORDER BY task."order" LIMIT 1"""
+    return next(iter(_rows(sql, member)), None)
+
+
+def held_seats(member: Membership) -> list[OpenSeat]:
+    return _open_seats(member, 'seat.holder_id = %(user)s ORDER BY task."order"')
+
+
+def claimable_begun_by(member: Membership, user_ids: Sequence[int]) -> list[OpenSeat]:
+    """Return seats in the poems that these people have begun. Without an order, the search stops at the first few."""
+    holders = ", ".join(str(int(pk)) for pk in user_ids)
+    theirs = f"SELECT theirs.task_id FROM annotator_seat theirs WHERE theirs.holder_id IN ({holders})"
+    return _open_seats(member, f"task.id IN ({theirs}) AND {_CLAIMABLE}")
+
+
+def claimable_begun_before(member: Membership, time: datetime) -> list[OpenSeat]:
+    order = 'ORDER BY task.begun_at, task."order", seat.number'
+    return _open_seats(member, f"task.begun_at <= %(time)s AND {_CLAIMABLE} {order}", time=_stored(time))
+
+
+def claimable_unbegun(member: Membership) -> list[OpenSeat]:
+    """Return seats in the first poems that nobody has begun."""
+    order = 'ORDER BY task."order", seat.number'
+    # Try the first few alone: PostgreSQL would check every seat of a new campaign before it sorts them.
+    first_few = f"""
+        SELECT t.id FROM annotator_task t
+        WHERE t.campaign_id = %(campaign)s AND NOT t.calibration AND t.begun_at IS NULL ORDER BY t."order"
+        LIMIT {_CANDIDATES}"""
+    found = _open_seats(member, f"task.id IN ({first_few}) AND {_CLAIMABLE} {order}")
+    return found or _open_seats(member, f"task.begun_at IS NULL AND {_CLAIMABLE} {order}")
+
+
+def any_work_left(member: Membership, *, for_them: bool) -> bool:
+    """Tell whether any seat lacks an answer; with `for_them`, one that this student could give."""
+    return bool(_open_seats(member, _STUDENT_CAN_ANSWER if for_them else _LACKS_ANSWER))
+
+
+def saw_suggestion_elsewhere(member: Membership, poem_id: int) -> bool:
+    """Tell whether, in another campaign, the student answered the poem beside a suggestion or holds it with one."""
+    # Starting from the poem's tasks spares the database a search through all the student's work.
+    sql = """
+        SELECT 1 FROM annotator_task task WHERE task.poem_id = %(poem)s AND task.campaign_id <> %(campaign)s AND (
+            EXISTS (
+                SELECT 1 FROM annotator_annotation a JOIN annotator_revision r ON r.annotation_id = a.id
+                WHERE a.campaign_id = task.campaign_id AND a.annotator_id = %(user)s AND r.shown_scheme IS NOT NULL
+                AND a.unit_id IN (SELECT unit.id FROM corpora_unit unit WHERE unit.poem_id = %(poem)s)
+            ) OR NOT task.blind AND EXISTS (
+                SELECT 1 FROM annotator_seat s WHERE s.task_id = task.id AND s.holder_id = %(user)s AND NOT s.done
+            )
+        ) LIMIT 1"""
+    return bool(_rows(sql, member, poem=poem_id))
+
+
+def _open_seats(member: Membership, condition: str, **values: object) -> list[OpenSeat]:
+    """Return a few of the campaign's unfinished seats that meet the condition, calibration aside."""
+    sql = f"""
+        SELECT seat.id, task.id, task.poem_id, task.blind
+        FROM annotator_seat seat JOIN annotator_task task ON task.id = seat.task_id
+        WHERE task.campaign_id = %(campaign)s AND NOT task.calibration AND NOT seat.done AND {condition}
+        LIMIT {_CANDIDATES}"""
+    return [OpenSeat(*row) for row in _rows(sql, member, now=_stored(timezone.now()), **values)]
+
+
+def _rows(sql: str, member: Membership, **values: Any) -> list[Any]:
+    array_length = "json_array_length" if connection.vendor == "sqlite" else "jsonb_array_length"
+    values |= {"campaign": member.campaign_id, "user": member.user_id, "scope": member.campaign.scope}
+    with connection.cursor() as cursor:
+        cursor.execute(sql.replace("ARRAY_LENGTH", array_length), values)
+        return list(cursor.fetchall())
+
+
+def _stored(time: datetime) -> Any:
+    return DateTimeField().get_db_prep_value(time, connection)

@@ -1,4 +1,4 @@
-"""The student's pages, and the requests that the workbench makes."""
+"""Serves the student's pages, and the requests that the workbench makes."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotator.models import Annotation, Membership
 from annotator.web.access import Request, View, member_view
-from annotator.work import answers, assignments, forms, guidelines, member_status, payloads, practice_round
+from annotator.work import answers, assignments, forms, guidelines, member_status, payloads, practice_round, sql
 from annotator.work.member_status import Stop
 from corpora.verse import notation
 
@@ -25,7 +25,7 @@ _FILTERS: dict[str, dict[str, Any]] = {
 
 
 def _script_view(view: Callable[[Request, Membership], HttpResponse]) -> View:
-    """A page names its user, since someone else may have logged in on a shared computer while it stayed open."""
+    """Guard a workbench request. It names its user, since another may have logged in while the page stayed open."""
 
     @member_view
     @require_POST
@@ -59,12 +59,10 @@ def next_poem(request: Request, member: Membership) -> HttpResponse:
 
 
 def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
-    answered = member_status.answered_count(member)
-    work = (
-        assignments.assignment_to_revise(member, unit_id)
-        if unit_id
-        else assignments.next_assignment(member, answered=answered)
-    )
+    """Return the student's next poem, practice stanzas or reason to stop, as JSON."""
+    counts = sql.count_answers(member)
+    answered = counts.get(Annotation.State.SUBMITTED, 0)
+    work = assignments.assignment_to_revise(member, unit_id) if unit_id else assignments.next_assignment(member, counts)
     if not isinstance(work, Stop):
         return {"sheet": payloads.assignment_json(member, work), "answered": answered}
     if work.code == "practice":
@@ -96,7 +94,7 @@ def practise(request: Request, member: Membership) -> HttpResponse:
 @require_safe
 def earlier_answers(request: Request, member: Membership) -> HttpResponse:
     show = request.GET.get("show", "")
-    own = member_status.own_annotations(member).filter(unit__retired=False, **_FILTERS.get(show, {}))
+    own = member_status.own_annotations(member).filter(**_FILTERS.get(show, {}))
     pages = Paginator(own.select_related("unit__poem").order_by("-saved_at", "-pk"), 24)
     context = {
         "campaign": member.campaign,
