@@ -14,10 +14,10 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError, URLError
-from urllib.request import Request, urlopen
+
+import requests
+import urllib3
 
 from corpora.formats.base import SourceFile
 from corpora.verse import InputError
@@ -149,25 +149,23 @@ def download(
 
 def _receive(url: str, max_seconds: float) -> Iterator[tuple[bytes, int | None]]:
     deadline = time.monotonic() + max_seconds
+    headers = {"User-Agent": "Abbacus", "Accept-Encoding": "identity"}
     try:
-        with urlopen(Request(url, headers={"User-Agent": "Abbacus"}), timeout=min(_MAX_SILENCE, max_seconds)) as reply:
-            total = reply.length
-            # `read1` returns what has come, so that a slow server cannot outlast the deadline.
-            while chunk := reply.read1(1 << 16):
+        with requests.get(url, headers=headers, timeout=min(_MAX_SILENCE, max_seconds), stream=True) as reply:
+            if not reply.ok:
+                raise FetchError(f"{url} answered “{reply.status_code} {reply.reason}”.")
+            total = reply.raw.length_remaining
+            # Unlike `iter_content`, `read1` returns what has come, so that a slow server cannot outlast the deadline.
+            while chunk := reply.raw.read1(1 << 16):
                 if time.monotonic() > deadline:
-                    raise TimeoutError
+                    raise requests.Timeout
                 yield chunk, total
-            if reply.length:
-                raise FetchError(f"The download from {url} broke off before its end; try again.")
-    except HTTPError as error:
-        error.close()
-        raise FetchError(f"{url} answered “{error.code} {error.reason}”.") from error
-    except (OSError, HTTPException, ValueError) as error:
-        cause = error.reason if isinstance(error, URLError) else error
-        if isinstance(cause, TimeoutError):
-            raise FetchError(f"The download from {url} took too long; try again later.") from error
-        detail = getattr(cause, "strerror", None) or cause
-        raise FetchError(f"{url} could not be downloaded ({detail}); check the connection.") from error
+    except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
+        raise FetchError(f"The download from {url} took too long; try again later.") from error
+    except urllib3.exceptions.HTTPError as error:
+        raise FetchError(f"The download from {url} broke off before its end; try again.") from error
+    except requests.RequestException as error:
+        raise FetchError(f"{url} could not be downloaded ({type(error).__name__}); check the connection.") from error
 
 
 def _unpack(corpus: PublicCorpus, data: io.BytesIO, max_bytes: int) -> list[SourceFile]:

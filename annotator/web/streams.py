@@ -24,15 +24,7 @@ def safe_name(text: str, fallback: str = "corpus") -> str:
 
 def csv(rows: Iterable[Iterable[object]], *, semicolons: bool = False) -> Iterator[str]:
     """Where the comma is the decimal mark, Excel splits at semicolons only."""
-    lines = sheets.csv_lines(rows)
-    return map(_with_semicolons, lines) if semicolons else lines
-
-
-def _with_semicolons(line: str) -> str:
-    # A cell that holds either mark is in quotes, so every other piece lies between cells.
-    pieces = line.split('"')
-    pieces[::2] = [piece.replace(",", ";") for piece in pieces[::2]]
-    return '"'.join(pieces)
+    return sheets.csv_lines(rows, delimiter=";" if semicolons else ",")
 
 
 def encoded(chunks: Iterable[str], *, for_excel: bool = False) -> Iterator[bytes]:

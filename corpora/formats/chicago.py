@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpora.formats.base import Document, ReadOptions, SourceFile
-from corpora.formats.decoding import decode, refuse_binary
+from corpora.formats.decoding import decode, guess_encoding, refuse_binary, with_newlines
 from corpora.formats.drafts import Block, Draft, finish
 from corpora.verse import Problem, foreign
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -23,9 +23,20 @@ class _Run:
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
-    text, encoding = decode(file, options.encoding)
-    drafts = [_labelled(draft, runs) for draft, runs in _poems(text)]
+    text, encoding = decode(file, options.encoding) if options.encoding else _decode_mixed(file)
+    drafts = [_labelled(draft, runs) for draft, runs in _poems(with_newlines(text))]
     return finish(Document(file.name, "chicago", [], encoding, "letters"), drafts, options)
+
+
+def _decode_mixed(file: SourceFile) -> tuple[str, str]:
+    """Decode a file that may have UTF-8 in some lines and an older encoding in others, as some in this corpus do."""
+    lines = file.data.splitlines(keepends=True)
+    older = [line for line in lines if line.decode(errors="ignore").encode() != line]
+    if not older or b"\0" in file.data:  # UTF-16 cannot be divided into lines as bytes.
+        return decode(file)
+    encoding, not_utf8 = guess_encoding(b"".join(older)), set(older)
+    text = "".join(line.decode(encoding if line in not_utf8 else "utf-8", "replace") for line in lines)
+    return text.removeprefix("\ufeff"), encoding
 
 
 def _poems(text: str) -> Iterator[tuple[Draft, list[_Run]]]:

@@ -8,7 +8,7 @@ from itertools import islice
 from corpora.formats import columns, jsonl, sheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
-from corpora.formats.decoding import refuse_binary, unicode_encoding
+from corpora.formats.decoding import decode, refuse_binary
 
 _TEI = re.compile(r"<(\w+:)?(TEI(\.2)?|teiCorpus|teiHeader|lg|l)[\s>]")
 _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|span)[\s/>])", re.IGNORECASE)
@@ -20,8 +20,8 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
             return name
         raise ReadError(file.name, "This kind of office file or archive cannot be read; save it as .docx or .xlsx.")
     refuse_binary(file)
-    start = file.data[:200_000].decode(unicode_encoding(file.data) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
-    start = re.sub("\r\n?", "\n", start)
+    start, _ = decode(SourceFile(file.name, file.data[:200_000]))
+    start = re.sub("\r\n?", "\n", start.lstrip("\ufeff \t\r\n"))
     if re.match(r"""(\[\s*)?\{\s*["'}]""", jsonl.without_remarks(start).lstrip()):
         return "dlk" if re.search(r'"poem"\s*:\s*\{', start) and '"stanzas"' not in start else "jsonl"
     if re.match(r"<[?!A-Za-z]", start):

@@ -10,7 +10,7 @@ from corpora.formats.drafts import Block, Draft, finish, year_in
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
-    text, encoding = decode(file, options.encoding, separators=False)
+    text, encoding = decode(file, options.encoding)
     text = jsonl.without_remarks(text)
     if re.search(r"\}\s*\n\{", text):
         values = [jsonl.load(file.name, line, n) for n, line in enumerate(text.split("\n"), 1) if line.strip()]

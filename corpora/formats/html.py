@@ -11,7 +11,7 @@ from bs4.element import NavigableString, PageElement, Tag
 from corpora.formats import gutenberg, limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
-from corpora.formats.decoding import decode, tidy
+from corpora.formats.decoding import as_utf8, tidy
 from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph, could_be_title, is_prose
 from corpora.formats.text import paragraphs_of
@@ -54,9 +54,9 @@ class _Leaf:
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
-    text, encoding = decode(file, options.encoding)
+    data, encoding = as_utf8(file, options.encoding)
     with warnings.catch_warnings(action="ignore"):
-        page = BeautifulSoup(text, "lxml", multi_valued_attributes=None)
+        page = BeautifulSoup(data, "lxml", from_encoding="utf-8", multi_valued_attributes=None)
     document = Document(file.name, "html", [], encoding, licence=_licence(page))
     facts = Draft(author=_meta(page, "author|dc.creator"))
     leaves = _leaves(file.name, page)

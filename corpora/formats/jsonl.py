@@ -11,7 +11,7 @@ from typing import Any
 
 from corpora.formats import drafts
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
-from corpora.formats.decoding import decode, is_utf8, without_controls
+from corpora.formats.decoding import as_utf8, without_controls
 from corpora.verse import InputError, Poem, Problem, Repair, Scheme, SchemeError, Stanza, foreign, language, notation
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -24,18 +24,18 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
-    document = Document(file.name, "jsonl", [], "utf-8", options.notation or "abbacus")
-    data = file.data
-    if options.encoding or not is_utf8(data) or b"\n" not in data or data[:100].lstrip()[:1] in b"`#/":
-        text, document.encoding = decode(file, options.encoding, separators=False)
-        data = without_remarks(text).encode(errors="ignore")
+    # A large file stays bytes, and is decoded a line at a time.
+    data, encoding = as_utf8(file, options.encoding)
+    if b"\n" not in data or data[:100].lstrip()[:1] in b"`#/":
+        data = without_remarks(data.decode(errors="replace")).encode()
+    document = Document(file.name, "jsonl", [], encoding, options.notation or "abbacus")
     document.poems = _poems(document, _records(file.name, data), options)
     return document
 
 
 def without_remarks(text: str) -> str:
     """Blank the comment lines and Markdown fences that JSON picks up when it is passed around."""
-    return re.sub(r"(?m)^[ \t]*(?:```|#|//).*", "", text)
+    return re.sub(r"(?m)^[ \t]*(?:```|#|//).*", "", re.sub("\r\r?\n?", "\n", text))
 
 
 def load(name: str, text: str, first_line: int = 1) -> Any:
@@ -59,14 +59,13 @@ def _cleaned(value: Any) -> Any:
 
 
 def _records(name: str, data: bytes) -> Iterator[tuple[int | None, Any]]:
-    data = data.removeprefix(b"\xef\xbb\xbf")
     if re.match(rb"\s*(\[|\{[^\n]*[^}\s][ \t\r]*\n|\{\s*\n)", data[:2000]) and not re.search(rb"\}\s*\n\{", data):
         # One JSON value over many lines: a poem, or a list of poems.
-        value = load(name, data.decode())
+        value = load(name, data.decode(errors="replace"))
         yield from ((None, item) for item in (value if isinstance(value, list) else [value]))
         return
     for number, line in enumerate(io.BytesIO(data), 1):
-        if text := line.decode().strip("\ufeff \t\r\n\x1a"):
+        if text := line.decode(errors="replace").strip("\ufeff \t\r\n\x1a"):
             yield number, load(name, text, number)
 
 

@@ -4,23 +4,21 @@ import csv
 import io
 import re
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import islice
-from typing import Literal
+from statistics import mode
 
 from corpora.formats import limits
 from corpora.formats.archives import check_office
 from corpora.formats.base import ReadError, SourceFile
-from corpora.formats.decoding import decode_exactly, refuse_binary
+from corpora.formats.decoding import decode, refuse_binary
 
 _DELIMITERS = ",;\t|"
 # Apostrophes count too, so that a cell that already begins with one comes back with it.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
-_NEEDS_QUOTES = re.compile('[",;|\t\r\n\ufeff]')
-_SAMPLE_ROWS = 300
+# A spreadsheet may split a row at any of these, so a cell that holds one is quoted.
+_QUOTED = ",;|\t\r\n\ufeff"
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.PARSED_BYTES))
 
@@ -34,28 +32,22 @@ class Sheet:
     name: str = ""
 
 
-def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    """CSV, a row at a time. Text that a spreadsheet would run gets an apostrophe, which `read_rows` takes off."""
+def csv_lines(rows: Iterable[Iterable[object]], *, delimiter: str = ",") -> Iterator[str]:
+    """Yield CSV a row at a time. Text that a spreadsheet would run gets an apostrophe, which reading takes off."""
     for row in rows:
-        yield ",".join([_cell(value) for value in row]) + "\n"
+        line = io.StringIO()
+        # The writer quotes the cells that hold any character of its line terminator.
+        csv.writer(line, delimiter=delimiter, lineterminator=_QUOTED).writerow(map(_guarded, row))
+        yield line.getvalue().removesuffix(_QUOTED) + "\n"
 
 
-def _cell(value: object) -> str:
-    if value is None or isinstance(value, int | float):
-        return "" if value is None else str(value)
-    text = str(value)
-    text = "'" + text if _FORMULA.match(text) else text
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+def _guarded(value: object) -> str:
+    text = "" if value is None else str(value)
+    return "'" + text if _FORMULA.match(text) and not isinstance(value, int | float) else text
 
 
-def read_rows(file: SourceFile, *, encoding: str | None = None) -> Iterator[list[str]]:
-    """The rows that are not empty, of a text table or of a workbook's first sheet that has any."""
-    for sheet in read_sheets(file, encoding=encoding):
-        rows = (row for _, row in sheet.rows if any(map(str.strip, row)))
-        if first := next(rows, None):
-            yield first
-            yield from rows
-            return
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
 def read_sheets(file: SourceFile, *, encoding: str | None = None) -> Iterator[Sheet]:
@@ -63,7 +55,7 @@ def read_sheets(file: SourceFile, *, encoding: str | None = None) -> Iterator[Sh
         yield from _workbook(file)
     else:
         refuse_binary(file)
-        text, encoding = decode_exactly(file, encoding)
+        text, encoding = decode(file, encoding)
         yield Sheet(text_rows(file.name, text), encoding)
 
 
@@ -71,15 +63,16 @@ def text_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
     # Excel's own way to name the delimiter.
     named = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text)
     text = text[named.end() :] if named else text
-    delimiter, quoting = _dialect(text, named[1] if named else _DELIMITERS)
+    delimiter = named[1] if named else _guess_delimiter(text)
     spaced = delimiter != "\t" and _is_spaced(text, delimiter)
+    quoting = csv.QUOTE_NONE if _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True)
     start = 1
     try:
         for row in reader:
             _check_size(name, start, len(row))
-            yield start, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in row]
+            yield start, [_unguarded(cell) for cell in row]
             start = reader.line_num + 1
     except csv.Error as error:
         raise ReadError(name, "A quotation mark opens a cell here but does not close it at its end.", start) from error
@@ -99,48 +92,28 @@ def _check_size(name: str, row: int, cells: int) -> None:
         raise ReadError(name, f"The table has more than the limit of {limits.TABLE_ROWS:,} rows.")
 
 
-def _dialect(text: str, delimiters: str) -> tuple[str, Literal[0, 3]]:
-    """The delimiter that gives the most even rows, and whether quotation marks are syntax or part of the verse."""
-    sample = text[:500_000]
-    quoted = {delimiter: _evenness(sample, delimiter, csv.QUOTE_MINIMAL) for delimiter in delimiters}
-    bare = {delimiter: _evenness(sample, delimiter, csv.QUOTE_NONE) for delimiter in delimiters}
-    best = max(delimiters, key=lambda delimiter: quoted[delimiter][:2])
-    plain = max(delimiters, key=lambda delimiter: bare[delimiter][:2])
-    # Read with quoting, a line that opens a speech swallows the rows down to the one that closes it.
-    speech = bare[plain][2] > quoted[plain][2] and re.search(rf'"[^"\r\n{re.escape(plain)}]* \w', sample) is not None
-    swallowed = bare[plain][0] > 0.95 and (speech or not _is_strict(text, plain))
-    if swallowed and bare[plain][:2] >= quoted[best][:2]:
-        return plain, csv.QUOTE_NONE
-    return best if quoted[best][0] else delimiters[0], csv.QUOTE_MINIMAL
+def _guess_delimiter(text: str) -> str:
+    import clevercsv
+
+    # Quoted verse and apostrophes are taken out: their commas and line breaks would outweigh the table's own.
+    outline = re.sub(r"""(?:"[^"]*")+|["'\\\0]""", "x", text)
+    dialect = clevercsv.Detector().detect(outline[:5000], delimiters=_DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
 
 
-def _is_strict(text: str, delimiter: str) -> bool:
-    try:
-        for _ in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True) if '"' in text else ():
-            pass
-    except csv.Error:
+def _quotes_are_verse(text: str, delimiter: str) -> bool:
+    """Tell whether the table was typed without quoting, so that its quotation marks belong to the verse."""
+    if '"' not in text:
         return False
-    return True
-
-
-def _evenness(sample: str, delimiter: str, quoting: Literal[0, 3]) -> tuple[float, int, int]:
-    """The share of rows with the commonest width above one, that width, and the number of rows."""
-    spaced = delimiter != "\t" and _is_spaced(sample, delimiter)
-    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, quoting=quoting, skipinitialspace=spaced)
-    widths = []
-    for row in islice(reader, _SAMPLE_ROWS * 10):
-        if any(map(str.strip, row)):
-            widths.append(len(row))
-        if reader.line_num >= _SAMPLE_ROWS * 10:
-            break
-    common = Counter(width for width in widths if width > 1).most_common(1)
-    if not common:
-        return 0, 1, len(widths)
-    width, count = common[0]
-    # Title rows above the table, and rows whose last cells were left off, count for less against it.
-    short = sum(other < width for other in widths[widths.index(width) :] if other > 1)
-    title = min(widths.index(width), 5, count)
-    return (count + short / 2) / (len(widths) - title * 0.9), width, len(widths)
+    widths = [line.count(delimiter) for line in text.splitlines() if line.strip()]
+    if not mode(widths) or widths.count(mode(widths)) <= 0.95 * len(widths):
+        return False
+    try:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+    except csv.Error:
+        return True
+    # Read with quoting, a line that opens a speech swallows the rows down to the one that closes it.
+    return any("\n" in cell and re.search(r" \w", cell) for row in rows for cell in row)
 
 
 def _workbook(file: SourceFile) -> Iterator[Sheet]:
@@ -179,5 +152,4 @@ def _shown(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
-    text = "" if value is None else str(value).replace("_x000D_", "")
-    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text
+    return "" if value is None else _unguarded(str(value).replace("_x000D_", ""))

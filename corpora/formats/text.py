@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from corpora.formats import gutenberg
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.compose import compose
-from corpora.formats.decoding import decode, refuse_binary, tidy
+from corpora.formats.decoding import decode, refuse_binary, tidy, with_newlines
 from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph
 
@@ -21,6 +21,7 @@ _GENIUS = re.compile(r"(?m)\A\s*\d+ Contributors?.*\n?|^You might also like\n?|(
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
+    text = with_newlines(text)
     text = _without_markup(text) if options.repair else text
     document, facts = Document(file.name, "text", [], encoding), Draft()
     paragraphs = gutenberg.unwrap(document, paragraphs_of(text.replace("\x0b", "\n").split("\n")), facts)

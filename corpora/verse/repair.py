@@ -142,14 +142,6 @@ def _follow(work: _Lines, plan: Sequence[turnovers.Step]) -> None:
         place += len(verses)
 
 
-def original_lines(stanza: Stanza) -> list[str]:
-    """The lines as the file had them."""
-    lines = list(stanza.lines)
-    for done in reversed(stanza.repairs):
-        lines[done.line : done.line + len(done.after)] = done.before
-    return lines
-
-
 def undo(stanza: Stanza, index: int = -1, *, language: str | None = None) -> Stanza:
     """A copy without one of its repairs, by default the last. A scheme does not outlive a change in line count."""
     if not -len(stanza.repairs) <= index < len(stanza.repairs):

@@ -115,6 +115,12 @@ def test_a_slow_or_silent_server_is_given_up(server, pause):
         fetch.download(CORPUS, max_seconds=0.2)
 
 
+def test_a_server_that_hangs_up_is_reported(server, monkeypatch):
+    monkeypatch.setattr(Handler, "do_GET", lambda handler: None)
+    with pytest.raises(fetch.FetchError, match="could not be downloaded"):
+        fetch.download(CORPUS)
+
+
 def test_an_address_needs_its_scheme(server):
     with pytest.raises(fetch.FetchError, match="must start with"):
         fetch.download(CORPUS, base_url=server.url.removeprefix("http://"))

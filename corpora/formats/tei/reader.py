@@ -6,7 +6,7 @@ from functools import cache
 
 from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
-from corpora.formats.decoding import decode
+from corpora.formats.decoding import as_utf8
 from corpora.formats.drafts import Block, Draft, finish
 from corpora.formats.tei import breaks, header, own, tree
 from corpora.formats.tei.lines import text_of
@@ -17,8 +17,8 @@ from corpora.verse.broken import rejoin
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
-    text, encoding = decode(file, options.encoding, separators=False)
-    root = tree.parse(file.name, text)
+    data, encoding = as_utf8(file, options.encoding)
+    root = tree.parse(file.name, data)
     document = Document(file.name, "tei", [], encoding, licence=header.licence(root))
     if root.xpath(f"boolean({'/*' * (limits.MARKUP_DEPTH + 1)})"):
         raise ReadError(file.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")

@@ -12,8 +12,8 @@ from corpora.formats.base import ReadError
 Element: TypeAlias = etree._Element
 
 XML_ID, XML_LANG, XML_SPACE = (f"{{http://www.w3.org/XML/1998/namespace}}{key}" for key in ("id", "lang", "space"))
-_DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^>]*\?>")
-_FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1f\ufffe\uffff]")
+_DECLARATION = re.compile(rb"\A\s*<\?xml\s[^>]*\?>")
+_FORBIDDEN = re.compile(rb"[\x00-\x08\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 
 class _NothingOutside(etree.Resolver):
@@ -23,14 +23,15 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string(" ", context)
 
 
-def parse(name: str, text: str) -> Element:
-    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
-    text = re.sub("[\x0b\x0c]", " ", _FORBIDDEN.sub("", _with_named_characters(text)))
+def parse(name: str, data: bytes) -> Element:
+    """Return the root of an XML file in UTF-8, whatever encoding it declares."""
+    data = _DECLARATION.sub(lambda found: b"\n" * found[0].count(b"\n"), data)
+    data = re.sub(rb"[\x0b\x0c]", b" ", _FORBIDDEN.sub(b"", _with_named_characters(data)))
     # Repeated ids are common in files that were pasted together, and do no harm here.
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, collect_ids=False, strip_cdata=False)
     parser.resolvers.add(_NothingOutside())
     try:
-        return etree.fromstring(text.encode(errors="ignore"), parser)
+        return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE.*|see xmlCtxt.*)", "", error.msg).strip(" .\n")
         if "depth" in cause.lower():
@@ -40,15 +41,15 @@ def parse(name: str, text: str) -> Element:
         raise ReadError(name, f"The XML is not well-formed: {cause}.", error.lineno) from error
 
 
-def _with_named_characters(text: str) -> str:
-    """A DTD is never fetched, so supply the standard names, such as `&auml;`, that it would define."""
-    own = {"amp", "lt", "gt", "quot", "apos", *re.findall(r"<!ENTITY\s+(\w+)", text)}
+def _with_named_characters(data: bytes) -> bytes:
+    """Spell out the standard names, such as `&auml;`, because the DTD that defines them is never fetched."""
+    own = {b"amp", b"lt", b"gt", b"quot", b"apos", *re.findall(rb"<!ENTITY\s+(\w+)", data)}
 
-    def spell(found: re.Match[str]) -> str:
-        characters = None if found[1] in own else html5.get(found[1] + ";")
-        return "".join(f"&#{ord(character)};" for character in characters) if characters else found[0]
+    def spell(found: re.Match[bytes]) -> bytes:
+        characters = None if found[1] in own else html5.get(found[1].decode() + ";")
+        return b"".join(b"&#%d;" % ord(character) for character in characters) if characters else found[0]
 
-    return re.sub(r"&(\w+);", spell, text)
+    return re.sub(rb"&(\w+);", spell, data)
 
 
 def tag(element: Element) -> str:

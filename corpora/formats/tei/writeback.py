@@ -9,7 +9,7 @@ import regex
 from lxml import etree
 
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
-from corpora.formats.decoding import decode, tidy
+from corpora.formats.decoding import as_utf8, tidy
 from corpora.formats.tei import own, reader, tree
 from corpora.formats.tei.structure import Passage, find_poems, verse_lines
 from corpora.formats.tei.tree import Element, kind, tag
@@ -52,10 +52,10 @@ def write_back_with_report(
 ) -> WrittenBack:
     """`write_back`, and what became of the schemes."""
     options = options or ReadOptions()
-    text = decode(file, options.encoding, separators=False)[0]
-    if not text.lstrip().startswith("<"):
+    data, _ = as_utf8(file, options.encoding)
+    if not data.lstrip().startswith(b"<"):
         raise ReadError(file.name, "Schemes can be written back into TEI files only.")
-    root = tree.parse(file.name, text)
+    root = tree.parse(file.name, data)
     ours = own.is_ours(root)
     found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
     ids = [poem.id for poem in reader.read(file, options).poems]

@@ -9,8 +9,9 @@ from annotator.models import Annotation, Basis, Gold, Membership, Seat, Unchecke
 from corpora import texts
 from corpora.formats import SourceFile
 from corpora.models import Corpus, Job, Poem, Scope, Unit
-from corpora.verse import InputError, notation, repair
+from corpora.verse import InputError, notation
 from scoring.models import Suggestion
+from tests.corpora.formats.support import original_lines
 from tests.factories import EBB, NIGHT, TIDE, annotate, campaign_for, corpus_of, poem, run_jobs, stanzas
 
 pytestmark = pytest.mark.django_db
@@ -275,7 +276,7 @@ def _check_consistency(now):
     assert len(set(now.whole.line_ids)) == now.poem.line_count
     assert Unit.objects.filter(scope=Scope.STANZA).count() == now.poem.stanza_count
     for stanza in now.plain().stanzas:
-        assert repair.original_lines(stanza)
+        assert original_lines(stanza)
     for answer in Annotation.objects.filter(unit__in=now.units):
         assert answer.text_revision == answer.unit.revision
         assert {len(s) for s in (answer.scheme, answer.own_scheme, answer.shown_scheme) if s} <= {

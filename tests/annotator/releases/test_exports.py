@@ -9,11 +9,12 @@ from lxml import etree
 
 from annotator import importing
 from corpora import formats, verse
-from corpora.formats import SourceFile, sheets
+from corpora.formats import SourceFile
 from corpora.models import Corpus, Source, Unit
 from corpora.verse import notation
 from tests import factories
 from tests.annotator.releases.helpers import export, pairs, records, rows, set_gold, unzipped, whole_unit
+from tests.corpora.formats.support import read_rows
 from tests.factories import NIGHT, TIDE, WHEEL, corpus_of, poem
 from tests.shared import SHARED, needs_shared, tei_schema
 
@@ -132,14 +133,14 @@ def test_no_cell_runs_as_a_formula_and_our_reader_gets_the_text_back(db, tmp_pat
     data = (tmp_path / "pairs.csv").read_bytes()
     assert data.startswith(b"\xef\xbb\xbfword1,")
     assert not any(cell[:1] in tuple("=+-@") for row in rows(data.decode("utf-8-sig")) for cell in row.values())
-    assert list(sheets.read_rows(SourceFile("pairs.csv", data)))[1][4:7] == ["+1", title, "@me"]
+    assert list(read_rows(SourceFile("pairs.csv", data)))[1][4:7] == ["+1", title, "@me"]
 
 
 def test_semicolons_separate_the_same_cells(db):
     corpus = corpus_of(poem(TIDE, schemes=["abab"], title='Ebb, "flood"; calm'), as_gold=True)
     commas, semicolons = export(corpus, "pairs"), export(corpus, "pairs", "--semicolons")
     assert semicolons.startswith("word1;word2;")
-    assert list(sheets.read_rows(SourceFile("pairs.csv", semicolons.encode()))) == list(csv.reader(commas.splitlines()))
+    assert list(read_rows(SourceFile("pairs.csv", semicolons.encode()))) == list(csv.reader(commas.splitlines()))
 
 
 def test_a_corpus_without_gold_gives_headings_and_a_warning(corpus, capsys):

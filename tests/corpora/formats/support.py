@@ -1,6 +1,7 @@
 """A few verses, and short ways to read them."""
 
 from corpora import formats
+from corpora.formats import sheets
 from corpora.verse import notation
 
 EBB = [
@@ -57,3 +58,15 @@ def lg(verses, attributes=""):
 
 def tei(body, header=""):
     return f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>{header}</teiHeader><text><body>{body}</body></text></TEI>'
+
+
+def original_lines(stanza):
+    """The lines as the file had them."""
+    lines = list(stanza.lines)
+    for done in reversed(stanza.repairs):
+        lines[done.line : done.line + len(done.after)] = done.before
+    return lines
+
+
+def read_rows(file):
+    return [row for _, row in next(sheets.read_sheets(file)).rows if any(row)]

@@ -2,7 +2,7 @@ import pytest
 
 from corpora.formats import ReadError
 from corpora.verse import notation
-from tests.corpora.formats.support import EBB, FLOOD, codes, lines, poems, schemes, text
+from tests.corpora.formats.support import BOAT, EBB, FLOOD, MILL, codes, lines, poems, schemes, text
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,8 @@ def test_pgold_knows_rhymes_across_stanzas_only_where_its_numbers_run_on():
     assert [poem.scheme for poem in found] == [notation.parse("abba"), None]
     with pytest.raises(ReadError, match="line 16"):
         poems(data + "stray words")
+
+
+def test_lines_in_utf8_and_in_an_older_encoding_may_be_mixed():
+    data = text("RHYME a b a b", BOAT, "").encode() + text(MILL).encode("mac-roman")
+    assert poems(data)[0].lines == BOAT + MILL

@@ -4,7 +4,7 @@ import pytest
 
 from corpora import formats
 from corpora.verse import foreign
-from corpora.verse.repair import original_lines
+from tests.corpora.formats.support import original_lines
 from tests.shared import SHARED, needs_shared
 
 pytestmark = needs_shared

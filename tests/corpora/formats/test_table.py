@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora.formats import ReadError, SourceFile
-from corpora.formats.sheets import csv_lines, read_rows
-from tests.corpora.formats.support import EBB, FLOOD, MILL, document, lines, poems, schemes
+from corpora.formats.sheets import csv_lines
+from tests.corpora.formats.support import EBB, FLOOD, MILL, document, lines, poems, read_rows, schemes
 
 STANZAS = [("Ebb", 1, EBB), ("Ebb", 2, FLOOD), ("Mühle", 1, MILL)]
 BY_LINE = [
@@ -114,3 +114,15 @@ def test_written_cells_come_back_exactly(rows):
 def test_a_cell_of_delimiters_and_a_line_break_is_not_taken_for_two_rows():
     rows = [["word1", "word2", "language"], ["", ",\r,", "de"]]
     assert list(read_rows(SourceFile("pairs.csv", "".join(csv_lines(rows)).encode()))) == rows
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_cell_is_quoted_where_any_spreadsheet_could_split_it(delimiter):
+    (line,) = csv_lines([["a;=1", "b,=1", "c\t=1", "tide", None, 2]], delimiter=delimiter)
+    assert line == delimiter.join(['"a;=1"', '"b,=1"', '"c\t=1"', "tide", "", "2\n"])
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_the_commas_of_whole_poems_in_cells_do_not_decide_the_delimiter(delimiter):
+    rows = [["title", "text"], ["Ebb", "\n".join([*EBB, "", *FLOOD] * 9)], ["Mühle", "\n".join(MILL)]]
+    assert read_rows(SourceFile("poems.csv", table(rows, delimiter).encode())) == rows

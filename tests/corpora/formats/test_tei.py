@@ -2,7 +2,7 @@ import pytest
 
 from corpora.formats import ReadError
 from corpora.verse import notation
-from tests.corpora.formats.support import EBB, FLOOD, codes, document, lg, lines, poems, schemes, tei
+from tests.corpora.formats.support import EBB, FLOOD, MILL, codes, document, lg, lines, poems, schemes, tei
 
 
 @pytest.mark.parametrize(
@@ -132,3 +132,12 @@ def test_entities_of_the_file_itself_are_expanded_within_reason():
 def test_faulty_xml_is_named_with_its_line():
     with pytest.raises(ReadError, match=r"sea\.xml, line 3: The XML is not well-formed"):
         poems("<TEI>\n<lg>\n<l>Tide</lg>\n</TEI>", "sea.xml")
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"), [("ISO-8859-1", "cp1252"), ("UTF-8", "cp1252"), ("UTF-8", "utf-16"), ("UTF-16", "utf-8")]
+)
+def test_a_wrong_declaration_of_the_encoding_loses_no_letter(declared, encoding):
+    verses = [*MILL, "Wie geht’s dem „Müller“"]
+    data = f'<?xml version="1.0" encoding="{declared}"?>{tei(lg(verses))}'.encode(encoding)
+    assert poems(data)[0].lines == verses

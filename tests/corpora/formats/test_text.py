@@ -101,20 +101,30 @@ def test_verse_with_a_comma_in_each_line_is_not_a_table():
     assert lines(poems(text(verses))) == [[verses]]
 
 
+RUSSIAN = ["Вода ушла, и берег пуст,", "Над морем дремлет старый куст"]
+CZECH = ["Řeka se tiše k moři šine,", "a žádná loď už nepřipluje"]
+CHINESE = ["潮水退去港口空", "一只海鸥立晚风", "小船静静沙上卧", "远山渐入暮云中"]
+
+
 @pytest.mark.parametrize(
     ("verses", "encoding"),
     [(verses, name) for verses in (MILL, BOAT) for name in ("cp1252", "mac-roman", "utf-16", "utf-16-be", "utf-8-sig")]
     + [(MILL, "cp850"), (["It’s the tide—", "“Come in,” she cried"], "mac-roman"), (["The tide", "A café"], "cp1252")]
-    + [(["Вода ушла, и берег пуст,", "Над морем дремлет старый куст"], name) for name in ("cp1251", "koi8-r")]
-    + [(["Řeka se tiše k moři šine,", "a žádná loď už nepřipluje"], name) for name in ("cp1250", "iso8859-2")],
+    + [(RUSSIAN, name) for name in ("cp1251", "koi8-r")]
+    + [(CZECH, name) for name in ("cp1250", "iso8859-2")]
+    + [(verses, name) for verses in (CZECH, RUSSIAN) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")]
+    + [(CHINESE, "gb2312")],
 )
 def test_the_encoding_is_guessed(verses, encoding):
     assert poems(text(verses).encode(encoding))[0].lines == verses
 
 
-def test_mixed_and_twice_encoded_text_is_put_right():
-    mixed = text(BOAT, "").encode() + text(MILL).encode("mac-roman")
-    assert lines(poems(mixed)) == lines(poems(mixed, encoding=document(mixed).encoding)) == [[BOAT, MILL]]
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_file_counts(encoding):
+    assert poems(text(*[EBB] * 2000, MILL).encode(encoding))[-1].lines[-4:] == MILL
+
+
+def test_twice_encoded_text_is_put_right():
     assert poems(text(MILL).encode().decode("cp1252"))[0].lines == MILL
 
 

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from corpora.verse import InputError, Stanza, notation
 from corpora.verse.broken import broken_lines
-from corpora.verse.repair import REPAIRS, original_lines, repair, undo
+from corpora.verse.repair import REPAIRS, repair, undo
+from tests.corpora.formats.support import original_lines
 
 A, B = "Der Müller ſteht am Wehr und ſchaut den Wellen nach/", "Das Waſſer läuft davon und hält ihn lange wach/"
 C, D = "Er hat das ganze Korn ſchon vor der Nacht gemahlen/", "Und morgen kommt der Herr und wird es nicht bezahlen."
