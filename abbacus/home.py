@@ -2,11 +2,12 @@
 
 import os
 import secrets
-import tempfile
 from functools import cache
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+from corpora import atomic
 
 
 def home() -> Path:
@@ -15,13 +16,12 @@ def home() -> Path:
 
 @cache
 def secret_key() -> str:
-    """Made on first use, so that commands without a database leave no trace."""
+    """Return the site's secret key. It is made on first use, so that commands without a database leave no trace."""
     if given := os.environ.get("ABBACUS_SECRET_KEY"):
         return given
     path = home() / "secret-key"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(50))
-        Path(draft.name).replace(path)
+        with atomic.replacing(path, private=True) as draft:
+            draft.write_text(secrets.token_urlsafe(50))
     return path.read_text().strip()

@@ -1,6 +1,5 @@
 """A corpus in figures: Table 1 of Haider and Kuhn (2018) and a timeline, from a few counts for each poem."""
 
-import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -11,7 +10,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from corpora.slots import Period, Slot
-from corpora.verse import Poem, Scheme
+from corpora.verse import Poem, Scheme, comparing
 from corpora.verse.words import words
 
 _NO_NAME = re.compile(r"\W*(n\W*[an]|anon(ym(e|o?us)?)?|unknown|unbekannt|inconnu|none)?\W*", re.IGNORECASE)
@@ -65,10 +64,8 @@ def count_pairs(scheme: Scheme, *, broken: Iterable[int] = ()) -> tuple[int, int
     """The numbers of rhyme pairs and of assonance pairs, without the lines whose indexes are in `broken`."""
     if left_out := set(broken):
         scheme = scheme.select(line for line in range(len(scheme)) if line not in left_out)
-    rhymes, links = (
-        sum(math.comb(size, 2) for size in Counter(groups).values()) for groups in (scheme.groups, scheme.wide_groups)
-    )
-    return rhymes, links - rhymes
+    rhymes = comparing.count_pairs(scheme.groups)
+    return rhymes, comparing.count_pairs(scheme.wide_groups) - rhymes
 
 
 def summarise(poem: Poem) -> Summary:

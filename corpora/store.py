@@ -1,13 +1,14 @@
 """Files that never change (sources, models, releases), kept in the data folder under their SHA-256."""
 
 import hashlib
-import os
+import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
 
+from corpora import atomic
 from corpora.verse import InputError
 
 
@@ -22,21 +23,18 @@ def path(sha256: str) -> Path:
 def put(chunks: bytes | Iterable[bytes]) -> str:
     """Store the bytes whole or not at all, and return their SHA-256."""
     folder().mkdir(parents=True, exist_ok=True)
-    digest = hashlib.sha256()
-    descriptor, name = tempfile.mkstemp(dir=folder(), prefix="draft-")
-    try:
-        with os.fdopen(descriptor, "wb") as draft:
-            for chunk in [chunks] if isinstance(chunks, bytes) else chunks:
-                digest.update(chunk)
-                draft.write(chunk)
-            draft.flush()
-            os.fsync(draft.fileno())
+    # The name is known only after the last chunk.
+    with tempfile.SpooledTemporaryFile(10_000_000, dir=str(folder())) as spool:
+        digest = hashlib.sha256()
+        for chunk in [chunks] if isinstance(chunks, bytes) else chunks:
+            digest.update(chunk)
+            spool.write(chunk)
+        spool.seek(0)
         target = path(digest.hexdigest())
         target.parent.mkdir(exist_ok=True)
-        Path(name).replace(target)
-    finally:
-        Path(name).unlink(missing_ok=True)
-    return digest.hexdigest()
+        with atomic.replacing(target, private=True) as draft, draft.open("wb") as file:
+            shutil.copyfileobj(spool, file)
+    return target.name
 
 
 def get(sha256: str) -> bytes:

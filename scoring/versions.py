@@ -43,10 +43,6 @@ def tagger_of(model: ModelVersion | None) -> "Tagger":
     return _tagger(path_of(model), info_of(model).version)
 
 
-def active_path() -> Path:
-    return path_of(active())
-
-
 def active_info() -> modelfile.ModelInfo:
     return info_of(active())
 

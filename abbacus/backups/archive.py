@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import shutil
 import tempfile
@@ -17,7 +16,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from abbacus.backups import databases
-from corpora import store
+from corpora import atomic, store
 from corpora.verse import InputError
 
 FORMAT = 1
@@ -26,25 +25,23 @@ _MEMBER = re.compile(rf"{DATABASE}|{SECRET}|files/[0-9a-f]{{64}}")
 
 
 def write(path: Path) -> None:
-    """The file appears only once it is whole."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".abbacus-backup-") as folder:
-        database, draft = Path(folder, DATABASE), Path(folder, "draft.zip")
+    """Write a backup. It appears only once it is whole, and is private because it holds password hashes."""
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".abbacus-backup-") as folder,
+        atomic.replacing(path, private=True) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+    ):
         # The database comes first: stored files never change, so all that it names is there afterwards.
+        database = Path(folder, DATABASE)
         databases.snapshot(database)
         checksums = {}
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                for name, member in [(DATABASE, database), *_site_files()]:
-                    with suppress(FileNotFoundError):  # cleared up since it was listed
-                        checksum = _checksum(member)
-                        archive.write(member, name)
-                        checksums[name] = checksum
-                about = {"abbacus_backup": FORMAT, "version": version("abbacus"), "made": timezone.now().isoformat()}
-                archive.writestr(MANIFEST, json.dumps(about | {"sha256": checksums}, indent=1))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.chmod(0o600)  # it holds password hashes
-        draft.replace(path)
+        for name, member in [(DATABASE, database), *_site_files()]:
+            with suppress(FileNotFoundError):  # cleared up since it was listed
+                checksum = _checksum(member)
+                archive.write(member, name)
+                checksums[name] = checksum
+        about = {"abbacus_backup": FORMAT, "version": version("abbacus"), "made": timezone.now().isoformat()}
+        archive.writestr(MANIFEST, json.dumps(about | {"sha256": checksums}, indent=1))
 
 
 def _site_files() -> Iterator[tuple[str, Path]]:

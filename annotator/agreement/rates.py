@@ -1,9 +1,7 @@
 """Plain rates with intervals: a proportion, and how far suggestions anchor the annotators."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +9,7 @@ import numpy as np
 from annotator.agreement._bootstrap import MIN_POEMS, RESAMPLES, Bootstrap, numbered, one_thread, ratio, sums
 from annotator.agreement.answers import Key
 from annotator.agreement.figure import Figure, Reason
-
-_Z = NormalDist().inv_cdf(0.975)
+from corpora import wilson
 
 
 def proportion(hits: int, total: int) -> Figure:
@@ -21,9 +18,7 @@ def proportion(hits: int, total: int) -> Figure:
         raise ValueError(f"{hits} of {total} is not a proportion.")
     if not total:
         return Figure(reason=Reason.NO_ANSWERS)
-    rate, scale = hits / total, total + _Z**2
-    centre, half = (hits + _Z**2 / 2) / scale, _Z * math.sqrt(hits * (1 - rate) + _Z**2 / 4) / scale
-    return Figure(rate, centre - half if hits else 0.0, centre + half if hits < total else 1.0)
+    return Figure(hits / total, *wilson.interval(hits / total, total))
 
 
 class Match(NamedTuple):

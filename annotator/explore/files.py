@@ -1,14 +1,12 @@
 """Where derived figures lie. Outside the database, writing them holds up nobody; any of them can be made again."""
 
-import os
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from django.conf import settings
 
+from corpora import atomic
 from corpora.models import Corpus
 
 KEPT_HEAT_MAPS = 500
@@ -27,18 +25,10 @@ def heat_map_path(key: str) -> Path:
     return _folder() / "poems" / f"{key}.npy"
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft, which takes the file's place once it is whole."""
+def replacing(path: Path) -> AbstractContextManager[Path]:
+    """Give a draft that takes the file's place once it is whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=_folder(), prefix="draft-")
-    try:
-        with os.fdopen(descriptor, "wb") as draft:
-            yield Path(name)
-            os.fsync(draft.fileno())
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    return atomic.replacing(path, private=True)
 
 
 def trim_heat_maps() -> None:
@@ -51,7 +41,7 @@ def trim_heat_maps() -> None:
 def clear_up() -> None:
     """Remove the drafts of workers that died, and the figures of deleted corpora."""
     with suppress(OSError):  # gone since it was listed, or on Windows still open
-        for draft in _folder().glob("draft-*"):
+        for draft in _folder().rglob("draft-*"):
             if draft.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
                 draft.unlink()
         indexes = list(_folder().glob("*.sqlite3"))

@@ -1,11 +1,11 @@
 """A rate of wrong pairs from a random sample of units, whose pairs go wrong together."""
 
-import math
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import TypedDict
 
-_Z = NormalDist().inv_cdf(0.975)
+from corpora import wilson
+from corpora.wilson import Z_95
+
 # With fewer faulty units, their spread cannot be estimated.
 _FEWEST_FAULTY = 5
 
@@ -33,11 +33,9 @@ def clustered_rate(units: Sequence[tuple[int, int]], *, sampled: float = 0.0) ->
     rate = low = high = count / pairs
     if sampled < 1:
         # Student's quantile for n - 1 degrees of freedom, to the first order.
-        z = _Z + (_Z**3 + _Z) / (4 * max(n - 1, 1))
-        spread = z**2 * (1 - sampled) / _independent_pairs(units, rate, pairs)
-        half = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4)
-        low, high = ((rate + spread / 2 + side) / (1 + spread) for side in (-half, half))
-    return Rate(rate=rate, low=max(low, 0.0) if count else 0.0, high=min(high, 1.0), count=count, pairs=pairs, units=n)
+        z = Z_95 + (Z_95**3 + Z_95) / (4 * max(n - 1, 1))
+        low, high = wilson.interval(rate, _independent_pairs(units, rate, pairs) / (1 - sampled), z)
+    return Rate(rate=rate, low=low, high=high, count=count, pairs=pairs, units=n)
 
 
 def _independent_pairs(units: Sequence[tuple[int, int]], rate: float, pairs: int) -> float:

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from corpora import wilson
 from corpora.verse import Label
+from corpora.verse.comparing import count_pairs
 
 __all__ = ["Estimate", "balanced_accuracy", "calibration_error", "link_counts", "ratio", "share"]
 
@@ -26,10 +28,8 @@ class Estimate:
 
 
 def share(hits: int, total: int) -> Estimate:
-    """With Wilson's interval."""
-    centre = (hits + _Z**2 / 2) / (total + _Z**2)
-    margin = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4) / (total + _Z**2)
-    return Estimate(hits / total, max(0.0, centre - margin), min(1.0, centre + margin))
+    """Return `hits / total` with Wilson's interval."""
+    return Estimate(hits / total, *wilson.interval(hits / total, total, _Z))
 
 
 def ratio(hits: ArrayLike, totals: ArrayLike) -> Estimate:
@@ -69,8 +69,4 @@ def calibration_error(results: Sequence[tuple[float, bool]]) -> float:
 
 def link_counts(gold: Sequence[int], suggested: Sequence[int]) -> tuple[int, int]:
     """The numerator and denominator of F1 over pairs of lines that share a group."""
-
-    def links(labels: Iterable[object]) -> int:
-        return sum(math.comb(size, 2) for size in Counter(labels).values())
-
-    return 2 * links(zip(gold, suggested, strict=True)), links(gold) + links(suggested)
+    return 2 * count_pairs(zip(gold, suggested, strict=True)), count_pairs(gold) + count_pairs(suggested)

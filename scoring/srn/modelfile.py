@@ -2,18 +2,17 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors import numpy as safetensors
 
+from corpora import atomic
 from corpora.verse import InputError, Poem, Scheme
 from scoring.srn import _fingerprints
 from scoring.srn._steps import to_groups
@@ -87,16 +86,5 @@ def _write(path: Path, description: Mapping[str, Any], arrays: Arrays, prints: _
     stored: Arrays = {**halves, "fingerprints": _fingerprints.pack(prints)}
     described = {"format": FORMAT, **description}
     described["checksum"] = _checksum(described, stored)
-    _write_atomically(path, safetensors.save(stored, {"abbacus": json.dumps(described, separators=(",", ":"))}))
-
-
-def _write_atomically(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{uuid4().hex}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with atomic.replacing(path) as draft:
+        draft.write_bytes(safetensors.save(stored, {"abbacus": json.dumps(described, separators=(",", ":"))}))

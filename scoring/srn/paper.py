@@ -1,6 +1,5 @@
 """The network of Haider and Kuhn (2018): our encoder in their shape, with cosine similarity and a contrastive loss."""
 
-import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from scoring.srn import modelfile
+from corpora import atomic
 from scoring.srn._endings import Alphabet
 from scoring.srn._network import Encoder, Shape, has_fast_bfloat16
 
@@ -104,8 +103,8 @@ def fit(
             state |= {"best": loss, "best_step": state["step"], "best_epoch": state["epoch"]}
             state["kept"] = deepcopy(network.state_dict())
         state |= {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-        torch.save(state, buffer := io.BytesIO())
-        modelfile._write_atomically(checkpoint, buffer.getvalue())
+        with atomic.replacing(checkpoint) as draft, draft.open("wb") as file:
+            torch.save(state, file)
     network.load_state_dict(state["kept"])
     network.epochs = state["best_epoch"]
     return network

@@ -1,7 +1,6 @@
 """A training run: its schedule, and the checkpoint from which it resumes."""
 
 import hashlib
-import io
 import pickle
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,6 +11,7 @@ from random import Random
 
 import torch
 
+from corpora import atomic
 from scoring.srn import modelfile
 from scoring.srn._expert import Expert
 from scoring.srn._steps import Steps
@@ -138,8 +138,8 @@ class Run:
 
     def _save(self, step: int) -> None:
         states = {name: part.state_dict() for name, part in self._parts().items()}
-        torch.save({"identity": self._identity, "step": step, **states}, buffer := io.BytesIO())
-        modelfile._write_atomically(self._checkpoint, buffer.getvalue())
+        with atomic.replacing(self._checkpoint) as draft, draft.open("wb") as file:
+            torch.save({"identity": self._identity, "step": step, **states}, file)
 
     def _resume(self) -> int:
         """The step to go on from. A checkpoint of other data or settings is ignored."""

@@ -3,7 +3,7 @@ import pytest
 from safetensors import numpy as safetensors
 
 from corpora.verse import InputError, Poem, Stanza
-from scoring.srn import Tagger, _fingerprints, modelfile
+from scoring.srn import Tagger, _fingerprints
 from scoring.srn.modelfile import SHIPPED_MODEL, read_info
 from tests.scoring.srn.verse import invented
 
@@ -33,13 +33,6 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, load, data, cause):
         (tmp_path / "model").write_bytes(data)
     with pytest.raises(InputError, match=cause):
         load(tmp_path / "model")
-
-
-def test_a_failed_write_leaves_nothing_behind(tmp_path):
-    (tmp_path / "folder").mkdir()
-    with pytest.raises(OSError):
-        modelfile._write_atomically(tmp_path / "folder", b"data")
-    assert [path.name for path in tmp_path.iterdir()] == ["folder"]
 
 
 def test_a_poem_is_recognised_in_other_shapes():
