@@ -51,7 +51,7 @@ def corpus_addresses(corpus: Any, source: str) -> list[str]:
 
     from annotator.explore import index
 
-    with index.opened(corpus, source) as found:
+    with index.open_index(corpus, source) as found:
         (word,) = found.rows("SELECT folded FROM word ORDER BY pairs DESC LIMIT 1")[0]
         (author,) = found.rows("SELECT author FROM shelf GROUP BY 1 ORDER BY sum(poems) DESC LIMIT 1")[0]
         (longest,) = found.rows("SELECT letters FROM scheme ORDER BY length(letters) DESC LIMIT 1")[0]

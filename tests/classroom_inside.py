@@ -27,7 +27,7 @@ def enrol(count):
 
 def _received(path):
     with open(path, "rb") as file, jobs.inline():  # noqa: PTH123
-        return steps.receive(Corpus.objects.create(name="More"), [Part.of("more", file.read())])
+        return steps.receive(Corpus.objects.create(name="More"), [Part.from_bytes("more", file.read())])
 
 
 def start_import(path):

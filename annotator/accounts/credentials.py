@@ -19,7 +19,7 @@ def has_curator() -> bool:
 
 
 def issue_link(*, user: User | None = None, by: User | None = None) -> str:
-    """The path of a link that sets `user`'s password, or without a user makes a new curator."""
+    """Return the path of a new link that sets `user`'s password, or without a user makes a new curator."""
     token = secrets.token_urlsafe(24)
     AccessLink.objects.filter(expires_at__lt=timezone.now()).delete()
     if user:
@@ -30,8 +30,8 @@ def issue_link(*, user: User | None = None, by: User | None = None) -> str:
     return reverse("welcome", args=[token])
 
 
-def may_reset(by: User, user: User) -> bool:
-    """A reset link opens the whole account, so a campaign's curator gets one only for their own students."""
+def may_reset_password(by: User, user: User) -> bool:
+    """Allow a campaign's curator this only for their own students, since a reset link opens the whole account."""
     if user.kind != User.Kind.PERSON or not user.is_active:
         return False
     curated = by.memberships.filter(role="curator", active=True).values("campaign")
@@ -46,7 +46,7 @@ def find_link(token: str) -> AccessLink | None:
 
 
 def use_link(link: AccessLink) -> None:
-    """Call in the transaction that acts on the link."""
+    """Use the link up. Call this in the transaction that acts on the link."""
     if not AccessLink.objects.filter(pk=link.pk).delete()[0]:
         raise InputError(_("This link has been used already."))
     if link.user:  # a reset shuts out whoever had the old password

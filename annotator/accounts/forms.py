@@ -1,3 +1,5 @@
+"""Forms for signing up, logging in and making an API token."""
+
 from typing import Any
 
 from django import forms
@@ -24,7 +26,7 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
 
 class LoginForm(AuthenticationForm):
     def clean_username(self) -> str:
-        """Phones capitalise the first letter, and no two names differ only in case."""
+        """Return the username as it is stored: phones capitalise it, and no two names differ only in case."""
         typed: str = self.cleaned_data["username"]
         known = User.objects.filter(username__iexact=typed, is_active=True).values_list("username", flat=True)
         return known.first() or typed

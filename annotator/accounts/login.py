@@ -11,5 +11,5 @@ def log_in(request: HttpRequest, user: User) -> None:
 
 
 def throttled_name(request: HttpRequest, credentials: dict[str, str] | None) -> str:
-    """The name under which failed logins are counted."""
+    """Return the name under which failed logins are counted."""
     return ((credentials or {}).get("username") or request.POST.get("username", "")).replace("\0", "").lower()[:150]

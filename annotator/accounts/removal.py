@@ -9,8 +9,8 @@ from annotator.models import AccessLink, User
 
 
 @transaction.atomic
-def remove(user: User) -> None:
-    """Forget who the user was. Their work stays, under its pseudonym."""
+def remove_account(user: User) -> None:
+    """Erase who the user was, and end their access. Their work stays, under its pseudonym."""
     user.username, user.name, user.email = f"{user.pseudonym}-{secrets.token_hex(4)}", user.pseudonym, ""
     user.first_name = user.last_name = ""
     user.oidc_subject = None

@@ -1,4 +1,4 @@
-"""One-time links, and the site's list of people."""
+"""Pages for one-time links, API tokens and the site's list of people."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -20,6 +20,7 @@ from corpora.verse import InputError
 
 @login_not_required
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    """Open a one-time link: set a new password, or sign up as a curator."""
     if not (link := credentials.find_link(token)):
         return render(request, "accounts/link_gone.html", status=404)
     data = request.POST or None
@@ -48,7 +49,7 @@ def invite_curator(request: Request) -> HttpResponse:
 @require_POST
 def reset_password(request: Request, user_id: int) -> HttpResponse:
     person = User.objects.filter(pk=user_id).first()
-    if not person or not credentials.may_reset(request.user, person):
+    if not person or not credentials.may_reset_password(request.user, person):
         raise PermissionDenied
     link = shared_url(request, credentials.issue_link(user=person, by=request.user))
     return render(request, "accounts/link.html", {"link": link, "person": person})
@@ -61,7 +62,7 @@ def remove_person(request: Request, user_id: int) -> HttpResponse:
         raise InputError(_("You cannot remove your own account. Another curator can."))
     if request.method != "POST":
         return render(request, "accounts/remove.html", {"person": person})
-    removal.remove(person)
+    removal.remove_account(person)
     messages.success(request, _("The account is removed. Its work stays under the name %s.") % person.pseudonym)
     return redirect("people")
 

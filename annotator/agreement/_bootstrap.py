@@ -1,4 +1,4 @@
-"""Percentile intervals from resampling whole poems, since the stanzas of one poem are not independent."""
+"""Compute percentile intervals by resampling whole poems, since the stanzas of one poem are not independent."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ _MIN_DEFINED = 0.95
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """On a busy machine, BLAS's threads wait for each other and make small products many times slower."""
+    """Limit BLAS to one thread. On a busy machine its threads wait for each other, and slow small products down."""
     with threadpool_limits(1, "blas"):
         yield
 
@@ -43,7 +43,7 @@ def sums(groups: Ints, values: Floats, size: int) -> Floats:
 
 
 def ratio(above: Floats, below: Floats) -> Floats:
-    """NaN marks what is undefined, until `Bootstrap.figures` puts a reason in its place."""
+    """Divide, giving NaN for what is undefined. `Bootstrap.figures` puts a reason in its place."""
     return above / np.where(below > 0, below, np.nan)
 
 
@@ -53,7 +53,7 @@ class Bootstrap:
         self._weights: dict[int, Floats] = {}
 
     def weights(self, poems: int) -> Floats:
-        """How often each poem (row) is in each resample (column). Column 0 is the sample itself."""
+        """Return how often each poem (row) is in each resample (column). Column 0 is the sample itself."""
         if poems not in self._weights:
             columns = 1 + (self._resamples if poems >= MIN_POEMS else 0)
             draws = np.random.default_rng(abs(self._seed)).integers(poems, size=(columns, poems), dtype=np.int32)
@@ -64,7 +64,7 @@ class Bootstrap:
         return self._weights[poems]
 
     def figures(self, values: Sequence[Floats], reasons: Sequence[Reason]) -> list[Figure]:
-        """Each of `values` has an entry for every column of the weights, and a reason for being undefined."""
+        """Make a figure of each of `values`, which has an entry for every column of the weights, or give its reason."""
         table = np.array(values)
         ordered = np.sort(table[:, 1:])  # NaN goes last.
         defined = np.isfinite(ordered).sum(axis=1).tolist()

@@ -15,7 +15,7 @@ from corpora.verse import Scheme
 
 @dataclass(frozen=True, slots=True)
 class Comparisons:
-    """The last axis of each array runs over the comparisons."""
+    """All comparisons as arrays. The last axis of each array runs over the comparisons."""
 
     poem: Ints
     unit: Ints
@@ -36,7 +36,7 @@ class Comparisons:
         return type(self)(poem, unit, answers, annotators, schemes, self.cells[:, chosen])
 
     def by_pair(self) -> dict[tuple[int, int], Ints]:
-        """The indexes of each two annotators' comparisons."""
+        """Return the indexes of each two annotators' comparisons."""
         base = int(self.annotators.max(initial=0)) + 1
         codes = self.annotators[0] * base + self.annotators[1]
         order = np.argsort(codes, kind="stable")
@@ -46,7 +46,7 @@ class Comparisons:
 
 
 def build(answers: Sequence[Answer], annotators: Mapping[Key, int]) -> tuple[Comparisons, list[tuple[Key, Key]]]:
-    """Also return the units that were left out because their schemes differ in length."""
+    """Return the comparisons, and the units that were left out because their schemes differ in length."""
     units: dict[tuple[Key, Key], int] = {}
     schemes: dict[Scheme, int] = {}
     numbers = [
@@ -59,7 +59,7 @@ def build(answers: Sequence[Answer], annotators: Mapping[Key, int]) -> tuple[Com
     unit, annotator, scheme = table[kept].T
     lines = np.array([len(each) for each in schemes], dtype=np.int64)[scheme]
     mismatched = np.unique(unit[1:][(unit[1:] == unit[:-1]) & (lines[1:] != lines[:-1])])
-    sides = _sides(unit, np.flatnonzero((lines > 1) & ~np.isin(unit, mismatched)))
+    sides = _answer_pairs(unit, np.flatnonzero((lines > 1) & ~np.isin(unit, mismatched)))
     poems, keys = numbered(poem for poem, _ in units), list(units)
     compared = unit[sides[0]]
     comparisons = Comparisons(
@@ -73,8 +73,8 @@ def build(answers: Sequence[Answer], annotators: Mapping[Key, int]) -> tuple[Com
     return comparisons, [keys[number] for number in mismatched]
 
 
-def _sides(unit: Ints, usable: Ints) -> Ints:
-    """Every two answers to one unit, as two rows of indexes. `unit` is sorted."""
+def _answer_pairs(unit: Ints, usable: Ints) -> Ints:
+    """Return every two answers to one unit, as two rows of indexes. `unit` is sorted."""
     found, gap = [np.empty((2, 0), dtype=np.int64)], 0
     while len(usable):
         gap += 1
@@ -100,7 +100,7 @@ def _cells(schemes: Sequence[Scheme], sides: Ints) -> Floats:
 
 
 def _shared_links(first: Scheme, second: Scheme) -> list[int]:
-    """The pairs that both put in one group, for rhyme groups and wider groups on either side."""
+    """Count the pairs that both put in one group, for rhyme groups and wider groups on either side."""
     if first.assonance_groups is None and second.assonance_groups is None:
         return [_links(zip(first.groups, second.groups, strict=True))] * 4
     return [

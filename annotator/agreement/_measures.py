@@ -1,4 +1,4 @@
-"""The formulas. Each works on the sample and all its resamples at once, from sums for each poem."""
+"""Compute kappa, F1 and alpha. Each formula works on the sample and all its resamples at once, from sums by poem."""
 
 from typing import NamedTuple
 
@@ -12,14 +12,18 @@ _BLOCK = 32
 _RHYME, _ASSONANCE = 0, 1
 
 
-def _fold(positive: int, *, linked_only: bool = False) -> Floats:
-    """A matrix that sums the nine cells to four: yes from both, the first only, the second only, neither."""
+def _yes_no_matrix(positive: int, *, linked_only: bool = False) -> Floats:
+    """Return a matrix that sums the nine cells to four: yes from both, the first only, the second only, neither."""
     yes = np.eye(3)[positive]
     no = (1 - yes) * [1, 1, not linked_only]
     return np.array([np.outer(first, second).ravel() for first in (yes, no) for second in (yes, no)])
 
 
-_RHYMES, _ASSONANCES, _KINDS = _fold(_RHYME), _fold(_ASSONANCE), _fold(_RHYME, linked_only=True)
+_RHYMES, _ASSONANCES, _KINDS = (
+    _yes_no_matrix(_RHYME),
+    _yes_no_matrix(_ASSONANCE),
+    _yes_no_matrix(_RHYME, linked_only=True),
+)
 
 
 class _Totals(NamedTuple):
@@ -31,7 +35,7 @@ class _Totals(NamedTuple):
     cells: Floats
 
     def both_ways(self) -> "_Totals":
-        """The totals with every comparison entered in both orders."""
+        """Return the totals with every comparison entered in both orders."""
         cells = self.cells + self.cells[[0, 3, 6, 1, 4, 7, 2, 5, 8]]
         return _Totals(2 * self.compared, 2 * self.same, 2 * self.joint_chance, 2 * self.joint_chance, cells)
 
@@ -54,14 +58,14 @@ def _chance(schemes: Ints, poem: Ints, weight: Floats, draws: Floats) -> Floats:
     for block in range(scheme.max() // _BLOCK + 1):
         chosen = np.flatnonzero(scheme // _BLOCK == block)
         poems, column = np.unique(poem[chosen], return_inverse=True)
-        table = _tally(side[chosen], scheme[chosen] % _BLOCK, column, weight[chosen])
+        table = _weight_table(side[chosen], scheme[chosen] % _BLOCK, column, weight[chosen])
         counts = table @ (draws if len(poems) == len(draws) else draws[poems])
         product = np.einsum("ij,ij->j", *counts)
         total += product, product / 2 + np.einsum("sij,sij->j", counts, counts) / 4
     return total
 
 
-def _tally(side: Ints, scheme: Ints, poem: Ints, weight: Floats) -> Floats:
+def _weight_table(side: Ints, scheme: Ints, poem: Ints, weight: Floats) -> Floats:
     table = np.zeros((2, scheme.max() + 1, poem.max() + 1))
     np.add.at(table, (side, scheme, poem), weight)
     return table
@@ -84,12 +88,12 @@ def _f1(table: Floats) -> Floats:
 
 
 def _alpha(kappa: Floats, values: Floats) -> Floats:
-    """Nominal alpha is the kappa of the coincidence table, corrected for the number of values."""
+    """Return nominal alpha: the kappa of the coincidence table, corrected for the number of values."""
     return 1 - (1 - kappa) * (values - 1) / values
 
 
 def _reasons(cells: Floats) -> list[Reason]:
-    """What it would mean for each measure to be undefined, given the sample's own nine cells."""
+    """Return why each measure would be undefined, given the sample's own nine cells."""
     rhyme = Reason.ONE_LABEL if (_RHYMES @ cells)[:3].any() else Reason.NO_RHYME
     assonance = Reason.ONE_LABEL if (_ASSONANCES @ cells)[:3].any() else Reason.NO_ASSONANCE
     kind = assonance if assonance is Reason.NO_ASSONANCE or (_KINDS @ cells).any() else Reason.NO_COMMON_LINKS
@@ -107,7 +111,7 @@ def _reasons(cells: Floats) -> list[Reason]:
 
 
 def measure(comparisons: Comparisons, bootstrap: Bootstrap, *, pooled: bool) -> dict[str, Figure]:
-    """All measures, for two annotators or pooled over more. There must be a comparison."""
+    """Compute all measures, for two annotators or pooled over more. There must be a comparison."""
     if pooled:
         # Each unit weighs 1 in the totals, and each answer in the coincidences.
         others = comparisons.answers - 1

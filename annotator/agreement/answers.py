@@ -1,4 +1,4 @@
-"""Annotators' answers, and where two people's differ."""
+"""Hold annotators' answers, and find where two people's differ."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Disagreement:
 
     @property
     def lines(self) -> list[int]:
-        """The indexes of the lines that are in a pair which the two label differently."""
+        """Return the indexes of the lines that are in a pair which the two label differently."""
         ours, theirs = self.first, self.second
         return sorted(_regrouped(ours.groups, theirs.groups) | _regrouped(ours.wide_groups, theirs.wide_groups))
 
@@ -41,7 +41,7 @@ def _regrouped(first: tuple[int, ...], second: tuple[int, ...]) -> set[int]:
 
 
 def disagreements(answers: Iterable[Answer], first: Key, second: Key) -> list[Disagreement]:
-    """The units to which two annotators gave different schemes, in the order of the first one's answers."""
+    """Return the units to which two annotators gave different schemes, in the order of the first one's answers."""
     given: dict[Key, dict[tuple[Key, Key], Scheme]] = {first: {}, second: {}}
     for annotator, poem, unit, scheme in answers:
         if annotator in given:

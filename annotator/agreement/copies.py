@@ -18,7 +18,7 @@ _Unit = tuple[tuple[str, ...], int]
 
 @dataclass(frozen=True, slots=True)
 class Matched:
-    """`warnings` say, for each copy, what could not be compared."""
+    """The answers to compare, and `warnings` that say for each copy what could not be compared."""
 
     answers: list[Answer]
     warnings: list[str]
@@ -33,7 +33,7 @@ class _Copy:
 
 
 def match(copies: Mapping[str, Iterable[Poem]], *, whole_poems: bool = False) -> Matched:
-    """Take each annotator's poems. Units are stanzas, or with `whole_poems` the poems' own schemes."""
+    """Turn each annotator's poems into answers. Units are stanzas, or with `whole_poems` the poems' own schemes."""
     known: list[_Copy] = []
     placed = {name: _place([_copy(poem, whole_poems) for poem in poems], known) for name, poems in copies.items()}
     answers = [
@@ -45,7 +45,7 @@ def match(copies: Mapping[str, Iterable[Poem]], *, whole_poems: bool = False) ->
     ]
     holders = Counter((poem, unit) for poems in placed.values() for poem, copy in poems.items() for unit in copy.units)
     noun = "poem" if whole_poems else "stanza"
-    warnings = [f"{name}: {gap}" for name, poems in placed.items() for gap in _gaps(poems, holders, noun)]
+    warnings = [f"{name}: {gap}" for name, poems in placed.items() for gap in _left_out_warnings(poems, holders, noun)]
     # Keys that come from the text keep the intervals the same as the site's, whatever the order of files and poems.
     keys = [(min(poems[n].fingerprint for poems in placed.values() if n in poems), n) for n in range(len(known))]
     return Matched([answer._replace(poem=keys[answer.poem]) for answer in answers], warnings)
@@ -110,7 +110,7 @@ def _place_similar(poems: Sequence[_Copy], known: Sequence[_Copy], placed: dict[
     return list(rest.values())
 
 
-def _gaps(poems: Mapping[int, _Copy], holders: Counter[tuple[int, _Unit]], noun: str) -> list[str]:
+def _left_out_warnings(poems: Mapping[int, _Copy], holders: Counter[tuple[int, _Unit]], noun: str) -> list[str]:
     left_out = defaultdict(list)
     for poem, copy in poems.items():
         for (unit, scheme), line in zip(copy.units.items(), copy.first_lines, strict=True):

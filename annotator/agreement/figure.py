@@ -58,7 +58,7 @@ _MESSAGES = {
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """Either `value` or `reason` is set. `low` and `high` bound a 95% interval.
+    """A `value`, or else the `reason` why there is none. `low` and `high` bound a 95% interval.
 
     A value without an interval has an `interval_reason`, unless no interval was asked for.
     """
@@ -71,6 +71,6 @@ class Figure:
 
     @property
     def note(self) -> str:
-        """Why the value or its interval is missing, or ""."""
+        """Say why the value or its interval is missing, or return "" if neither is."""
         reason = self.reason or self.interval_reason
         return reason.message if reason else ""

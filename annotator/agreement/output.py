@@ -1,4 +1,4 @@
-"""A report as rows for a spreadsheet, as JSON and as text."""
+"""Write a report as rows for a spreadsheet, as JSON and as text."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,7 +15,7 @@ def _sizes(agreement: Agreement) -> dict[str, int]:
 
 
 def rows(report: Report, *, name: Callable[[Key], str] = str) -> Iterator[list[str | int | float]]:
-    """A header, then a row for each figure, pooled ones first. An undefined number is "", with its reason beside it."""
+    """Yield a header, then a row for each figure, pooled ones first. An undefined number is "", with its reason."""
     yield ["scope", "annotator1", "annotator2", *_SIZES, "measure", "value", "low", "high", "reason", "note"]
     for agreement in (report.pooled, *report.pairs):
         who = ["pooled", "", ""] if agreement is report.pooled else ["pair", *map(name, agreement.annotators)]
@@ -26,7 +26,7 @@ def rows(report: Report, *, name: Callable[[Key], str] = str) -> Iterator[list[s
 
 
 def to_json(report: Report, *, name: Callable[[Key], str] = str) -> dict[str, Any]:
-    """An undefined figure is None, and `reasons` says why."""
+    """Return the report as JSON data. An undefined figure is None, and `reasons` says why."""
     return {"pairs": [_json(pair, name) for pair in report.pairs], "pooled": _json(report.pooled, name)}
 
 
@@ -44,7 +44,7 @@ def _json(agreement: Agreement, name: Callable[[Key], str]) -> dict[str, Any]:
 
 
 def text(report: Report) -> Iterator[str]:
-    """A table for each two annotators, after the pooled one if there are more than two."""
+    """Yield a table for each two annotators, after the pooled one if there are more than two."""
     blocks = [(" and ".join(map(str, pair.annotators)), pair) for pair in report.pairs]
     if len(report.annotators) > 2:
         blocks.insert(0, (f"All {len(report.annotators)} annotators, pooled", report.pooled))

@@ -1,4 +1,4 @@
-"""Agreement for each two annotators, and pooled over all."""
+"""Compute agreement for each two annotators, and pooled over all."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Agreement:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`pairs` has every two annotators, in order, even if they share nothing.
+    """The pooled agreement, and in `pairs` that of every two annotators, in order, even if they share nothing.
 
     `mismatched` has the (poem, unit) keys that were left out because their schemes differ in length.
     """
@@ -44,7 +44,7 @@ class Report:
     mismatched: Sequence[tuple[Key, Key]]
 
     def pair(self, first: Key, second: Key) -> Agreement:
-        """Two different annotators' agreement, named in either order."""
+        """Return the agreement of two different annotators, named in either order."""
         i, j = sorted((self.annotators.index(first), self.annotators.index(second)))
         if i == j:
             raise ValueError("Agreement needs two different annotators.")

@@ -141,6 +141,6 @@ def get_upload(request: Request, corpus_id: Id, upload_id: Id) -> Upload:
 @router.post("/corpora/{int:corpus_id}/uploads/{int:upload_id}/save", response={202: UploadOut})
 def save_upload(request: Request, corpus_id: Id, upload_id: Id, given: SaveIn) -> Any:
     upload = get_upload(request, corpus_id, upload_id)
-    steps.note(upload, {}, **cleaned(SaveForm(given.dict())))
+    steps.save_choices(upload, {}, **cleaned(SaveForm(given.dict())))
     steps.save(upload, by=request.user)
     return Status(202, get_upload(request, corpus_id, upload_id))

@@ -1,4 +1,4 @@
-"""How far the suggestions pull a campaign's answers towards the model."""
+"""Estimate how far the suggestions pull a campaign's answers towards the model."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from scoring.models import Suggestion
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """`other_model` counts the answers left out because they saw another model than the hidden ones are held to."""
+    """The rates of matching the model. `other_model` counts answers left out for having seen another model."""
 
     rates: Anchoring
     other_model: int

@@ -1,4 +1,4 @@
-"""Which of a campaign's answers its agreement figures use, and what they leave out."""
+"""Choose the answers that a campaign's agreement figures use, and compare them."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -28,10 +28,10 @@ class Selection(models.TextChoices):
 
 
 @dataclass(frozen=True, slots=True)
-class Sample:
-    """`left_out` counts answers by their state, or as `no_scheme` or `not_blind`.
+class ChosenAnswers:
+    """The answers to compare, of which `prompted` and `from_source` count two sorts.
 
-    `prompted` and `from_source` count used ones.
+    `left_out` counts the others by their state, or as `no_scheme` or `not_blind`.
     """
 
     answers: list[Answer]
@@ -41,13 +41,13 @@ class Sample:
 
     @property
     def alone(self) -> int:
-        """The answers that have no other to be compared with."""
+        """Count the answers that have no other to be compared with."""
         return sum(count == 1 for count in Counter(answer.unit for answer in self.answers).values())
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    sample: Sample
+    sample: ChosenAnswers
     people: dict[int, User]
     report: Report
 
@@ -58,16 +58,16 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Dispute:
-    """`lines` indexes those that the two sides group differently."""
+    """A unit with two people's different schemes. `lines` indexes the lines that they group differently."""
 
     unit: Unit
     lines: list[int]
     sides: list[tuple[Annotation, Scheme]]
 
 
-def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] | None = None) -> Sample:
-    """Each person's own scheme: what they gave before any curator prompted a correction."""
-    found = _selected(campaign, selection)
+def choose_answers(campaign: Campaign, selection: Selection, *, people: Collection[int] | None = None) -> ChosenAnswers:
+    """Return each person's own scheme for each unit: what they gave before any curator prompted a correction."""
+    found = _annotations_in(campaign, selection)
     found = found if people is None else found.filter(annotator__in=people)
     given: dict[tuple[int, int], Answer] = {}
     left_out, prompted, from_source = Counter[str](), 0, 0
@@ -85,13 +85,13 @@ def sample(campaign: Campaign, selection: Selection, *, people: Collection[int] 
             fitting = scheme.without_assonance() if scheme.assonance_groups and not campaign.assonance else scheme
             given[who, unit] = Answer(who, (text, poem), unit, fitting)
             prompted, from_source = prompted + was_prompted, from_source + (own is None)
-    return Sample(list(given.values()), left_out, prompted, from_source)
+    return ChosenAnswers(list(given.values()), left_out, prompted, from_source)
 
 
 def compare(
     campaign: Campaign, selection: Selection, *, min_shared: int = DEFAULT_MINIMUM, all_intervals: bool = False
 ) -> Comparison:
-    chosen = sample(campaign, selection)
+    chosen = choose_answers(campaign, selection)
     users = User.objects.filter(pk__in={answer.annotator for answer in chosen.answers})
     people = {user.pk: user for user in sorted(users, key=lambda user: (str(user).casefold(), user.pk))}
     intervals = all_intervals or len(people) <= _MAX_PEOPLE_WITH_INTERVALS
@@ -103,14 +103,14 @@ def compare_two(
     campaign: Campaign, selection: Selection, first: User, second: User, *, min_shared: int = DEFAULT_MINIMUM
 ) -> tuple[Agreement, list[Disagreement]]:
     pair = [first.pk, second.pk]
-    answers = sample(campaign, selection, people=pair).answers
+    answers = choose_answers(campaign, selection, people=pair).answers
     report = agreement.compare(answers, annotators=pair, min_shared=min_shared)
     differences = agreement.disagreements(answers, *pair)
     return report.pairs[0], sorted(differences, key=lambda each: (each.poem[1], each.unit))
 
 
 def disputes(campaign: Campaign, differences: Collection[Disagreement], first: User, second: User) -> Iterator[Dispute]:
-    """A page of disagreements, with their texts and the two annotations."""
+    """Yield the disagreements with their texts and the two annotations."""
     units = Unit.objects.select_related("poem", "gold").in_bulk([each.unit for each in differences])
     found = Annotation.objects.filter(Q(campaign=campaign) | Q(campaign=None), state=_State.SUBMITTED)
     found = found.filter(unit__in=list(units), annotator__in=[first, second]).select_related("annotator")
@@ -122,26 +122,32 @@ def disputes(campaign: Campaign, differences: Collection[Disagreement], first: U
 
 
 def annotators(campaign: Campaign) -> QuerySet[User]:
-    """Everyone whom the campaign's figures may name."""
-    answered = _selected(campaign, Selection.ALL).values("annotator")
+    """Return everyone whom the campaign's figures may name."""
+    answered = _annotations_in(campaign, Selection.ALL).values("annotator")
     return User.objects.filter(Q(pk__in=campaign.memberships.values("user")) | Q(pk__in=answered))
 
 
-def rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[Sequence[object]]:
-    """The figures for a spreadsheet. Each row says which answers it rests on, so that it can be quoted alone."""
-    names = {pk: user.pseudonym for pk, user in comparison.people.items()} if pseudonyms else labels(comparison.people)
+def spreadsheet_rows(
+    comparison: Comparison, selection: Selection, *, pseudonyms: bool = False
+) -> Iterator[Sequence[object]]:
+    """Yield a header and the figures. Each row says which answers it rests on, so that it can be quoted alone."""
+    names = (
+        {pk: user.pseudonym for pk, user in comparison.people.items()}
+        if pseudonyms
+        else display_names(comparison.people)
+    )
     table = agreement.rows(comparison.report, name=names.__getitem__)
     yield ["answers", *next(table)]
     yield from ([selection.value, *row] for row in table)
 
 
-def labels(people: dict[int, User]) -> dict[int, str]:
-    """Names, with the username where two people have one name."""
+def display_names(people: dict[int, User]) -> dict[int, str]:
+    """Return each person's name, with the username where two people have one name."""
     counts = Counter(map(str, people.values()))
     return {pk: f"{user} ({user.username})" if counts[str(user)] > 1 else str(user) for pk, user in people.items()}
 
 
-def _selected(campaign: Campaign, selection: Selection) -> QuerySet[Annotation]:
+def _annotations_in(campaign: Campaign, selection: Selection) -> QuerySet[Annotation]:
     own, tasks = Q(campaign=campaign), campaign.tasks.all()
     if selection == Selection.BLIND:
         tasks = tasks.filter(blind=True)

@@ -1,4 +1,4 @@
-"""The rules of a campaign, and the choices on its pages."""
+"""Forms for the rules of a campaign, and for the choices on its pages."""
 
 from datetime import datetime, timedelta
 from functools import cache
@@ -26,8 +26,8 @@ def _zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(names)]
 
 
-class _Text(forms.CharField):
-    """Browsers send a textarea's line ends as CR LF, which would make an untouched text look changed."""
+class _TextareaField(forms.CharField):
+    """A textarea that turns browsers' CR LF into LF, so that an untouched text does not look changed."""
 
     def __init__(self, *, rows: int, **kwargs: Any) -> None:
         super().__init__(required=False, max_length=_MAX_TEXT, widget=forms.Textarea({"rows": rows}), **kwargs)
@@ -111,19 +111,19 @@ class RulesForm(forms.Form):
         help_text=_("Students get feedback on each stanza. The stanzas below are kept only while this is on."),
     )
     pass_percent = forms.IntegerField(label=_("Pass mark, in percent"), min_value=0, max_value=100)
-    practice = _Text(
+    practice = _TextareaField(
         label=_("Practice stanzas"),
         rows=12,
         help_text=_("Under each stanza, write “= abab” for its scheme and “> …” for an explanation."),
     )
-    guidelines = _Text(
+    guidelines = _TextareaField(
         label=_("Guidelines"),
         rows=18,
         help_text=_("Written in Markdown: ## for a heading, *stars* for italics, - for a list."),
     )
 
     def __init__(self, data: Any, *, initial: dict[str, Any], language: str, fixed: dict[str, str]) -> None:
-        """`language` is that of the poems. `fixed` gives the reason for each rule that cannot change."""
+        """Set up the form for poems in `language`. `fixed` gives the reason for each rule that cannot change."""
         self._language = language
         shown = {
             "time_zone": settings.TIME_ZONE,
@@ -183,7 +183,7 @@ class ReturnForm(forms.Form):
 
 
 class SelectionForm(forms.Form):
-    """Which answers the agreement pages compare. What is missing or wrong takes its default."""
+    """Chooses the answers that the agreement pages compare. What is missing or wrong takes its default."""
 
     answers = forms.ChoiceField(label=_("Answers to compare"), choices=Selection.choices, required=False)
     minimum = forms.IntegerField(label=_("Minimum shared by two"), min_value=1, max_value=1_000_000, required=False)

@@ -1,4 +1,4 @@
-"""Each member's progress, pace and accuracy, and their answers for a curator to look through."""
+"""Work out each member's progress, pace and accuracy, and list their answers for a curator."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from corpora.verse import Scheme
 _State = Annotation.State
 
 
-class Show(models.TextChoices):
+class AnswerFilter(models.TextChoices):
     ALL = "all", _("All")
     REMARKS = "remarks", _("With a remark")
     DOUBT = "doubt", _("Doubts")
@@ -31,19 +31,19 @@ class Show(models.TextChoices):
 
 _DOUBT, _COMMENT, _BROKEN = Q(doubt=True), ~Q(comment=""), Q(broken_lines__0__isnull=False)
 _FILTERS = {
-    Show.ALL: Q(),
-    Show.REMARKS: _DOUBT | _COMMENT | _BROKEN | Q(state=_State.SKIPPED),
-    Show.DOUBT: _DOUBT,
-    Show.COMMENT: _COMMENT,
-    Show.BROKEN: _BROKEN,
-    Show.SKIPPED: Q(state=_State.SKIPPED),
-    Show.RETURNED: Q(state=_State.RETURNED),
+    AnswerFilter.ALL: Q(),
+    AnswerFilter.REMARKS: _DOUBT | _COMMENT | _BROKEN | Q(state=_State.SKIPPED),
+    AnswerFilter.DOUBT: _DOUBT,
+    AnswerFilter.COMMENT: _COMMENT,
+    AnswerFilter.BROKEN: _BROKEN,
+    AnswerFilter.SKIPPED: Q(state=_State.SKIPPED),
+    AnswerFilter.RETURNED: Q(state=_State.RETURNED),
 }
 
 
 @dataclass(slots=True)
-class Record:
-    """`states` counts the member's answers by state; `judged` are those with adjudicated gold, `right` equal it."""
+class MemberRecord:
+    """One member's figures. `states` counts answers; `judged` ones have a curator's gold, `right` ones equal it."""
 
     member: Membership
     states: Counter[str] = field(default_factory=Counter)
@@ -55,7 +55,7 @@ class Record:
 
     @property
     def pace(self) -> float | None:
-        """The median, since a student who leaves the page open would ruin a mean."""
+        """Return the median seconds an answer, since a student who leaves the page open would ruin a mean."""
         return median(self.seconds) if self.seconds else None
 
     @property
@@ -64,7 +64,7 @@ class Record:
 
     @property
     def practice(self) -> dict[str, int]:
-        """The present or last try."""
+        """Count the right and the given answers of the present or last try at the practice round."""
         marks = [answer["right"] for answer in self.member.practice_answers]
         return {"right": sum(marks), "answered": len(marks)}
 
@@ -78,16 +78,16 @@ def members(campaign: Campaign) -> list[Membership]:
     return sorted(found, key=lambda member: (str(member.user).casefold(), member.pk))
 
 
-def records(campaign: Campaign, people: Sequence[Membership]) -> list[Record]:
-    by_user = {member.user_id: Record(member) for member in people}
-    theirs = _live(campaign).filter(annotator__in=list(by_user))
+def records(campaign: Campaign, people: Sequence[Membership]) -> list[MemberRecord]:
+    by_user = {member.user_id: MemberRecord(member) for member in people}
+    theirs = _current_answers(campaign).filter(annotator__in=list(by_user))
     for who, state, seconds, doubt in theirs.values_list("annotator", "state", "seconds", "doubt"):
         record = by_user[who]
         record.states[state] += 1
         record.doubts += doubt
         if seconds and state != _State.SKIPPED:
             record.seconds.append(seconds)
-    for _pk, who, right in _judge(campaign, theirs):
+    for _pk, who, right in _compare_with_gold(campaign, theirs):
         by_user[who].judged += 1
         by_user[who].right += right
     # An annotation's own time also moves when a curator sends it back or edits its text.
@@ -97,16 +97,16 @@ def records(campaign: Campaign, people: Sequence[Membership]) -> list[Record]:
     return list(by_user.values())
 
 
-def answers(campaign: Campaign, show: Show, *, member: Membership | None = None) -> QuerySet[Annotation]:
-    """The latest first."""
-    found = _live(campaign).filter(annotator=member.user_id) if member else _live(campaign)
-    if show == Show.UNLIKE_GOLD:
-        found = found.filter(pk__in=[pk for pk, _who, right in _judge(campaign, found) if not right])
+def answers(campaign: Campaign, show: AnswerFilter, *, member: Membership | None = None) -> QuerySet[Annotation]:
+    """Return the answers that pass the filter, the latest first."""
+    found = _current_answers(campaign).filter(annotator=member.user_id) if member else _current_answers(campaign)
+    if show == AnswerFilter.UNLIKE_GOLD:
+        found = found.filter(pk__in=[pk for pk, _who, right in _compare_with_gold(campaign, found) if not right])
     found = found.filter(_FILTERS.get(show, Q()))
     return found.select_related("unit__poem", "unit__gold", "annotator").order_by("-saved_at", "-pk")
 
 
-def adjudicated(campaign: Campaign, answer: Annotation) -> Scheme | None:
+def curators_gold(campaign: Campaign, answer: Annotation) -> Scheme | None:
     gold: Gold | None = getattr(answer.unit, "gold", None)
     return _as_asked(campaign, gold.scheme) if gold and gold.basis == Basis.CURATOR else None
 
@@ -128,7 +128,7 @@ _COLUMNS = (
 )
 
 
-def _progress_row(campaign: Campaign, record: Record) -> dict[str, object]:
+def _progress_row(campaign: Campaign, record: MemberRecord) -> dict[str, object]:
     member, accuracy = record.member, record.accuracy
     return {state: record.states[state] for state in _State.values} | {
         "name": str(member.user),
@@ -148,8 +148,8 @@ def _progress_row(campaign: Campaign, record: Record) -> dict[str, object]:
         "accuracy": _rounded(accuracy.value, 4),
         "accuracy_low": _rounded(accuracy.low, 4),
         "accuracy_high": _rounded(accuracy.high, 4),
-        "joined": _stamp(member.joined_at),
-        "last_answer": _stamp(record.last_saved),
+        "joined": _local_time(member.joined_at),
+        "last_answer": _local_time(record.last_saved),
     }
 
 
@@ -157,21 +157,21 @@ def _rounded(number: float | None, digits: int) -> float | None:
     return None if number is None else round(number, digits)
 
 
-def _stamp(moment: datetime | None) -> str | None:
+def _local_time(moment: datetime | None) -> str | None:
     return timezone.localtime(moment).isoformat(timespec="minutes") if moment else None
 
 
-def _live(campaign: Campaign) -> QuerySet[Annotation]:
+def _current_answers(campaign: Campaign) -> QuerySet[Annotation]:
     return Annotation.objects.filter(campaign=campaign, unit__retired=False)
 
 
 def _as_asked(campaign: Campaign, gold: Scheme) -> Scheme:
-    """Nobody is wrong for leaving out an assonance that they were not asked to mark."""
+    """Drop the gold's assonance if the campaign does not ask for it, so that nobody is wrong for leaving it out."""
     return gold if campaign.assonance else gold.without_assonance()
 
 
-def _judge(campaign: Campaign, found: QuerySet[Annotation]) -> Iterator[tuple[int, int, bool]]:
-    """Each own answer to a unit with a curator's gold: its id, its annotator, and whether it equals the gold."""
+def _compare_with_gold(campaign: Campaign, found: QuerySet[Annotation]) -> Iterator[tuple[int, int, bool]]:
+    """Yield for each own answer that has a curator's gold: its id, its annotator, and whether the two are equal."""
     judged = found.filter(unit__gold__basis=Basis.CURATOR, own_scheme__isnull=False).exclude(state=_State.SKIPPED)
     for pk, who, own, gold in judged.values_list("pk", "annotator", "own_scheme", "unit__gold__scheme"):
         if len(own) == len(gold):

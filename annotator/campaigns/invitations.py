@@ -1,4 +1,4 @@
-"""The link by which people join a campaign."""
+"""Make, renew and revoke the link by which people join a campaign."""
 
 import secrets
 from datetime import timedelta
@@ -12,14 +12,14 @@ from annotator.models import Campaign, Membership, User
 DEFAULT_DAYS = 14
 
 
-def new_link(*, days: int = DEFAULT_DAYS) -> dict[str, Any]:
-    """The campaign's fields for a link that nobody has yet."""
+def new_link_fields(*, days: int = DEFAULT_DAYS) -> dict[str, Any]:
+    """Return the campaign's fields for a fresh link."""
     return {"join_token": secrets.token_urlsafe(16), "join_expires_at": timezone.now() + timedelta(days=days)}
 
 
 def renew(campaign: Campaign, *, days: int = DEFAULT_DAYS) -> None:
     """Let the link work for `days` from now. One that has expired or was revoked is replaced, never revived."""
-    fields = new_link(days=days) | ({"join_token": campaign.join_token} if path(campaign) else {})
+    fields = new_link_fields(days=days) | ({"join_token": campaign.join_token} if link_path(campaign) else {})
     _store(campaign, fields)
 
 
@@ -27,13 +27,13 @@ def revoke(campaign: Campaign) -> None:
     _store(campaign, {"join_token": "", "join_expires_at": None})
 
 
-def path(campaign: Campaign) -> str | None:
-    """The link's path, while it works."""
+def link_path(campaign: Campaign) -> str | None:
+    """Return the link's path, or None if it does not work."""
     works = campaign.join_token and campaign.join_expires_at and campaign.join_expires_at > timezone.now()
     return reverse("join", args=[campaign.join_token]) if works else None
 
 
-def find(token: str) -> Campaign | None:
+def find_campaign(token: str) -> Campaign | None:
     if not token or not token.isascii() or not token.isprintable():
         return None
     found = Campaign.objects.filter(join_token=token, join_expires_at__gt=timezone.now(), corpus__deleted_at=None)
@@ -41,7 +41,7 @@ def find(token: str) -> Campaign | None:
 
 
 def join(campaign: Campaign, user: User) -> Membership:
-    """Joining twice changes nothing: a link never undoes what a curator decided about a member."""
+    """Make the user a member. Joining twice changes nothing, so a link never undoes a curator's decision."""
     role = Membership.Role.CURATOR if user.is_curator else Membership.Role.STUDENT
     return Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": role})[0]
 

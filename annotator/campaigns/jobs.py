@@ -1,4 +1,4 @@
-"""Keeping campaigns' plans in step with their corpora."""
+"""Keep campaigns' plans in step with their corpora."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a curator decides about a member, and what follows for their answers and seats."""
+"""Carry out a curator's decisions about a member, with what follows for their answers and seats."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -25,22 +25,22 @@ def set_role(member: Membership, role: str, *, by: User) -> None:
 
 
 def drop_out(member: Membership, *, by: User) -> None:
-    """Their answers still count. What they had claimed or been sent back goes to others."""
+    """End their part. Their answers still count; what they had claimed or been sent back goes to others."""
     _refuse_lockout(member, by)
     _store(member, active=False)
-    release(member, by=by)
+    hand_to_others(member, by=by)
 
 
-def take_back(member: Membership) -> None:
+def readmit(member: Membership) -> None:
     if not member.user.is_active and member.user.kind == User.Kind.PERSON:
         raise InputError(_("This account was removed, so it cannot take part again."))
     _store(member, active=True)
 
 
 def set_aside(member: Membership, *, by: User) -> int:
-    """None of their answers count any more, and others do them again. Returns how many there were."""
+    """Stop all their answers from counting, so that others do them again. Return how many there were."""
     _store(member, set_aside=True)
-    return release(member, by=by)
+    return hand_to_others(member, by=by)
 
 
 def restore(member: Membership, *, by: User) -> Counter[str]:
@@ -52,22 +52,22 @@ def restore(member: Membership, *, by: User) -> Counter[str]:
     return states
 
 
-def holding_up(member: Membership) -> QuerySet[Annotation]:
-    """Their answers that keep a seat although they will never count."""
+def blocking_answers(member: Membership) -> QuerySet[Annotation]:
+    """Return their answers that keep a seat although they will never count."""
     if member.set_aside:
         return _answers(member).filter(state__in=_SEATED)
     return Annotation.objects.none() if member.active else _answers(member).filter(state=_State.RETURNED)
 
 
-def release(member: Membership, *, by: User | None = None) -> int:
+def hand_to_others(member: Membership, *, by: User | None = None) -> int:
     """Hand to others what a member who has left, or whose work is set aside, still holds."""
     if member.active and not member.set_aside:
         return 0
     planning.reopen(Seat.objects.filter(task__campaign=member.campaign_id, holder=member.user_id, done=False))
     count = 0
-    for batch in planning.chunks(_unit_ids(holding_up(member))):
+    for batch in planning.chunks(_unit_ids(blocking_answers(member))):
         with transaction.atomic():
-            answers = _locked(holding_up(member), batch)
+            answers = _lock_answers(blocking_answers(member), batch)
             seats = Seat.objects.filter(pk__in={answer.seat_id for answer in answers if answer.seat_id})
             for answer in answers:
                 answer.state, answer.seat = _State.SET_ASIDE, None
@@ -84,7 +84,7 @@ def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: 
         raise InputError(_("%s is not working on this campaign, so nothing can be sent back.") % member.user)
     if member_status.why_barred(member):
         raise InputError(_("The campaign is closed or past its deadline, so the student could not answer again."))
-    answers = _locked(_answers(member).filter(state__in=_SEATED, unit__retired=False), [unit_id])
+    answers = _lock_answers(_answers(member).filter(state__in=_SEATED, unit__retired=False), [unit_id])
     if not answers:
         raise InputError(_("Only an answer that counts can be sent back."))
     if number not in (None, answers[0].number):
@@ -94,9 +94,9 @@ def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: 
 
 
 @transaction.atomic
-def keep(member: Membership, unit_id: int, *, by: User) -> None:
-    """Undo `send_back`: the answer counts again as it was."""
-    answers = _locked(_answers(member).filter(state=_State.RETURNED, unit__retired=False), [unit_id])
+def undo_send_back(member: Membership, unit_id: int, *, by: User) -> None:
+    """Let an answer that was sent back count again as it was."""
+    answers = _lock_answers(_answers(member).filter(state=_State.RETURNED, unit__retired=False), [unit_id])
     if not answers or not _was_submitted_for_this_text(answers[0]):
         raise InputError(_("This answer is not waiting for its student, or its text has changed since."))
     answers[0].state, answers[0].note = _State.SUBMITTED, ""
@@ -126,7 +126,7 @@ def _unit_ids(answers: QuerySet[Annotation]) -> list[int]:
     return list(answers.order_by("unit__poem", "unit").values_list("unit", flat=True))
 
 
-def _locked(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> list[Annotation]:
+def _lock_answers(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> list[Annotation]:
     units = annotations.lock(unit_ids)
     found = list(answers.filter(unit__in=unit_ids).order_by("unit"))
     for answer in found:
@@ -136,13 +136,13 @@ def _locked(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> list[Anno
 
 @transaction.atomic
 def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Counter[str]:
-    answers = _locked(_answers(member).filter(state=_State.SET_ASIDE, unit__retired=False), unit_ids)
+    answers = _lock_answers(_answers(member).filter(state=_State.SET_ASIDE, unit__retired=False), unit_ids)
     history = Revision.objects.filter(annotation__in=answers, state__in=_SEATED).order_by("number")
     before = {revision.annotation_id: revision for revision in history}
-    seating = _Seating(member, {answer.unit.poem_id for answer in answers})
+    seating = _SeatFinder(member, {answer.unit.poem_id for answer in answers})
     changed = defaultdict(list)
     for answer in answers:
-        stands = _still_stands(answer, before.get(answer.pk))
+        stands = _fits_current_text(answer, before.get(answer.pk))
         if stands or member.active:
             answer.seat = seating.place(answer)
             answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
@@ -157,14 +157,14 @@ def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Cou
     return Counter(answer.state for group in changed.values() for answer in group)
 
 
-def _still_stands(answer: Annotation, before: Revision | None) -> bool:
-    """An edit of the text keeps the own scheme only where it can be carried over with certainty."""
+def _fits_current_text(answer: Annotation, before: Revision | None) -> bool:
+    """Tell whether the answer can count as it is. An edit keeps the own scheme only if it certainly still holds."""
     if answer.scheme is None or (before and before.state == _State.RETURNED):
         return False
     return answer.own_scheme is not None or bool(before and before.text_revision == answer.unit.revision)
 
 
-class _Seating:
+class _SeatFinder:
     """Finds seats for one member's restored answers, without taking any from someone who is working on it."""
 
     def __init__(self, member: Membership, poems: set[int]) -> None:
@@ -194,7 +194,7 @@ class _Seating:
         Seat.objects.filter(pk__in=full).update(done=True, holder=self._member.user_id)
 
     def _own_seat(self, task: Task) -> Seat:
-        """A calibration seat has its student's id for a number."""
+        """Return the member's calibration seat, whose number is their id."""
         user = self._member.user_id
         return Seat.objects.get_or_create(task=task, number=user, defaults={"holder_id": user})[0]
 

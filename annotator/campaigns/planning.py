@@ -1,4 +1,4 @@
-"""A campaign's tasks and seats, kept in step with its rules and its corpus. Planning again is always safe."""
+"""Keep a campaign's tasks and seats in step with its rules and its corpus. Planning again is always safe."""
 
 import time
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotator import annotations
-from annotator.campaigns.blind_poems import Kind, Lot, draw
+from annotator.campaigns.blind_poems import Candidate, TaskKind, draw
 from annotator.models import Annotation, Campaign, Seat, Task
 from annotator.models.planning import LeftOut
 from corpora import jobs, texts
@@ -25,13 +25,13 @@ _T = TypeVar("_T")
 
 
 def units(campaign: Campaign) -> QuerySet[Unit]:
-    """The units that the campaign's tasks ask for."""
-    return _askable(campaign).filter(poem__tasks__campaign=campaign)
+    """Return the units that the campaign's tasks ask for."""
+    return _units_to_annotate(campaign).filter(poem__tasks__campaign=campaign)
 
 
 def plan(campaign: Campaign, *, redraw: bool = False, progress: Callable[[int, int], None] | None = None) -> None:
     """Give each poem its task and seats. `redraw` also draws anew among the poems that nobody has begun."""
-    poems = _poems(campaign)
+    poems = _poems_to_annotate(campaign)
     if campaign.scope == Scope.POEM:
         texts.add_whole_units(poems)
     _drop_unwanted(campaign, campaign.tasks.exclude(poem__in=poems))
@@ -46,15 +46,15 @@ def plan(campaign: Campaign, *, redraw: bool = False, progress: Callable[[int, i
 
 
 def plan_poem(campaign: Campaign, poem: Poem) -> None:
-    """After a change of the poem's text: also open the seats that now lack an answer."""
-    wanted = _poems(campaign).filter(pk=poem.pk)
+    """Plan one poem again after its text changed, and open the seats that now lack an answer."""
+    wanted = _poems_to_annotate(campaign).filter(pk=poem.pk)
     if not wanted.exists():
         _drop_unwanted(campaign, campaign.tasks.filter(poem=poem))
         return
     if campaign.scope == Scope.POEM:
         texts.add_whole_units(wanted)
     _plan_batch(campaign, [poem.pk], _draw_new(campaign, wanted))
-    needed = set(_askable(campaign).filter(poem=poem).values_list("pk", flat=True))
+    needed = set(_units_to_annotate(campaign).filter(poem=poem).values_list("pk", flat=True))
     done = Seat.objects.filter(task__campaign=campaign, task__poem=poem, done=True)
     lacking = [seat.pk for seat in done if needed - set(seat.annotations.values_list("unit", flat=True))]
     reopen(Seat.objects.filter(pk__in=lacking))
@@ -70,19 +70,23 @@ def plan_soon(campaign: Campaign, *, redraw: bool = False, recheck: bool = False
         check_again(campaign)
 
 
-def under_way(campaign: Campaign) -> bool:
+def is_being_planned(campaign: Campaign) -> bool:
     return Job.objects.filter(kind="plan", state__in=Job.OPEN, arguments__campaign_id=campaign.pk).exists()
 
 
-def unplanned(campaign: Campaign) -> QuerySet[Poem]:
-    return _poems(campaign).exclude(pk__in=campaign.tasks.values("poem"))
+def unplanned_poems(campaign: Campaign) -> QuerySet[Poem]:
+    return _poems_to_annotate(campaign).exclude(pk__in=campaign.tasks.values("poem"))
 
 
 def leave_out_gold(campaign: Campaign) -> None:
     """Keep the poems whose units all have gold out of the plan, unless someone has begun them."""
-    own = _askable(campaign).filter(poem=OuterRef("pk"))
-    begun = campaign.tasks.exclude(pk__in=_unbegun(campaign, campaign.tasks.all()))
-    settled = _poems(campaign).filter(Exists(own), ~Exists(own.filter(gold=None))).exclude(pk__in=begun.values("poem"))
+    own = _units_to_annotate(campaign).filter(poem=OuterRef("pk"))
+    begun = campaign.tasks.exclude(pk__in=_not_begun(campaign, campaign.tasks.all()))
+    settled = (
+        _poems_to_annotate(campaign)
+        .filter(Exists(own), ~Exists(own.filter(gold=None)))
+        .exclude(pk__in=begun.values("poem"))
+    )
     for batch in chunks(list(settled.values_list("pk", flat=True))):
         LeftOut.objects.bulk_create([LeftOut(campaign=campaign, poem_id=pk) for pk in batch], ignore_conflicts=True)
 
@@ -103,61 +107,63 @@ def reopen(seats: QuerySet[Seat]) -> None:
 
 
 def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
-    """Batches to write. SQLite's writers do not queue but poll, so without a pause they would never get a turn."""
+    """Yield batches to write, with a pause between them: SQLite's writers poll, and would else never get a turn."""
     for start in range(0, len(items), _BATCH):
         if start and transaction.get_autocommit():
             time.sleep(_PAUSE)
         yield items[start : start + _BATCH]
 
 
-def _askable(campaign: Campaign) -> QuerySet[Unit]:
+def _units_to_annotate(campaign: Campaign) -> QuerySet[Unit]:
     return Unit.objects.filter(scope=campaign.scope, lines__1__isnull=False)
 
 
-def _poems(campaign: Campaign) -> QuerySet[Poem]:
+def _poems_to_annotate(campaign: Campaign) -> QuerySet[Poem]:
     long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
     poems = Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
     return poems.exclude(pk__in=campaign.left_out.values("poem"))
 
 
-def _unbegun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:
+def _not_begun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:
     claimed = Seat.objects.filter(task=OuterRef("pk"), holder__isnull=False)
     answered = Annotation.objects.filter(campaign=campaign).values("unit__poem")
     return tasks.filter(~Exists(claimed), begun_at=None).exclude(poem__in=answered)
 
 
 def _drop_unwanted(campaign: Campaign, tasks: QuerySet[Task]) -> None:
-    for batch in chunks(list(_unbegun(campaign, tasks).values_list("pk", flat=True))):
+    for batch in chunks(list(_not_begun(campaign, tasks).values_list("pk", flat=True))):
         with transaction.atomic():
-            _unbegun(campaign, Task.objects.filter(pk__in=batch)).delete()
+            _not_begun(campaign, Task.objects.filter(pk__in=batch)).delete()
 
 
-def _kinds(tasks: QuerySet[Task]) -> dict[int, Kind]:
-    return {poem: Kind.of(*flags) for poem, *flags in tasks.values_list("poem", "blind", "calibration")}
+def _kinds(tasks: QuerySet[Task]) -> dict[int, TaskKind]:
+    return {poem: TaskKind.from_flags(*flags) for poem, *flags in tasks.values_list("poem", "blind", "calibration")}
 
 
-def _draw_new(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, Kind]:
-    """The poems that lack a task, in the order of work."""
+def _draw_new(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, TaskKind]:
+    """Draw a kind for each poem that lacks a task, and return them in the order of work."""
     # Fingerprints are hashes, so this mixes authors and files: half a campaign is still a fair sample.
     rows = poems.exclude(pk__in=campaign.tasks.values("poem")).order_by("fingerprint", "pk")
-    if not (lots := [Lot(*row) for row in rows.values_list("pk", "fingerprint")]):
+    if not (candidates := [Candidate(*row) for row in rows.values_list("pk", "fingerprint")]):
         return {}
-    drawn = draw(campaign, lots, Counter(_kinds(campaign.tasks.all()).values()))
-    return {lot.poem: drawn[lot.poem] for lot in lots}
+    drawn = draw(campaign, candidates, Counter(_kinds(campaign.tasks.all()).values()))
+    return {candidate.poem: drawn[candidate.poem] for candidate in candidates}
 
 
 def _redraw(campaign: Campaign) -> None:
     before = _kinds(campaign.tasks.all())
-    lots = [Lot(*row) for row in _unbegun(campaign, campaign.tasks.all()).values_list("poem", "poem__fingerprint")]
-    settled = Counter(before.values()) - Counter(before[lot.poem] for lot in lots)
-    drawn = draw(campaign, lots, settled)
-    for kind in Kind:
+    candidates = [
+        Candidate(*row) for row in _not_begun(campaign, campaign.tasks.all()).values_list("poem", "poem__fingerprint")
+    ]
+    settled = Counter(before.values()) - Counter(before[candidate.poem] for candidate in candidates)
+    drawn = draw(campaign, candidates, settled)
+    for kind in TaskKind:
         for batch in chunks([poem for poem, now in drawn.items() if now is kind and before[poem] is not kind]):
-            _unbegun(campaign, campaign.tasks.filter(poem__in=batch)).update(**kind.fields)
+            _not_begun(campaign, campaign.tasks.filter(poem__in=batch)).update(**kind.fields)
 
 
 @transaction.atomic
-def _plan_batch(campaign: Campaign, poems: Sequence[int], new: dict[int, Kind]) -> None:
+def _plan_batch(campaign: Campaign, poems: Sequence[int], new: dict[int, TaskKind]) -> None:
     # Read under a lock: two plans take turns, and both follow the latest rules.
     if not (current := Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).first()):
         return
@@ -184,7 +190,7 @@ def _fit_seats(campaign: Campaign, poems: Sequence[int]) -> None:
 
 
 def _drop_spare_seats(spare: dict[int, int]) -> None:
-    """Only seats that nobody has begun: work is never thrown away."""
+    """Delete up to so many seats of each task, but only those that nobody has begun."""
     unused = Seat.objects.filter(~Exists(Annotation.objects.filter(seat=OuterRef("pk"))), holder=None)
     dropped = []
     for pk, task in unused.filter(task__in=list(spare)).order_by("-number").values_list("pk", "task"):
@@ -197,5 +203,5 @@ def _drop_spare_seats(spare: dict[int, int]) -> None:
 
 def _covered_by_source(campaign: Campaign, poems: Sequence[int]) -> set[int]:
     label = Annotation.objects.filter(unit=OuterRef("pk"), campaign=None, state=Annotation.State.SUBMITTED)
-    bare = _askable(campaign).filter(~Exists(label), poem__in=poems)
+    bare = _units_to_annotate(campaign).filter(~Exists(label), poem__in=poems)
     return set(poems) - set(bare.values_list("poem", flat=True))

@@ -1,4 +1,4 @@
-"""How far a campaign has come, and what stands in its way."""
+"""Measure how far a campaign has come, and find what stands in its way."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Obstacle(models.TextChoices):
 
 @dataclass(slots=True)
 class Progress:
-    """`answers` counts no unit's answers beyond the overlap, so it reaches `needed` when all units are complete."""
+    """A campaign's totals. `answers` counts none beyond the overlap, so it reaches `needed` when all is done."""
 
     units: int = 0
     complete: int = 0
@@ -49,22 +49,22 @@ def measure(campaign: Campaign, members: Sequence[Membership]) -> Progress:
         given[unit][who] = state
     labels = Annotation.objects.filter(campaign=None, state=_State.SUBMITTED, unit__in=units)
     labelled = set(labels.values_list("unit", flat=True)) if campaign.count_source_labels else set()
-    staff = _Staff(campaign, members, given)
-    progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=staff.capacity)
+    available = _AvailableMembers(campaign, members, given)
+    progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=available.capacity)
     for unit in units.order_by("pk").values_list("pk", flat=True):
         states = given.get(unit, {})
         have = min(campaign.overlap, list(states.values()).count(_State.SUBMITTED) + (unit in labelled))
         progress.units, progress.answers = progress.units + 1, progress.answers + have
         if have == campaign.overlap:
             progress.complete += 1
-        elif obstacle := staff.obstacle(states, campaign.overlap - have):
+        elif obstacle := available.obstacle(states, campaign.overlap - have):
             progress.stuck[obstacle].append(unit)
     progress.needed = progress.units * campaign.overlap
     return progress
 
 
-class _Staff:
-    """Who can still answer."""
+class _AvailableMembers:
+    """The members who can still answer."""
 
     def __init__(self, campaign: Campaign, members: Sequence[Membership], given: dict[int, dict[int, str]]) -> None:
         self._working = {member.user_id for member in members if member.active and not member.set_aside}

@@ -1,4 +1,4 @@
-"""Making a campaign, and changing its rules."""
+"""Create and delete a campaign, and change its rules."""
 
 from typing import Any
 
@@ -18,11 +18,11 @@ _DECIDE_GOLD = {"overlap", "count_source_labels"}
 
 
 def create(corpus: Corpus, *, wait: bool = True, only_without_gold: bool = False, **rules: Any) -> Campaign:
-    """A campaign with its tasks, seats and link. `rules` are fields of Campaign.
+    """Create a campaign with its tasks, seats and link. `rules` are fields of Campaign.
 
     With `wait=False`, the worker plans a large corpus.
     """
-    campaign = Campaign.objects.create(corpus=corpus, **{"name": corpus.name, **invitations.new_link(), **rules})
+    campaign = Campaign.objects.create(corpus=corpus, **{"name": corpus.name, **invitations.new_link_fields(), **rules})
     if only_without_gold:
         planning.leave_out_gold(campaign)
     if wait:
@@ -34,7 +34,7 @@ def create(corpus: Corpus, *, wait: bool = True, only_without_gold: bool = False
 
 
 def fixed(campaign: Campaign) -> dict[str, str]:
-    """The rules that can no longer change, each with the reason."""
+    """Return the rules that cannot change any more, each with the reason."""
     if not campaign.annotations.exists():
         return {}
     return {
@@ -57,14 +57,14 @@ def change(campaign: Campaign, *, only_without_gold: bool | None = None, **rules
     campaign.refresh_from_db()
     redraw = _choose_poems(campaign, only_without_gold, anew="scope" in changed) or bool(changed & _DRAWN)
     recheck = bool(changed & _DECIDE_GOLD)
-    if redraw or recheck or planning.unplanned(campaign).exists():
+    if redraw or recheck or planning.unplanned_poems(campaign).exists():
         planning.plan_soon(campaign, redraw=redraw, recheck=recheck)
     if changed & {"scope", "assonance"}:
         suggesting.request_suggestions(campaign.corpus)
 
 
 def _choose_poems(campaign: Campaign, only_without_gold: bool | None, *, anew: bool) -> bool:
-    """Whether the choice was made again. It is not made at every change, since gold comes and goes."""
+    """Choose anew which poems are left out, and tell if it did. Not at every change, since gold comes and goes."""
     before = campaign.left_out.exists()
     wanted = before if only_without_gold is None else only_without_gold
     if wanted == before and not anew:
@@ -76,13 +76,13 @@ def _choose_poems(campaign: Campaign, only_without_gold: bool | None, *, anew: b
 
 
 def current(campaign: Campaign) -> dict[str, Any]:
-    """The campaign's rules by name."""
+    """Return the campaign's rules by name."""
     fields = {name: value for name, value in vars(campaign).items() if not name.startswith("_")}
     return fields | {"only_without_gold": bool(campaign.pk) and campaign.left_out.exists()}
 
 
 def defaults(corpus: Corpus, language: str) -> dict[str, Any]:
-    """The rules that a new campaign's form starts from, with the guidelines in `language`."""
+    """Return the rules that a new campaign's form starts from, with the guidelines in `language`."""
     return current(Campaign(corpus=corpus, name=corpus.name, guidelines=guidelines.default_text(language)))
 
 
@@ -94,7 +94,7 @@ def main_language(corpus: Corpus) -> str:
 
 @transaction.atomic
 def delete(campaign: Campaign) -> None:
-    """Only a campaign that nobody has worked on."""
+    """Delete a campaign, unless it has answers."""
     if campaign.annotations.exists():
         raise InputError(_("This campaign has answers, so it cannot be deleted. Close it instead."))
     campaign.delete()

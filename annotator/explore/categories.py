@@ -1,4 +1,4 @@
-"""What is counted. Each stanza has exactly one kind and each rhyme pair one band, so that the parts add up."""
+"""Define what is counted. Each stanza has exactly one kind and each rhyme pair one band, so that the parts add up."""
 
 from django.db.models import IntegerChoices, TextChoices
 from django.utils.translation import gettext_lazy as _
@@ -9,7 +9,7 @@ class Source(TextChoices):
     SUGGESTIONS = "suggestions", _("The model’s suggestions")
 
 
-class Kind(IntegerChoices):
+class StanzaKind(IntegerChoices):
     RHYMED = 0, _("With a rhyme inside")
     UNRHYMED = 1, _("Unrhymed")
     ACROSS_UNKNOWN = 2, _("No rhyme inside, not marked across stanzas")
@@ -22,7 +22,7 @@ class Kind(IntegerChoices):
     BROKEN_LINE = 9, _("With a broken line")
 
 
-class Band(IntegerChoices):
+class PurityBand(IntegerChoices):
     BELOW_50 = 0, _("Below 0.50")
     FROM_50 = 1, _("0.50 to below 0.90")
     FROM_90 = 2, _("0.90 to below 0.99")
@@ -33,11 +33,11 @@ class Band(IntegerChoices):
     FAR_APART = 7, _("More than 40 lines apart")
 
 
-COUNTED = tuple(kind for kind in Kind if kind < Kind.DUPLICATE)
-SCORED = tuple(band for band in Band if band < Band.SAME_WORD)
+COUNTED = tuple(kind for kind in StanzaKind if kind < StanzaKind.DUPLICATE)
+SCORED = tuple(band for band in PurityBand if band < PurityBand.SAME_WORD)
 # Keeps the pairs of a long poem on one rhyme from growing with the square of its length.
 REACH = 40
 
 
-def band_of(score: float) -> Band:
+def band_of(score: float) -> PurityBand:
     return SCORED[sum(score >= bound for bound in (0.5, 0.9, 0.99))]

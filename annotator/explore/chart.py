@@ -1,4 +1,4 @@
-"""A chart as plain figures, from which its drawing, its table and its CSV are made."""
+"""Hold a chart as plain figures, from which its drawing, its table and its CSV are made."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,14 +16,14 @@ from annotator.web.numbers import decimal
 FEW = 30
 
 
-class Form(StrEnum):
+class Layout(StrEnum):
     GRID = auto()
     STACKS = auto()
     RANKING = auto()
 
 
 class Column(NamedTuple):
-    """`code` heads it in CSV."""
+    """A column of a chart. `code` heads it in CSV."""
 
     label: str
     code: str
@@ -33,7 +33,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`counts` are parts of `total`, one a column. `figure` stands beside the bar, and `facts` go only into CSV.
+    """A row whose `counts` are parts of `total`, one a column. `figure` stands beside the bar; `facts` are only for CSV.
 
     A row of pairs may say in how many `stanzas` they were sought.
     """
@@ -58,8 +58,8 @@ class Cell(NamedTuple):
     url: str
 
 
-class Tally(NamedTuple):
-    """A line of the account of what a chart leaves out. Without a `url`, its members cannot be listed."""
+class LeftOut(NamedTuple):
+    """How many stanzas or pairs a chart leaves out for one reason. Without a `url`, they cannot be listed."""
 
     label: str
     number: int
@@ -68,9 +68,9 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
-    """`about` defines what is counted. `list_url` lists all of it, and ends in a query that rows and columns extend."""
+    """A chart. `about` says what is counted. `list_url` lists all that, and rows and columns extend its query."""
 
-    form: Form
+    layout: Layout
     title: str
     about: str
     row_heading: str
@@ -82,7 +82,7 @@ class Chart:
     rows: Sequence[Row]
     total: int
     list_url: str
-    left_out: Sequence[Tally] = ()
+    left_out: Sequence[LeftOut] = ()
     notes: Sequence[str] = ()
 
     @property
@@ -100,12 +100,12 @@ class Chart:
 
     @property
     def footnote(self) -> str:
-        if self.form != Form.RANKING and any(row.is_small for row in self.rows):
+        if self.layout != Layout.RANKING and any(row.is_small for row in self.rows):
             return _("† Fewer than %d: too few to lean on.") % FEW
         return ""
 
     def url(self, row: Row, column: Column | None = None) -> str:
-        return extended(self.list_url, {**row.query, **(column.query if column else {})})
+        return _extend_query(self.list_url, {**row.query, **(column.query if column else {})})
 
     def cells(self, row: Row) -> Iterator[Cell]:
         for column, number in zip(self.columns, row.counts, strict=True):
@@ -116,12 +116,12 @@ class Chart:
         return [(row, self.url(row), list(self.cells(row))) for row in self.rows]
 
 
-def extended(url: str, query: Query) -> str:
+def _extend_query(url: str, query: Query) -> str:
     return f"{url}&{urlencode(query, doseq=True)}" if query else url
 
 
 def per_cent(share: float, digits: int = 1) -> str:
-    """Without its sign, and never rounded to none or to all."""
+    """Write a share in per cent, without the sign, and never rounded to none or to all."""
     least = 10.0**-digits
     if 0 < 100 * share < least:
         return f"<{decimal(least, digits)}"

@@ -1,10 +1,10 @@
-"""One poem's stanzas by kind, and its rhyme pairs."""
+"""Sort one poem's stanzas by kind, and find its rhyme pairs."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotator.explore.categories import REACH, Kind
+from annotator.explore.categories import REACH, StanzaKind
 from corpora.statistics import count_pairs
 from corpora.verse import Poem, Scheme, Stanza
 from corpora.verse.comparing import links
@@ -12,30 +12,30 @@ from corpora.verse.words import words
 
 
 class Rhymes(NamedTuple):
-    """`near` gives lines by their place in the poem. Pairs beyond the reach are only counted."""
+    """A poem's rhyme pairs. `near` gives lines by their place in the poem; pairs beyond the reach are only counted."""
 
     near: list[tuple[int, int]]
     far: int
 
 
-def kinds(poem: Poem) -> list[Kind]:
+def stanza_kinds(poem: Poem) -> list[StanzaKind]:
     return [_kind(poem, stanza, span) for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)]
 
 
-def _kind(poem: Poem, stanza: Stanza, span: range) -> Kind:
+def _kind(poem: Poem, stanza: Stanza, span: range) -> StanzaKind:
     if not stanza.scheme:
-        return Kind.WITHOUT_GOLD
+        return StanzaKind.WITHOUT_GOLD
     if sum(map(bool, stanza.end_words)) < 2:
-        return Kind.ONE_LINE
+        return StanzaKind.ONE_LINE
     if stanza.broken_lines:
-        return Kind.BROKEN_LINE
+        return StanzaKind.BROKEN_LINE
     if _links_any(stanza.scheme.groups, range(len(span))):
-        return Kind.RHYMED
+        return StanzaKind.RHYMED
     if poem.scheme and _links_any(poem.scheme.groups, span):
-        return Kind.ONLY_ACROSS
+        return StanzaKind.ONLY_ACROSS
     if stanza.scheme.assonance_groups or (poem.scheme and _links_any(poem.scheme.wide_groups, span)):
-        return Kind.ONLY_ASSONANCE
-    return Kind.UNRHYMED if poem.scheme or len(poem.stanzas) == 1 else Kind.ACROSS_UNKNOWN
+        return StanzaKind.ONLY_ASSONANCE
+    return StanzaKind.UNRHYMED if poem.scheme or len(poem.stanzas) == 1 else StanzaKind.ACROSS_UNKNOWN
 
 
 def _links_any(groups: tuple[int, ...], lines: range) -> bool:
@@ -43,8 +43,8 @@ def _links_any(groups: tuple[int, ...], lines: range) -> bool:
     return any(size[groups[line]] > 1 for line in lines)
 
 
-def rhymes(poem: Poem) -> Rhymes:
-    """Each two lines of a rhyme group in a stanza. Across stanzas only neighbours, or refrains would swamp all."""
+def rhyme_pairs(poem: Poem) -> Rhymes:
+    """Pair each two lines of a rhyme group in a stanza. Across stanzas only neighbours, or refrains would swamp all."""
     spans = list(poem.spans())
     schemes = (
         poem.scheme.select(span) if poem.scheme else each.scheme for each, span in zip(poem.stanzas, spans, strict=True)

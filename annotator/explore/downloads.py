@@ -1,4 +1,4 @@
-"""Charts as files that say where their figures come from."""
+"""Write charts as SVG and CSV files that say where their figures come from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -7,21 +7,21 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from annotator.explore import drawing, svg
-from annotator.explore.chart import Chart, Form
-from annotator.explore.subset import Scope
+from annotator.explore.chart import Chart, Layout
+from annotator.explore.subset import Subset
 from annotator.web.downloads import attachment, csv_attachment
 
 
-def picture(scope: Scope, chart: Chart, extent: str) -> str:
-    """`extent` says which of the chart's rows these are."""
-    omitted = "; ".join(f"{tally.label} ({intcomma(tally.number)})" for tally in chart.left_out)
+def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
+    """Return the chart as an SVG file. `extent` says which of its rows these are."""
+    omitted = "; ".join(f"{item.label} ({intcomma(item.number)})" for item in chart.left_out)
     account = " ".join(filter(None, [chart.basis, omitted and _("Left out: %s.") % omitted, *chart.notes, extent]))
     drawn = drawing.draw(chart, linked=False)
-    return svg.document(drawn, chart.title, scope.caption, [chart.about, account, chart.footnote])
+    return svg.document(drawn, chart.title, subset.caption, [chart.about, account, chart.footnote])
 
 
-def table(scope: Scope, chart: Chart) -> Iterator[dict[str, object]]:
-    facts = scope.facts(scored=chart.in_pairs and chart.form != Form.RANKING)
+def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
+    facts = subset.facts(scored=chart.in_pairs and chart.layout != Layout.RANKING)
     total = "pairs_counted" if chart.in_pairs else "stanzas_counted"
     codes = [column.code for column in chart.columns]
     for row in chart.rows:
@@ -43,7 +43,7 @@ def respond(
 
 
 def _rows(records: Iterable[Mapping[str, object]], mark: str) -> Iterator[list[object]]:
-    """An Excel that splits at semicolons would take 0.125 for 125, so it gets decimal commas."""
+    """Yield a header and the records with this decimal mark: an Excel that splits at semicolons takes 0.125 for 125."""
     for number, record in enumerate(records):
         if not number:
             yield list(record)

@@ -1,4 +1,4 @@
-"""Drawing a chart, a row at a time. On a phone a row's name stands above it, so that nothing has to shrink."""
+"""Draw a chart as SVG, a row at a time. On a phone a row's name stands above it, so that nothing has to shrink."""
 
 import textwrap
 from abc import ABC, abstractmethod
@@ -11,7 +11,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from annotator.explore import svg
-from annotator.explore.chart import Cell, Chart, Form, Row, per_cent
+from annotator.explore.chart import Cell, Chart, Layout, Row, per_cent
 
 WIDE, NARROW = 860, 350
 _BAR = 16
@@ -24,14 +24,16 @@ _TEXTURES = ("M0 3h6", "M-1 7l8-8M-1 1l2-2M5 7l2-2", "M2.2 3h1.6", "M3 0v6")
 
 
 def draw(chart: Chart, width: int = WIDE, *, linked: bool = True) -> svg.Drawing:
-    pens: dict[Form, type[_Pen]] = {Form.GRID: _Grid, Form.STACKS: _Stacks, Form.RANKING: _Ranking}
-    pen = pens[chart.form](chart, width, linked)
-    body = "".join([*pen.head(), *(part for n, row in enumerate(chart.rows) for part in pen.row(row, pen.y(n)))])
-    return svg.Drawing(width, pen.y(len(chart.rows)) + 2, body)
+    painters: dict[Layout, type[_Painter]] = {Layout.GRID: _Grid, Layout.STACKS: _Stacks, Layout.RANKING: _Ranking}
+    painter = painters[chart.layout](chart, width, linked)
+    body = "".join(
+        [*painter.head(), *(part for n, row in enumerate(chart.rows) for part in painter.row(row, painter.y(n)))]
+    )
+    return svg.Drawing(width, painter.y(len(chart.rows)) + 2, body)
 
 
 @dataclass
-class _Pen(ABC):
+class _Painter(ABC):
     chart: Chart
     width: int
     linked: bool
@@ -42,7 +44,7 @@ class _Pen(ABC):
 
     @property
     def left(self) -> int:
-        """Where the plot begins."""
+        """Return the x at which the plot begins."""
         return 0 if self.is_narrow else self.names_end + 100 + 70 * self.chart.has_stanzas
 
     @cached_property
@@ -56,7 +58,7 @@ class _Pen(ABC):
 
     @property
     def drop(self) -> int:
-        """How far a row's plot lies below its name."""
+        """Return how far a row's plot lies below its name."""
         return 22 if self.is_narrow else 0
 
     def y(self, number: int) -> int:
@@ -78,7 +80,7 @@ class _Pen(ABC):
         number = self.number(row)
         room = self.width - 110 - 70 * self.chart.has_stanzas if self.is_narrow else self.names_end
         font = _SCHEME_FONT if self.chart.row_code == "scheme" else _NAME_FONT
-        name = svg.text(0, y + 19, svg.cut(row.label, room), **font, font_weight=None if row.query else "bold")
+        name = svg.text(0, y + 19, svg.shorten(row.label, room), **font, font_weight=None if row.query else "bold")
         yield self.link(self.chart.url(row) if number else None, row.label, name)
         said = f"n = {intcomma(number)}" if self.is_narrow else intcomma(number)
         yield svg.text(self.numbers_end, y + 19, said, quiet=True, anchor="end")
@@ -110,14 +112,14 @@ class _Pen(ABC):
         return self.link(cell.url if cell.number else None, title, markup)
 
 
-class _Grid(_Pen):
+class _Grid(_Painter):
     @cached_property
     def step(self) -> float:
         return (self.width - self.left) / len(self.chart.columns)
 
     @cached_property
     def headings(self) -> list[list[str]]:
-        """A long scheme goes over several lines, where it must in fours as a reader would take it."""
+        """Break each column's heading into lines; a long scheme in fours, as a reader would take it."""
         fitting = int((self.step - 4) / 6.7)
         letters = fitting if fitting < 4 else fitting // 4 * 4
         *schemes, other = (column.label for column in self.chart.columns)
@@ -144,10 +146,10 @@ class _Grid(_Pen):
             bounds = _SHADE_BOUNDS if "scheme" in cell.column.query else ()
             shade = sum(round(cell.share, 2) >= bound for bound in bounds)
             words = per_cent(cell.share, 0) if cell.number else "·"
-            yield self.mark(row, cell, svg.shaded(self.left + place * self.step, y, self.step, 28, shade, words))
+            yield self.mark(row, cell, svg.shaded_cell(self.left + place * self.step, y, self.step, 28, shade, words))
 
 
-class _Ranking(_Pen):
+class _Ranking(_Painter):
     @cached_property
     def most(self) -> int:
         return max(row.counts[0] for row in self.chart.rows)
@@ -162,7 +164,7 @@ class _Ranking(_Pen):
         yield self.mark(row, cell, bar + svg.text(self.left + length + 6, y + 19, f"{per_cent(cell.share)}%"))
 
 
-class _Stacks(_Pen):
+class _Stacks(_Painter):
     @cached_property
     def drawn(self) -> list[int]:
         return [place for place, column in enumerate(self.chart.columns) if column.drawn]

@@ -1,25 +1,25 @@
-"""The queries of the Explore pages."""
+"""Forms that read the query strings of the Explore pages."""
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotator.explore.categories import Band, Kind, Source
-from annotator.explore.index import Shelf
+from annotator.explore.categories import PurityBand, Source, StanzaKind
+from annotator.explore.index import Bucket
 from annotator.explore.selection import Selection
 from corpora.verse import SchemeError, notation
 
 _MOST_EXCEPTIONS = 20
 
 
-def _letters(typed: str) -> str:
-    """As the index writes a scheme."""
+def _index_letters(typed: str) -> str:
+    """Return a typed scheme as the index writes it."""
     try:
         return typed and notation.write(notation.parse_search(typed).without_assonance())
     except SchemeError as error:
         raise forms.ValidationError(str(error)) from error
 
 
-def _category_field(categories: type[Kind] | type[Band]) -> forms.TypedChoiceField:
+def _category_field(categories: type[StanzaKind] | type[PurityBand]) -> forms.TypedChoiceField:
     """Return a field that turns a name in lower case into the category, and nothing into None."""
     by_name = {name.lower(): categories[name] for name in categories.names}
     choices = {name: name for name in by_name}
@@ -27,15 +27,15 @@ def _category_field(categories: type[Kind] | type[Band]) -> forms.TypedChoiceFie
 
 
 class ExploreForm(forms.Form):
-    """What all the pages share. Authors and languages are offered, not required: the index may have changed."""
+    """The fields that all pages share. Authors and languages are offered, not required: the index may have changed."""
 
     source = forms.ChoiceField(label=_("Source"), choices=Source, required=False)
     author = forms.CharField(label=_("Author"), widget=forms.Select, required=False)
     language = forms.CharField(label=_("Language"), widget=forms.Select, required=False)
 
-    def offer(self, shelves: list[Shelf]) -> None:
+    def offer(self, buckets: list[Bucket]) -> None:
         for name in ("author", "language"):
-            values = {getattr(shelf, name) for shelf in shelves} | {self.data.get(name)}
+            values = {getattr(bucket, name) for bucket in buckets} | {self.data.get(name)}
             choices = [(value, value) for value in sorted(filter(None, values), key=str.casefold)]
             self.fields[name].widget.choices = [("", _("All")), *choices]
 
@@ -58,7 +58,7 @@ class _WithScheme(ExploreForm):
     scheme = forms.CharField(label=_("Follow a scheme"), max_length=100_000, required=False)
 
     def clean_scheme(self) -> str:
-        return _letters(self.cleaned_data["scheme"])
+        return _index_letters(self.cleaned_data["scheme"])
 
 
 class SchemesForm(_WithScheme, ChartForm):
@@ -71,20 +71,20 @@ class DictionaryForm(ExploreForm):
     field_order = ["word"]
 
 
-class _OfRow(ExploreForm):
+class _RowFilterForm(ExploreForm):
     first_year = forms.IntegerField(required=False)
     last_year = forms.IntegerField(required=False)
     missing = forms.ChoiceField(choices={"year": "year", "author": "author"}, required=False)
 
 
-class StanzasForm(_WithScheme, _OfRow):
-    kind = _category_field(Kind)
+class StanzasForm(_WithScheme, _RowFilterForm):
+    kind = _category_field(StanzaKind)
     but = forms.Field(widget=forms.MultipleHiddenInput, required=False)
 
     def clean_but(self) -> list[str]:
-        return [_letters(typed) for typed in (self.cleaned_data["but"] or [])[:_MOST_EXCEPTIONS]]
+        return [_index_letters(typed) for typed in (self.cleaned_data["but"] or [])[:_MOST_EXCEPTIONS]]
 
 
-class PairsForm(DictionaryForm, _OfRow):
-    band = _category_field(Band)
+class PairsForm(DictionaryForm, _RowFilterForm):
+    band = _category_field(PurityBand)
     partner = forms.CharField(max_length=1000, required=False)

@@ -1,4 +1,4 @@
-"""Telling whether figures still describe their corpus, and asking for new ones."""
+"""Tell whether figures still describe their corpus, and ask for new ones."""
 
 import hashlib
 from typing import Any
@@ -16,7 +16,7 @@ INDEX_JOB, HEAT_MAP_JOB = "explore", "heat_map"
 
 
 def stamp(corpus: Corpus, source: Source) -> str:
-    """Changes with anything that the figures rest on. It is read from the data, so no writer has to remember us.
+    """Return a hash of all that the figures rest on. It is read from the data, so no writer has to update it.
 
     Times are part of it because a restored site counts its ids and versions up a second time.
     """
@@ -34,8 +34,8 @@ def stamp(corpus: Corpus, source: Source) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def request(kind: str, corpus: Corpus, *, again: bool = False, **arguments: Any) -> Job:
-    """The job that does this work. One that failed or was cancelled stays so until someone asks `again`."""
+def request_job(kind: str, corpus: Corpus, *, again: bool = False, **arguments: Any) -> Job:
+    """Return the job for this work, queued if need be. A failed or cancelled one stays so unless asked `again`."""
     same = {f"arguments__{name}": value for name, value in arguments.items()}
     last = corpus.jobs.filter(kind=kind, **same).order_by("pk").last()
     if last is None or last.state == Job.State.DONE:

@@ -1,4 +1,4 @@
-"""A poem's pair scores as a triangle of cells. A long poem comes in parts that overlap."""
+"""Draw a poem's pair scores as a triangle of cells. A long poem comes in parts that overlap."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotator.explore import pair_scores, svg
 from annotator.explore.pair_scores import WINDOW, Scores
-from annotator.explore.subset import corpus_words, model_words
+from annotator.explore.subset import corpus_label, model_label
 from annotator.web.numbers import decimal
 from corpora import texts
 from corpora.models import Poem, Unit
@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class HeatMap:
-    """`lines` are those of the part shown, and `scores` those of the whole poem."""
+    """One part of a poem's heat map. `lines` are those of the part, and `scores` those of the whole poem."""
 
     poem: Poem
     page: Page[int]
@@ -74,7 +74,7 @@ class HeatMap:
 
     @property
     def caption(self) -> list[str]:
-        return [" · ".join(filter(None, [corpus_words(self.poem.corpus), self.poem.author])), self.origin, self.extent]
+        return [" · ".join(filter(None, [corpus_label(self.poem.corpus), self.poem.author])), self.origin, self.extent]
 
     def pairs(self) -> Iterator[tuple[Line, Line, float]]:
         for place, below in enumerate(self.lines):
@@ -84,7 +84,7 @@ class HeatMap:
                     yield above, below, score
 
     def table(self) -> Iterator[dict[str, object]]:
-        facts = {"corpus": corpus_words(self.poem.corpus), "poem": str(self.poem), "source": "model scores"}
+        facts = {"corpus": corpus_label(self.poem.corpus), "poem": str(self.poem), "source": "model scores"}
         facts |= {"model": self.model_version, "language_known": "no" if self.is_guess else "yes"}
         for above, below, score in self.pairs():
             first = {"stanza1": above.unit.position + 1, "line1": above.number, "word1": above.word}
@@ -97,7 +97,7 @@ class HeatMap:
 
     @cached_property
     def _names(self) -> int:
-        """The width of the end words."""
+        """Return the width that the end words need."""
         return int(min(max(len(line.word) for line in self.lines) + 2, 16) * svg.LETTER_WIDTH) + 1
 
     def _corner(self, column: Line, row: Line) -> tuple[int, int]:
@@ -116,14 +116,16 @@ class HeatMap:
         # Rounded down, so that no score is printed as certainty or in the wrong shade.
         hundredths = min(int(100 * score), 99)
         shade = sum(score >= bound for bound in _SHADE_BOUNDS)
-        cell = svg.shaded(*self._corner(above, below), _CELL, _CELL, shade, str(hundredths) if shade else "", size=11)
+        cell = svg.shaded_cell(
+            *self._corner(above, below), _CELL, _CELL, shade, str(hundredths) if shade else "", size=11
+        )
         title = f"{above.word} ({above.number}) : {below.word} ({below.number}), {decimal(score, 3)}"
         # The keyboard reaches the same stanza by the row's word.
         return svg.link(below.url if linked else None, title, cell, tab_stop=False)
 
     def _labels(self, line: Line, *, opens_stanza: bool, linked: bool) -> Iterator[str]:
-        """A word stands before its row, and on the diagonal at the head of its column."""
-        (x, y), word = self._corner(line, line), svg.cut(line.word or "–", self._names)
+        """Draw a line's end word before its row, and on the diagonal at the head of its column."""
+        (x, y), word = self._corner(line, line), svg.shorten(line.word or "–", self._names)
         if opens_stanza:
             yield svg.tag("path", d=f"M0 {y}H{x}V{self._corner(line, self.lines[-1])[1] + _CELL}", **_STANZA_RULE)
         yield svg.text(28, y + 15, str(line.number), quiet=True, anchor="end")
@@ -135,17 +137,20 @@ class HeatMap:
 
 def _legend() -> Iterator[str]:
     labels = [f"< {decimal(_SHADE_BOUNDS[0])}", *(f"≥ {decimal(bound)}" for bound in _SHADE_BOUNDS)]
-    return (svg.shaded(60 * shade, 0, 60, 20, shade, words, size=11) for shade, words in enumerate(labels))
+    return (svg.shaded_cell(60 * shade, 0, 60, 20, shade, words, size=11) for shade, words in enumerate(labels))
 
 
-def of(text: texts.Text, part: str | None = None, *, unit_id: str | None = None) -> HeatMap | None:
-    """None until a job has scored the poem as it is now, with the model in use. `unit_id` asks for that unit's part."""
+def load(text: texts.Text, part: str | None = None, *, unit_id: str | None = None) -> HeatMap | None:
+    """Return a part of the heat map, or None until a job has scored this text with the model in use.
+
+    `unit_id` asks for the part that has that unit.
+    """
     model = versions.active()
     version = versions.info_of(model).version
-    if not (found := pair_scores.stored(text.plain(), version)):
+    if not (found := pair_scores.load(text.plain(), version)):
         return None
     words = [(line["end_word"], unit) for unit in text.stanzas for line in unit.lines]
     start = next((line for line, (_word, unit) in enumerate(words) if str(unit.pk) == unit_id), 0)
     page = Paginator(range(0, max(1, len(words) - OVERLAP), _STEP), 1).get_page(part or start // _STEP + 1)
     lines = [Line(number, *word) for number, word in enumerate(words[page[0] : page[0] + WINDOW], page[0] + 1)]
-    return HeatMap(text.poem, page, lines, *found, model_words(model.name if model else "", version), version)
+    return HeatMap(text.poem, page, lines, *found, model_label(model.name if model else "", version), version)

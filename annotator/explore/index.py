@@ -1,4 +1,4 @@
-"""Reading a corpus's index: an SQLite file of its own, whichever database the site uses."""
+"""Read a corpus's index: an SQLite file of its own, whichever database the site uses."""
 
 import json
 import sqlite3
@@ -32,8 +32,8 @@ CREATE TABLE pair_tally (shelf INT, band INT, pairs, score_sum);
 """
 
 
-class Shelf(NamedTuple):
-    """The poems of one author, year and language. Every filter and every row of a chart is a set of shelves."""
+class Bucket(NamedTuple):
+    """The poems of one author, year and language: a row of the table `shelf`. Filters select whole buckets."""
 
     id: int
     author: str | None
@@ -44,8 +44,8 @@ class Shelf(NamedTuple):
 
 
 @dataclass(frozen=True)
-class About:
-    """`model_name` is empty for the shipped model. `bases` counts the stanzas of gold by their basis."""
+class IndexInfo:
+    """How an index was made. `model_name` is empty for the shipped model. `bases` counts gold stanzas by basis."""
 
     identity: str
     stamp: str
@@ -62,28 +62,28 @@ class About:
 @dataclass
 class Index:
     connection: sqlite3.Connection
-    about: About
+    about: IndexInfo
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self.connection.execute(query, values).fetchall()
 
     @cached_property
-    def shelves(self) -> list[Shelf]:
-        return [Shelf(*row) for row in self.rows("SELECT * FROM shelf")]
+    def buckets(self) -> list[Bucket]:
+        return [Bucket(*row) for row in self.rows("SELECT * FROM shelf")]
 
 
-def among(column: str, numbers: Iterable[int]) -> str:
+def sql_in(column: str, numbers: Iterable[int]) -> str:
     return f"{column} IN ({','.join(f'{number:d}' for number in numbers)})"
 
 
 def identity(corpus: Corpus) -> str:
-    """After a restore, the same id may belong to another corpus."""
+    """Return what ties an index to its corpus and format. After a restore, the same id may belong to another corpus."""
     return f"{FORMAT} {corpus.created_at.timestamp()}"
 
 
 @contextmanager
-def opened(corpus: Corpus, source: Source) -> Iterator[Index | None]:
-    """None where there is no usable index. An open one stays the same even if a job replaces its file."""
+def open_index(corpus: Corpus, source: Source) -> Iterator[Index | None]:
+    """Yield the index, or None if there is no usable one. An open one stays the same if a job replaces its file."""
     path = files.index_path(corpus.pk, source)
     try:
         connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
@@ -92,15 +92,15 @@ def opened(corpus: Corpus, source: Source) -> Iterator[Index | None]:
         return
     try:
         with closing(connection):
-            about = _about(connection)
+            about = _read_info(connection)
             yield Index(connection, about) if about and about.identity == identity(corpus) else None
     except sqlite3.DatabaseError as error:
         path.unlink(missing_ok=True)
         raise InputError(_("The stored figures were damaged. Load the page again to have them counted.")) from error
 
 
-def _about(connection: sqlite3.Connection) -> About | None:
+def _read_info(connection: sqlite3.Connection) -> IndexInfo | None:
     try:
-        return About(**json.loads(connection.execute("SELECT json FROM about").fetchone()[0]))
+        return IndexInfo(**json.loads(connection.execute("SELECT json FROM about").fetchone()[0]))
     except (sqlite3.DatabaseError, TypeError, ValueError):
         return None

@@ -1,4 +1,4 @@
-"""Counting a corpus into its index. For workers only, since it runs the model."""
+"""Count a corpus into its index. For workers only, since it runs the model."""
 
 import json
 import sqlite3
@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from django.utils import timezone
 
 from annotator.explore import counting, files, freshness, index, loading
-from annotator.explore.categories import COUNTED, Band, Source, band_of
-from annotator.explore.loading import Reading
+from annotator.explore.categories import COUNTED, PurityBand, Source, band_of
+from annotator.explore.loading import LoadedPoem
 from annotator.gold.reading import BASIS
 from corpora.models import Corpus
 from corpora.statistics import author_name
@@ -48,14 +48,14 @@ def build(corpus: Corpus, source: Source, *, progress: Callable[[int, int], None
             done += len(batch)
             progress(done, max(done, total))
         named = tagger.info.version, model.name if model else ""
-        writer.finish(index.About(index.identity(corpus), stamp, started.isoformat(), *named, dict(writer.bases)))
+        writer.finish(index.IndexInfo(index.identity(corpus), stamp, started.isoformat(), *named, dict(writer.bases)))
 
 
 class _Pair(NamedTuple):
-    """`band` is None where the model has yet to score the `question`."""
+    """A rhyme pair on its way to the index. `band` is None where the model has yet to score the `question`."""
 
-    shelf: int
-    band: Band | None
+    bucket: int
+    band: PurityBand | None
     question: tuple[str, str, str | None]
     places: tuple[int | None, ...]
 
@@ -66,11 +66,11 @@ def _letters(scheme: Scheme) -> tuple[str, str]:
 
 
 class _Writer:
-    """Stanzas and pairs go to the file batch by batch. Only what they refer to by number stays in memory."""
+    """Writes stanzas and pairs to the file batch by batch. Only what they refer to by number stays in memory."""
 
     def __init__(self, connection: sqlite3.Connection, tagger: "Tagger") -> None:
         self._connection, self._tagger = connection, tagger
-        self._shelves: dict[tuple[str | None, int | None, str], int] = defaultdict(count(1).__next__)
+        self._buckets: dict[tuple[str | None, int | None, str], int] = defaultdict(count(1).__next__)
         self._schemes: dict[str, int] = defaultdict(count(1).__next__)
         self._words: dict[str, int] = defaultdict(count(1).__next__)
         self._stanza_ids = count(1)
@@ -79,43 +79,43 @@ class _Writer:
         self.bases = Counter[str]()
         connection.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {index.TABLES}")
 
-    def add(self, batch: Sequence[Reading]) -> None:
+    def add(self, batch: Sequence[LoadedPoem]) -> None:
         pairs: list[_Pair] = []
         for each in batch:
-            shelf = self._shelves[author_name(each.poem.author), each.poem.year, each.poem.language or ""]
-            ids = self._add_stanzas(each, shelf)
+            bucket = self._buckets[author_name(each.poem.author), each.poem.year, each.poem.language or ""]
+            ids = self._add_stanzas(each, bucket)
             if each.left_out is None:
-                pairs += self._pairs(each, shelf, ids)
+                pairs += self._pairs(each, bucket, ids)
         self._add_pairs(pairs)
 
-    def _add_stanzas(self, each: Reading, shelf: int) -> list[int]:
-        kinds = [each.left_out or kind for kind in counting.kinds(each.poem)]
+    def _add_stanzas(self, each: LoadedPoem, bucket: int) -> list[int]:
+        kinds = [each.left_out or kind for kind in counting.stanza_kinds(each.poem)]
         rows = []
         for unit, stanza, kind in zip(each.text.stanzas, each.poem.stanzas, kinds, strict=True):
             schemes = [self._schemes[letters] for letters in _letters(stanza.scheme)] if stanza.scheme else [None] * 2
-            rows.append((next(self._stanza_ids), unit.pk, unit.revision, shelf, kind.value, *schemes))
+            rows.append((next(self._stanza_ids), unit.pk, unit.revision, bucket, kind.value, *schemes))
             if kind in COUNTED and BASIS in stanza.extra:
                 self.bases[stanza.extra[BASIS]] += 1
         self._insert("stanza", rows)
-        self._poems[shelf] += 1
-        self._counted_poems[shelf] += any(kind in COUNTED for kind in kinds)
+        self._poems[bucket] += 1
+        self._counted_poems[bucket] += any(kind in COUNTED for kind in kinds)
         return [row[0] for row in rows]
 
-    def _pairs(self, each: Reading, shelf: int, stanza_ids: list[int]) -> Iterator[_Pair]:
-        poem, (near, far) = each.poem, counting.rhymes(each.poem)
-        self._far[shelf] += far
+    def _pairs(self, each: LoadedPoem, bucket: int, stanza_ids: list[int]) -> Iterator[_Pair]:
+        poem, (near, far) = each.poem, counting.rhyme_pairs(each.poem)
+        self._far[bucket] += far
         if not near:
             return
         endings, end_words = list(counting.endings(poem)), poem.end_words
         places = [
             (pk, n) for pk, stanza in zip(stanza_ids, poem.stanzas, strict=True) for n in range(len(stanza.lines))
         ]
-        unscored = Band.UNKNOWN_LANGUAGE if self._tagger.warning(poem.language, end_words) else None
+        unscored = PurityBand.UNKNOWN_LANGUAGE if self._tagger.warning(poem.language, end_words) else None
         for i, j in near:
             is_whole = bool(endings[i] and endings[j])
             first, second = self._enter(end_words[i], end_words[j]) if is_whole else (None, None)
-            band = Band.BROKEN_LINE if not is_whole else Band.SAME_WORD if first == second else unscored
-            yield _Pair(shelf, band, (endings[i], endings[j], poem.language), (*places[i], first, *places[j], second))
+            band = PurityBand.BROKEN_LINE if not is_whole else PurityBand.SAME_WORD if first == second else unscored
+            yield _Pair(bucket, band, (endings[i], endings[j], poem.language), (*places[i], first, *places[j], second))
 
     def _enter(self, *spellings: str) -> list[int]:
         """Put a pair's words in the dictionary."""
@@ -127,21 +127,21 @@ class _Writer:
     def _add_pairs(self, pairs: Sequence[_Pair]) -> None:
         scores = iter(self._tagger.score_pairs(pair.question for pair in pairs if pair.band is None))
         rows = []
-        for shelf, band, _, places in pairs:
+        for bucket, band, _, places in pairs:
             score = None
             if band is None:
                 score = next(scores).p_rhyme
                 band = band_of(score)
-            rows.append((None, shelf, band.value, score, *places))
+            rows.append((None, bucket, band.value, score, *places))
         self._insert("pair", rows)
 
-    def finish(self, about: index.About) -> None:
+    def finish(self, about: index.IndexInfo) -> None:
         commonest = {fold(spelling): spelling for spelling, _ in reversed(self._spellings.most_common())}
-        shelves = [(pk, *key, self._poems[pk], self._counted_poems[pk]) for key, pk in self._shelves.items()]
-        self._insert("shelf", shelves)
+        buckets = [(pk, *key, self._poems[pk], self._counted_poems[pk]) for key, pk in self._buckets.items()]
+        self._insert("shelf", buckets)
         self._insert("scheme", [(pk, letters) for letters, pk in self._schemes.items()])
         self._insert("word", [(pk, word, commonest[word], self._word_pairs[pk]) for word, pk in self._words.items()])
-        self._insert("pair_tally", [(shelf, Band.FAR_APART.value, n, 0) for shelf, n in self._far.items() if n])
+        self._insert("pair_tally", [(bucket, PurityBand.FAR_APART.value, n, 0) for bucket, n in self._far.items() if n])
         self._insert("about", [(json.dumps(asdict(about)),)])
         self._connection.executescript(_FINISH)
 

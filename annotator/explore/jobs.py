@@ -19,4 +19,4 @@ def build_index(run: jobs.Run, source: str) -> None:
 @jobs.handler(freshness.HEAT_MAP_JOB, gettext_noop("Scoring a poem’s pairs"), routine=True)
 def score_poem(run: jobs.Run, poem: int) -> None:
     for text in texts.load(Poem.objects.filter(pk=poem)):
-        pair_scores.make(text.plain())
+        pair_scores.compute(text.plain())

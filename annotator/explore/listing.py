@@ -1,17 +1,17 @@
-"""The stanzas and pairs behind a chart, as rows of the index."""
+"""List the stanzas and pairs behind a chart, as rows of the index."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotator.explore.categories import COUNTED, SCORED, Band, Kind
-from annotator.explore.index import Index, among
-from annotator.explore.subset import Scope
+from annotator.explore.categories import COUNTED, SCORED, PurityBand, StanzaKind
+from annotator.explore.index import Index, sql_in
+from annotator.explore.subset import Subset
 
 
 @dataclass(frozen=True)
 class Listing:
-    """Has a length and slices, which is what Django's paginator needs."""
+    """A query on the index with a length and slices, which is what Django's paginator needs."""
 
     index: Index
     table: str
@@ -29,14 +29,14 @@ class Listing:
         return self.index.rows(query, *self.values, part.stop - part.start, part.start)
 
 
-def stanzas(scope: Scope, *, kind: Kind | None = None, scheme: str = "", but: Sequence[str] = ()) -> Listing:
-    """Without a kind, all that charts count. `but` leaves out the stanzas of some schemes."""
-    conditions = [scope.condition, among("kind", COUNTED if kind is None else [kind])]
+def stanzas(subset: Subset, *, kind: StanzaKind | None = None, scheme: str = "", but: Sequence[str] = ()) -> Listing:
+    """List the stanzas of a kind, or without one all that charts count. `but` leaves out those of some schemes."""
+    conditions = [subset.condition, sql_in("kind", COUNTED if kind is None else [kind])]
     if scheme:
-        conditions.append(among("scheme", _scheme_ids(scope.index, [scheme])))
+        conditions.append(sql_in("scheme", _scheme_ids(subset.index, [scheme])))
     if but:
-        conditions.append("NOT " + among("scheme", _scheme_ids(scope.index, but)))
-    return Listing(scope.index, "stanza", " AND ".join(conditions))
+        conditions.append("NOT " + sql_in("scheme", _scheme_ids(subset.index, but)))
+    return Listing(subset.index, "stanza", " AND ".join(conditions))
 
 
 def _scheme_ids(index: Index, schemes: Sequence[str]) -> list[int]:
@@ -44,15 +44,15 @@ def _scheme_ids(index: Index, schemes: Sequence[str]) -> list[int]:
     return [pk for (pk,) in index.rows(query, *schemes)]
 
 
-def pairs(scope: Scope, band: Band | None = None) -> Listing:
-    """Without a band, all that have a score."""
+def pairs(subset: Subset, band: PurityBand | None = None) -> Listing:
+    """List the pairs of a band, or without one all that have a score."""
     # The plus keeps SQLite from the index, which for most of the table is slower than reading it in order.
-    column = "+band" if band in (None, Band.FROM_99) else "band"
-    return Listing(scope.index, "pair", f"{scope.condition} AND {among(column, SCORED if band is None else [band])}")
+    column = "+band" if band in (None, PurityBand.FROM_99) else "band"
+    return Listing(subset.index, "pair", f"{subset.condition} AND {sql_in(column, SCORED if band is None else [band])}")
 
 
-def pairs_of(scope: Scope, word: int, partner: int | None = None) -> Listing:
+def pairs_with_word(subset: Subset, word: int, partner: int | None = None) -> Listing:
     if partner is None:
-        return Listing(scope.index, "pair", f"{scope.condition} AND (word1 = ? OR word2 = ?)", [word, word])
+        return Listing(subset.index, "pair", f"{subset.condition} AND (word1 = ? OR word2 = ?)", [word, word])
     either_way = "(word1 = ? AND word2 = ? OR word1 = ? AND word2 = ?)"
-    return Listing(scope.index, "pair", f"{scope.condition} AND {either_way}", [word, partner, partner, word])
+    return Listing(subset.index, "pair", f"{subset.condition} AND {either_way}", [word, partner, partner, word])

@@ -1,4 +1,4 @@
-"""A corpus's poems with the schemes of one source."""
+"""Load a corpus's poems with their gold or with the model's schemes."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from annotator.explore.categories import Kind, Source
+from annotator.explore.categories import Source, StanzaKind
 from annotator.gold.reading import gold_texts
 from annotator.models import Gold
 from corpora import texts, verse
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 _BATCH = 300
 
 
-class Reading(NamedTuple):
-    """`left_out` is a reason that holds for all the poem's stanzas."""
+class LoadedPoem(NamedTuple):
+    """A poem with its schemes. `left_out` is a reason that holds for all its stanzas."""
 
     text: texts.Text
     poem: verse.Poem
-    left_out: Kind | None
+    left_out: StanzaKind | None
 
 
 def has_gold(corpus: Corpus) -> bool:
@@ -31,23 +31,25 @@ def has_gold(corpus: Corpus) -> bool:
     return Gold.objects.filter(Exists(Unit.objects.filter(pk=OuterRef("unit"), poem__corpus=corpus))).exists()
 
 
-def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[Reading]]:
+def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[LoadedPoem]]:
     found = _gold(corpus) if source == Source.GOLD else _suggested(corpus, tagger)
-    readings = (each._replace(left_out=Kind.DUPLICATE) if each.text.poem.duplicate_of_id else each for each in found)
+    readings = (
+        each._replace(left_out=StanzaKind.DUPLICATE) if each.text.poem.duplicate_of_id else each for each in found
+    )
     while batch := list(islice(readings, _BATCH)):
         yield batch
 
 
-def _gold(corpus: Corpus) -> Iterator[Reading]:
-    return (Reading(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
+def _gold(corpus: Corpus) -> Iterator[LoadedPoem]:
+    return (LoadedPoem(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
 
 
-def _suggested(corpus: Corpus, tagger: "Tagger") -> Iterator[Reading]:
-    """Not the stored suggestions: they lack the rhymes across stanzas, and may be from two models or missing."""
+def _suggested(corpus: Corpus, tagger: "Tagger") -> Iterator[LoadedPoem]:
+    """Tag the poems afresh. Stored suggestions lack rhymes across stanzas, and may be from two models or missing."""
     for batch in texts.batches(corpus.poems.all()):
         for text, result in zip(batch, tagger.tag_many([text.plain() for text in batch]), strict=True):
             poem = result.poem
             poem.scheme = result.scheme
             for stanza, suggestion in zip(poem.stanzas, result.stanzas, strict=True):
                 stanza.scheme = suggestion.scheme
-            yield Reading(text, poem, Kind.UNKNOWN_LANGUAGE if result.warning else None)
+            yield LoadedPoem(text, poem, StanzaKind.UNKNOWN_LANGUAGE if result.warning else None)

@@ -1,4 +1,4 @@
-"""The model's score for the pairs of one poem's lines. A job writes them to a file, and the pages read it."""
+"""Store and load the model's scores for the pairs of one poem's lines. A job writes the file, and pages read it."""
 
 import hashlib
 import json
@@ -19,13 +19,13 @@ Scores = NDArray[np.float32]
 
 
 def _path(poem: Poem, model_version: str) -> Path:
-    """Named after all that the scores depend on, so they cannot be out of date."""
+    """Return a path named after all that the scores depend on, so that they cannot be out of date."""
     question = json.dumps([WINDOW, model_version, poem.language, list(counting.endings(poem))])
     return files.heat_map_path(hashlib.sha256(question.encode()).hexdigest())
 
 
-def stored(poem: Poem, model_version: str) -> tuple[Scores, bool] | None:
-    """The scores, and whether they are a guess at a language that the model does not know."""
+def load(poem: Poem, model_version: str) -> tuple[Scores, bool] | None:
+    """Return the scores, and whether they are a guess at a language that the model does not know."""
     try:
         with _path(poem, model_version).open("rb") as file:
             return np.load(file), bool(np.load(file))
@@ -33,8 +33,8 @@ def stored(poem: Poem, model_version: str) -> tuple[Scores, bool] | None:
         return None
 
 
-def make(poem: Poem) -> None:
-    """For workers only."""
+def compute(poem: Poem) -> None:
+    """Score the poem's pairs and store them. For workers only, since it runs the model."""
     tagger, endings = versions.active_tagger(), list(counting.endings(poem))
     scores = np.full((len(endings), WINDOW - 1), np.nan, np.float32)
     heard = [line for line, ending in enumerate(endings) if ending]

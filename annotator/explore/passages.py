@@ -1,11 +1,11 @@
-"""Rows of the index with their verse, which is read from the site's database."""
+"""Add to rows of the index their verse, which is read from the site's database."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotator.explore.categories import Band, Kind
-from annotator.explore.index import Index, among
+from annotator.explore.categories import PurityBand, StanzaKind
+from annotator.explore.index import Index, sql_in
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 
@@ -15,10 +15,10 @@ _AROUND = 3
 
 @dataclass(frozen=True)
 class Stanza:
-    """`scheme` is None where it has none, or where the text is no longer what was counted."""
+    """A listed stanza. `scheme` is None where it has none, or where the text differs from what was counted."""
 
     unit: Unit
-    kind: Kind
+    kind: StanzaKind
     scheme: Scheme | None
     is_edited: bool
 
@@ -53,7 +53,7 @@ class Entry:
     """An item of a list: a stanza, or a pair with the one or two stanzas that it stands in."""
 
     passages: list[Passage]
-    band: Band | None = None
+    band: PurityBand | None = None
     score: float | None = None
 
     @property
@@ -72,15 +72,15 @@ class Entry:
 def _load(index: Index, ids: Iterable[int]) -> dict[int, Stanza]:
     rows = index.rows(
         f"""SELECT stanza.id, unit, revision, kind, letters FROM stanza LEFT JOIN scheme ON with_assonance = scheme.id
-        WHERE {among("stanza.id", ids)}"""
+        WHERE {sql_in("stanza.id", ids)}"""
     )
     units = Unit.with_hidden.select_related("poem").in_bulk([row[1] for row in rows])
     found = {}
     for pk, unit_id, revision, kind, letters in rows:
         if unit := units.get(unit_id):
             is_edited = unit.retired or unit.revision != revision
-            is_usable = letters and not is_edited and kind != Kind.UNKNOWN_LANGUAGE
-            found[pk] = Stanza(unit, Kind(kind), notation.parse(letters) if is_usable else None, is_edited)
+            is_usable = letters and not is_edited and kind != StanzaKind.UNKNOWN_LANGUAGE
+            found[pk] = Stanza(unit, StanzaKind(kind), notation.parse(letters) if is_usable else None, is_edited)
     return found
 
 
@@ -92,18 +92,20 @@ def _passage(stanza: Stanza, marked: Sequence[int] = ()) -> Passage:
     return Passage(stanza, span, [line - span.start for line in marked])
 
 
-def of_stanzas(index: Index, rows: Iterable[Any]) -> list[Entry]:
+def stanza_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
     ids = [row[0] for row in rows]
     stanzas = _load(index, ids)
     return [Entry([_passage(stanzas[pk])]) for pk in ids if pk in stanzas]
 
 
-def of_pairs(index: Index, rows: Iterable[Any]) -> list[Entry]:
+def pair_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
     pairs = [row[2:] for row in rows]
     stanzas = _load(index, {pk for pair in pairs for pk in (pair[2], pair[5])})
     entries = []
     for band, score, first, above, _, second, below, _ in pairs:
         places = {first: [above, below]} if first == second else {first: [above], second: [below]}
         if places.keys() <= stanzas.keys():
-            entries.append(Entry([_passage(stanzas[pk], lines) for pk, lines in places.items()], Band(band), score))
+            entries.append(
+                Entry([_passage(stanzas[pk], lines) for pk, lines in places.items()], PurityBand(band), score)
+            )
     return entries

@@ -1,4 +1,4 @@
-"""What a page is about: an index, the poems chosen from it, and the words that say so."""
+"""Hold the part of a corpus that an Explore page is about, and describe it for captions."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,21 +9,21 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from annotator.explore.categories import Source
-from annotator.explore.index import Index, Shelf, among
+from annotator.explore.index import Bucket, Index, sql_in
 from annotator.explore.selection import Query, Selection
 from corpora.models import Corpus
 
 
-def model_words(name: str, version: str) -> str:
+def model_label(name: str, version: str) -> str:
     return "{} ({})".format(name or _("the shipped model"), version)
 
 
-def corpus_words(corpus: Corpus) -> str:
+def corpus_label(corpus: Corpus) -> str:
     return "{} ({})".format(corpus.name, _("model-written and model-labelled")) if corpus.is_demo else corpus.name
 
 
 @dataclass(frozen=True)
-class Scope:
+class Subset:
     corpus: Corpus
     source: Source
     selection: Selection
@@ -31,13 +31,13 @@ class Scope:
     is_stale: bool
 
     @cached_property
-    def shelves(self) -> list[Shelf]:
-        return self.selection.shelves(self.index.shelves)
+    def buckets(self) -> list[Bucket]:
+        return self.selection.buckets(self.index.buckets)
 
     @property
     def condition(self) -> str:
-        """For any table of the index that has shelves."""
-        return "1" if self.shelves == self.index.shelves else among("shelf", (shelf.id for shelf in self.shelves))
+        """Return the SQL that selects these poems in any table of the index with a column `shelf`."""
+        return "1" if self.buckets == self.index.buckets else sql_in("shelf", (bucket.id for bucket in self.buckets))
 
     def url(self, route: str, query: Query | None = None) -> str:
         whole = {"source": self.source.value, **self.selection.query, **(query or {})}
@@ -45,7 +45,7 @@ class Scope:
 
     @property
     def model(self) -> str:
-        return model_words(self.index.about.model_name, self.index.about.model_version)
+        return model_label(self.index.about.model_name, self.index.about.model_version)
 
     @property
     def origin(self) -> str:
@@ -59,15 +59,15 @@ class Scope:
 
     @property
     def caption(self) -> list[str]:
-        """For a chart that leaves the site."""
+        """Return the lines that say where a downloaded chart comes from."""
         state = _("Out of date: counted on %s, before the latest change.") if self.is_stale else _("Counted on %s.")
-        return [" · ".join([corpus_words(self.corpus), *self.selection.words]), f"{self.origin} {state % self.moment}"]
+        return [" · ".join([corpus_label(self.corpus), *self.selection.words]), f"{self.origin} {state % self.moment}"]
 
     def facts(self, *, scored: bool) -> dict[str, object]:
-        """The same for each row of a table. A model is named only where it had a part."""
+        """Return the columns that each row of a CSV repeats. A model is named only where it had a part."""
         about = self.index.about
         return {
-            "corpus": corpus_words(self.corpus),
+            "corpus": corpus_label(self.corpus),
             "source": self.source.value,
             "model": about.model_version if scored or self.source == Source.SUGGESTIONS else "",
             "filter": "; ".join(self.selection.words),

@@ -1,4 +1,4 @@
-"""Writing SVG. Colours are attributes, so that a file needs no style sheet; classes let a dark page replace them."""
+"""Write SVG. Colours are attributes, so that a file needs no style sheet; classes let a dark page replace them."""
 
 import re
 import textwrap
@@ -32,7 +32,7 @@ def _safe(value: object) -> str:
 
 
 def tag(name: str, markup: str = "", /, **attributes: object) -> str:
-    """`markup` must come from this module. Attributes are escaped, and left out where they are None."""
+    """Write an element around `markup`, which must come from this module. Attributes are escaped; None omits one."""
     pairs = ((key.rstrip("_").replace("_", "-"), value) for key, value in attributes.items() if value is not None)
     return f"<{name}" + "".join(f' {key}="{_safe(value)}"' for key, value in pairs) + f">{markup}</{name}>"
 
@@ -46,8 +46,8 @@ def line(x1: float, y1: float, x2: float, y2: float) -> str:
     return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=RULE)
 
 
-def shaded(x: float, y: float, width: float, height: float, shade: int, words: str, *, size: int = 12) -> str:
-    """A cell that says its value."""
+def shaded_cell(x: float, y: float, width: float, height: float, shade: int, words: str, *, size: int = 12) -> str:
+    """Draw a shaded cell with its value written in it."""
     box = tag("rect", x=x + 1, y=y + 1, width=width - 2, height=height - 2, rx=2, fill=SHADES[shade])
     colour = "#fff" if shade > 2 else INK
     middle, baseline = x + width / 2, y + height / 2 + size / 3
@@ -56,12 +56,12 @@ def shaded(x: float, y: float, width: float, height: float, shade: int, words: s
 
 
 def link(url: str | None, title: str, markup: str, *, tab_stop: bool = True) -> str:
-    """A tooltip, and a link where there is a `url`."""
+    """Give the markup a tooltip, and a link where there is a `url`."""
     named = tag("title", _safe(title)) + markup
     return tag("a", named, href=url, tabindex=None if tab_stop else -1) if url else tag("g", named)
 
 
-def cut(words: str, width: float) -> str:
+def shorten(words: str, width: float) -> str:
     most = int(width / LETTER_WIDTH)
     return words if len(words) <= most else words[: most - 1] + "…"
 
@@ -81,7 +81,7 @@ def _wrapped(paragraphs: Iterable[str], letters: int) -> list[str]:
 
 
 def document(drawing: Drawing, title: str, above: Sequence[str], below: Sequence[str]) -> str:
-    """A file that stands alone: on white, with its title and source above and its notes below."""
+    """Return an SVG file that stands alone: on white, with its title and source above and its notes below."""
     width, y, parts = max(drawing.width, 560), _MARGIN, []
     for words in _wrapped([title], width // 12):
         parts.append(text(_MARGIN, (y := y + 26) - 6, words, font_family=SERIF, font_size=21))

@@ -1,4 +1,4 @@
-"""Sums from the index, divided into a chart's rows."""
+"""Add up the index's stanzas and pairs for a chart's rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,95 +8,95 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
-from annotator.explore.categories import COUNTED, SCORED, Band, Kind
-from annotator.explore.chart import Tally
-from annotator.explore.index import Shelf
+from annotator.explore.categories import COUNTED, SCORED, PurityBand, StanzaKind
+from annotator.explore.chart import LeftOut
+from annotator.explore.index import Bucket
 from annotator.explore.selection import Group, groups
-from annotator.explore.subset import Scope
+from annotator.explore.subset import Subset
 
-_WITHOUT_PAIRS = (Kind.WITHOUT_GOLD, Kind.DUPLICATE, Kind.UNKNOWN_LANGUAGE)
+_WITHOUT_PAIRS = (StanzaKind.WITHOUT_GOLD, StanzaKind.DUPLICATE, StanzaKind.UNKNOWN_LANGUAGE)
 
 
 class Sums:
-    """Numbers by shelf and by some key."""
+    """Numbers by bucket and by some key."""
 
     def __init__(self, rows: Iterable[tuple[int, int, Any]]) -> None:
-        self._by_shelf: dict[int, Counter[int]] = defaultdict(Counter)
-        for shelf, key, number in rows:
-            self._by_shelf[shelf][key] += number
+        self._by_bucket: dict[int, Counter[int]] = defaultdict(Counter)
+        for bucket, key, number in rows:
+            self._by_bucket[bucket][key] += number
 
-    def of(self, shelves: Iterable[Shelf]) -> Counter[int]:
+    def total_over(self, buckets: Iterable[Bucket]) -> Counter[int]:
         found = Counter[int]()
-        for shelf in shelves:
-            found.update(self._by_shelf[shelf.id])
+        for bucket in buckets:
+            found.update(self._by_bucket[bucket.id])
         return found
 
     def sizes(self, keys: Sequence[int]) -> Counter[int]:
-        return Counter({shelf: sum(sums[key] for key in keys) for shelf, sums in self._by_shelf.items()})
+        return Counter({bucket: sum(sums[key] for key in keys) for bucket, sums in self._by_bucket.items()})
 
 
 @dataclass(frozen=True)
-class Census:
+class Totals:
     """All stanzas by kind, or all rhyme pairs by band: those that charts count, and the rest."""
 
-    scope: Scope
+    subset: Subset
     sums: Sums
-    counted: Sequence[Kind] | Sequence[Band]
+    counted: Sequence[StanzaKind] | Sequence[PurityBand]
     route: str
     parameter: str
 
     @property
-    def _others(self) -> list[Kind | Band]:
+    def _others(self) -> list[StanzaKind | PurityBand]:
         return [each for each in type(self.counted[0]) if each not in self.counted]
 
-    def total(self, shelves: Iterable[Shelf]) -> int:
-        sums = self.sums.of(shelves)
+    def total(self, buckets: Iterable[Bucket]) -> int:
+        sums = self.sums.total_over(buckets)
         return sum(sums[each] for each in self.counted)
 
     def groups(self) -> list[Group]:
-        return groups(self.scope.shelves, self.scope.selection, self.sums.sizes(self.counted))
+        return groups(self.subset.buckets, self.subset.selection, self.sums.sizes(self.counted))
 
     def facts(self, group: Group) -> dict[str, object]:
-        sums = self.sums.of(group.shelves)
+        sums = self.sums.total_over(group.buckets)
         return {f"left_out_{each.name.lower()}": sums[each] for each in self._others}
 
-    def left_out(self) -> list[Tally]:
-        sums = self.sums.of(self.scope.shelves)
-        return [Tally(str(each.label), sums[each], self._url(each)) for each in self._others if sums[each]]
+    def left_out(self) -> list[LeftOut]:
+        sums = self.sums.total_over(self.subset.buckets)
+        return [LeftOut(str(each.label), sums[each], self._url(each)) for each in self._others if sums[each]]
 
-    def _url(self, each: Kind | Band) -> str:
-        return "" if each is Band.FAR_APART else self.scope.url(self.route, {self.parameter: each.name.lower()})
-
-
-def stanzas(scope: Scope) -> Census:
-    rows = scope.index.rows("SELECT shelf, kind, sum(stanzas) FROM stanza_tally GROUP BY 1, 2")
-    return Census(scope, Sums(rows), COUNTED, "explore_stanzas", "kind")
+    def _url(self, each: StanzaKind | PurityBand) -> str:
+        return "" if each is PurityBand.FAR_APART else self.subset.url(self.route, {self.parameter: each.name.lower()})
 
 
-def pairs(scope: Scope) -> Census:
-    rows = scope.index.rows("SELECT shelf, band, pairs FROM pair_tally")
-    return Census(scope, Sums(rows), SCORED, "explore_pairs", "band")
+def stanza_totals(subset: Subset) -> Totals:
+    rows = subset.index.rows("SELECT shelf, kind, sum(stanzas) FROM stanza_tally GROUP BY 1, 2")
+    return Totals(subset, Sums(rows), COUNTED, "explore_stanzas", "kind")
 
 
-def searched(kinds: Counter[int]) -> int:
-    """Pairs come from every stanza with a usable scheme, even from one that the charts of stanzas leave out."""
+def pair_totals(subset: Subset) -> Totals:
+    rows = subset.index.rows("SELECT shelf, band, pairs FROM pair_tally")
+    return Totals(subset, Sums(rows), SCORED, "explore_pairs", "band")
+
+
+def stanzas_searched(kinds: Counter[int]) -> int:
+    """Count the stanzas that pairs come from: all with a usable scheme, even those that stanza charts leave out."""
     return kinds.total() - sum(kinds[kind] for kind in _WITHOUT_PAIRS)
 
 
-def stanzas_behind_pairs(scope: Scope) -> Iterator[str]:
-    kinds = stanzas(scope).sums.of(scope.shelves)
-    yield _("Stanzas searched for pairs: %s.") % intcomma(searched(kinds))
-    if rest := named(kinds, _WITHOUT_PAIRS):
+def searched_notes(subset: Subset) -> Iterator[str]:
+    kinds = stanza_totals(subset).sums.total_over(subset.buckets)
+    yield _("Stanzas searched for pairs: %s.") % intcomma(stanzas_searched(kinds))
+    if rest := describe_counts(kinds, _WITHOUT_PAIRS):
         yield _("Stanzas not searched: %s.") % rest
 
 
-def named(sums: Counter[int], keys: Iterable[Kind | Band]) -> str:
+def describe_counts(sums: Counter[int], keys: Iterable[StanzaKind | PurityBand]) -> str:
     return "; ".join(f"{key.label} ({intcomma(sums[key])})" for key in keys if sums[key])
 
 
-def unplaced(scope: Scope) -> Iterator[str]:
-    """The poems that no period or no author has."""
-    if number := sum(shelf.poems for shelf in scope.shelves if shelf.year is None):
+def missing_metadata_notes(subset: Subset) -> Iterator[str]:
+    """Yield notes that count the poems without a year and without an author."""
+    if number := sum(bucket.poems for bucket in subset.buckets if bucket.year is None):
         yield _("Poems without a year (not excluded): %s.") % intcomma(number)
-    if number := sum(shelf.poems for shelf in scope.shelves if shelf.author is None):
+    if number := sum(bucket.poems for bucket in subset.buckets if bucket.author is None):
         yield _("Poems without an author (not excluded): %s.") % intcomma(number)

@@ -1,4 +1,4 @@
-"""Loading files into a corpus, with their labels."""
+"""Load files into a corpus, with their labels."""
 
 from annotator.importing.batch import Item, import_files
 from annotator.importing.labels import SOURCE_NAME, annotator_named

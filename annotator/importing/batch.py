@@ -1,4 +1,4 @@
-"""One import. It writes hidden rows in short transactions, and switches them on together at the end."""
+"""Import files: write hidden rows in short transactions, and switch them on together at the end."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotator import signals, suggesting
 from annotator.importing import labels
-from annotator.importing.duplicates import KnownPoems
+from annotator.importing.duplicates import DuplicateFinder
 from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse
@@ -86,8 +86,8 @@ def discard_abandoned() -> None:
 
 
 @dataclass
-class _File:
-    """It does not keep the file's bytes, so that a batch needs memory for one file at a time."""
+class _ImportedFile:
+    """A file's state during the import. It keeps no bytes, so that a batch needs memory for one file at a time."""
 
     source: Source
     report: FileReport
@@ -115,8 +115,8 @@ class _File:
 class _Batch:
     def __init__(self, corpus: Corpus, progress: Callable[[int], None] | None) -> None:
         self.corpus, self.progress, self.read = corpus, progress, 0
-        self.known = KnownPoems(corpus)
-        self.files: list[_File] = []
+        self.duplicates = DuplicateFinder(corpus)
+        self.files: list[_ImportedFile] = []
 
     def load(self, item: Item | formats.ReadError) -> FileReport:
         if isinstance(item, formats.ReadError):
@@ -127,21 +127,23 @@ class _Batch:
         except formats.ReadError as error:
             if len(self.files) > loaded:
                 file = self.files.pop()
-                self.known.forget_source(file.source.pk)
+                self.duplicates.forget_source(file.source.pk)
                 file.discard()
             return FileReport(item.file.name, error=str(error))
 
     def _load(self, item: Item) -> FileReport:
         document = formats.read(item.file, item.options)
         source = Source(corpus=self.corpus, name=item.file.name, sha256=hashlib.sha256(item.file.data).hexdigest())
-        source.format, source.options, source.label_origin = document.format, _choices(item), item.label_origin
-        if self._has(source):
+        source.format, source.options, source.label_origin = document.format, _import_options(item), item.label_origin
+        if self._is_loaded(source):
             return FileReport(item.file.name, already_loaded=True)
         source.save()
-        self.files.append(file := _File(source, FileReport(item.file.name), item.annotator, item.as_gold))
+        self.files.append(file := _ImportedFile(source, FileReport(item.file.name), item.annotator, item.as_gold))
         file.newly_stored = not store.path(source.sha256).exists()
         store.put(item.file.data)
-        for poems in _in_batches(_completed(poem, item) for poem in _ticked(document.poems, item.leave_out)):
+        for poems in _in_batches(
+            _with_default_metadata(poem, item) for poem in _ticked_poems(document.poems, item.leave_out)
+        ):
             self._save(file, poems)
             self.read += len(poems)
             if self.progress:
@@ -152,7 +154,7 @@ class _Batch:
         source.save(update_fields=["encoding", "notation", "licence", "warnings"])
         return file.report
 
-    def _has(self, source: Source) -> bool:
+    def _is_loaded(self, source: Source) -> bool:
         for twin in Source.objects.filter(corpus=self.corpus, sha256=source.sha256):
             if not twin.ready and all(file.source.pk != twin.pk for file in self.files):
                 discard(twin)
@@ -160,21 +162,21 @@ class _Batch:
                 return True
         return False
 
-    def _save(self, file: _File, poems: list[verse.Poem]) -> None:
+    def _save(self, file: _ImportedFile, poems: list[verse.Poem]) -> None:
         new = []
         for plain in poems:
             text = texts.build(plain, corpus=self.corpus, source=file.source)
-            if stored := self.known.same_as(text):
-                self._match(file, plain, stored)
+            if stored := self.duplicates.same_as(text):
+                self._take_labels_only(file, plain, stored)
             else:
                 new.append((plain, text))
         with transaction.atomic():
             texts.save([text for _, text in new])
             labels.store([label for plain, text in new for label in file.labels_for(plain, text)])
             for plain, text in new:
-                self._note(file, plain, text.poem)
+                self._count_new_poem(file, plain, text.poem)
 
-    def _match(self, file: _File, plain: verse.Poem, stored: texts.Text) -> None:
+    def _take_labels_only(self, file: _ImportedFile, plain: verse.Poem, stored: texts.Text) -> None:
         if plain.scheme and not stored.whole:
             texts.add_whole_units(Poem.with_hidden.filter(pk=stored.poem.pk))
             stored = texts.load([stored.poem])[0]
@@ -183,17 +185,17 @@ class _Batch:
         file.report.unusable_schemes += plain.unusable_schemes
         _count_repeat(file.report, stored.poem.source_id)
 
-    def _note(self, file: _File, plain: verse.Poem, poem: Poem) -> None:
+    def _count_new_poem(self, file: _ImportedFile, plain: verse.Poem, poem: Poem) -> None:
         report = file.report
         report.poems += 1
         report.stanzas += len(plain.stanzas)
         report.repairs += sum(len(stanza.repairs) for stanza in plain.stanzas)
         report.unusable_schemes += plain.unusable_schemes
-        if first := self.known.first_like(poem):
+        if first := self.duplicates.first_like(poem):
             Poem.with_hidden.filter(pk=poem.pk).update(duplicate_of=first.pk)
             report.duplicates += 1
             _count_repeat(report, first.source_id)
-        self.known.add(poem)
+        self.duplicates.add(poem)
 
     def finish(self, suggest: bool) -> None:
         if not self.files:
@@ -213,13 +215,13 @@ class _Batch:
             suggesting.request_suggestions(self.corpus)
 
 
-def _choices(item: Item) -> Any:
-    """All that decides what loading the file adds, as it comes back from a JSON column."""
+def _import_options(item: Item) -> Any:
+    """Return all that decides what loading the file adds, as it comes back from a JSON column."""
     chosen = {"leave_out": dict(item.leave_out), "annotator": item.annotator, "as_gold": item.as_gold}
     return json.loads(json.dumps({"read": asdict(item.options), **chosen}))
 
 
-def _ticked(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] | None]) -> Iterator[verse.Poem]:
+def _ticked_poems(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] | None]) -> Iterator[verse.Poem]:
     for index, poem in enumerate(poems):
         unticked = leave_out.get(index, ())
         if unticked is None:
@@ -232,7 +234,7 @@ def _ticked(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] |
             yield poem
 
 
-def _completed(poem: verse.Poem, item: Item) -> verse.Poem:
+def _with_default_metadata(poem: verse.Poem, item: Item) -> verse.Poem:
     poem.author = poem.author or item.author or None
     poem.year = item.year if poem.year is None else poem.year
     return poem

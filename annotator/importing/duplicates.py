@@ -1,4 +1,4 @@
-"""Knowing a poem that the corpus has already."""
+"""Recognise a poem that the corpus has already."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from corpora import texts, verse
 from corpora.models import Corpus, Poem
 
 
-class Known(NamedTuple):
+class IndexedPoem(NamedTuple):
     pk: int
     source_id: int | None
     key: str
@@ -16,30 +16,30 @@ class Known(NamedTuple):
     year: int | None
 
 
-class KnownPoems:
-    """A corpus's poems by fingerprint, with those of the running import."""
+class DuplicateFinder:
+    """Looks up a corpus's poems by fingerprint, with those of the running import."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._poems: dict[str, list[Known]] = defaultdict(list)
-        rows = corpus.poems.order_by("pk").values_list("fingerprint", "first_fingerprint", *Known._fields)
+        self._poems: dict[str, list[IndexedPoem]] = defaultdict(list)
+        rows = corpus.poems.order_by("pk").values_list("fingerprint", "first_fingerprint", *IndexedPoem._fields)
         for now, first, *rest in rows.iterator():
             # An edited poem is still the one that its file holds.
             for fingerprint in {now, first or now}:
-                self._poems[fingerprint].append(Known(*rest))
+                self._poems[fingerprint].append(IndexedPoem(*rest))
 
     def add(self, poem: Poem) -> None:
-        self._poems[poem.fingerprint].append(Known(*(getattr(poem, name) for name in Known._fields)))
+        self._poems[poem.fingerprint].append(IndexedPoem(*(getattr(poem, name) for name in IndexedPoem._fields)))
 
     def forget_source(self, source_id: int) -> None:
         for poems in self._poems.values():
             poems[:] = [poem for poem in poems if poem.source_id != source_id]
 
-    def first_like(self, poem: Poem) -> Known | None:
-        """The first poem with the same letters."""
+    def first_like(self, poem: Poem) -> IndexedPoem | None:
+        """Return the first poem with the same letters."""
         return next(iter(self._poems.get(poem.fingerprint, ())), None)
 
     def same_as(self, text: texts.Text) -> texts.Text | None:
-        """The stored poem of which this is another file's copy.
+        """Return the stored poem of which this is another file's copy.
 
         It has the same letters, lines and stanzas, and the same id or else the same title, author and year.
         """
@@ -56,7 +56,7 @@ class KnownPoems:
 
 
 def _same_lines(stored: texts.Text, new: texts.Text) -> bool:
-    """Whether the new copy's schemes mean the same lines in the stored one, which a curator may have edited."""
+    """Tell whether the new copy's schemes mean the same lines in the stored one, which a curator may have edited."""
     if [len(unit.lines) for unit in stored.stanzas] != [len(unit.lines) for unit in new.stanzas]:
         return False
     ours, theirs = (texts.whole_lines(text.stanzas) for text in (stored, new))

@@ -1,4 +1,4 @@
-"""Forms of the upload's preview."""
+"""Forms for the preview of an upload."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -81,7 +81,10 @@ class OptionsForm(forms.Form):
         super().__init__(data, initial={"repair": True, **vars(file), **file.options})
         for name, known in (("format", formats.FORMATS), ("encoding", _ENCODINGS), ("notation", formats.NOTATIONS)):
             guess = "" if file.options.get(name) else file.found.get(name, "")
-            choices = {"": _guessed(known.get(guess, guess)), **{key: gettext(text) for key, text in known.items()}}
+            choices = {
+                "": _as_found_label(known.get(guess, guess)),
+                **{key: gettext(text) for key, text in known.items()},
+            }
             self.fields[name] = forms.ChoiceField(label=self.fields[name].label, required=False, choices=choices)
         if headings := file.found.get("headings"):
             self._add_columns(headings, file.found.get("columns", {}), file.options.get("columns", {}))
@@ -97,7 +100,7 @@ class OptionsForm(forms.Form):
             self.fields[f"column_{role}"] = forms.ChoiceField(
                 label=gettext("Column: %s") % gettext(label),
                 required=False,
-                choices={"": _guessed(guess), **columns},
+                choices={"": _as_found_label(guess), **columns},
                 initial="" if role not in chosen else _HEADING + chosen[role] if chosen[role] else _NO_COLUMN,
             )
 
@@ -113,5 +116,5 @@ class OptionsForm(forms.Form):
         return formats.ReadOptions(**said, columns=columns, repair=data["repair"])
 
 
-def _guessed(guess: str) -> str:
+def _as_found_label(guess: str) -> str:
     return gettext("As found: %s") % gettext(guess) if guess else gettext("As found")

@@ -11,19 +11,19 @@ jobs.on_sweep(staging.clear_abandoned)
 jobs.on_sweep(discard_abandoned)
 
 
-def _waiting(run: jobs.Run, pk: int) -> Upload | None:
-    """An old job that is tried again does nothing to an upload that was saved, changed or discarded since."""
+def _upload_for(run: jobs.Run, pk: int) -> Upload | None:
+    """Return the upload, or None if it was saved, changed or discarded since, so that a retried job does nothing."""
     return Upload.objects.filter(pk=pk, job=run.job, reports__isnull=True).select_related("corpus").first()
 
 
 @jobs.handler("fetch_corpus", gettext_noop("Downloading a public corpus"))
 @jobs.handler("read_upload", gettext_noop("Reading files"))
 def read_upload(run: jobs.Run, upload: int) -> None:
-    if found := _waiting(run, upload):
+    if found := _upload_for(run, upload):
         reading.read(found, run)
 
 
 @jobs.handler("import_upload", gettext_noop("Saving poems"))
 def import_upload(run: jobs.Run, upload: int) -> None:
-    if found := _waiting(run, upload):
+    if found := _upload_for(run, upload):
         saving.import_upload(found, run)

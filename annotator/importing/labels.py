@@ -1,4 +1,4 @@
-"""A file's schemes as annotations, and as gold."""
+"""Store a file's schemes as annotations, and as gold."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class SourceLabel:
 
 
 def annotator_named(name: str) -> User:
-    """The account of that name, or else an annotator without a login."""
+    """Return the account of that name, or else create an annotator without a login."""
     name = name.strip()
     if not 0 < len(name) <= 150:
         raise verse.InputError("An annotator's name must have between 1 and 150 characters.")
@@ -30,7 +30,7 @@ def annotator_named(name: str) -> User:
 
 
 def schemes_of(plain: verse.Poem, text: texts.Text) -> Iterator[tuple[Unit, verse.Scheme]]:
-    """The file's schemes with their units. A model's suggestion is nobody's label."""
+    """Yield the file's schemes with their units. A model's suggestion is nobody's label, and is left out."""
     for stanza, unit in zip(plain.stanzas, text.stanzas, strict=True):
         if stanza.scheme:
             yield unit, stanza.scheme
@@ -49,7 +49,7 @@ def still_fit(labels: Sequence[SourceLabel]) -> bool:
 
 
 def store(labels: Sequence[SourceLabel]) -> int:
-    """Return how many of the labels replaced another by the same annotator, which stays in the history."""
+    """Save the labels. Return how many replaced another by the same annotator, which stays in the history."""
     return sum(_store(labels[start : start + _CHUNK]) for start in range(0, len(labels), _CHUNK))
 
 
@@ -70,7 +70,7 @@ def _store(labels: Sequence[SourceLabel]) -> int:
 
 
 def _store_gold(labels: Sequence[SourceLabel]) -> None:
-    """A file never overrules a curator."""
+    """Make the labels gold, except where a curator has set the gold."""
     present = Gold.objects.in_bulk([label.unit.pk for label in labels])
     entries = {
         label.unit.pk: (label.unit, label.scheme, Basis.IMPORTED.value)

@@ -1,4 +1,4 @@
-"""What an import did with a file."""
+"""Report what an import did with a file."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 @dataclass
 class FileReport:
-    """`matched` poems were in the corpus already, and only their labels were taken.
+    """One file's counts. `matched` poems were in the corpus already, and only their labels were taken.
 
     `duplicates` were added and marked. `repeats` counts both kinds by the file that had them first.
     """
@@ -32,7 +32,7 @@ class FileReport:
         return _("Poems added: %(poems)d, stanzas: %(stanzas)d, schemes: %(labels)d.") % vars(self)
 
     def notes(self) -> list[str]:
-        """What the curator should know beyond the summary."""
+        """Return what the curator should know beyond the summary."""
         counts = [
             (_("Lines repaired: %d."), self.repairs),
             (_("Poems that the corpus has already, of which only the schemes were taken: %d."), self.matched),

@@ -7,6 +7,6 @@ _UPLOAD = "corpora/<int:corpus_id>/uploads/<int:upload_id>/"
 urlpatterns = [
     path("corpora/<int:corpus_id>/upload/", views.upload, name="upload"),
     path(_UPLOAD, views.show, name="preview"),
-    path(f"{_UPLOAD}change/", views.act, name="change_upload"),
+    path(f"{_UPLOAD}change/", views.change_upload, name="change_upload"),
     path(f"{_UPLOAD}files/<int:file_id>/", views.show_file, name="preview_file"),
 ]

@@ -1,4 +1,4 @@
-"""Adding poems: the upload form, the preview of what was found, and the import's report."""
+"""Pages for adding poems: the upload form, the preview of what was found, and the import's report."""
 
 import json
 from collections.abc import Iterable
@@ -33,11 +33,11 @@ _FILES_A_PAGE = 100
 @csrf_exempt  # only until the upload handler is set: `_upload` checks the token
 @corpus_view
 def upload(request: Request, corpus: Corpus) -> HttpResponse:
-    request.upload_handlers = [receiving.Spool(request)]
+    request.upload_handlers = [receiving.SharedFileHandler(request)]
     try:
         request.POST  # noqa: B018  (reads the body)
     except TooManyFilesSent:
-        message = _("These are more than %d files. Pack them as a ZIP file.") % receiving.most_files()
+        message = _("These are more than %d files. Pack them as a ZIP file.") % receiving.max_files()
     except RequestDataTooBig:
         message = _("This is too much text to paste. Save it as a file, and upload that.")
     else:
@@ -55,7 +55,7 @@ def _upload(request: Request, corpus: Corpus) -> HttpResponse:
         except InputError as error:
             context["error"] = error
     sizes = {"file": limits.FILE_BYTES, "all": limits.UNPACKED_BYTES, "parsed": limits.PARSED_BYTES}
-    context["limits"] = {name: size // limits.MB for name, size in sizes.items()} | {"files": receiving.most_files()}
+    context["limits"] = {name: size // limits.MB for name, size in sizes.items()} | {"files": receiving.max_files()}
     context["limits"]["text"] = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     return render(request, "importing/upload.html", context)
 
@@ -65,16 +65,16 @@ def _receive(request: Request, corpus: Corpus) -> Upload:
         return steps.fetch(corpus, name, by=request.user)
     files, folder = (cast(list[receiving.Part], request.FILES.getlist(field)) for field in ("files", "folder"))
     if (text := request.POST.get("text", "")).strip():
-        files.append(receiving.Part.of(_("Pasted text"), text.encode(errors="replace")))
+        files.append(receiving.Part.from_bytes(_("Pasted text"), text.encode(errors="replace")))
     if not files and not folder:
         raise InputError(_("Choose files or a folder, or paste a poem."))
-    for part, path in zip(folder, _paths(request.POST.get("paths", "")), strict=False):
+    for part, path in zip(folder, _folder_paths(request.POST.get("paths", "")), strict=False):
         part.name = path if path.endswith(part.name) else part.name
     return steps.receive(corpus, files, folder=folder, by=request.user)
 
 
-def _paths(text: str) -> list[str]:
-    """Django keeps only the last part of a file's name, so the page sends a folder's paths beside it."""
+def _folder_paths(text: str) -> list[str]:
+    """Parse the paths that the page sends beside a folder, since Django keeps only the last part of a file's name."""
     try:
         paths = json.loads(text)
     except (ValueError, RecursionError):
@@ -86,14 +86,14 @@ def _numbers(values: Iterable[str]) -> list[int]:
     return [number for number in map(whole_number, values) if number is not None]
 
 
-def _find(corpus: Corpus, upload_id: int) -> Upload:
+def _get_upload(corpus: Corpus, upload_id: int) -> Upload:
     return get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
 
 
 @corpus_view
 def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
-    """One address for all its stages: progress, preview, report."""
-    found = _find(corpus, upload_id)
+    """Show the upload's present stage: progress, preview or report."""
+    found = _get_upload(corpus, upload_id)
     context: dict[str, Any] = {"corpus": corpus, "upload": found, "public": fetch.CORPORA.get(found.public_name)}
     if found.is_busy and found.job:
         context["no_worker"] = found.job.queue in jobs.idle_queues()
@@ -113,7 +113,7 @@ def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
 def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpResponse:
     form = SaveForm(form_data(request), initial=vars(found))
     if form.is_valid():
-        _note(request, found, form)
+        _save_choices(request, found, form)
         steps.save(found, by=request.user)
         return redirect(found)
     files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
@@ -126,16 +126,16 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
     return render(request, "importing/preview.html", context)
 
 
-def _note(request: Request, found: Upload, form: SaveForm) -> None:
+def _save_choices(request: Request, found: Upload, form: SaveForm) -> None:
     ticked = set(_numbers(request.POST.getlist("file")))
     shown = _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
-    steps.note(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
+    steps.save_choices(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
 
 
 @require_POST
 @corpus_view
-def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
-    found, action = _find(corpus, upload_id), request.POST.get("action")
+def change_upload(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
+    found, action = _get_upload(corpus, upload_id), request.POST.get("action")
     if action == "discard" and found.reports is None:
         staging.discard(found)
         messages.success(request, _("The upload is discarded; nothing of it was saved."))
@@ -149,14 +149,14 @@ def act(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
         form = SaveForm(request.POST)
         form.is_valid()  # keeps the fields that are valid
         with suppress(InputError):  # the click that saves it all may have overtaken this
-            _note(request, found, form)
+            _save_choices(request, found, form)
         return HttpResponse(status=204)
     return redirect(found)
 
 
 @corpus_view
 def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) -> HttpResponse:
-    found = _find(corpus, upload_id)
+    found = _get_upload(corpus, upload_id)
     file = found.files.filter(pk=file_id, is_read=True).exclude(sha256="").first()
     if not file or found.is_busy:
         return redirect(found)
@@ -176,7 +176,7 @@ def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) ->
 
 
 def _tick_poems(request: Request, file: UploadFile) -> None:
-    """The form names each poem that it showed, and each of its stanzas, whether ticked or not."""
+    """Store the ticks. The form names each poem and stanza that it showed, whether ticked or not."""
     post = request.POST
     ticked = set(_numbers(post.getlist("poem")))
     unticked = {}

@@ -1,4 +1,4 @@
-"""Table 1 and the timeline of a stored corpus. The database adds up, so that no poem is loaded."""
+"""Compute a stored corpus's statistics table and timeline. The database adds up, so that no poem is loaded."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ from corpora.slots import Slot
 _NOTED = ("unusable", "broken", "problem", "repaired", "duplicate")
 
 
-class Pairs(NamedTuple):
+class PairCounts(NamedTuple):
     stanzas: int
     rhymes: int
     assonances: int
@@ -33,33 +33,33 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figures:
-    """Pairs come from a stanza's gold or else from its first source label. `noted` counts poems by state."""
+class Statistics:
+    """The overview's figures. Pairs come from gold, else from the first source label. `noted` counts poems by state."""
 
     table: statistics.Table
-    from_gold: Pairs
-    from_sources: Pairs
+    from_gold: PairCounts
+    from_sources: PairCounts
     timeline: list[Bar]
     noted: dict[str, int]
 
 
-def of(corpus: Corpus) -> Figures:
+def compute(corpus: Corpus) -> Statistics:
     sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
     rows: list[Any] = list(corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by())
     groups, sizes = [statistics.Summary(*row[:-1]) for row in rows], [row[-1] for row in rows]
-    gold, sources = _pairs(corpus, Gold.objects.all()), _pairs(corpus, _source_labels())
-    both = Pairs(*map(sum, zip(gold, sources, strict=True)))
+    gold, sources = _count_pairs(corpus, Gold.objects.all()), _count_pairs(corpus, _source_labels())
+    both = PairCounts(*map(sum, zip(gold, sources, strict=True)))
     table = replace(
         _table(groups, sizes), labelled_stanzas=both.stanzas, rhyme_pairs=both.rhymes, assonance_pairs=both.assonances
     )
     noted = corpus.poems.aggregate(
-        **{state: Count("pk", filter=poem_search.in_state(corpus, state)) for state in _NOTED}
+        **{state: Count("pk", filter=poem_search.state_filter(corpus, state)) for state in _NOTED}
     )
-    return Figures(table, gold, sources, _timeline(groups, sizes), noted)
+    return Statistics(table, gold, sources, _timeline(groups, sizes), noted)
 
 
 def _table(groups: list[statistics.Summary], sizes: list[int]) -> statistics.Table:
-    """Each summary stands for all poems of one author and year, so poems are counted here."""
+    """Build the table. Each summary stands for all poems of one author and year, so poems are counted here."""
     authors = Counter[str | None]()
     for group, size in zip(groups, sizes, strict=True):
         authors[statistics.author_name(group.author)] += size
@@ -91,16 +91,16 @@ def _source_labels() -> QuerySet[Annotation]:
     return labels.filter(~Exists(earlier), ~Exists(Gold.objects.filter(unit=OuterRef("unit"))))
 
 
-def _pairs(corpus: Corpus, schemes: QuerySet[Any]) -> Pairs:
+def _count_pairs(corpus: Corpus, schemes: QuerySet[Any]) -> PairCounts:
     stanzas = rhymes = assonances = 0
-    for count, (rhymes_each, assonances_each) in _counted(corpus, schemes):
+    for count, (rhymes_each, assonances_each) in _pairs_by_scheme(corpus, schemes):
         stanzas += count
         rhymes += count * rhymes_each
         assonances += count * assonances_each
-    return Pairs(stanzas, rhymes, assonances)
+    return PairCounts(stanzas, rhymes, assonances)
 
 
-def _counted(corpus: Corpus, schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:
+def _pairs_by_scheme(corpus: Corpus, schemes: QuerySet[Any]) -> Iterator[tuple[int, tuple[int, int]]]:
     # Not a join, which would go through all stanzas of a large corpus to find the few that have a scheme.
     stanza = Unit.objects.filter(pk=OuterRef("unit"), scope=Scope.STANZA, poem__corpus=corpus)
     whole, broken = (schemes.filter(Exists(stanza.filter(poem__has_broken_line=flag))) for flag in (False, True))

@@ -1,4 +1,4 @@
-"""Deleting a corpus only hides it, so that nobody's work is lost by a wrong click."""
+"""Delete and restore a corpus. Deleting only hides it, so that nobody's work is lost by a wrong click."""
 
 from itertools import count
 
@@ -21,15 +21,15 @@ def delete_corpus(corpus: Corpus) -> None:
 
 @transaction.atomic
 def restore_corpus(corpus: Corpus) -> None:
-    """If another corpus has taken its name, it gets a number."""
+    """Bring a deleted corpus back. If another corpus has taken its name, it gets a number."""
     if not corpus.deleted_at:
         return
     for job in corpus.jobs.filter(kind__in=_RESUMED, state=Job.State.CANCELLED, finished_at__gte=corpus.deleted_at):
         jobs.retry(job)
-    corpus.name, corpus.deleted_at = free_name(corpus.name), None
+    corpus.name, corpus.deleted_at = unused_name(corpus.name), None
     corpus.save(update_fields=["name", "deleted_at"])
 
 
-def free_name(name: str) -> str:
+def unused_name(name: str) -> str:
     names = (f"{name[:190]} ({number})" if number > 1 else name[:200] for number in count(1))
     return next(name for name in names if not Corpus.objects.filter(name=name).exists())

@@ -63,23 +63,23 @@ class SearchForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
 
-def _count(label: Any, least: int = 1, **options: Any) -> forms.IntegerField:
+def _count_field(label: Any, least: int = 1, **options: Any) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=least, max_value=1_000_000, **options)
 
 
 class SampleForm(forms.Form):
     first_year = year_field(_("From year"), required=True)
     last_year = year_field(_("To year"), required=True)
-    slot_years = _count(_("Years a slot"))
-    stanzas = _count(_("Stanzas a slot"))
+    slot_years = _count_field(_("Years a slot"))
+    stanzas = _count_field(_("Stanzas a slot"))
     tolerance = forms.FloatField(label=_("Tolerance in %"), min_value=0, max_value=99)
-    max_lines = _count(_("Longest stanza"))
-    min_per_author = _count(_("Floor per author"), 0)
-    max_per_author = _count(_("Cap per author"), required=False)
+    max_lines = _count_field(_("Longest stanza"))
+    min_per_author = _count_field(_("Floor per author"), 0)
+    max_per_author = _count_field(_("Cap per author"), required=False)
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**32)
 
     def __init__(self, data: dict[str, Any]) -> None:
-        """What is not given is as in the paper."""
+        """Take the paper's rules for whatever is not given."""
         super().__init__(asdict(sampling.Rules()) | {"seed": 0} | data)
 
     def clean(self) -> None:

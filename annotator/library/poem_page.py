@@ -1,4 +1,4 @@
-"""One poem with all that is known of its units."""
+"""Gather what a poem's page shows: its units with their gold, annotations and suggestions."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class ShownUnit:
 
     @property
     def leading(self) -> tuple[str, Scheme | None]:
-        """The scheme to set beside the lines, and its kind: gold, an annotation that nobody disputes, a suggestion."""
+        """Return the kind and the scheme to set beside the lines: gold, an undisputed annotation or a suggestion."""
         if self.gold:
             return "gold", self.gold.scheme
         schemes = {answer.scheme for answer in self.annotations if answer.state == Annotation.State.SUBMITTED}
@@ -39,7 +39,7 @@ class ShownUnit:
 
 
 def page_of(text: texts.Text, number: str | None, *, unit_id: str | None = None) -> Page[list[Unit]]:
-    """A very long poem comes in parts, one a page. `unit_id` asks for the part that has that unit."""
+    """Return one page of the poem's units; only a very long poem has several. `unit_id` asks for that unit's page."""
     parts, lines = [list[Unit]()], 0
     for unit in text.units:
         if lines and lines + len(unit.lines) > _LINES_A_PAGE:
@@ -50,7 +50,7 @@ def page_of(text: texts.Text, number: str | None, *, unit_id: str | None = None)
     return Paginator(parts, 1).get_page(number or next(holding, 1))
 
 
-def describe(units: Sequence[Unit]) -> list[ShownUnit]:
+def shown_units(units: Sequence[Unit]) -> list[ShownUnit]:
     gold = Gold.objects.in_bulk([unit.pk for unit in units])
     suggested = suggestions.current(unit.pk for unit in units)
     answers = defaultdict(list)
@@ -60,6 +60,6 @@ def describe(units: Sequence[Unit]) -> list[ShownUnit]:
 
 
 def neighbours(poem: Poem) -> tuple[int | None, int | None]:
-    """The ids of the poems before and after it in its corpus."""
+    """Return the ids of the poems before and after it in its corpus."""
     ids = Poem.objects.filter(corpus=poem.corpus_id).values_list("pk", flat=True)
     return ids.filter(pk__lt=poem.pk).order_by("-pk").first(), ids.filter(pk__gt=poem.pk).order_by("pk").first()

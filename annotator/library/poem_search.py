@@ -1,4 +1,4 @@
-"""Searching and filtering a corpus's poems."""
+"""Search and filter a corpus's poems."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,7 @@ _PLAIN_STATES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Query:
-    """A poem must meet all that is given. A scheme may be the gold, an annotation or the suggestion of any unit."""
+    """Conditions that a poem must all meet. A scheme may be the gold, an annotation or the suggestion of any unit."""
 
     word: str = ""
     at_end: bool = False
@@ -66,7 +66,7 @@ class Query:
 
 
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
-    """In order. A search that reads much is run once, since the page needs both its length and a slice."""
+    """Return the matching ids in order. A costly search is run once, since the page needs its length and a slice."""
     poems = corpus.poems.filter(*_conditions(corpus, query))
     ids = poems.order_by(*_ORDER_BY.get(query.order, []), "pk").values_list("pk", flat=True)
     return list(ids) if query.word or query.scheme else ids
@@ -78,7 +78,7 @@ def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
         wanted = [Q(text__contains=needle) for needle in search.needles(query.word)]
         yield Q(pk__in=index.filter(*wanted).values("poem") if wanted else [])
     if query.author:
-        yield Q(author__in=_authors(corpus, query.author))
+        yield Q(author__in=_matching_authors(corpus, query.author))
     if query.first_year is not None:
         yield Q(year__gte=query.first_year)
     if query.last_year is not None:
@@ -88,21 +88,21 @@ def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
     if query.scheme:
         yield _has_scheme(query.scheme)
     if query.state:
-        yield in_state(corpus, query.state)
+        yield state_filter(corpus, query.state)
 
 
-def _names(corpus: Corpus) -> list[str]:
+def _author_names(corpus: Corpus) -> list[str]:
     return list(corpus.poems.values_list("author", flat=True).distinct())
 
 
-def _authors(corpus: Corpus, wanted: str) -> list[str]:
-    """Names that hold each word asked for, in any order and spelling of case."""
+def _matching_authors(corpus: Corpus, wanted: str) -> list[str]:
+    """Return the names that hold each word asked for, in any order and case."""
     parts = fold_text(wanted).replace(",", " ").split()
-    return [name for name in _names(corpus) if all(part in fold_text(name) for part in parts)]
+    return [name for name in _author_names(corpus) if all(part in fold_text(name) for part in parts)]
 
 
 def _poems_of(rows: QuerySet[Any]) -> Q:
-    """Not a join, which would go through all units to find the few that have such a row."""
+    """Select the poems of these rows' units. A join would go through all units to find the few that have a row."""
     return Q(pk__in=Unit.with_hidden.filter(pk__in=rows.values("unit"), retired=False).values("poem"))
 
 
@@ -116,11 +116,11 @@ def _has_scheme(scheme: Scheme) -> Q:
     return Q(pk__in=first.union(*others, all=True))
 
 
-def in_state(corpus: Corpus, state: str) -> Q:
+def state_filter(corpus: Corpus, state: str) -> Q:
     if state in _PLAIN_STATES:
         return _PLAIN_STATES[state]
     if state == "no_author":
-        return Q(author__in=[name for name in _names(corpus) if author_name(name) is None])
+        return Q(author__in=[name for name in _author_names(corpus) if author_name(name) is None])
     if state in ("gold", "no_gold"):
         found = _poems_of(Gold.objects.all())
     else:
@@ -131,7 +131,7 @@ def in_state(corpus: Corpus, state: str) -> Q:
 
 @dataclass(frozen=True)
 class Hit:
-    """`line` is the first that has a word asked for, or else the poem's first."""
+    """A search result. `line` is the first that has a word asked for, or else the poem's first."""
 
     poem: Poem
     gold_stanzas: int

@@ -1,4 +1,4 @@
-"""A sample as a bar for each slot, divided by author, with its reasons in the reader's language."""
+"""Lay out a sample as a bar for each period, divided by author, with its reasons in the reader's language."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from corpora.sampling import AuthorShare, LeftOut, Rules, Sample, Shortfall, Slo
 
 @dataclass(frozen=True)
 class Row:
-    """`parts` are the authors that were drawn from, each with a width in per cent."""
+    """One period's bar. `parts` are the authors that were drawn from, each with a width in per cent."""
 
     slot: SlotSample
     parts: list[tuple[AuthorShare, float]]
@@ -20,7 +20,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Chart:
-    """A slot is filled from `fewest` stanzas, which is `fewest_percent` of the chart's width."""
+    """All the bars. A period counts as filled from `fewest` stanzas, which is `fewest_percent` of the chart's width."""
 
     rows: list[Row]
     filled: int
@@ -29,7 +29,7 @@ class Chart:
     left_out: list[str]
 
 
-def of(sample: Sample, rules: Rules) -> Chart:
+def build(sample: Sample, rules: Rules) -> Chart:
     rows = [
         Row(
             slot,

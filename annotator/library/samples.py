@@ -1,4 +1,4 @@
-"""Drawing a sample from a stored corpus, and saving it as a corpus of its own."""
+"""Draw a sample from a stored corpus, and save it as a corpus of its own."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -16,7 +16,7 @@ _BATCH = 200
 
 
 def draw(corpus: Corpus, rules: sampling.Rules, seed: int) -> sampling.Sample:
-    """Its keys are poems' ids."""
+    """Draw a sample whose keys are the poems' ids."""
     facts = "pk", "author", "year", "stanza_count", "longest_stanza", "has_broken_line", "fingerprint"
     return sampling.draw(map(sampling.Candidate._make, corpus.poems.values_list(*facts)), rules=rules, seed=seed)
 
@@ -32,7 +32,7 @@ def save(
 
 
 def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
-    """All of them or none, with their source files' labels."""
+    """Copy the poems into the sample, with their source files' labels: all of them or none."""
     copies = Poem.with_hidden.filter(corpus=sample, origin__isnull=False)
     if copies.filter(visible=True).exists():
         return

@@ -1,4 +1,4 @@
-"""Responses that a browser saves as a file."""
+"""Build responses that a browser saves as a file."""
 
 from collections.abc import Iterable
 from pathlib import PurePosixPath

@@ -14,7 +14,7 @@ def year_field(label: Any, *, required: bool = False, help_text: Any = "") -> fo
 
 
 class LineField(forms.CharField):
-    """One line of text, tidied as the readers do it."""
+    """A field for one line of text, tidied as the file readers do it."""
 
     def to_python(self, value: Any) -> str:
         return tidy(super().to_python(value) or "")

@@ -1,4 +1,4 @@
-"""Text as blocks of bytes, and files as a ZIP, without holding either whole."""
+"""Stream text as blocks of bytes, and files as a ZIP, without holding either whole in memory."""
 
 import io
 import zipfile
@@ -18,7 +18,7 @@ _BOM = "\ufeff"
 
 
 def safe_name(text: str, fallback: str = "corpus") -> str:
-    """ASCII letters, digits and hyphens: fit for any header and any file system."""
+    """Reduce the text to ASCII letters, digits and hyphens, which fit any header and any file system."""
     return slugify(anyascii(text).replace(".", "-").replace("/", "-"))[:80].strip("-_") or fallback
 
 
@@ -52,7 +52,7 @@ class _Pipe(io.RawIOBase):
 
 
 def zipped(files: Iterable[File], *, day: tuple[int, int, int] = (1980, 1, 1)) -> Iterator[bytes]:
-    """Each file's blocks are used up before the next file is asked for."""
+    """Yield a ZIP archive of the files. Each file's blocks are used up before the next file is asked for."""
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
         for name, blocks in files:

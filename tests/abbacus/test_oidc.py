@@ -30,7 +30,7 @@ def test_a_university_login_makes_one_account_without_rights(client, provider, c
         assert through_the_provider(client, {"sub": "s-1"}).redirect_chain == [("/password/", 302)]
     student = User.objects.exclude(pk=carla.pk).get()
     assert (student.name, student.is_curator, client.get("/people/").status_code) == ("Alice", False, 403)
-    removal.remove(student)
+    removal.remove_account(student)
     assert client.get("/").status_code == 302
 
 

@@ -60,7 +60,7 @@ def urls(carla, alice, bob, dora):
     factories.run_jobs()
     decision = decisions.confirm(second, notation.parse("aabb"), carla, seen=open_unit(second).stamp)
     making.start(corpus, making.Details(creators=MARKUP, licence=MARKUP, description=MARKUP))
-    upload = steps.receive(corpus, [Part.of(MARKUP, factories.jsonl_file(poem).data)])
+    upload = steps.receive(corpus, [Part.from_bytes(MARKUP, factories.jsonl_file(poem).data)])
     factories.run_jobs()
     credentials.issue_token(carla, MARKUP)
     ids = {

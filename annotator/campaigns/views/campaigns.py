@@ -1,4 +1,4 @@
-"""A corpus's campaigns, their rules, their dashboard, and joining one."""
+"""Pages that list, create, show and join campaigns, and change their rules."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -68,7 +68,7 @@ def delete_campaign(request: Request, campaign: Campaign) -> HttpResponse:
 
 @campaign_view
 def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
-    members, path = grading.members(campaign), invitations.path(campaign)
+    members, path = grading.members(campaign), invitations.link_path(campaign)
     whole = progress.measure(campaign, members)
     units = Unit.objects.select_related("poem").order_by("pk")
     context = {
@@ -81,8 +81,8 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
             calibration_poems=Count("pk", filter=Q(calibration=True)),
         ),
         "left_out": campaign.left_out.count(),
-        "planning": planning.under_way(campaign),
-        "unplanned": planning.unplanned(campaign).exists(),
+        "planning": planning.is_being_planned(campaign),
+        "unplanned": planning.unplanned_poems(campaign).exists(),
         "overdue": campaign.deadline and campaign.deadline < timezone.now(),
         "records": grading.records(campaign, members),
         "anchoring": anchoring.estimate(campaign),
@@ -121,7 +121,7 @@ def take_part(request: Request, campaign: Campaign) -> HttpResponse:
 
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    if not (campaign := invitations.find(token)):
+    if not (campaign := invitations.find_campaign(token)):
         return render(request, "campaigns/link_gone.html", status=404)
     if not isinstance(request.user, User):
         return _sign_up(request, campaign)

@@ -1,4 +1,4 @@
-"""A campaign's members and their answers, for its curators."""
+"""Pages that show a campaign's members and their answers to its curators."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from annotator.accounts import credentials
 from annotator.campaigns import grading, members
 from annotator.campaigns.forms import ReturnForm
-from annotator.campaigns.grading import Show
+from annotator.campaigns.grading import AnswerFilter
 from annotator.models import Annotation, Campaign, Membership, User
 from annotator.web.access import Request, campaign_view
 from annotator.web.parameters import next_path, paginate
@@ -27,33 +27,37 @@ def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpRespo
     context = {
         "member": member,
         "record": grading.records(campaign, [member])[0],
-        "may_reset": member.user != request.user and credentials.may_reset(request.user, member.user),
-        "holding_up": members.holding_up(member).count(),
+        "may_reset": member.user != request.user and credentials.may_reset_password(request.user, member.user),
+        "holding_up": members.blocking_answers(member).count(),
     }
-    return render(request, "campaigns/member.html", context | _answers(request, campaign, Show.ALL, member))
+    return render(
+        request, "campaigns/member.html", context | _answers_context(request, campaign, AnswerFilter.ALL, member)
+    )
 
 
 @campaign_view
 def answer_list(request: Request, campaign: Campaign) -> HttpResponse:
-    return render(request, "campaigns/answers.html", _answers(request, campaign, Show.REMARKS, None))
+    return render(request, "campaigns/answers.html", _answers_context(request, campaign, AnswerFilter.REMARKS, None))
 
 
-def _answers(request: Request, campaign: Campaign, default: Show, member: Membership | None) -> dict[str, Any]:
-    show = Show(request.GET["show"]) if request.GET.get("show") in Show.values else default
+def _answers_context(
+    request: Request, campaign: Campaign, default: AnswerFilter, member: Membership | None
+) -> dict[str, Any]:
+    show = AnswerFilter(request.GET["show"]) if request.GET.get("show") in AnswerFilter.values else default
     page = paginate(request, grading.answers(campaign, show, member=member), _PAGE)
-    rows = [(answer, grading.reported_lines(answer), grading.adjudicated(campaign, answer)) for answer in page]
-    return {"campaign": campaign, "show": show, "shows": Show.choices, "page": page, "rows": rows}
+    rows = [(answer, grading.reported_lines(answer), grading.curators_gold(campaign, answer)) for answer in page]
+    return {"campaign": campaign, "show": show, "shows": AnswerFilter.choices, "page": page, "rows": rows}
 
 
 @require_POST
 @campaign_view
 def change_member(request: Request, campaign: Campaign, user_id: int) -> HttpResponse:
     member = _member(campaign, user_id)
-    messages.success(request, _act(request.POST.get("action", ""), member, request.user))
+    messages.success(request, _apply_action(request.POST.get("action", ""), member, request.user))
     return redirect("member", campaign.pk, user_id)
 
 
-def _act(action: str, member: Membership, by: User) -> str:
+def _apply_action(action: str, member: Membership, by: User) -> str:
     match action:
         case Membership.Role.CURATOR | Membership.Role.STUDENT:
             members.set_role(member, action, by=by)
@@ -62,12 +66,12 @@ def _act(action: str, member: Membership, by: User) -> str:
             members.drop_out(member, by=by)
             return _("%s gets no more work. Their answers still count.") % member.user
         case "take_back":
-            members.take_back(member)
+            members.readmit(member)
             return _("%s takes part again.") % member.user
         case "set_aside":
             return _("Answers set aside, for others to do again: %s.") % members.set_aside(member, by=by)
         case "release":
-            return _("Answers set aside, for others to do again: %s.") % members.release(member, by=by)
+            return _("Answers set aside, for others to do again: %s.") % members.hand_to_others(member, by=by)
         case "restore":
             states = members.restore(member, by=by)
             counts = {"back": states[Annotation.State.SUBMITTED], "taken": states[Annotation.State.SURPLUS]}
@@ -81,7 +85,7 @@ def return_answer(request: Request, campaign: Campaign, user_id: int, unit_id: i
     member = _member(campaign, user_id)
     get_object_or_404(campaign.corpus.poems, units__pk=unit_id)
     if "keep" in request.POST:
-        members.keep(member, unit_id, by=request.user)
+        members.undo_send_back(member, unit_id, by=request.user)
         messages.success(request, _("The answer counts again as it was."))
     elif (form := ReturnForm(request.POST)).is_valid():
         members.send_back(member, unit_id, by=request.user, **form.cleaned_data)

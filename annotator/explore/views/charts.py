@@ -27,9 +27,9 @@ from annotator.explore import (
     svg,
 )
 from annotator.explore.categories import Source
-from annotator.explore.chart import Chart, Form
+from annotator.explore.chart import Chart, Layout
 from annotator.explore.selection import Selection
-from annotator.explore.subset import Scope
+from annotator.explore.subset import Subset
 from annotator.models import Basis
 from annotator.web import streams
 from annotator.web.access import Request, View, corpus_view
@@ -42,11 +42,11 @@ _ENTRIES_A_PAGE = 20
 _WORDS_A_PAGE = 120
 
 Context = dict[str, Any]
-_Page = Callable[[Request, Scope, Context], HttpResponseBase]
+_Page = Callable[[Request, Subset, Context], HttpResponseBase]
 
 
 def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View]:
-    """The view is called only where there are figures, with the page's context and the form's values as `asked`."""
+    """Decorate a view that needs figures. It gets the subset, and a context with the form's values as `asked`."""
 
     def decorate(view: _Page) -> View:
         @corpus_view
@@ -56,14 +56,14 @@ def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View
             has_gold = query.get("source") != Source.SUGGESTIONS and loading.has_gold(corpus)
             query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
             context = {"corpus": corpus, "form": form_class(query), "has_gold": has_gold}
-            return _answer(request, corpus, context, view)
+            return _call_with_figures(request, corpus, context, view)
 
         return guarded
 
     return decorate
 
 
-def _answer(request: Request, corpus: Corpus, context: Context, view: _Page) -> HttpResponseBase:
+def _call_with_figures(request: Request, corpus: Corpus, context: Context, view: _Page) -> HttpResponseBase:
     form = context["form"]
     form.is_valid()
     if "source" in form.errors:
@@ -74,15 +74,15 @@ def _answer(request: Request, corpus: Corpus, context: Context, view: _Page) -> 
     context["has_poems"] = corpus.poems.exists()
     if not context["has_poems"] or (source == Source.GOLD and not context["has_gold"]):
         return _without_figures(request, context)
-    with index.opened(corpus, source) as found:
+    with index.open_index(corpus, source) as found:
         is_stale = found is None or found.about.stamp != freshness.stamp(corpus, source)
         if is_stale:
-            context["job"] = freshness.request(freshness.INDEX_JOB, corpus, source=source.value)
-        form.offer(found.shelves if found else [])
+            context["job"] = freshness.request_job(freshness.INDEX_JOB, corpus, source=source.value)
+        form.offer(found.buckets if found else [])
         if found is None or form.errors:
             return _without_figures(request, context)
-        scope = Scope(corpus, source, form.selection(), found, is_stale)
-        return view(request, scope, context | {"scope": scope, "asked": form.cleaned_data, "bases": _bases(scope)})
+        subset = Subset(corpus, source, form.selection(), found, is_stale)
+        return view(request, subset, context | {"scope": subset, "asked": form.cleaned_data, "bases": _bases(subset)})
 
 
 def _without_figures(request: Request, context: Context) -> HttpResponse:
@@ -91,18 +91,18 @@ def _without_figures(request: Request, context: Context) -> HttpResponse:
     return render(request, "explore/empty.html", context)
 
 
-def _bases(scope: Scope) -> list[tuple[str, int]]:
-    counted = scope.index.about.bases
+def _bases(subset: Subset) -> list[tuple[str, int]]:
+    counted = subset.index.about.bases
     return [(str(basis.label), counted[basis]) for basis in Basis if basis in counted]
 
 
 @corpus_view
 def counting(request: Request, corpus: Corpus) -> HttpResponse:
-    """Polled while a page waits for its figures. A POST starts a job again that has stopped."""
+    """Tell a waiting page whether its figures are ready. A POST starts a job again that has stopped."""
     if (source := request.GET.get("source")) not in Source.values:
         raise Http404
     if request.method == "POST":
-        freshness.request(freshness.INDEX_JOB, corpus, again=True, source=source)
+        freshness.request_job(freshness.INDEX_JOB, corpus, again=True, source=source)
         return redirect(next_path(request, reverse("explore", args=[corpus.pk])))
     if corpus.jobs.filter(kind=freshness.INDEX_JOB, arguments__source=source, state__in=Job.OPEN).exists():
         return HttpResponse(status=204)
@@ -110,15 +110,15 @@ def counting(request: Request, corpus: Corpus) -> HttpResponse:
     return render(request, "explore/_ready.html") if "stale" in request.GET else HttpResponseClientRefresh()
 
 
-def _chart(
+def _chart_response(
     request: Request,
-    scope: Scope,
+    subset: Subset,
     context: Context,
     chart: Chart,
     template: str = "explore/chart.html",
     rows_a_page: int = _ROWS_A_PAGE,
 ) -> HttpResponseBase:
-    """The drawing has one page of the chart's rows, and the CSV has them all."""
+    """Show or download a chart. The drawing has one page of its rows, and the CSV has them all."""
     page = paginate(request, chart.rows, rows_a_page)
     shown = replace(chart, rows=list(page))
     rows = {"first": page.start_index(), "last": page.end_index(), "all": intcomma(len(chart.rows))}
@@ -126,67 +126,69 @@ def _chart(
     if "to" in request.GET:
         if not chart.total:
             return _without_figures(request, context)
-        name = f"{streams.safe_name(scope.corpus.name)}-{streams.safe_name(chart.title, 'chart')}-{scope.source}"
+        name = f"{streams.safe_name(subset.corpus.name)}-{streams.safe_name(chart.title, 'chart')}-{subset.source}"
         return downloads.respond(
-            request, name, lambda: downloads.picture(scope, shown, extent), downloads.table(scope, chart)
+            request, name, lambda: downloads.chart_svg(subset, shown, extent), downloads.chart_records(subset, chart)
         )
     widths = {"wide": drawing.WIDE, "narrow": drawing.NARROW} if chart.total else {}
     drawings = [svg.inline(drawing.draw(shown, width), chart.title, kind) for kind, width in widths.items()]
-    more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.form != Form.RANKING}
+    more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.layout != Layout.RANKING}
     return render(request, template, context | more)
 
 
 @_explore_view(forms.SchemesForm)
-def schemes(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, corpus_charts.schemes(scope, context["asked"]["scheme"]))
+def schemes(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
+    return _chart_response(request, subset, context, corpus_charts.schemes(subset, context["asked"]["scheme"]))
 
 
 @_explore_view(forms.ExploreForm)
-def ranking(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, corpus_charts.ranking(scope))
+def ranking(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
+    return _chart_response(request, subset, context, corpus_charts.ranking(subset))
 
 
 @_explore_view(forms.ChartForm)
-def unrhymed(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, corpus_charts.unrhymed(scope))
+def unrhymed(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
+    return _chart_response(request, subset, context, corpus_charts.unrhymed(subset))
 
 
 @_explore_view(forms.ChartForm)
-def purity(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
-    return _chart(request, scope, context, corpus_charts.purity(scope), "explore/purity.html")
+def purity(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
+    return _chart_response(request, subset, context, corpus_charts.purity(subset), "explore/purity.html")
 
 
 @_explore_view(forms.DictionaryForm)
-def words(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+def words(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
     typed = context["asked"]["word"]
-    if word := dictionary.look_up(scope.index, typed):
-        chart = dictionary.partners(scope, word)
-        examples = dictionary.examples(scope, word, chart, paginate(request, chart.rows, _ENTRIES_A_PAGE))
+    if word := dictionary.look_up(subset.index, typed):
+        chart = dictionary.partner_chart(subset, word)
+        examples = dictionary.examples(subset, word, chart, paginate(request, chart.rows, _ENTRIES_A_PAGE))
         context |= {"entry": word, "partners": examples}
-        return _chart(request, scope, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
+        return _chart_response(request, subset, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
     if "to" in request.GET:
         return _without_figures(request, context)
-    scope = replace(scope, selection=Selection())  # the list of words is the whole corpus's
-    page = paginate(request, dictionary.words_like(scope.index, typed), _WORDS_A_PAGE)
-    context |= {"scope": scope, "notes": dictionary.notes(scope)}
+    subset = replace(subset, selection=Selection())  # the list of words is the whole corpus's
+    page = paginate(request, dictionary.words_like(subset.index, typed), _WORDS_A_PAGE)
+    context |= {"scope": subset, "notes": dictionary.notes(subset)}
     context |= {"page": page, "words": [dictionary.Word(*row) for row in page]}
     return render(request, "explore/words.html", context)
 
 
 @_explore_view(forms.StanzasForm)
-def stanzas(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+def stanzas(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
     asked = {name: context["asked"][name] for name in ("kind", "scheme", "but")}
-    page = paginate(request, listing.stanzas(scope, **asked), _ENTRIES_A_PAGE)
-    context |= {"page": page, "entries": passages.of_stanzas(scope.index, page)}
+    page = paginate(request, listing.stanzas(subset, **asked), _ENTRIES_A_PAGE)
+    context |= {"page": page, "entries": passages.stanza_entries(subset.index, page)}
     return render(request, "explore/stanzas.html", context)
 
 
 @_explore_view(forms.PairsForm)
-def pairs(request: Request, scope: Scope, context: Context) -> HttpResponseBase:
+def pairs(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
     asked = context["asked"]
-    names = [dictionary.look_up(scope.index, asked[name]) for name in ("word", "partner") if asked[name]]
+    names = [dictionary.look_up(subset.index, asked[name]) for name in ("word", "partner") if asked[name]]
     known = [word for word in names if word]
-    found = listing.pairs_of(scope, *(word.id for word in known)) if known else listing.pairs(scope, asked["band"])
+    found = (
+        listing.pairs_with_word(subset, *(word.id for word in known)) if known else listing.pairs(subset, asked["band"])
+    )
     page = paginate(request, found if known == names else [], _ENTRIES_A_PAGE)
-    context |= {"page": page, "entries": passages.of_pairs(scope.index, page), "names": known}
+    context |= {"page": page, "entries": passages.pair_entries(subset.index, page), "names": known}
     return render(request, "explore/pairs.html", context)

@@ -1,4 +1,4 @@
-"""A poem's heat map: as a part of the poem's page, as a page of its own, and as a file."""
+"""Show a poem's heat map: as a part of the poem's page, as a page of its own, and as a file."""
 
 from typing import Any
 
@@ -16,10 +16,10 @@ from corpora.verse import InputError
 
 @poem_view
 def show(request: Request, poem: Poem) -> HttpResponseBase:
-    """A POST starts a job again that has stopped."""
+    """Show or download the heat map. A POST starts a job again that has stopped."""
     context: dict[str, Any] = {"corpus": poem.corpus, "poem": poem}
     try:
-        context |= _scored(request, poem)
+        context |= _heat_map_or_job(request, poem)
     except InputError as error:
         context["fault"] = error
     if request.method == "POST":
@@ -29,13 +29,13 @@ def show(request: Request, poem: Poem) -> HttpResponseBase:
     return render(request, "explore/_heat_map.html" if request.htmx else "explore/heat_map.html", context)
 
 
-def _scored(request: Request, poem: Poem) -> dict[str, Any]:
+def _heat_map_or_job(request: Request, poem: Poem) -> dict[str, Any]:
     if poem.line_count < 2:
         return {}
-    if heat := heat_map.of(texts.load([poem])[0], request.GET.get("part"), unit_id=request.GET.get("unit")):
+    if heat := heat_map.load(texts.load([poem])[0], request.GET.get("part"), unit_id=request.GET.get("unit")):
         return {"heat": heat}
     again = request.method == "POST"
-    return {"job": freshness.request(freshness.HEAT_MAP_JOB, poem.corpus, again=again, poem=poem.pk)}
+    return {"job": freshness.request_job(freshness.HEAT_MAP_JOB, poem.corpus, again=again, poem=poem.pk)}
 
 
 def _download(request: Request, heat: heat_map.HeatMap | None) -> HttpResponseBase:

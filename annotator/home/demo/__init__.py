@@ -1,4 +1,4 @@
-"""The demo corpus: model-written poems, and three simulated annotators who make the usual slips."""
+"""Build the demo corpus: model-written poems, and three simulated annotators who make the usual slips."""
 
 import random
 import tomllib
@@ -24,24 +24,24 @@ _POEMS_LEFT_TO_TRY = 2
 
 @transaction.atomic
 def load(curator: User) -> Corpus:
-    """The worker then makes suggestions and flags, as for any corpus."""
+    """Return the demo corpus, made if need be. The worker then makes suggestions and flags, as for any corpus."""
     if corpus := Corpus.objects.filter(is_demo=True).first():
         return corpus
     if Corpus.objects.filter(name=NAME).exists():
         raise verse.InputError(f"Another corpus is named “{NAME}”: rename it first.")
     corpus = Corpus.objects.create(name=NAME, description=_ABOUT, is_demo=True)
-    poems, intended = _read()
+    poems, intended = _read_poems()
     file = formats.SourceFile("demo.jsonl", "".join(formats.write(poems, "jsonl")).encode())
     importing.import_files(corpus, [importing.Item(file, licence="MIT; model-written", label_origin="model-labelled")])
     campaign = campaigns.create(corpus, name="Demo campaign", overlap=len(_SLIP_RATES), blind_percent=70)
     Membership.objects.create(campaign=campaign, user=curator)
     for number, (letter, slip_rate) in enumerate(_SLIP_RATES.items()):
-        _simulate(campaign, _annotator(campaign, letter), number, slip_rate, intended)
+        _simulate(campaign, _add_annotator(campaign, letter), number, slip_rate, intended)
     return corpus
 
 
 class Tour(NamedTuple):
-    """Where a newcomer finds suggestions, kappa and flags."""
+    """The corpus, poem and campaign where a newcomer finds suggestions, kappa and flags."""
 
     corpus: Corpus
     poem: Poem | None
@@ -52,7 +52,7 @@ def tour(corpus: Corpus) -> Tour:
     return Tour(corpus, corpus.poems.order_by("pk").first(), corpus.campaigns.order_by("pk").first())
 
 
-def _read() -> tuple[list[verse.Poem], dict[str, list[Scheme]]]:
+def _read_poems() -> tuple[list[verse.Poem], dict[str, list[Scheme]]]:
     poems, intended = [], {}
     for number, entry in enumerate(tomllib.loads(Path(__file__).with_name("poems.toml").read_text("utf-8"))["poem"], 1):
         stanzas = [verse.Stanza(block.splitlines()) for block in entry["text"].split("\n\n")]
@@ -61,7 +61,7 @@ def _read() -> tuple[list[verse.Poem], dict[str, list[Scheme]]]:
     return poems, intended
 
 
-def _annotator(campaign: Campaign, letter: str) -> User:
+def _add_annotator(campaign: Campaign, letter: str) -> User:
     fields = {"name": f"Simulated {letter}", "kind": User.Kind.SIMULATED, "is_active": False, "password": "!"}
     user = User.objects.get_or_create(username=f"(simulated {letter})", defaults=fields)[0]
     Membership.objects.create(campaign=campaign, user=user)

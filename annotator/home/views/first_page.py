@@ -1,4 +1,4 @@
-"""The first page."""
+"""The first page, which lists the user's campaigns and a curator's corpora."""
 
 from django.db.models import Count, Q, Sum
 from django.http import HttpResponse

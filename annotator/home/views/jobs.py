@@ -22,8 +22,8 @@ def job_list(request: Request) -> HttpResponse:
 
 @corpus_view
 def corpus_progress(request: Request, corpus: Corpus) -> HttpResponse:
-    """Polled. Once work has ended since the page was made or last told, it gets a `jobs-done` event."""
-    now, since = timezone.now(), _moment(request.GET.get("since", ""))
+    """Render the polled progress bar. It sends a `jobs-done` event once work has ended after the time `since`."""
+    now, since = timezone.now(), _parse_timestamp(request.GET.get("since", ""))
     summary = jobs.summarise(corpus)
     ended = not summary.running and corpus.jobs.filter(finished_at__gt=since).exists()
     context = {"corpus": corpus, "summary": summary, "since": str((now if ended else since).timestamp())}
@@ -33,7 +33,7 @@ def corpus_progress(request: Request, corpus: Corpus) -> HttpResponse:
     return response
 
 
-def _moment(seconds: str) -> datetime:
+def _parse_timestamp(seconds: str) -> datetime:
     try:
         return datetime.fromtimestamp(float(seconds), UTC)
     except (ValueError, OverflowError, OSError):

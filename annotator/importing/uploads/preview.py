@@ -1,4 +1,4 @@
-"""What the preview and the report show."""
+"""Gather what an upload's preview and report show."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.core.paginator import Page, Paginator
 
 from annotator.importing import FileReport
-from annotator.importing.uploads.reading import Contents
+from annotator.importing.uploads.reading import PoemIndex
 from annotator.models.uploads import Upload, UploadFile
 from corpora import texts, verse
 from corpora.models import Unit
@@ -33,7 +33,7 @@ class ShownPoem:
 
 
 def totals(upload: Upload) -> dict[str, int]:
-    """Over all files that can be read, ticked or not; and how many cannot, or have something unticked."""
+    """Add up all readable files, ticked or not, and count those that are unreadable or have something unticked."""
     sums = Counter(dict.fromkeys((*_FOUND, "files", "unreadable", "trimmed"), 0))
     for found, error, ticked, leave_out in upload.files.values_list("found", "error", "ticked", "leave_out"):
         sums.update({name: found.get(name, 0) for name in _FOUND})
@@ -42,8 +42,8 @@ def totals(upload: Upload) -> dict[str, int]:
 
 
 def page_of(file: UploadFile, number: str | None, *, only_noted: bool = False) -> tuple[Page[int], list[ShownPoem]]:
-    """`only_noted` keeps to the poems with a problem, a repair or a duplicate."""
-    contents = Contents.of(file)
+    """Return a page of the file's poems. `only_noted` keeps to those with a problem, a repair or a duplicate."""
+    contents = PoemIndex.load(file)
     noted = {*contents.noted, *map(int, contents.repeats)}
     page = Paginator(sorted(noted) if only_noted else range(len(contents.offsets)), _POEMS_A_PAGE).get_page(number)
     poems = zip(page, contents.poems(file, list(page)), strict=True)
@@ -61,6 +61,6 @@ def _shown(file: UploadFile, index: int, poem: verse.Poem, duplicate_in: str) ->
 
 
 def reports(upload: Upload) -> tuple[list[FileReport], dict[str, int]]:
-    """Each file's report, and their sums."""
+    """Return each file's report, and their sums."""
     found = [FileReport(**report) for report in upload.reports or ()]
     return found, {name: sum(getattr(report, name) for report in found) for name in _REPORTED}

@@ -1,4 +1,4 @@
-"""Reading staged files for the preview. The poems go to disk, so that any page of them is quick to show."""
+"""Read staged files for the preview. The poems go to disk, so that any page of them is quick to show."""
 
 import hashlib
 import json
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Findings:
+class FileSummary:
     """What a file holds. `repeats` counts its duplicates by the file that has them first."""
 
     format: str = ""
@@ -56,8 +56,8 @@ class Findings:
 
 
 @dataclass
-class Contents:
-    """For each poem of a file, where it starts in the staged JSONL. The rest is by the poem's index."""
+class PoemIndex:
+    """Where each poem of a file starts in the staged JSONL, and facts about the poems by their index."""
 
     offsets: list[int] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
@@ -65,7 +65,7 @@ class Contents:
     repeats: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, file: UploadFile) -> Self:
+    def load(cls, file: UploadFile) -> Self:
         return cls(**json.loads(staging.load(staging.path(file, "contents"))))
 
     def store(self, file: UploadFile) -> None:
@@ -111,7 +111,7 @@ def _download(upload: Upload, run: jobs.Run) -> list[formats.SourceFile]:
 
 
 def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
-    old, source = Findings(**file.found), staging.source_file(file)
+    old, source = FileSummary(**file.found), staging.source_file(file)
     try:
         document = formats.read(source, formats.ReadOptions(**file.options))
         with staging.path(file, "poems").open("wb") as stream:
@@ -120,7 +120,10 @@ def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
         raise
     except Exception as error:
         # The headings stay, so that a wrong choice of columns can be put right.
-        file.error, file.found = _cause(file, error), asdict(Findings(headings=old.headings, layout=old.layout))
+        file.error, file.found = (
+            _error_message(file, error),
+            asdict(FileSummary(headings=old.headings, layout=old.layout)),
+        )
         return
     contents.store(file)
     if file.leave_out and found.layout != old.layout:
@@ -128,8 +131,8 @@ def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
     file.error, file.found = "", asdict(found)
 
 
-def _cause(file: UploadFile, error: Exception) -> str:
-    """Even a reader's own fault costs only the one file."""
+def _error_message(file: UploadFile, error: Exception) -> str:
+    """Say why the file could not be read. A reader's own fault is logged, and costs only this file."""
     if isinstance(error, formats.ReadError):
         return str(error)
     logger.error("Reading %s failed", file.name, exc_info=error)
@@ -138,8 +141,8 @@ def _cause(file: UploadFile, error: Exception) -> str:
 
 def _write_poems(
     document: formats.Document, stream: IO[bytes], progress: Callable[[int], None]
-) -> tuple[Findings, Contents]:
-    found, contents, layout = Findings(), Contents(), hashlib.sha256()
+) -> tuple[FileSummary, PoemIndex]:
+    found, contents, layout = FileSummary(), PoemIndex(), hashlib.sha256()
     for index, poem in enumerate(document.poems):
         found.count(poem)
         layout.update(b"%d," % len(poem.stanzas))
@@ -160,7 +163,7 @@ def _find_duplicates(upload: Upload) -> None:
     loaded = set(sources.values_list("sha256", flat=True))
     first = dict(upload.corpus.poems.order_by("-pk").values_list("fingerprint", "source__name"))
     for file in upload.files.filter(error="").order_by("number"):
-        contents = Contents.of(file)
+        contents = PoemIndex.load(file)
         contents.repeats = {}
         for index, fingerprint in enumerate(contents.fingerprints):
             if fingerprint in first:

@@ -1,4 +1,4 @@
-"""Taking files from the browser."""
+"""Receive files from the browser, and check their sizes."""
 
 import io
 import tempfile
@@ -30,7 +30,7 @@ class Part:
     size: int
 
     @classmethod
-    def of(cls, name: str, data: bytes) -> "Part":
+    def from_bytes(cls, name: str, data: bytes) -> "Part":
         return cls(name, io.BytesIO(data), 0, len(data))
 
     def chunks(self) -> Iterator[bytes]:
@@ -42,7 +42,7 @@ class Part:
         self.stream.close()
 
 
-class Spool(FileUploadHandler):
+class SharedFileHandler(FileUploadHandler):
     """Writes all files to one. Django's own handler keeps each open, and a large folder has more than a process may."""
 
     _stream: IO[bytes] | None = None
@@ -60,7 +60,7 @@ class Spool(FileUploadHandler):
         return Part(self.file_name or "", self._stream, self._stream.tell() - file_size, file_size)
 
 
-def most_files() -> int:
+def max_files() -> int:
     return settings.DATA_UPLOAD_MAX_NUMBER_FILES or limits.ARCHIVE_FILES
 
 
@@ -68,7 +68,7 @@ def clean_name(name: str) -> str:
     return without_controls(name).strip()[-1000:] or "file"
 
 
-def check(files: Sequence[Part], folder: Sequence[Part]) -> None:
+def check_sizes(files: Sequence[Part], folder: Sequence[Part]) -> None:
     if large := next((part for part in files if part.size > limits.FILE_BYTES), None):
         raise too_big(clean_name(large.name), limits.FILE_BYTES)
     if sum(part.size for part in folder) > limits.FILE_BYTES:
@@ -84,8 +84,8 @@ def write(part: Part, target: Path) -> None:
         stream.writelines(part.chunks())
 
 
-def pack(folder: Sequence[Part], target: Path) -> None:
-    """As a ZIP file, a folder gives the same names and leaves out the same clutter as on the command line."""
+def zip_folder(folder: Sequence[Part], target: Path) -> None:
+    """Write a folder as a ZIP, which gives the same names and leaves out the same clutter as in the command."""
     used = set[str]()
     with zipfile.ZipFile(target, "w") as archive:
         for number, part in enumerate(folder):

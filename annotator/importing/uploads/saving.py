@@ -1,4 +1,4 @@
-"""Importing an upload as the curator left it."""
+"""Import an upload as the curator left it."""
 
 from dataclasses import asdict
 

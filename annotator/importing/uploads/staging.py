@@ -1,4 +1,4 @@
-"""Where an upload's files wait. They are kept under numbers, never under the names that they came with."""
+"""Keep an upload's files until they are imported: under numbers, never under the names that they came with."""
 
 import hashlib
 import shutil
@@ -55,7 +55,7 @@ def unpacked(upload: Upload) -> Iterator[formats.SourceFile | formats.ReadError]
 
 
 def stage(upload: Upload, files: Iterable[formats.SourceFile | formats.ReadError], run: jobs.Run) -> None:
-    """Give the upload its files, all or none."""
+    """Store the files and add their rows to the upload, all or none."""
     folder(upload).mkdir(parents=True, exist_ok=True)
     rows = []
     for number, file in enumerate(files):

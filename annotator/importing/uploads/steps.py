@@ -1,4 +1,4 @@
-"""What a curator does with an upload. While a job works on it, it cannot be changed."""
+"""Carry out the curator's steps with an upload. While a job works on it, it cannot be changed."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -25,7 +25,7 @@ def receive(
     corpus: Corpus, files: Sequence[receiving.Part], *, folder: Sequence[receiving.Part] = (), by: User | None = None
 ) -> Upload:
     """Stage the files, and those of a folder, and have them read."""
-    receiving.check(files, folder)
+    receiving.check_sizes(files, folder)
     upload = Upload(corpus=corpus, received=[receiving.clean_name(part.name) for part in files])
     paths = [staging.received_path(upload, number) for number in range(len(files))]
     try:
@@ -33,15 +33,15 @@ def receive(
         for part, path in zip(files, paths, strict=True):
             receiving.write(part, path)
         if folder:
-            receiving.pack(folder, staging.received_path(upload, len(files)))
+            receiving.zip_folder(folder, staging.received_path(upload, len(files)))
             upload.received.append(receiving.clean_name(folder[0].name).partition("/")[0])
     except OSError as error:
         staging.clear(upload)
         raise InputError(_("The files could not be stored: %s.") % error.strerror) from error
     upload.save()
     small = sum(part.size for part in files) <= _QUICK_BYTES and not any(map(receiving.is_packed, paths))
-    with jobs.inline() if small and not folder else nullcontext(), _changing(upload):
-        _start("read_upload", upload, by)
+    with jobs.inline() if small and not folder else nullcontext(), _locked(upload):
+        _start_job("read_upload", upload, by)
     return upload
 
 
@@ -56,8 +56,8 @@ def fetch(corpus: Corpus, name: str, *, by: User | None = None) -> Upload:
 
 def read(upload: Upload, *, by: User | None = None) -> None:
     """Start the reading, or start it again after it failed or was cancelled."""
-    with _changing(upload):
-        _start("fetch_corpus" if upload.public_name and not upload.files.exists() else "read_upload", upload, by)
+    with _locked(upload):
+        _start_job("fetch_corpus" if upload.public_name and not upload.files.exists() else "read_upload", upload, by)
 
 
 def correct(
@@ -74,23 +74,23 @@ def correct(
     files = file.upload.files.exclude(sha256="")
     files = files if all_files else files.filter(pk=file.pk)
     small = sum(files.values_list("size", flat=True)) <= _QUICK_BYTES and file.upload.files.count() <= 200
-    with jobs.inline() if small else nullcontext(), _changing(file.upload):
+    with jobs.inline() if small else nullcontext(), _locked(file.upload):
         files.update(options=asdict(formats.checked(options)), author=author, year=year, is_read=False)
         files.filter(pk=file.pk).update(annotator=annotator)
-        _start("read_upload", file.upload, by)
+        _start_job("read_upload", file.upload, by)
 
 
-def note(upload: Upload, ticks: Mapping[int, bool], **said: Any) -> None:
+def save_choices(upload: Upload, ticks: Mapping[int, bool], **said: Any) -> None:
     """Keep which files are ticked, by their ids. `said` may give `licence`, `label_origin`, `annotator`, `as_gold`."""
-    with _changing(upload):
+    with _locked(upload):
         Upload.objects.filter(pk=upload.pk).update(**said)
         for ticked in (True, False):
             upload.files.filter(pk__in=[pk for pk in ticks if ticks[pk] == ticked]).update(ticked=ticked)
 
 
 def tick_poems(file: UploadFile, unticked: Mapping[int, Collection[int] | None], *, layout: str) -> None:
-    """For each poem, by its index: its unticked stanzas, or None for the whole poem."""
-    with _changing(file.upload):
+    """Store for each poem, by its index, its unticked stanzas, or None if the whole poem is unticked."""
+    with _locked(file.upload):
         file.refresh_from_db(fields=["leave_out", "found"])
         if layout != file.found.get("layout"):
             raise InputError(_("The file was read again meanwhile. Please tick its poems once more."))
@@ -101,16 +101,16 @@ def tick_poems(file: UploadFile, unticked: Mapping[int, Collection[int] | None],
 
 def save(upload: Upload, *, by: User | None = None) -> None:
     """Have the ticked files imported."""
-    with _changing(upload):
+    with _locked(upload):
         if upload.files.filter(is_read=False).exists():
             raise InputError(_("Some files have not been read yet."))
         if not upload.files.filter(ticked=True, error="").exists():
             raise InputError(_("There is nothing to save: tick at least one file that can be read."))
-        _start("import_upload", upload, by)
+        _start_job("import_upload", upload, by)
 
 
 @contextmanager
-def _changing(upload: Upload) -> Iterator[None]:
+def _locked(upload: Upload) -> Iterator[None]:
     with transaction.atomic():
         # The update also locks the row, against a second click or a second curator.
         if not Upload.objects.filter(pk=upload.pk, reports__isnull=True).update(touched_at=timezone.now()):
@@ -121,6 +121,6 @@ def _changing(upload: Upload) -> Iterator[None]:
         yield
 
 
-def _start(kind: str, upload: Upload, by: User | None) -> None:
+def _start_job(kind: str, upload: Upload, by: User | None) -> None:
     upload.job = jobs.enqueue(kind, corpus=upload.corpus, by=by, upload=upload.pk)
     upload.save(update_fields=["job"])

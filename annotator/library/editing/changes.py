@@ -1,4 +1,4 @@
-"""What a curator can do to a poem's lines. A change of wording is recorded among the repairs, so exports show it."""
+"""Apply a curator's change to a poem's lines. New wording is recorded among the repairs, so exports show it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotator.library.editing.working_copy import Draft, Stanza, has_unusable_scheme
+from annotator.library.editing.working_copy import Stanza, WorkingCopy, has_unusable_scheme
 from corpora import texts
 from corpora.formats import limits
 from corpora.formats.decoding import tidy
@@ -44,15 +44,15 @@ class Change:
 
 
 @dataclass(frozen=True)
-class _Place:
-    draft: Draft
+class _Target:
+    working: WorkingCopy
     number: int
     index: int
     change: Change
 
     @property
     def stanza(self) -> Stanza:
-        return self.draft.stanzas[self.number]
+        return self.working.stanzas[self.number]
 
     @property
     def text(self) -> str:
@@ -63,16 +63,16 @@ class _Place:
         if any(len(text) > limits.LINE_CHARACTERS for text in after):
             raise InputError(_("A line may have %d characters at most.") % limits.LINE_CHARACTERS)
         if before != list(after):
-            self.draft.replace(self.stanza, self.index, count, after)
+            self.working.replace(self.stanza, self.index, count, after)
             code = BY_CURATOR + self.change.action
             self.stanza.repairs.append({"code": code, "line": self.index, "before": before, "after": list(after)})
 
 
-def apply(draft: Draft, change: Change) -> str:
-    """Change the draft, and return the text that the line had."""
+def apply(working: WorkingCopy, change: Change) -> str:
+    """Change the working copy, and return the text that the line had."""
     places = (
-        _Place(draft, number, index, change)
-        for number, stanza in enumerate(draft.stanzas)
+        _Target(working, number, index, change)
+        for number, stanza in enumerate(working.stanzas)
         for index, line in enumerate(stanza.lines)
         if line["id"] == change.line
     )
@@ -80,15 +80,15 @@ def apply(draft: Draft, change: Change) -> str:
         raise InputError(_("The poem has no such line, or there is no such change."))
     text = place.text
     _STEPS[change.action](place)
-    draft.stanzas = [stanza for stanza in draft.stanzas if stanza.lines]
-    if not draft.stanzas:
+    working.stanzas = [stanza for stanza in working.stanzas if stanza.lines]
+    if not working.stanzas:
         raise InputError(_("A poem must keep at least one line."))
-    if any(len(stanza.lines) > limits.STANZA_LINES for stanza in draft.stanzas):
+    if any(len(stanza.lines) > limits.STANZA_LINES for stanza in working.stanzas):
         raise InputError(_("A stanza may have %d lines at most.") % limits.STANZA_LINES)
     return text
 
 
-def _correct(place: _Place) -> None:
+def _correct(place: _Target) -> None:
     text, word = tidy(place.change.text) or place.text, tidy(place.change.end_word)
     if word and not end_word(word):
         raise InputError(_("An end word must have letters."))
@@ -99,23 +99,23 @@ def _correct(place: _Place) -> None:
         place.stanza.lines[place.index]["end_word"] = word or end_word(place.text)
 
 
-def _join_lines(place: _Place) -> None:
+def _join_lines(place: _Target) -> None:
     if place.index + 1 == len(place.stanza.lines):
         raise InputError(_("This is the stanza’s last line. Join the stanzas first."))
     place.rewrite(2, [rejoin(place.text, place.stanza.lines[place.index + 1]["text"])])
 
 
-def _split_line(place: _Place) -> None:
+def _split_line(place: _Target) -> None:
     halves = [place.text[: place.change.at].strip(), place.text[place.change.at :].strip()]
     if not all(halves):
         raise InputError(_("Choose a place inside the line."))
     place.rewrite(1, halves)
 
 
-def _join_stanzas(place: _Place) -> None:
-    if place.number + 1 == len(place.draft.stanzas):
+def _join_stanzas(place: _Target) -> None:
+    if place.number + 1 == len(place.working.stanzas):
         raise InputError(_("This is the poem’s last stanza."))
-    first, second = place.stanza, place.draft.stanzas.pop(place.number + 1)
+    first, second = place.stanza, place.working.stanzas.pop(place.number + 1)
     # The longer one lives on, with its annotations; a stray line seldom has any.
     first.pk = first.pk if len(first.lines) >= len(second.lines) else second.pk
     if not first.source_scheme or (has_unusable_scheme(second) and not has_unusable_scheme(first)):
@@ -123,36 +123,36 @@ def _join_stanzas(place: _Place) -> None:
     first.join(second)
 
 
-def _split_stanza(place: _Place) -> None:
+def _split_stanza(place: _Target) -> None:
     if place.index + 1 == len(place.stanza.lines):
         raise InputError(_("The stanza ends here already."))
-    place.draft.stanzas.insert(place.number + 1, place.stanza.split(place.index + 1))
+    place.working.stanzas.insert(place.number + 1, place.stanza.split(place.index + 1))
 
 
-def _undo_repair(place: _Place) -> None:
+def _undo_repair(place: _Target) -> None:
     stanza, number = place.stanza, place.change.at
     if not 0 <= number < len(stanza.repairs):
         raise InputError(_("The stanza has no such repair."))
     now = texts.plain_stanza(Unit(lines=stanza.lines, repairs=stanza.repairs))
     then = repair.undo(now, number)
     start, count, lines = _difference(now.lines, then.lines)
-    place.draft.replace(stanza, start, count, lines)
+    place.working.replace(stanza, start, count, lines)
     stanza.repairs = [asdict(done) | {"before": list(done.before), "after": list(done.after)} for done in then.repairs]
 
 
 def _difference(old: Sequence[str], new: Sequence[str]) -> tuple[int, int, Sequence[str]]:
-    """Where the lines differ: the start, how many of the old ones, and the new ones in their place."""
+    """Return where the lines differ: the start, how many of the old ones, and the new ones in their place."""
     shorter = min(len(old), len(new))
     start = next((n for n in range(shorter) if old[n] != new[n]), shorter)
     tail = next((n for n in range(shorter - start) if old[-1 - n] != new[-1 - n]), shorter - start)
     return start, len(old) - start - tail, new[start : len(new) - tail]
 
 
-def _mark_broken(place: _Place) -> None:
+def _mark_broken(place: _Target) -> None:
     place.stanza.lines[place.index]["broken"] = True
 
 
-_STEPS: dict[str, Callable[[_Place], object]] = {
+_STEPS: dict[str, Callable[[_Target], object]] = {
     "correct": _correct,
     "join_lines": _join_lines,
     "split_line": _split_line,

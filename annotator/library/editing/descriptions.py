@@ -1,4 +1,4 @@
-"""Edits and repairs in words."""
+"""Describe edits and repairs in the reader's language."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ from corpora.verse.repair import REPAIRS
 
 
 def outcome(counts: Mapping[str, int]) -> str:
-    """What became of the annotations and the gold."""
+    """Say what an edit did to the annotations and the gold."""
     sentences = {
         "carried": _("Annotations carried over: %d."),
         "restored": _("Annotations that are as they were before: %d."),

@@ -1,4 +1,4 @@
-"""Storing an edit, and undoing it."""
+"""Store an edit of a poem's text, and undo it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from annotator import annotations, signals
 from annotator.library.editing import carry_over, changes
-from annotator.library.editing.scheme_mapping import Shift
-from annotator.library.editing.working_copy import Draft, Stanza
+from annotator.library.editing.scheme_mapping import LineChanges
+from annotator.library.editing.working_copy import Stanza, WorkingCopy
 from annotator.models import User
 from annotator.models.uploads import TextEdit
 from corpora import jobs, texts
@@ -19,40 +19,40 @@ from corpora.verse import InputError
 from scoring.models import Suggestion
 
 
-class Stale(InputError):
+class PoemChanged(InputError):
     """The poem has changed since the curator looked at it."""
 
 
 @contextmanager
-def changing(poem: Poem, version: int) -> Iterator[texts.Text]:
-    """A transaction in which the poem, as it is now, and its units are ours alone."""
+def locked_for_edit(poem: Poem, version: int) -> Iterator[texts.Text]:
+    """Lock the poem and its units in a transaction, and yield its text. Raise PoemChanged if `version` is old."""
     with transaction.atomic():
         if not Poem.objects.filter(pk=poem.pk, version=version).update(version=version + 1):
-            raise Stale(_("The poem was changed meanwhile, so this was not saved. Here it is as it stands now."))
+            raise PoemChanged(_("The poem was changed meanwhile, so this was not saved. Here it is as it stands now."))
         poem.refresh_from_db()
         annotations.lock(Unit.with_hidden.filter(poem=poem).values_list("pk", flat=True))
         yield texts.load([poem])[0]
 
 
 def suggest_again(poem: Poem) -> None:
-    """A stanza's suggestion also depends on the other stanzas, so all are made anew."""
+    """Queue new suggestions for the whole poem, since a stanza's suggestion also depends on the other stanzas."""
     Suggestion.objects.filter(unit__poem=poem).delete()
     for assonance in {False, poem.corpus.campaigns.filter(assonance=True).exists()}:
         jobs.enqueue("suggest", corpus=poem.corpus, first=poem.pk, last=poem.pk, assonance=assonance)
 
 
 def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = None) -> TextEdit:
-    with changing(poem, version) as text:
-        old = [Stanza.of(unit) for unit in text.stanzas]
-        draft = Draft([Stanza.of(unit) for unit in text.stanzas], poem.next_line_id, poem.language)
-        line = changes.apply(draft, change)
-        if draft.stanzas == old:
+    with locked_for_edit(poem, version) as text:
+        old = [Stanza.from_unit(unit) for unit in text.stanzas]
+        working = WorkingCopy([Stanza.from_unit(unit) for unit in text.stanzas], poem.next_line_id, poem.language)
+        line = changes.apply(working, change)
+        if working.stanzas == old:
             raise InputError(_("Nothing was changed."))
-        poem.next_line_id = draft.next_line_id
-        shift, touched = _store(text, draft)
+        poem.next_line_id = working.next_line_id
+        line_changes, touched = _store(text, working)
         before = carry_over.snapshot(touched)
-        outcome = carry_over.Carrier(shift, touched, by).carry()
-        now = {stanza.pk: stanza for stanza in draft.stanzas}
+        outcome = carry_over.CarryOver(line_changes, touched, by).carry()
+        now = {stanza.pk: stanza for stanza in working.stanzas}
         record = TextEdit.objects.create(
             poem=poem,
             by=by,
@@ -62,33 +62,33 @@ def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = 
             after={"units": [unit.pk for unit in touched], "work": carry_over.snapshot(touched)},
             outcome=outcome,
         )
-        _announce(poem)
+        _notify_text_changed(poem)
     return record
 
 
 def undo(poem: Poem, *, version: int, by: User | None = None) -> dict[str, int]:
     """Take back the last edit. Work that nobody has changed since is as it was before; newer work is carried over."""
-    with changing(poem, version) as text:
+    with locked_for_edit(poem, version) as text:
         if not (record := poem.edits.filter(undone=False).order_by("pk").last()):
             raise InputError(_("There is no edit to undo."))
         now = {unit.pk: unit for unit in text.stanzas}
-        stanzas = [Stanza.of(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
+        stanzas = [Stanza.from_unit(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
         same = list(Unit.with_hidden.filter(pk__in=record.after["units"]))
         restored = carry_over.unchanged_since(record.before["work"], record.after["work"], same)
-        shift, touched = _store(text, Draft(stanzas, poem.next_line_id, poem.language))
-        outcome = carry_over.Carrier(shift, touched, by, restored).carry()
+        line_changes, touched = _store(text, WorkingCopy(stanzas, poem.next_line_id, poem.language))
+        outcome = carry_over.CarryOver(line_changes, touched, by, restored).carry()
         record.undone = True
         record.save(update_fields=["undone"])
-        _announce(poem)
+        _notify_text_changed(poem)
     return outcome
 
 
-def _store(text: texts.Text, draft: Draft) -> tuple[Shift, list[Unit]]:
-    """Make the poem what the draft says. Returns the units whose lines changed, or that came or went."""
+def _store(text: texts.Text, working: WorkingCopy) -> tuple[LineChanges, list[Unit]]:
+    """Save the working copy. Return how the lines moved, and the units that changed, came or went."""
     old = {unit.pk: unit.lines for unit in text.units}
     units = {unit.pk: unit for unit in (*text.stanzas, *Unit.with_hidden.filter(poem=text.poem, retired=True))}
-    kept = [units[stanza.pk] if stanza.pk else Unit(poem=text.poem, revision=0) for stanza in draft.stanzas]
-    touched = [unit for n, unit in enumerate(kept) if _store_stanza(unit, draft.stanzas[n], n)]
+    kept = [units[stanza.pk] if stanza.pk else Unit(poem=text.poem, revision=0) for stanza in working.stanzas]
+    touched = [unit for n, unit in enumerate(kept) if _store_stanza(unit, working.stanzas[n], n)]
     for unit in set(text.stanzas) - set(kept):
         unit.retired = True
         unit.save(update_fields=["retired"])
@@ -103,12 +103,12 @@ def _store(text: texts.Text, draft: Draft) -> tuple[Shift, list[Unit]]:
     texts.summarise(text)
     text.poem.save()
     texts.index(text)
-    return Shift(old, {line["id"]: line for line in lines}, draft.heirs), touched
+    return LineChanges(old, {line["id"]: line for line in lines}, working.joined_into), touched
 
 
 def _store_stanza(unit: Unit, stanza: Stanza, position: int) -> bool:
     is_new_text = unit.retired or unit.lines != stanza.lines
-    if is_new_text or unit.position != position or Stanza.of(unit) != stanza:
+    if is_new_text or unit.position != position or Stanza.from_unit(unit) != stanza:
         unit.lines, unit.source_scheme = stanza.lines, stanza.source_scheme
         unit.problems, unit.repairs = stanza.problems, stanza.repairs
         unit.position, unit.retired, unit.revision = position, False, unit.revision + is_new_text
@@ -116,6 +116,6 @@ def _store_stanza(unit: Unit, stanza: Stanza, position: int) -> bool:
     return is_new_text
 
 
-def _announce(poem: Poem) -> None:
+def _notify_text_changed(poem: Poem) -> None:
     signals.text_changed.send(Poem, poem=poem)
     suggest_again(poem)

@@ -1,14 +1,14 @@
-"""Changing what is said about a poem."""
+"""Change a poem's title, author, year, language or duplicate mark."""
 
 from annotator import annotations, signals
-from annotator.library.editing.edits import changing, suggest_again
+from annotator.library.editing.edits import locked_for_edit, suggest_again
 from corpora import texts
 from corpora.models import Poem
 
 
 def set_metadata(poem: Poem, *, version: int, title: str, author: str, year: int | None, language: str) -> None:
-    """The model hears words by their language, so a new language needs new suggestions and a new check."""
-    with changing(poem, version) as text:
+    """Save the details. A new language brings new suggestions and a new check, since the model goes by language."""
+    with locked_for_edit(poem, version) as text:
         is_new_language = language != poem.language
         poem.title, poem.author, poem.year, poem.language = title, author, year, language
         poem.save(update_fields=["title", "author", "year", "language"])
@@ -19,8 +19,8 @@ def set_metadata(poem: Poem, *, version: int, title: str, author: str, year: int
 
 
 def keep_duplicate(poem: Poem, *, version: int) -> None:
-    """Treat it as a poem of its own, which campaigns hand out."""
-    with changing(poem, version):
+    """Remove the poem's duplicate mark, so that campaigns hand it out."""
+    with locked_for_edit(poem, version):
         poem.duplicate_of = None
         poem.save(update_fields=["duplicate_of"])
         signals.poems_added.send(Poem, corpus=poem.corpus)

@@ -1,4 +1,4 @@
-"""A source file's scheme that does not count, but fits the lines as they are now."""
+"""Offer the curator a source file's scheme that does not count yet, but fits the lines as they are now."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotator import annotations, signals
 from annotator.importing import labels
-from annotator.library.editing.edits import changing
+from annotator.library.editing.edits import locked_for_edit
 from annotator.library.editing.working_copy import has_unusable_scheme
 from annotator.models import Annotation, Revision, User
 from corpora import texts
@@ -18,7 +18,7 @@ from corpora.verse.poem import UNUSABLE_SCHEME
 
 @dataclass(frozen=True)
 class Offer:
-    """`annotator` is the username under which the scheme would count."""
+    """A scheme that the curator may accept. `annotator` is the username under which it would count."""
 
     unit: Unit
     scheme: Scheme
@@ -26,7 +26,7 @@ class Offer:
 
 
 def offers(text: texts.Text) -> list[Offer]:
-    """Labels that an edit sent back, and the file's letters where they now have the stanza's length."""
+    """Return the labels that an edit sent back, and the file's letters where they now have the stanza's length."""
     stored = defaultdict(list)
     for label in Annotation.objects.filter(unit__poem=text.poem, campaign=None).select_related("annotator"):
         stored[label.unit_id].append(label)
@@ -51,9 +51,9 @@ def _from_file(poem: Poem, unit: Unit) -> Offer | None:
     return Offer(unit, scheme, name) if len(scheme) == len(unit.lines) else None
 
 
-def take(poem: Poem, unit_id: int, annotator: str, *, version: int, by: User | None = None) -> None:
+def accept_offer(poem: Poem, unit_id: int, annotator: str, *, version: int, by: User | None = None) -> None:
     """Make an offered scheme the source's annotation, and gold if its file was imported as gold."""
-    with changing(poem, version) as text:
+    with locked_for_edit(poem, version) as text:
         if not (offer := next((o for o in offers(text) if (o.unit.pk, o.annotator) == (unit_id, annotator)), None)):
             raise InputError(_("The source’s scheme does not fit this stanza, or counts already."))
         unit, user = offer.unit, labels.annotator_named(annotator)

@@ -1,4 +1,4 @@
-"""A poem's stanzas while they are edited. A line's id stays with the end of its verse, since that is what rhymes."""
+"""Hold a poem's stanzas while they are edited. A line's id stays with the end of its verse, which is what rhymes."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -13,7 +13,7 @@ from corpora.verse.poem import UNUSABLE_SCHEME
 
 @dataclass
 class Stanza:
-    """`pk` is its unit's, or None for a new one. The lists are as a unit stores them."""
+    """A stanza being edited. `pk` is its unit's, or None for a new one. The lists are as a unit stores them."""
 
     pk: int | None
     lines: list[StoredLine]
@@ -22,7 +22,7 @@ class Stanza:
     repairs: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, unit: Unit) -> Self:
+    def from_unit(cls, unit: Unit) -> Self:
         return deepcopy(cls(unit.pk, unit.lines, unit.source_scheme, unit.problems, unit.repairs))
 
     def split(self, index: int) -> "Stanza":
@@ -56,39 +56,41 @@ def _shifted(remarks: Sequence[dict[str, Any]], by: int) -> list[dict[str, Any]]
 
 
 @dataclass
-class Draft:
-    """`heirs` maps a line that was joined to another to the line that it is now part of."""
+class WorkingCopy:
+    """A poem being edited. `joined_into` maps a line that was joined to another to the line that it is now part of."""
 
     stanzas: list[Stanza]
     next_line_id: int
     language: str
-    heirs: dict[int, int] = field(default_factory=dict)
+    joined_into: dict[int, int] = field(default_factory=dict)
 
     def replace(self, stanza: Stanza, start: int, count: int, texts: Sequence[str]) -> None:
         """Put the texts in place of some of a stanza's lines."""
         old, ids = stanza.lines[start : start + count], [line["id"] for line in stanza.lines]
-        new = [self._line(text, forebear) for text, forebear in zip(texts, _forebears(old, texts), strict=True)]
+        new = [
+            self._line(text, old_line) for text, old_line in zip(texts, _matching_old_lines(old, texts), strict=True)
+        ]
         stanza.lines[start : start + count] = new
         if len(new) == 1:
-            self.heirs |= {line["id"]: new[0]["id"] for line in old}
+            self.joined_into |= {line["id"]: new[0]["id"] for line in old}
         places = {line["id"]: index for index, line in enumerate(stanza.lines)}
         stanza.problems = [
             problem if problem.get("line") is None else problem | {"line": places.get(ids[problem["line"]])}
             for problem in stanza.problems
         ]
 
-    def _line(self, text: str, forebear: StoredLine | None) -> StoredLine:
-        line = StoredLine(id=forebear["id"] if forebear else self.next_line_id, text=text, end_word=end_word(text))
-        self.next_line_id += forebear is None
+    def _line(self, text: str, old_line: StoredLine | None) -> StoredLine:
+        line = StoredLine(id=old_line["id"] if old_line else self.next_line_id, text=text, end_word=end_word(text))
+        self.next_line_id += old_line is None
         broken = bool(broken_lines([text], self.language or None))
-        if forebear and end_word(forebear["text"]) == line["end_word"] and is_cut(forebear["text"]) == is_cut(text):
+        if old_line and end_word(old_line["text"]) == line["end_word"] and is_cut(old_line["text"]) == is_cut(text):
             # Its end is as it was, so what a curator said about that end still holds.
-            line["end_word"], broken = forebear["end_word"], forebear.get("broken", False)
+            line["end_word"], broken = old_line["end_word"], old_line.get("broken", False)
         return line | {"broken": True} if broken else line
 
 
-def _forebears(old: Sequence[StoredLine], texts: Sequence[str]) -> list[StoredLine | None]:
-    """For each text, the old line that ended as it does. A single text goes on as the last of the old lines."""
+def _matching_old_lines(old: Sequence[StoredLine], texts: Sequence[str]) -> list[StoredLine | None]:
+    """Return for each text the old line that ended as it does. A single text goes on as the last of the old lines."""
     left, found = list(old), list[StoredLine | None]()
     for text in reversed(texts):
         same = [n for n, line in enumerate(left) if fold(end_word(line["text"])) == fold(end_word(text))]

@@ -1,4 +1,4 @@
-"""A corpus as a whole: making, looking at, renaming and deleting it, and its source files."""
+"""Pages that create, show, rename and delete a corpus, and list its source files."""
 
 from pathlib import PurePosixPath
 
@@ -30,14 +30,14 @@ def new_corpus(request: Request) -> HttpResponse:
 
 
 def _sources(corpus: Corpus) -> QuerySet[Source]:
-    """A sample's poems point to the files of the corpus that they were drawn from."""
+    """Return the corpus's source files. Those of a sample belong to the corpus that it was drawn from."""
     drawn = Q(pk__in=corpus.poems.values("source")) if corpus.sample_of_id else Q()
     return Source.objects.filter(Q(corpus=corpus) | drawn, ready=True).defer("options").order_by("pk")
 
 
 @corpus_view
 def overview(request: Request, corpus: Corpus) -> HttpResponse:
-    found = corpus_statistics.of(corpus)
+    found = corpus_statistics.compute(corpus)
     page = paginate(request, _sources(corpus), 25)
     counts = dict(corpus.poems.filter(source__in=list(page)).values_list("source").annotate(n=Count("*")).order_by())
     context = {

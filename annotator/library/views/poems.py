@@ -1,4 +1,4 @@
-"""Finding a poem, looking at it, and changing it."""
+"""Pages that search, show and edit poems."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def poems(request: Request, corpus: Corpus) -> HttpResponse:
     return render(request, "library/poems.html", context)
 
 
-def _about(text: texts.Text) -> dict[str, Any]:
+def _poem_context(text: texts.Text) -> dict[str, Any]:
     return {"corpus": text.poem.corpus, "poem": text.poem, "offers": source_schemes.offers(text)}
 
 
@@ -41,11 +41,11 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     page = poem_page.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
     related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
-    related |= {"page": page, "units": poem_page.describe(page[0])}
-    return render(request, "library/poem.html", _about(text) | related)
+    related |= {"page": page, "units": poem_page.shown_units(page[0])}
+    return render(request, "library/poem.html", _poem_context(text) | related)
 
 
-def _number(request: Request, name: str) -> int:
+def _posted_number(request: Request, name: str) -> int:
     number = whole_number(request.POST.get(name, "0"), max_digits=9)
     if number is None:
         raise InputError(_("The form was not sent whole. Please load the page again."))
@@ -57,8 +57,8 @@ def edit_metadata(request: Request, poem: Poem) -> HttpResponse:
     form = MetadataForm(form_data(request), initial=vars(poem))
     if form.is_valid():
         try:
-            metadata.set_metadata(poem, version=_number(request, "version"), **form.cleaned_data)
-        except edits.Stale as error:
+            metadata.set_metadata(poem, version=_posted_number(request, "version"), **form.cleaned_data)
+        except edits.PoemChanged as error:
             form.add_error(None, str(error))
         else:
             return redirect(poem)
@@ -78,12 +78,12 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
         "edits": history[:30],
         "last_edit": history.filter(undone=False).first(),
     }
-    return render(request, "library/edit.html", _about(text) | context)
+    return render(request, "library/edit.html", _poem_context(text) | context)
 
 
 def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
-    """Lead back to the place of the edit, whose line may be gone."""
-    poem, line = before.poem, _number(request, "line")
+    """Make the edit, and redirect to its line, or to the nearest if that line is gone."""
+    poem, line = before.poem, _posted_number(request, "line")
     ids = [pk for unit in before.stanzas for pk in unit.line_ids]
     try:
         said = _edit(request, poem)
@@ -100,11 +100,11 @@ def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
 
 
 def _edit(request: Request, poem: Poem) -> str:
-    post, version = request.POST, _number(request, "version")
+    post, version = request.POST, _posted_number(request, "version")
     if post.get("action") == "undo":
         outcome = edits.undo(poem, version=version, by=request.user)
         return f"{_('The edit is undone.')} {descriptions.outcome(outcome)}"
-    line, at = _number(request, "line"), _number(request, "at")
+    line, at = _posted_number(request, "line"), _posted_number(request, "at")
     change = changes.Change(post.get("action", ""), line, post.get("text", ""), post.get("end_word", ""), at)
     done = edits.edit(poem, change, version=version, by=request.user)
     return f"{changes.ACTIONS[done.action]}. {descriptions.outcome(done.outcome)}"
@@ -113,8 +113,8 @@ def _edit(request: Request, poem: Poem) -> str:
 @require_POST
 @poem_view
 def take_scheme(request: Request, poem: Poem) -> HttpResponse:
-    unit_id, name = _number(request, "unit"), request.POST.get("annotator", "")
-    source_schemes.take(poem, unit_id, name, version=_number(request, "version"), by=request.user)
+    unit_id, name = _posted_number(request, "unit"), request.POST.get("annotator", "")
+    source_schemes.accept_offer(poem, unit_id, name, version=_posted_number(request, "version"), by=request.user)
     messages.success(request, _("The scheme now counts as the source’s annotation."))
     page = reverse("edit_poem" if request.POST.get("editing") else "poem", args=[poem.pk])
     return redirect(f"{page}#unit-{unit_id}")
@@ -123,5 +123,5 @@ def take_scheme(request: Request, poem: Poem) -> HttpResponse:
 @require_POST
 @poem_view
 def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
-    metadata.keep_duplicate(poem, version=_number(request, "version"))
+    metadata.keep_duplicate(poem, version=_posted_number(request, "version"))
     return redirect(poem)

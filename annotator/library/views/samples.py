@@ -22,7 +22,7 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
         return render(request, "library/sample.html", context)
     drawn = samples.draw(corpus, form.rules, seed := form.cleaned_data["seed"])
     mark = hashlib.sha256(repr(drawn.keys).encode()).hexdigest()
-    name = deletion.free_name(_("Sample of %s") % corpus.name)
+    name = deletion.unused_name(_("Sample of %s") % corpus.name)
     naming = CorpusForm(form_data(request), initial={"name": name})
     naming.fields["name"].widget.attrs.pop("autofocus")
     if naming.is_valid() and drawn.keys:
@@ -30,5 +30,5 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
             name = naming.cleaned_data["name"]
             return redirect(samples.save(corpus, drawn.keys, name=name, rules=form.rules, seed=seed, by=request.user))
         naming.add_error("name", _("The corpus has changed, and the sample with it. Look at it again, then save."))
-    context |= {"sample": drawn, "chart": sample_chart.of(drawn, form.rules), "naming": naming, "mark": mark}
+    context |= {"sample": drawn, "chart": sample_chart.build(drawn, form.rules), "naming": naming, "mark": mark}
     return render(request, "library/sample.html", context)

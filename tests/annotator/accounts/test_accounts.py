@@ -51,8 +51,8 @@ def test_a_campaigns_curator_resets_only_their_own_students(corpus, carla, alice
     campaign_for(corpus, alice, bob, dora, carla)
     Membership.objects.filter(user=dora).update(role="curator")
     campaign_for(corpus, bob)
-    assert [credentials.may_reset(dora, user) for user in (alice, bob, carla)] == [True, False, False]
-    assert not credentials.may_reset(alice, dora)
+    assert [credentials.may_reset_password(dora, user) for user in (alice, bob, carla)] == [True, False, False]
+    assert not credentials.may_reset_password(alice, dora)
 
 
 def test_a_phones_capital_letter_does_not_spoil_the_login(alice):

@@ -102,7 +102,7 @@ def test_a_prompted_correction_does_not_raise_agreement(anthology, carla, alice,
     work(campaign, alice, poems=1)
     unit = work(campaign, bob, lambda unit: "aaaa", poems=1)[0]
     members.send_back(member(campaign, bob), unit.pk, "Again", by=carla)
-    assert comparing.sample(campaign, Selection.BLIND).left_out == {"returned": 1}
+    assert comparing.choose_answers(campaign, Selection.BLIND).left_out == {"returned": 1}
     work(campaign, bob, poems=1)
     comparison = comparing.compare(campaign, Selection.BLIND)
     assert (comparison.report.pooled.disputed, comparison.sample.prompted) == (2, 1)
@@ -114,7 +114,7 @@ def test_skips_work_set_aside_and_other_campaigns_are_left_out(anthology, carla,
     work(campaign, bob, lambda unit: "aabb" if unit.position else None, poems=1)
     work(class_of(anthology, bob, blind_percent=100), bob)
     members.set_aside(member(campaign, dora), by=carla)
-    sample = comparing.sample(campaign, Selection.BLIND)
+    sample = comparing.choose_answers(campaign, Selection.BLIND)
     assert (len(sample.answers), sample.alone, sample.left_out) == (3, 1, {"set_aside": 2, "skipped": 1})
 
 
@@ -168,7 +168,7 @@ def test_accuracy_is_against_a_curators_gold_only(curator, anthology, alice):
     (row,) = csv_rows(page(curator, campaign, "campaign_progress"))
     columns = ("name", "submitted", "median_seconds", "adjudicated", "accuracy")
     assert [row[name] for name in columns] == ["Alice", "4", "4.0", "2", "0.5"]
-    assert [answer.unit for answer in grading.answers(campaign, grading.Show.UNLIKE_GOLD)] == [units[1]]
+    assert [answer.unit for answer in grading.answers(campaign, grading.AnswerFilter.UNLIKE_GOLD)] == [units[1]]
 
 
 def test_what_a_curator_does_is_not_a_students_last_answer(corpus, carla, alice):

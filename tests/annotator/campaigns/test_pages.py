@@ -103,7 +103,7 @@ def test_only_a_campaign_without_answers_can_be_deleted(curator, corpus, campaig
 
 
 def test_a_newcomer_signs_up_by_the_link_and_lands_at_work(client, campaign):
-    response = client.post(invitations.path(campaign), NEWCOMER | {"is_curator": "on"})
+    response = client.post(invitations.link_path(campaign), NEWCOMER | {"is_curator": "on"})
     assert response.url == reverse("work", args=[campaign.pk])
     emil = User.objects.get(username="emil")
     assert (member(campaign, emil).role, emil.is_curator) == ("student", False)
@@ -111,7 +111,7 @@ def test_a_newcomer_signs_up_by_the_link_and_lands_at_work(client, campaign):
 
 
 def test_someone_with_an_account_logs_in_and_joins_by_a_button(client, campaign, dora):
-    path = invitations.path(campaign)
+    path = invitations.link_path(campaign)
     assert f"{reverse('login')}?next={path}" in client.get(path).text
     client.force_login(dora)
     assert "Join as Dora" in client.get(path).text
@@ -123,30 +123,30 @@ def test_someone_with_an_account_logs_in_and_joins_by_a_button(client, campaign,
 def test_the_link_does_not_undo_a_drop_out(client, campaign, alice):
     Membership.objects.update(active=False)
     client.force_login(alice)
-    client.post(invitations.path(campaign))
+    client.post(invitations.link_path(campaign))
     assert not member(campaign, alice).active
 
 
 def test_a_link_is_renewed_while_it_works_and_never_revived(curator, campaign):
-    url, old = reverse("campaign_link", args=[campaign.pk]), invitations.path(campaign)
+    url, old = reverse("campaign_link", args=[campaign.pk]), invitations.link_path(campaign)
     curator.post(url, {"days": 100})
     campaign.refresh_from_db()
-    assert (invitations.path(campaign), (campaign.join_expires_at - timezone.now()).days) == (old, 99)
+    assert (invitations.link_path(campaign), (campaign.join_expires_at - timezone.now()).days) == (old, 99)
     curator.post(url, {"revoke": ""})
     curator.post(url, {"days": 1})
     campaign.refresh_from_db()
-    assert [Client().get(path).status_code for path in (old, invitations.path(campaign))] == [404, 200]
+    assert [Client().get(path).status_code for path in (old, invitations.link_path(campaign))] == [404, 200]
     assert curator.post(url, {"days": "many"}).status_code == 400
 
 
 def test_an_expired_link_or_one_to_a_deleted_corpus_lets_nobody_in(client, corpus, campaign):
     expired = class_of(corpus)
-    path = invitations.path(expired)
+    path = invitations.link_path(expired)
     Campaign.objects.filter(pk=expired.pk).update(join_expires_at=timezone.now())
     assert client.post(path, NEWCOMER).status_code == 404
     corpus.deleted_at = timezone.now()
     corpus.save()
-    assert client.post(invitations.path(campaign), NEWCOMER).status_code == 404
+    assert client.post(invitations.link_path(campaign), NEWCOMER).status_code == 404
     assert client.get("/join/%00/").status_code == 404
     assert not User.objects.filter(username="emil").exists()
 
@@ -188,7 +188,7 @@ def test_markup_and_formulas_stay_text(curator, alice, bob):
     work(campaign, alice, comment=MARKUP), work(campaign, bob, lambda unit: "aaaa")
     for url in pages(campaign, alice, bob):
         assert url.endswith(".csv") or MARKUP not in curator.get(url).text
-    assert MARKUP not in Client().get(invitations.path(campaign)).text
+    assert MARKUP not in Client().get(invitations.link_path(campaign)).text
     assert csv_rows(curator.get(reverse("campaign_progress", args=[campaign.pk])))[0]["name"] == f"'={MARKUP}"
 
 

@@ -142,7 +142,7 @@ def test_saving_the_rules_finishes_an_interrupted_plan(anthology):
     campaign = campaigns.create(anthology)
     blind = poems_of(campaign, blind=True)
     campaign.tasks.filter(order__gte=8).delete()
-    assert planning.unplanned(campaign).count() == 13
+    assert planning.unplanned_poems(campaign).count() == 13
     rules.change(campaign)
     assert (len(poems_of(campaign)), poems_of(campaign, blind=True)) == (21, blind)
 
@@ -151,10 +151,10 @@ def test_the_worker_plans_a_large_corpus_in_batches(anthology, monkeypatch):
     monkeypatch.setattr(planning, "_INLINE_POEMS", 10)
     monkeypatch.setattr(planning, "_BATCH", 4)
     campaign = campaigns.create(anthology, wait=False)
-    assert planning.under_way(campaign)
+    assert planning.is_being_planned(campaign)
     assert not campaign.tasks.exists()
     Job.objects.filter(kind="suggest").delete()
     factories.run_jobs()
-    assert not planning.under_way(campaign)
+    assert not planning.is_being_planned(campaign)
     assert sorted(campaign.tasks.values_list("order", flat=True)) == list(range(21))
     assert (len(poems_of(campaign, blind=True)), Seat.objects.count()) == (5, 42)

@@ -106,13 +106,13 @@ def test_suggestions_name_their_model_and_leave_out_what_it_cannot_read(curator)
 
 def test_pairs_beyond_the_reach_are_counted_but_not_listed():
     stanza = verse.Stanza(["tide"] * 43, scheme=verse.Scheme([0] * 43))
-    near, far = counting.rhymes(verse.Poem([stanza]))
+    near, far = counting.rhyme_pairs(verse.Poem([stanza]))
     assert (len(near), far) == (43 * 42 // 2 - 3, 3)
 
 
 def test_a_refrain_pairs_only_with_its_neighbours_across_stanzas():
     stanzas = [verse.Stanza(["tide", "side", "wide"]) for _ in range(3)]
-    near, far = counting.rhymes(verse.Poem(stanzas, scheme=verse.Scheme([0] * 9)))
+    near, far = counting.rhyme_pairs(verse.Poem(stanzas, scheme=verse.Scheme([0] * 9)))
     assert ([(i, j) for i, j in near if i // 3 != j // 3], len(near), far) == ([(2, 3), (5, 6)], 11, 0)
 
 

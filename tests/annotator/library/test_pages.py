@@ -72,7 +72,7 @@ def test_garbage_in_a_search_gives_a_page(curator, mixed, name, value):
 
 def test_the_figures_are_those_of_the_stats_command(mixed):
     summaries = [statistics.summarise(plain) for plain in formats.read(jsonl_file(*POEMS)).poems]
-    stored = corpus_statistics.of(mixed)
+    stored = corpus_statistics.compute(mixed)
     assert asdict(stored.table) == asdict(statistics.table(summaries))
     assert stored.table.rhyme_pairs == 5
     expected = [(slot, table.poems, table.stanzas, table.authors) for slot, table in statistics.timeline(summaries)]
@@ -84,7 +84,7 @@ def test_pairs_come_from_gold_and_else_from_one_source_label(curator, mixed, ali
     corpus_of(POEMS[0], annotator="second")
     gold.assign([(first, notation.parse("aaaA"), Basis.CURATOR)])
     annotate(mill, alice, "abba", campaign_for(mixed, alice))
-    stored = corpus_statistics.of(mixed)
+    stored = corpus_statistics.compute(mixed)
     assert (stored.from_gold, stored.from_sources) == ((1, 3, 3), (2, 3, 0))
     assert found(curator, mixed, state="gold") == ["ebb"]
     page = curator.get(mixed.get_absolute_url()).text

@@ -70,7 +70,7 @@ def test_nothing_that_happens_later_changes_a_release(curator, campaign, gilded,
     before = seen()
     assert before[0][1] == before[0][2]
     set_gold(factories.stanzas(gilded)[0], "aaaa")
-    removal.remove(alice)
+    removal.remove_account(alice)
     gilded.poems.update(title="Another")
     Corpus.objects.update(name="Renamed")
     Unit.objects.filter(poem__key="mill").delete()

@@ -34,9 +34,9 @@ def test_a_suggestion_seen_in_another_campaign_is_no_blind_answer(helped, corpus
     assert (blind_poems(first), blind_poems(second)) == ({"The Mill"}, {"Ebb", "The Mill"})
 
     selection = Selection.BLIND if "blind_percent" in rules else Selection.CALIBRATION
-    sample = comparing.sample(campaign, selection)
+    sample = comparing.choose_answers(campaign, selection)
     assert (len(sample.answers), sample.left_out) == (4, {"not_blind": 2})
-    assert len(comparing.sample(campaign, Selection.ALL).answers) == 6
+    assert len(comparing.choose_answers(campaign, Selection.ALL).answers) == 6
     assert anchoring.estimate(campaign).rates.hidden_answers == (4 if "blind_percent" in rules else 0)
 
 
