@@ -19,11 +19,8 @@ def _yes_no_matrix(positive: int, *, linked_only: bool = False) -> Floats:
     return np.array([np.outer(first, second).ravel() for first in (yes, no) for second in (yes, no)])
 
 
-_RHYMES, _ASSONANCES, _KINDS = (
-    _yes_no_matrix(_RHYME),
-    _yes_no_matrix(_ASSONANCE),
-    _yes_no_matrix(_RHYME, linked_only=True),
-)
+_RHYMES, _ASSONANCES = _yes_no_matrix(_RHYME), _yes_no_matrix(_ASSONANCE)
+_KINDS = _yes_no_matrix(_RHYME, linked_only=True)
 
 
 class _Totals(NamedTuple):

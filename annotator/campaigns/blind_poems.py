@@ -52,10 +52,7 @@ def _ranked(campaign: Campaign, candidates: Iterable[Candidate]) -> list[int]:
     key = hashlib.sha256(f"abbacus.blind{settings.SECRET_KEY}".encode()).digest()
 
     def rank(candidate: Candidate) -> tuple[bool, bytes, int]:
-        return (
-            candidate.poem not in blind_elsewhere,
-            hmac.digest(key, candidate.fingerprint.encode(), "sha256"),
-            candidate.poem,
-        )
+        digest = hmac.digest(key, candidate.fingerprint.encode(), "sha256")
+        return candidate.poem not in blind_elsewhere, digest, candidate.poem
 
     return [candidate.poem for candidate in sorted(candidates, key=rank)]

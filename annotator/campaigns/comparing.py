@@ -127,15 +127,10 @@ def annotators(campaign: Campaign) -> QuerySet[User]:
     return User.objects.filter(Q(pk__in=campaign.memberships.values("user")) | Q(pk__in=answered))
 
 
-def spreadsheet_rows(
-    comparison: Comparison, selection: Selection, *, pseudonyms: bool = False
-) -> Iterator[Sequence[object]]:
+def csv_rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[Sequence[object]]:
     """Yield a header and the figures. Each row says which answers it rests on, so that it can be quoted alone."""
-    names = (
-        {pk: user.pseudonym for pk, user in comparison.people.items()}
-        if pseudonyms
-        else display_names(comparison.people)
-    )
+    people = comparison.people
+    names = {pk: user.pseudonym for pk, user in people.items()} if pseudonyms else display_names(people)
     table = agreement.rows(comparison.report, name=names.__getitem__)
     yield ["answers", *next(table)]
     yield from ([selection.value, *row] for row in table)

@@ -82,11 +82,8 @@ def leave_out_gold(campaign: Campaign) -> None:
     """Keep the poems whose units all have gold out of the plan, unless someone has begun them."""
     own = _units_to_annotate(campaign).filter(poem=OuterRef("pk"))
     begun = campaign.tasks.exclude(pk__in=_not_begun(campaign, campaign.tasks.all()))
-    settled = (
-        _poems_to_annotate(campaign)
-        .filter(Exists(own), ~Exists(own.filter(gold=None)))
-        .exclude(pk__in=begun.values("poem"))
-    )
+    all_gold = _poems_to_annotate(campaign).filter(Exists(own), ~Exists(own.filter(gold=None)))
+    settled = all_gold.exclude(pk__in=begun.values("poem"))
     for batch in chunks(list(settled.values_list("pk", flat=True))):
         LeftOut.objects.bulk_create([LeftOut(campaign=campaign, poem_id=pk) for pk in batch], ignore_conflicts=True)
 
@@ -152,9 +149,8 @@ def _draw_new(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, TaskKind]:
 
 def _redraw(campaign: Campaign) -> None:
     before = _kinds(campaign.tasks.all())
-    candidates = [
-        Candidate(*row) for row in _not_begun(campaign, campaign.tasks.all()).values_list("poem", "poem__fingerprint")
-    ]
+    rows = _not_begun(campaign, campaign.tasks.all()).values_list("poem", "poem__fingerprint")
+    candidates = [Candidate(*row) for row in rows]
     settled = Counter(before.values()) - Counter(before[candidate.poem] for candidate in candidates)
     drawn = draw(campaign, candidates, settled)
     for kind in TaskKind:

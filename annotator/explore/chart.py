@@ -33,7 +33,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A row whose `counts` are parts of `total`, one a column. `figure` stands beside the bar; `facts` are only for CSV.
+    """A row whose `counts` are parts of `total`, one a column. `figure` stands beside the bar; `facts` are for CSV.
 
     A row of pairs may say in how many `stanzas` they were sought.
     """

@@ -49,10 +49,7 @@ def partner_chart(subset: Subset, word: Word) -> Chart:
     ) ON partner = id ORDER BY n DESC, folded"""
     found = subset.index.rows(query, word.id)
     total = sum(n for *_names, n in found)
-    facts = {
-        "word": word.spelling,
-        "stanzas_searched": totals.stanzas_searched(totals.stanza_totals(subset).sums.total_over(subset.buckets)),
-    }
+    facts = {"word": word.spelling, "stanzas_searched": totals.stanzas_searched(totals.stanza_totals(subset).overall)}
     return Chart(
         layout=Layout.RANKING,
         title=_("Rhymes on “%s”") % word.spelling,
@@ -79,7 +76,7 @@ def examples(
 
 
 def notes(subset: Subset) -> list[str]:
-    bands = totals.pair_totals(subset).sums.total_over(subset.buckets)
+    bands = totals.pair_totals(subset).overall
     lacking = totals.describe_counts(bands, _UNENTERED)
     found = list(totals.searched_notes(subset))
     return [*found, _("Pairs not in the dictionary: %s.") % lacking] if lacking else found

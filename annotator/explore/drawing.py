@@ -26,10 +26,10 @@ _TEXTURES = ("M0 3h6", "M-1 7l8-8M-1 1l2-2M5 7l2-2", "M2.2 3h1.6", "M3 0v6")
 def draw(chart: Chart, width: int = WIDE, *, linked: bool = True) -> svg.Drawing:
     painters: dict[Layout, type[_Painter]] = {Layout.GRID: _Grid, Layout.STACKS: _Stacks, Layout.RANKING: _Ranking}
     painter = painters[chart.layout](chart, width, linked)
-    body = "".join(
-        [*painter.head(), *(part for n, row in enumerate(chart.rows) for part in painter.row(row, painter.y(n)))]
-    )
-    return svg.Drawing(width, painter.y(len(chart.rows)) + 2, body)
+    parts = list(painter.head())
+    for number, row in enumerate(chart.rows):
+        parts += painter.row(row, painter.y(number))
+    return svg.Drawing(width, painter.y(len(chart.rows)) + 2, "".join(parts))
 
 
 @dataclass

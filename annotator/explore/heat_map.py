@@ -116,9 +116,8 @@ class HeatMap:
         # Rounded down, so that no score is printed as certainty or in the wrong shade.
         hundredths = min(int(100 * score), 99)
         shade = sum(score >= bound for bound in _SHADE_BOUNDS)
-        cell = svg.shaded_cell(
-            *self._corner(above, below), _CELL, _CELL, shade, str(hundredths) if shade else "", size=11
-        )
+        printed = str(hundredths) if shade else ""
+        cell = svg.shaded_cell(*self._corner(above, below), _CELL, _CELL, shade, printed, size=11)
         title = f"{above.word} ({above.number}) : {below.word} ({below.number}), {decimal(score, 3)}"
         # The keyboard reaches the same stanza by the row's word.
         return svg.link(below.url if linked else None, title, cell, tab_stop=False)

@@ -32,16 +32,13 @@ def has_gold(corpus: Corpus) -> bool:
 
 
 def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[LoadedPoem]]:
-    found = _gold(corpus) if source == Source.GOLD else _suggested(corpus, tagger)
-    readings = (
-        each._replace(left_out=StanzaKind.DUPLICATE) if each.text.poem.duplicate_of_id else each for each in found
-    )
-    while batch := list(islice(readings, _BATCH)):
-        yield batch
-
-
-def _gold(corpus: Corpus) -> Iterator[LoadedPoem]:
-    return (LoadedPoem(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
+    found: Iterator[LoadedPoem]
+    if source == Source.GOLD:
+        found = (LoadedPoem(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
+    else:
+        found = _suggested(corpus, tagger)
+    while batch := list(islice(found, _BATCH)):
+        yield [one._replace(left_out=StanzaKind.DUPLICATE) if one.text.poem.duplicate_of_id else one for one in batch]
 
 
 def _suggested(corpus: Corpus, tagger: "Tagger") -> Iterator[LoadedPoem]:

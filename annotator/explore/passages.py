@@ -105,7 +105,6 @@ def pair_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
     for band, score, first, above, _, second, below, _ in pairs:
         places = {first: [above, below]} if first == second else {first: [above], second: [below]}
         if places.keys() <= stanzas.keys():
-            entries.append(
-                Entry([_passage(stanzas[pk], lines) for pk, lines in places.items()], PurityBand(band), score)
-            )
+            passages = [_passage(stanzas[pk], lines) for pk, lines in places.items()]
+            entries.append(Entry(passages, PurityBand(band), score))
     return entries

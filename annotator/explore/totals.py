@@ -49,6 +49,10 @@ class Totals:
     def _others(self) -> list[StanzaKind | PurityBand]:
         return [each for each in type(self.counted[0]) if each not in self.counted]
 
+    @property
+    def overall(self) -> Counter[int]:
+        return self.sums.total_over(self.subset.buckets)
+
     def total(self, buckets: Iterable[Bucket]) -> int:
         sums = self.sums.total_over(buckets)
         return sum(sums[each] for each in self.counted)
@@ -61,7 +65,7 @@ class Totals:
         return {f"left_out_{each.name.lower()}": sums[each] for each in self._others}
 
     def left_out(self) -> list[LeftOut]:
-        sums = self.sums.total_over(self.subset.buckets)
+        sums = self.overall
         return [LeftOut(str(each.label), sums[each], self._url(each)) for each in self._others if sums[each]]
 
     def _url(self, each: StanzaKind | PurityBand) -> str:
@@ -84,7 +88,7 @@ def stanzas_searched(kinds: Counter[int]) -> int:
 
 
 def searched_notes(subset: Subset) -> Iterator[str]:
-    kinds = stanza_totals(subset).sums.total_over(subset.buckets)
+    kinds = stanza_totals(subset).overall
     yield _("Stanzas searched for pairs: %s.") % intcomma(stanzas_searched(kinds))
     if rest := describe_counts(kinds, _WITHOUT_PAIRS):
         yield _("Stanzas not searched: %s.") % rest

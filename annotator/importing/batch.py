@@ -141,9 +141,8 @@ class _Batch:
         self.files.append(file := _ImportedFile(source, FileReport(item.file.name), item.annotator, item.as_gold))
         file.newly_stored = not store.path(source.sha256).exists()
         store.put(item.file.data)
-        for poems in _in_batches(
-            _with_default_metadata(poem, item) for poem in _ticked_poems(document.poems, item.leave_out)
-        ):
+        ticked = _ticked_poems(document.poems, item.leave_out)
+        for poems in _in_batches(_with_default_metadata(poem, item) for poem in ticked):
             self._save(file, poems)
             self.read += len(poems)
             if self.progress:

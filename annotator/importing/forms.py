@@ -81,10 +81,7 @@ class OptionsForm(forms.Form):
         super().__init__(data, initial={"repair": True, **vars(file), **file.options})
         for name, known in (("format", formats.FORMATS), ("encoding", _ENCODINGS), ("notation", formats.NOTATIONS)):
             guess = "" if file.options.get(name) else file.found.get(name, "")
-            choices = {
-                "": _as_found_label(known.get(guess, guess)),
-                **{key: gettext(text) for key, text in known.items()},
-            }
+            choices = {"": _as_found_label(known.get(guess, guess))} | {key: gettext(known[key]) for key in known}
             self.fields[name] = forms.ChoiceField(label=self.fields[name].label, required=False, choices=choices)
         if headings := file.found.get("headings"):
             self._add_columns(headings, file.found.get("columns", {}), file.options.get("columns", {}))

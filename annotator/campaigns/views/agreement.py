@@ -35,7 +35,7 @@ def agreement_page(request: Request, campaign: Campaign) -> HttpResponse:
 def agreement_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
     form = SelectionForm(request.GET)
     comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared, all_intervals=True)
-    rows = comparing.spreadsheet_rows(comparison, form.selection, pseudonyms="names" not in request.GET)
+    rows = comparing.csv_rows(comparison, form.selection, pseudonyms="names" not in request.GET)
     return csv_attachment(slugify(f"{campaign.name[:60]} agreement {form.selection}", allow_unicode=True), rows)
 
 

@@ -28,11 +28,10 @@ def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpRespo
         "member": member,
         "record": grading.records(campaign, [member])[0],
         "may_reset": member.user != request.user and credentials.may_reset_password(request.user, member.user),
-        "holding_up": members.blocking_answers(member).count(),
+        "blocking_answers": members.blocking_answers(member).count(),
     }
-    return render(
-        request, "campaigns/member.html", context | _answers_context(request, campaign, AnswerFilter.ALL, member)
-    )
+    context |= _answers_context(request, campaign, AnswerFilter.ALL, member)
+    return render(request, "campaigns/member.html", context)
 
 
 @campaign_view

@@ -82,7 +82,7 @@ def _call_with_figures(request: Request, corpus: Corpus, context: Context, view:
         if found is None or form.errors:
             return _without_figures(request, context)
         subset = Subset(corpus, source, form.selection(), found, is_stale)
-        return view(request, subset, context | {"scope": subset, "asked": form.cleaned_data, "bases": _bases(subset)})
+        return view(request, subset, context | {"subset": subset, "asked": form.cleaned_data, "bases": _bases(subset)})
 
 
 def _without_figures(request: Request, context: Context) -> HttpResponse:
@@ -168,7 +168,7 @@ def words(request: Request, subset: Subset, context: Context) -> HttpResponseBas
         return _without_figures(request, context)
     subset = replace(subset, selection=Selection())  # the list of words is the whole corpus's
     page = paginate(request, dictionary.words_like(subset.index, typed), _WORDS_A_PAGE)
-    context |= {"scope": subset, "notes": dictionary.notes(subset)}
+    context |= {"subset": subset, "notes": dictionary.notes(subset)}
     context |= {"page": page, "words": [dictionary.Word(*row) for row in page]}
     return render(request, "explore/words.html", context)
 
@@ -186,9 +186,8 @@ def pairs(request: Request, subset: Subset, context: Context) -> HttpResponseBas
     asked = context["asked"]
     names = [dictionary.look_up(subset.index, asked[name]) for name in ("word", "partner") if asked[name]]
     known = [word for word in names if word]
-    found = (
-        listing.pairs_with_word(subset, *(word.id for word in known)) if known else listing.pairs(subset, asked["band"])
-    )
+    ids = [word.id for word in known]
+    found = listing.pairs_with_word(subset, *ids) if ids else listing.pairs(subset, asked["band"])
     page = paginate(request, found if known == names else [], _ENTRIES_A_PAGE)
     context |= {"page": page, "entries": passages.pair_entries(subset.index, page), "names": known}
     return render(request, "explore/pairs.html", context)

@@ -120,10 +120,8 @@ def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
         raise
     except Exception as error:
         # The headings stay, so that a wrong choice of columns can be put right.
-        file.error, file.found = (
-            _error_message(file, error),
-            asdict(FileSummary(headings=old.headings, layout=old.layout)),
-        )
+        file.found = asdict(FileSummary(headings=old.headings, layout=old.layout))
+        file.error = _error_message(file, error)
         return
     contents.store(file)
     if file.leave_out and found.layout != old.layout:

@@ -134,12 +134,8 @@ class CarryOver:
 
     def _map_schemes(self, annotation: Annotation, parts: Sequence[Annotation]) -> Annotation:
         lines, from_file = annotation.unit.lines, annotation.campaign_id is None
-        scheme, own, shown = (
-            self.line_changes.map_scheme(
-                {part.unit_id: getattr(part, name) for part in parts}, lines, from_file=from_file
-            )
-            for name in _SCHEMES
-        )
+        old = [{part.unit_id: getattr(part, name) for part in parts} for name in _SCHEMES]
+        scheme, own, shown = (self.line_changes.map_scheme(schemes, lines, from_file=from_file) for schemes in old)
         # A student starts again from what is left. A file's label is never padded.
         annotation.scheme = scheme.scheme if scheme.complete or not from_file else None
         annotation.own_scheme = own.scheme if own.certain else None

@@ -67,9 +67,8 @@ class WorkingCopy:
     def replace(self, stanza: Stanza, start: int, count: int, texts: Sequence[str]) -> None:
         """Put the texts in place of some of a stanza's lines."""
         old, ids = stanza.lines[start : start + count], [line["id"] for line in stanza.lines]
-        new = [
-            self._line(text, old_line) for text, old_line in zip(texts, _matching_old_lines(old, texts), strict=True)
-        ]
+        matches = _matching_old_lines(old, texts)
+        new = [self._line(text, old_line) for text, old_line in zip(texts, matches, strict=True)]
         stanza.lines[start : start + count] = new
         if len(new) == 1:
             self.joined_into |= {line["id"]: new[0]["id"] for line in old}
@@ -81,7 +80,8 @@ class WorkingCopy:
 
     def _line(self, text: str, old_line: StoredLine | None) -> StoredLine:
         line = StoredLine(id=old_line["id"] if old_line else self.next_line_id, text=text, end_word=end_word(text))
-        self.next_line_id += old_line is None
+        if old_line is None:
+            self.next_line_id += 1
         broken = bool(broken_lines([text], self.language or None))
         if old_line and end_word(old_line["text"]) == line["end_word"] and is_cut(old_line["text"]) == is_cut(text):
             # Its end is as it was, so what a curator said about that end still holds.
