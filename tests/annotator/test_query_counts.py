@@ -111,7 +111,7 @@ def add_model(release):
 
 def add_upload(corpus, size, start):
     files = [factories.jsonl_file(poem) for poem in numbered_poems(size, start=start)]
-    upload = steps.receive(corpus, [Part.of(f"{n}.jsonl", file.data) for n, file in enumerate(files)])
+    upload = steps.receive(corpus, [Part.from_bytes(f"{n}.jsonl", file.data) for n, file in enumerate(files)])
     factories.run_jobs()
     upload.refresh_from_db()
     return upload
