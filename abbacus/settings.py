@@ -83,6 +83,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
+                "annotator.templatetags.numbers",
                 "annotator.templatetags.verse",
             ],
         },

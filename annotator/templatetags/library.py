@@ -1,4 +1,4 @@
-"""Words for what is stored about poems as codes."""
+"""Filters for the pages about poems: the names of edits, repairs and formats, and the words of a line."""
 
 import re
 
@@ -25,12 +25,6 @@ def format_name(name: str) -> str:
 
 
 @register.filter
-def split_points(text: str) -> list[tuple[int, str]]:
-    """Each stretch between blanks, with the index at which it starts."""
+def words_with_offsets(text: str) -> list[tuple[int, str]]:
+    """Return each word of a line, after the index at which it starts."""
     return [(found.start(), found[0]) for found in re.finditer(r"\S+", text)]
-
-
-@register.filter
-def confidence(share: float) -> str:
-    """Never rounded up to certainty."""
-    return f"{min(share, 0.99):.0%}"

@@ -1,12 +1,12 @@
-"""Words and figures on data cards and in comparisons of models."""
+"""Tags for the page of a release and its data card."""
 
 from django import template
-from django.utils.formats import number_format
-from django.utils.translation import gettext as _
 
 from annotator.agreement import Figure, Reason
+from annotator.learning.forms import FineTuneForm
 from annotator.models import Basis
-from annotator.templatetags.figures import interval
+from annotator.models.releases import Release
+from annotator.templatetags.agreement import interval
 
 register = template.Library()
 
@@ -18,27 +18,17 @@ def basis_label(basis: str) -> str:
 
 @register.filter
 def reason_text(code: str) -> str:
-    """Why an agreement figure, or its interval, is missing."""
+    """Say why an agreement figure, or its interval, is missing."""
     return interval(Figure(reason=Reason(code)))
 
 
-@register.filter
-def percent(share: float) -> str:
-    return _("%(number)s%%") % {"number": number_format(f"{100 * share:.1f}", 1)}
-
-
-@register.filter
-def percent_of(part: int, whole: int) -> str:
-    return percent(part / whole) if whole else "–"
-
-
-@register.filter
-def points(share: float) -> str:
-    """A difference of shares in percentage points, with its sign."""
-    return ("−" if share < 0 else "+") + number_format(f"{100 * abs(share):.1f}", 1)
+@register.inclusion_tag("learning/_fine_tune_form.html")
+def fine_tune_form(release: Release) -> dict[str, FineTuneForm]:
+    """Show the form that fine-tunes the model on this release."""
+    return {"form": FineTuneForm(releases=[(release.pk, release.card["title"])])}
 
 
 @register.filter
 def in_basis_order(counts: dict[str, int]) -> list[tuple[str, int]]:
-    """PostgreSQL does not keep the order of a JSON object."""
+    """Sort counts by basis, since PostgreSQL does not keep the order of a JSON object."""
     return [(basis, counts[basis]) for basis in Basis.values if basis in counts]

@@ -1,4 +1,4 @@
-"""Tags that every template has: verse with its scheme, and figures."""
+"""Tags that show verse and rhyme schemes. Every template has them."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -6,7 +6,6 @@ from typing import Any
 
 from django import template
 
-from annotator.web.numbers import decimal
 from corpora.models import StoredLine
 from corpora.verse import Scheme, notation
 
@@ -24,7 +23,7 @@ def verse(
     marked: Collection[int] = (),
     language: str = "",
 ) -> dict[str, Any]:
-    """Set a unit's lines, each group with its letter, colour and arcs. `marked` indexes the lines to highlight."""
+    """Show a unit's lines, each group with its letter, colour and arcs. `marked` indexes the lines to highlight."""
     fitting = scheme if isinstance(scheme, Scheme) and len(scheme) == len(lines) else None
     tokens, joins = notation.letters(fitting) if fitting else ([""] * len(lines), [])
     colours = _colours(fitting) if fitting else [None] * len(lines)
@@ -37,7 +36,7 @@ def verse(
 
 
 def _around_end_word(line: StoredLine) -> tuple[str, str, str]:
-    """A corrected end word need not stand in the line."""
+    """Split a line into what stands before its end word, the word, and the rest. A corrected word may be absent."""
     if line["end_word"] and line["end_word"] in line["text"]:
         return line["text"].rpartition(line["end_word"])
     return line["text"], "", ""
@@ -50,7 +49,7 @@ def _colours(scheme: Scheme) -> list[int | None]:
 
 
 def _arcs(scheme: Scheme, colours: Sequence[int | None]) -> list[dict[str, Any]]:
-    """An arc from each line up to its last rhyme, or else its last assonance, outside the arcs that it passes."""
+    """Return an arc from each line up to its last rhyme, or else assonance, outside the arcs that it passes."""
     last_rhyme: dict[int, int] = {}
     last_vowel: dict[int, int] = {}
     lane_ends, arcs = [0] * _LANES, []
@@ -67,8 +66,3 @@ def _arcs(scheme: Scheme, colours: Sequence[int | None]) -> list[dict[str, Any]]
 @register.filter
 def letters(scheme: Scheme | None) -> str:
     return notation.write(scheme) if scheme else ""
-
-
-@register.filter
-def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{decimal(100 * share, digits)}%"

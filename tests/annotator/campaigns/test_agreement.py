@@ -9,7 +9,7 @@ from annotator.agreement import MEASURES, Figure, Reason
 from annotator.campaigns import anchoring, comparing, grading, members, rules
 from annotator.campaigns.comparing import Selection
 from annotator.models import Basis
-from annotator.templatetags import figures
+from annotator.templatetags import agreement as tags
 from corpora.formats import SourceFile
 from corpora.models import Corpus
 from corpora.verse import Scheme, notation
@@ -144,9 +144,9 @@ def test_an_undefined_figure_says_why(curator, anthology, alice, bob):
 
 @translation.override("en")
 def test_every_measure_and_reason_has_words_for_the_page():
-    assert set(figures._MEASURES) == set(MEASURES)
-    assert set(figures._REASONS) == set(Reason)
-    assert (figures.decimal(-0.0004), figures.interval(Figure(0.1, -0.25, 0.5))) == ("0.00", "−0.25 to 0.50")
+    assert set(tags._MEASURES) == set(MEASURES)
+    assert set(tags._REASONS) == set(Reason)
+    assert (tags.decimal(-0.0004), tags.interval(Figure(0.1, -0.25, 0.5))) == ("0.00", "−0.25 to 0.50")
 
 
 def test_anchoring_is_the_rate_of_matching_when_shown_less_that_when_hidden(curator, anthology, alice):

@@ -1,6 +1,7 @@
-from django.utils import translation
+from django.template import engines
+from lxml import html
 
-from annotator.templatetags.verse import percent, verse
+from annotator.templatetags.verse import verse
 from corpora.verse import end_word, notation
 from tests.factories import WHEEL
 
@@ -18,9 +19,12 @@ def test_an_enclosing_arc_runs_outside_and_assonance_is_told_apart():
     assert [(arc["lane"], arc["assonance"]) for arc in arcs] == [(0, False), (1, True)]
 
 
-def test_a_percentage_has_the_readers_decimal_mark():
-    with translation.override("de"):
-        assert (percent(0.028, 1), percent(0.5), percent(None)) == ("2,8%", "50%", "–")
+def test_marking_the_end_word_adds_no_space_to_the_line():
+    line = {"id": 1, "text": "It turns (ill-starred)!", "end_word": "starred"}
+    page = engines["django"].from_string("{% verse lines %}").render({"lines": [line]})
+    [text] = html.fromstring(page).find_class("text")
+    assert text.text_content().strip() == line["text"]
+    assert text.find_class("end")[0].text == "starred"
 
 
 def test_a_scheme_of_another_length_is_not_shown():

@@ -1,4 +1,4 @@
-"""Agreement figures in the reader's language: their names, what they mean, and why one is missing."""
+"""Tags that show agreement figures: their names, meanings and intervals, and why one is missing."""
 
 from typing import Any
 
@@ -49,27 +49,19 @@ _REASONS = {
 }
 
 
-register.filter("decimal", decimal)
-
-
-@register.filter
-def hundredths(value: float | None, digits: int = 0) -> str:
-    return decimal(None if value is None else 100 * value, digits)
-
-
 @register.filter
 def interval(figure: Figure, digits: int = 2) -> str:
-    """The 95% interval, or why the figure or its interval is missing."""
+    """Write the 95% interval, or why the figure or its interval is missing."""
     return _bounds(figure, 1, digits)
 
 
 @register.filter
-def interval_in_hundredths(figure: Figure, digits: int = 0) -> str:
+def interval_in_percent(figure: Figure, digits: int = 0) -> str:
     return _bounds(figure, 100, digits)
 
 
 @register.inclusion_tag("campaigns/_measures.html")
-def measures(agreement: Agreement, *, assonance: bool) -> dict[str, Any]:
+def measures_table(agreement: Agreement, *, assonance: bool) -> dict[str, Any]:
     shown = [code for code in _MEASURES if assonance or code not in _ON_ASSONANCE]
     return {"rows": [(*_MEASURES[code], agreement[code]) for code in shown], "assonance": assonance}
 
