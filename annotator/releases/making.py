@@ -19,7 +19,7 @@ from annotator.releases import answers, archive, changes, data_card, exports, te
 from annotator.review import noise, queue
 from annotator.web import streams
 from corpora import jobs, store
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 from corpora.models import Corpus, Job, Source
 from corpora.texts import Text
 from corpora.verse import InputError, Poem
@@ -148,7 +148,7 @@ def _files(
     found = _changes(last, entries) if last else None
     facts["difference"] = data_card.difference(last.number, found) if last else None
     if found is not None:
-        yield "changes.csv", streams.encoded(sheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
+        yield "changes.csv", streams.encoded(spreadsheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
     if not facts["without_answers"]:
         yield from answers.files(snapshot.answered)
     by_source = defaultdict(list)

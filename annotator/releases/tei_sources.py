@@ -12,7 +12,7 @@ from more_itertools import map_reduce, peekable
 from annotator.gold import reading
 from annotator.web import streams
 from corpora import formats, store
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 from corpora.models import Corpus, Source
 from corpora.verse import InputError, Poem, fold
 
@@ -53,7 +53,7 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.
             left_out.append((source.name, gap.poem, "all" if gap.stanza is None else gap.stanza + 1, gap.reason))
         yield f"sources/{_unused_name(source.name, taken)}", [result.data]
     if len(left_out) > 1:
-        yield _LEFT_OUT, streams.encoded(sheets.csv_lines(left_out), for_excel=True)
+        yield _LEFT_OUT, streams.encoded(spreadsheets.csv_lines(left_out), for_excel=True)
 
 
 class _GoldById(UserDict[str, Poem]):

@@ -21,7 +21,7 @@ from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links
-from scoring.srn.hearing import Hearing
+from scoring.srn.faults import Hearing
 
 _BATCH_LINES = 800
 _BATCH_POEMS = 50

@@ -13,7 +13,7 @@ from annotator.review.records import UnitRecord, Vote
 from annotator.review.scheme_faults import FaultyScheme, examine
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, is_slip, shared
-from scoring.srn.hearing import Fault, Hearing
+from scoring.srn.faults import Fault, Hearing
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

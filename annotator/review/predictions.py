@@ -11,7 +11,7 @@ from annotator.models.review import HeldOut, Item
 from annotator.review.records import PoemRecord, UnitRecord
 from corpora import store
 from scoring import versions
-from scoring.srn.hearing import Hearing, ModelHearing
+from scoring.srn.faults import Hearing, ModelHearing
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion, Tagger

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotator.review.records import UnitRecord
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links, shared
-from scoring.srn.hearing import Fault, Hearing, find_faults
+from scoring.srn.faults import Fault, Hearing, find_faults
 
 # In nats. Beyond it the network's certainty says nothing more.
 _SURE = 9.0

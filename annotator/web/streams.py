@@ -8,7 +8,7 @@ from typing import Any
 from anyascii import anyascii
 from django.utils.text import slugify
 
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 
 File = tuple[str, Iterable[bytes]]
 
@@ -24,7 +24,7 @@ def safe_name(text: str, fallback: str = "corpus") -> str:
 
 def csv(rows: Iterable[Iterable[object]], *, semicolons: bool = False) -> Iterator[str]:
     """Where the comma is the decimal mark, Excel splits at semicolons only."""
-    return sheets.csv_lines(rows, delimiter=";" if semicolons else ",")
+    return spreadsheets.csv_lines(rows, delimiter=";" if semicolons else ",")
 
 
 def encoded(chunks: Iterable[str], *, for_excel: bool = False) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from corpora.formats.columns import COLUMN_ROLES
 from corpora.formats.detect import detect
 from corpora.formats.tei import write_back, write_back_with_report
 from corpora.verse import InputError, Poem, language
-from corpora.verse.foreign import NOTATIONS
+from corpora.verse.source_notation import NOTATIONS
 
 __all__ = [
     "COLUMN_ROLES",

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, guess_encoding, refuse_binary, with_newlines
-from corpora.formats.drafts import Block, Draft, finish
-from corpora.verse import Problem, foreign
+from corpora.formats.raw_poems import Block, Draft, finish
+from corpora.verse import Problem, source_notation
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 _KEYWORD = re.compile(r"\s*(AUTHOR|TITLE|RHYME-POEM|RHYME)(?:[\s:]+(.*?))?\s*")
@@ -67,7 +67,9 @@ def _labelled(draft: Draft, runs: list[_Run]) -> Draft:
     for run in runs:
         across += _label(run)
         draft.blocks += run.blocks
-    fits = [len(foreign.labels(text)) == len(block.lines) for text, block in zip(across, draft.blocks, strict=True)]
+    fits = [
+        len(source_notation.labels(text)) == len(block.lines) for text, block in zip(across, draft.blocks, strict=True)
+    ]
     if all(fits):
         draft.scheme = " ".join(across)
     elif any(across):
@@ -81,7 +83,7 @@ def _label(run: _Run) -> list[str]:
     sizes = [len(block.lines) for block in run.blocks]
     schemes = run.schemes[-len(sizes) :] if sizes and run.schemes else [["", ""]]
     last, across = schemes[-1]
-    if len(sizes) > len(schemes) == 1 and "*" not in last and len(foreign.labels(last)) == sum(sizes):
+    if len(sizes) > len(schemes) == 1 and "*" not in last and len(source_notation.labels(last)) == sum(sizes):
         # One scheme over a stanza that has blank lines in it.
         run.blocks[:] = [Block([line for block in run.blocks for line in block.lines], last, run.blocks[0].at)]
         return [across]

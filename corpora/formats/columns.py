@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from corpora.formats.base import ReadError
 from corpora.formats.decoding import tidy
-from corpora.verse import fold, foreign
+from corpora.verse import fold, source_notation
 
 COLUMN_ROLES = {
     "text": "Verse: a line, a stanza or a poem",
@@ -147,7 +147,7 @@ def _numbers(cells: Sequence[str]) -> bool:
 
 
 def _is_scheme(cell: str) -> bool:
-    letters = "".join(sorted({label.lower() for label in foreign.labels(cell[:200])} - {"-", "x"}))
+    letters = "".join(sorted({label.lower() for label in source_notation.labels(cell[:200])} - {"-", "x"}))
     return not cell.isdigit() if len(cell) == 1 else bool(letters) and ascii_lowercase.startswith(letters)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 
-from corpora.formats import matter
+from corpora.formats import editorial
 from corpora.formats import paragraphs as looks
 from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
-from corpora.formats.drafts import DOUBTFUL_VERSE, Block, Draft, check_size, finish, year_in
 from corpora.formats.paragraphs import Paragraph
+from corpora.formats.raw_poems import DOUBTFUL_VERSE, Block, Draft, check_size, finish, year_in
 from corpora.formats.regroup import regroup, without_letters
 from corpora.verse import Problem, end_word
 from corpora.verse.sounds import rhymes
@@ -62,10 +62,10 @@ class _Composer:
             self.facts.author = self.poem.author
 
     def heading(self, text: str, *, numbers_are_poems: bool) -> None:
-        text = matter.unemphasised(text)
+        text = editorial.unemphasised(text)
         if self.skipping and text.casefold().strip(".") in ("page", "seite"):
             return
-        self.skipping = matter.APPARATUS.fullmatch(text) is not None
+        self.skipping = editorial.APPARATUS.fullmatch(text) is not None
         known = text.casefold() == (self.facts.author or "").casefold()
         if self.skipping or known:
             return
@@ -129,7 +129,7 @@ def compose(document: Document, paragraphs: Sequence[Paragraph], facts: Draft, o
         check_size(
             document.name, paragraph.lines[:1] if looks.is_prose(paragraph.lines[:1]) else paragraph.lines, paragraph.at
         )
-    paragraphs, notes = matter.without_notes(paragraphs) if options.repair else (paragraphs, [])
+    paragraphs, notes = editorial.without_notes(paragraphs) if options.repair else (paragraphs, [])
     parts = regroup(paragraphs)
     composer = _Composer(facts, any(part.heading for part in parts), keep_all=not options.repair, left_out=notes)
     stanzas = [part.lines for part in parts if len(part.lines) > 1]
@@ -169,7 +169,7 @@ def _listed(what: str, lines: Sequence[str]) -> str:
 
 def _display(composer: _Composer, part: Paragraph) -> bool:
     """Lines in capitals, among verse that is not: a publisher's imprint, or a long title."""
-    if composer.keep_all or part.verse or not matter.is_display(part.lines):
+    if composer.keep_all or part.verse or not editorial.is_display(part.lines):
         return False
     if composer.before_verse and composer.poem.title and len(part.lines) > 2 and looks.is_date(part.lines[-1]):
         composer.poem.year = composer.facts.year = year_in(part.lines[-1])
@@ -225,7 +225,7 @@ def _is_long_title(part: Paragraph, following: Sequence[Paragraph]) -> bool:
     under = following[0].lines
     short = min(map(len, part.lines)) < 0.6 * min(map(len, under))
     unlike = len(under) > 1 and len(under) != len(part.lines)
-    return short and unlike and looks.could_be_title(part.lines[-1]) and not matter.has_rhyme(part.lines)
+    return short and unlike and looks.could_be_title(part.lines[-1]) and not editorial.has_rhyme(part.lines)
 
 
 def _single(
@@ -234,8 +234,8 @@ def _single(
     """A line on its own: a title, a fact, a speaker's label, or a stanza of one line."""
     part, poem = parts[i], composer.poem
     line = tidy(part.lines[0])
-    plain = matter.unemphasised(line)
-    apparatus = matter.APPARATUS.fullmatch(line) and (line.isupper() or line.endswith(":") or part.gap > 1)
+    plain = editorial.unemphasised(line)
+    apparatus = editorial.APPARATUS.fullmatch(line) and (line.isupper() or line.endswith(":") or part.gap > 1)
     if looks.is_number(line) or looks.is_part(line) or (apparatus and not part.verse):
         composer.heading(line, numbers_are_poems=numbers_are_poems or part.gap >= _WIDE_GAP)
     elif composer.note(plain):

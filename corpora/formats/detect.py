@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from corpora.formats import columns, jsonl, sheets
+from corpora.formats import columns, jsonl, spreadsheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
@@ -42,7 +42,7 @@ def _is_table(name: str, start: str) -> bool:
     rows: list[list[str]] = []
     # The sample may end inside a cell, and verse may open a quotation that it never closes.
     with suppress(ReadError):
-        rows.extend(row for _, row in islice(sheets.text_rows(name, start), 200) if "".join(row).strip())
+        rows.extend(row for _, row in islice(spreadsheets.text_rows(name, start), 200) if "".join(row).strip())
     named = name.lower().endswith((".csv", ".tsv", ".tab"))
     if not rows:
         return named

@@ -6,7 +6,7 @@ from typing import Any
 from corpora.formats import jsonl
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode
-from corpora.formats.drafts import Block, Draft, finish, year_in
+from corpora.formats.raw_poems import Block, Draft, finish, year_in
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:

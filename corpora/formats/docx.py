@@ -16,8 +16,8 @@ from corpora.formats.archives import check_office
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import tidy
-from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph
+from corpora.formats.raw_poems import Draft
 from corpora.formats.text import paragraphs_of
 from corpora.verse import end_word
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from corpora.formats.base import Document
-from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph
+from corpora.formats.raw_poems import Draft
 
 _START = re.compile(r"\*+ ?(START OF (THE|THIS) PROJECT GUTENBERG|END\*? ?THE SMALL PRINT)", re.IGNORECASE)
 _END = re.compile(r"\W*END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE)

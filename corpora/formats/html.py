@@ -12,8 +12,8 @@ from corpora.formats import gutenberg, limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import as_utf8, tidy
-from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph, could_be_title, is_prose
+from corpora.formats.raw_poems import Draft
 from corpora.formats.text import paragraphs_of
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes

@@ -9,10 +9,21 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from corpora.formats import drafts
+from corpora.formats import raw_poems
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8, without_controls
-from corpora.verse import InputError, Poem, Problem, Repair, Scheme, SchemeError, Stanza, foreign, language, notation
+from corpora.verse import (
+    InputError,
+    Poem,
+    Problem,
+    Repair,
+    Scheme,
+    SchemeError,
+    Stanza,
+    language,
+    notation,
+    source_notation,
+)
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import UNUSABLE_SCHEME
 
@@ -85,7 +96,7 @@ def _poems(document: Document, records: Iterable[tuple[int | None, Any]], option
                 faults[problem.code] += 1
         if poem.stanzas:
             yield poem
-    document.warnings += drafts.summary(faults)
+    document.warnings += raw_poems.summary(faults)
 
 
 def exact_poem(
@@ -98,7 +109,7 @@ def exact_poem(
         cause = error.cause if isinstance(error, ReadError) else str(error)
         raise ReadError(document.name, cause if at else f"Poem {number}: {cause}", at) from error
     for stanza in poem.stanzas:
-        drafts.check_size(document.name, stanza.lines, at)
+        raw_poems.check_size(document.name, stanza.lines, at)
     poem.id = poem.id or f"{document.name}#{number}"
     poem.language = options.language or poem.language
     return poem
@@ -119,7 +130,7 @@ def poem_from_json(data: dict[str, Any], *, letters: str = "abbacus") -> Poem:
         extra={key: value for key, value in data.items() if key not in _POEM_KEYS},
     )
     if data.get("poem_groups") is not None:
-        drafts.set_poem_scheme(poem, scheme := _scheme(data, "poem_groups"), notation.write(scheme))
+        raw_poems.set_poem_scheme(poem, scheme := _scheme(data, "poem_groups"), notation.write(scheme))
     return poem
 
 
@@ -147,7 +158,7 @@ def stanza_from_json(data: Any, *, letters: str = "abbacus") -> Stanza:
 def set_scheme(stanza: Stanza, text: str, letters: str = "abbacus") -> None:
     """Give the stanza the scheme that these letters spell, or else a problem."""
     try:
-        _fit(stanza, foreign.parse(text, letters), text)
+        _fit(stanza, source_notation.parse(text, letters), text)
     except SchemeError as error:
         stanza.source_scheme = text
         stanza.problems.append(Problem(UNUSABLE_SCHEME, str(error)))
@@ -158,7 +169,7 @@ def _fit(stanza: Stanza, scheme: Scheme, text: str | None) -> None:
         stanza.scheme = scheme
     else:
         stanza.source_scheme = text or notation.write(scheme)
-        stanza.problems.append(drafts.misfit(stanza.source_scheme, len(scheme), len(stanza.lines)))
+        stanza.problems.append(raw_poems.misfit(stanza.source_scheme, len(scheme), len(stanza.lines)))
 
 
 def _texts(value: Any, key: str) -> list[str]:
@@ -176,7 +187,7 @@ def _text(data: dict[str, Any], key: str) -> str | None:
 
 def _year(value: Any) -> int | None:
     if value is None or isinstance(value, str):
-        return int(value) if value and re.fullmatch(r"-?[0-9]{1,4}", value) else drafts.year_in(value)
+        return int(value) if value and re.fullmatch(r"-?[0-9]{1,4}", value) else raw_poems.year_in(value)
     if type(value) not in (int, float) or not abs(value) <= 9999 or value != int(value):
         raise InputError("“year” must be a whole number of four digits at most.")
     return int(value)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from corpora.formats import drafts, jsonl
+from corpora.formats import jsonl, raw_poems
 from corpora.formats.base import Document, ReadError, ReadOptions, suggested
 from corpora.formats.decoding import without_controls
-from corpora.formats.sheets import csv_lines
-from corpora.verse import InputError, Poem, Problem, Scheme, Stanza, end_word, foreign, notation
+from corpora.formats.spreadsheets import csv_lines
+from corpora.verse import InputError, Poem, Problem, Scheme, Stanza, end_word, notation, source_notation
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 HEADINGS = [
@@ -103,7 +103,7 @@ def _poem(stanzas: list[list[dict[str, str]]], letters: str) -> Poem:
     poem = jsonl.poem_from_json(data | {"id": first["poem_id"], "stanzas": [*map(_stanza, stanzas)]}, letters=letters)
     for stanza, rows in zip(poem.stanzas, stanzas, strict=True):
         _compare(stanza, " ".join(row["rhyme"] or "-" for row in rows), letters)
-    drafts.label_poem(poem, first["poem_scheme"], letters)
+    raw_poems.label_poem(poem, first["poem_scheme"], letters)
     return poem
 
 
@@ -130,7 +130,5 @@ def _compare(stanza: Stanza, by_line: str, letters: str) -> None:
         stanza.scheme = other.scheme
     elif stanza.scheme and (not other.scheme or other.scheme.groups != stanza.scheme.groups):
         stanza.source_scheme, stanza.scheme = notation.write(stanza.scheme), None
-        message = (
-            f"The scheme “{stanza.source_scheme}” and the lines' letters “{''.join(foreign.labels(by_line))}” disagree."
-        )
+        message = f"The scheme “{stanza.source_scheme}” and the lines' letters “{''.join(source_notation.labels(by_line))}” disagree."
         stanza.problems.append(Problem(UNUSABLE_SCHEME, message))

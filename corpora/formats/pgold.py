@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, with_newlines
-from corpora.formats.drafts import Block, Draft, finish
+from corpora.formats.raw_poems import Block, Draft, finish
 from corpora.verse import Poem
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from corpora.formats import limits, own_csv, sheets
+from corpora.formats import limits, own_csv, spreadsheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import Layout, lay_out
 from corpora.formats.decoding import tidy
-from corpora.formats.drafts import Block, Draft, finish, year_in
 from corpora.formats.paragraphs import is_marker, section_of
-from corpora.verse import foreign
+from corpora.formats.raw_poems import Block, Draft, finish, year_in
+from corpora.verse import source_notation
 from corpora.verse.words import fold_text
 
 _FACTS = ("poem", "title", "author", "year", "language")
@@ -43,7 +43,7 @@ class _Table:
 def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "table", [])
     tables, errors = [], []
-    for sheet in sheets.read_sheets(file, encoding=options.encoding):
+    for sheet in spreadsheets.read_sheets(file, encoding=options.encoding):
         document.encoding = sheet.encoding
         rows = list(sheet.rows)
         try:
@@ -215,7 +215,7 @@ def _stanzas(row: _Row) -> list[str]:
 def _blocks(row: _Row, separator: str) -> list[Block]:
     blocks = [block for text in _stanzas(row) for block in _sections(re.split(separator, text), row.at)]
     scheme = row.cells.get("scheme", "")
-    labels, start = foreign.labels(scheme), 0
+    labels, start = source_notation.labels(scheme), 0
     spelled = len(blocks) > 1 and len(labels) == sum(len(block.lines) for block in blocks)
     for block in blocks:
         block.scheme = " ".join(labels[start : (start := start + len(block.lines))]) if spelled else scheme
@@ -253,8 +253,8 @@ def _starts_stanza(row: _Row, above: list[_Row], layout: Layout) -> bool:
         ) != ("", "1")
     number, before = _number(row.cells.get("line", "")), _number(above[-1].cells.get("line", ""))
     scheme, first = row.cells.get("scheme", ""), above[0].cells.get("scheme", "")
-    next_scheme = len(foreign.labels(scheme)) > 1 and (
-        scheme != first or len(above) >= len(foreign.labels(first)) or not above[-1].cells["scheme"]
+    next_scheme = len(source_notation.labels(scheme)) > 1 and (
+        scheme != first or len(above) >= len(source_notation.labels(first)) or not above[-1].cells["scheme"]
     )
     return row.apart or next_scheme or (number is not None and before is not None and number < before)
 

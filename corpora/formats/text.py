@@ -7,8 +7,8 @@ from corpora.formats import gutenberg
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import decode, refuse_binary, tidy, with_newlines
-from corpora.formats.drafts import Draft
 from corpora.formats.paragraphs import Paragraph
+from corpora.formats.raw_poems import Draft
 
 _MARKDOWN = re.compile(r"#{1,6} +(.*?)[ #]*|\*\*([^*]+)\*\*")
 # Time stamps and tags of .lrc files, Markdown's quotation marks and line ends.

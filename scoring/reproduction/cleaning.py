@@ -7,7 +7,7 @@ from pathlib import Path
 from corpora.verse import Label, Poem, fingerprint
 from scoring.reproduction.pairs import Words, line_pairs, word_pair
 from scoring.srn import PoemSuggestion, Tagger, crossfit
-from scoring.srn.hearing import ModelHearing, find_faults
+from scoring.srn.faults import ModelHearing, find_faults
 
 
 def flagged_rhymes(poems: Sequence[Poem], fold: int, folder: Path) -> set[Words]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from corpora.verse import InputError
-from scoring.reproduction import plots, presets, tables, verdicts
+from scoring.reproduction import conclusions, plots, presets, tables
 from scoring.reproduction.sources import ANTIK, DTR, DTR_DEV, HIPHOP, WITH_ASSONANCE
 from scoring.reproduction.study import Findings
 
@@ -53,13 +53,13 @@ def _parts(findings: Findings) -> dict[str, str]:
         "layers": tables.series(findings, "Layers", by_layers, [DTR_DEV, DTR, ANTIK]),
         "noise": tables.noise(findings),
         "starts": tables.starts(findings),
-        "on_network": verdicts.network(findings),
-        "on_network_errors": verdicts.network_errors(findings),
-        "on_em": verdicts.em(findings),
-        "on_em_errors": verdicts.em_errors(findings),
-        "on_starts": verdicts.starts(findings),
-        "on_noise": verdicts.noise(findings),
-        "on_layers": verdicts.layers(findings),
+        "on_network": conclusions.network(findings),
+        "on_network_errors": conclusions.network_errors(findings),
+        "on_em": conclusions.em(findings),
+        "on_em_errors": conclusions.em_errors(findings),
+        "on_starts": conclusions.starts(findings),
+        "on_noise": conclusions.noise(findings),
+        "on_layers": conclusions.layers(findings),
     }
 
 

@@ -7,8 +7,8 @@ from threading import Lock
 import torch
 from torch import Tensor
 
-from scoring.srn._expert import Expert
 from scoring.srn._network import FACET_SIZE, FACETS
+from scoring.srn._submodel import Expert
 
 # About 130 MB when full, and enough for the end words of a large corpus.
 _CAPACITY = 250_000

@@ -9,8 +9,8 @@ from torch import nn
 
 from corpora.verse import InputError
 from scoring.srn import modelfile
-from scoring.srn._expert import Expert
 from scoring.srn._fingerprints import Prints
+from scoring.srn._submodel import Expert
 
 
 @dataclass

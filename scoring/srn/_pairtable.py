@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from corpora import formats
-from corpora.formats import ReadError, SourceFile, sheets
+from corpora.formats import ReadError, SourceFile, spreadsheets
 from corpora.verse import InputError, Label
 from corpora.verse.language import normalise
 
@@ -41,7 +41,7 @@ def _columns(row: list[str]) -> dict[str, int]:
 
 def _from_headings(file: SourceFile) -> Iterator[tuple[int, list[str]]]:
     """The numbered rows that are not empty, from the headings on, of the first sheet that has word pairs."""
-    for sheet in sheets.read_sheets(file):
+    for sheet in spreadsheets.read_sheets(file):
         rows = ((number, row) for number, row in sheet.rows if any(map(str.strip, row)))
         for number, row in islice(rows, _TOP_ROWS):
             if _columns(row):

@@ -19,11 +19,11 @@ from corpora.verse import InputError, Poem
 from corpora.verse.language import guess
 from scoring.srn import processes
 from scoring.srn._endings import language_code, phrase_ending, stanza_endings
-from scoring.srn._expert import one_thread
 from scoring.srn._joins import Echo, find_echoes
 from scoring.srn._lexicon import Lexicon, Sounds
 from scoring.srn._links import Layout
 from scoring.srn._model import Model
+from scoring.srn._submodel import one_thread
 from scoring.srn.modelfile import SHIPPED_MODEL, ModelInfo
 from scoring.srn.pairs import PairScore, _from_logits
 from scoring.srn.suggestion import PoemSuggestion, _Decoded

@@ -12,7 +12,7 @@ from annotator.library.editing.working_copy import has_unusable_scheme
 from annotator.models import Annotation, Revision, User
 from corpora import texts
 from corpora.models import Poem, Unit
-from corpora.verse import InputError, Scheme, SchemeError, foreign
+from corpora.verse import InputError, Scheme, SchemeError, source_notation
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 
@@ -44,7 +44,7 @@ def _from_file(poem: Poem, unit: Unit) -> Offer | None:
     if not poem.source or (unit.revision == 1 and not has_unusable_scheme(unit)):
         return None
     try:
-        scheme = foreign.parse(unit.source_scheme, poem.source.notation or "tei")
+        scheme = source_notation.parse(unit.source_scheme, poem.source.notation or "tei")
     except SchemeError:
         return None
     name = poem.source.options.get("annotator", labels.SOURCE_NAME).strip()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.agreement import compare, copies, output
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 from corpora.management.base import FilesCommand
 from corpora.verse import InputError
 
@@ -46,7 +46,7 @@ class Command(FilesCommand):
         if options["json"]:
             self.stdout.write(json.dumps(output.to_json(report), ensure_ascii=False, indent=1, allow_nan=False))
         elif options["csv"]:
-            self.emit(sheets.csv_lines(output.rows(report)))
+            self.emit(spreadsheets.csv_lines(output.rows(report)))
         else:
             self.emit(output.text(report))
 

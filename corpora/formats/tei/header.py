@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from corpora.formats.drafts import year_in
+from corpora.formats.raw_poems import year_in
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.tree import Element, child, kind, tag
 

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from corpora.formats import drafts, jsonl
+from corpora.formats import jsonl, raw_poems
 from corpora.formats.base import Document, ReadOptions
 from corpora.formats.decoding import without_controls
 from corpora.formats.tei.lines import text_of
@@ -59,7 +59,7 @@ def _poem(element: Element, passages: list[Passage], letters: str) -> Poem:
         "stanzas": [_stanza(passage) for passage in passages],
     }
     poem = jsonl.poem_from_json(data, letters=letters)
-    drafts.label_poem(poem, _persons_scheme(element), letters)
+    raw_poems.label_poem(poem, _persons_scheme(element), letters)
     return poem
 
 

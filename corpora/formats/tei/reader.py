@@ -7,12 +7,12 @@ from functools import cache
 from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8
-from corpora.formats.drafts import Block, Draft, finish
+from corpora.formats.raw_poems import Block, Draft, finish
 from corpora.formats.tei import breaks, header, own, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage, find_poems, lines_aside
 from corpora.formats.tei.tree import XML_ID, XML_LANG, Element, child, kind, tag
-from corpora.verse import end_word, foreign
+from corpora.verse import end_word, source_notation
 from corpora.verse.broken import rejoin
 
 
@@ -44,7 +44,7 @@ def _poems_in_paragraphs(document: Document, root: Element) -> dict[Element, lis
 def declared_notation(root: Element) -> str | None:
     """The notation that a write-back has named before the root element."""
     names = root.xpath("/processing-instruction('abbacus')")
-    return next((name for item in names if (name := item.get("notation")) in foreign.NOTATIONS), None)
+    return next((name for item in names if (name := item.get("notation")) in source_notation.NOTATIONS), None)
 
 
 def _drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
@@ -108,7 +108,7 @@ def _block(passage: Passage) -> Block:
     if tag(holder) == "lg" and child(holder, "lg") is None:
         block.scheme = holder.get("rhyme", "").strip() or None
     labels = [_label(verse) for verse, line in zip(passage.verses, block.lines, strict=True) if end_word(line)]
-    if any(labels) and not (block.scheme and foreign.labels(block.scheme)):
+    if any(labels) and not (block.scheme and source_notation.labels(block.scheme)):
         block.scheme = _spelled(labels)
     return block
 
@@ -141,7 +141,10 @@ def _poem_scheme(element: Element, blocks: Sequence[Block]) -> str | None:
     scheme = element.get("rhyme", "")
     longest = max(sum(bool(end_word(line)) for line in block.lines) for block in blocks)
     # Printed lines may outnumber the verses, so the stanzas' own schemes are a measure too.
-    letters, spelled = len(foreign.labels(scheme)), [len(foreign.labels(block.scheme or "")) for block in blocks]
+    letters, spelled = (
+        len(source_notation.labels(scheme)),
+        [len(source_notation.labels(block.scheme or "")) for block in blocks],
+    )
     return scheme if len(blocks) > 1 and (letters > longest or (all(spelled) and letters == sum(spelled))) else None
 
 
@@ -156,7 +159,7 @@ def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
     holders = {passage.holder for passage in passages}
     for giver, blocks in heirs.items():
         scheme = giver.get("rhyme", "")
-        labels = foreign.labels(scheme)
+        labels = source_notation.labels(scheme)
         counts = [sum(bool(end_word(line)) for line in block.lines) for block in blocks]
         whole = len(blocks) > 1 and len(labels) == sum(counts)
         start = 0

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from corpora import formats
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 from corpora.management.base import PlainCommand
 from corpora.verse import InputError, end_word
 from scoring import srn
@@ -30,7 +30,7 @@ class Command(PlainCommand):
             [*row, score.label.value, f"{score.p_rhyme:.4f}", f"{score.p_assonance:.4f}"]
             for (_, row), score in zip(table.rows, tagger.score_pairs(pairs), strict=True)
         ]
-        self.emit(sheets.csv_lines([headings + _ADDED, *rows]))
+        self.emit(spreadsheets.csv_lines([headings + _ADDED, *rows]))
         warnings = Counter(_warning(tagger, *pair) for pair in pairs)
         for warning in filter(None, warnings):
             self.warn(f"{warnings[warning]} of {len(pairs)} rows: {warning}")

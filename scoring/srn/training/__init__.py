@@ -10,9 +10,9 @@ from anyascii import anyascii
 from corpora.verse import InputError, Label, Poem
 from scoring.srn import _fingerprints
 from scoring.srn._endings import Alphabet, is_latin
-from scoring.srn._expert import Expert
 from scoring.srn._model import Model
 from scoring.srn._prior import Prior
+from scoring.srn._submodel import Expert
 from scoring.srn.modelfile import ModelInfo, read_info
 from scoring.srn.training._examples import Corpus
 from scoring.srn.training._run import Progress, Run, Settings, complete

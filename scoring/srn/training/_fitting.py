@@ -9,10 +9,10 @@ from torch.nn import functional
 
 from corpora.verse import Label
 from scoring.srn._decoder import IMPOSSIBLE, Path
-from scoring.srn._expert import Expert
 from scoring.srn._links import WINDOW, Layout
 from scoring.srn._prior import Prior, count_schemes, within_window
 from scoring.srn._steps import Steps, to_steps
+from scoring.srn._submodel import Expert
 from scoring.srn.training._batches import Pair, Passage
 from scoring.srn.training._examples import Examples, Piece
 from scoring.srn.training._learner import rate_at

@@ -8,8 +8,8 @@ from torch import Tensor
 
 from corpora.verse import Poem, Scheme
 from scoring.srn._endings import stanza_endings
-from scoring.srn._expert import Expert
 from scoring.srn._lexicon import Lexicon
+from scoring.srn._submodel import Expert
 from scoring.srn.training._batches import Passage
 
 # The endings of a poem's stanzas of one length.

@@ -13,8 +13,8 @@ import torch
 
 from corpora import atomic
 from scoring.srn import modelfile
-from scoring.srn._expert import Expert
 from scoring.srn._steps import Steps
+from scoring.srn._submodel import Expert
 from scoring.srn.training._batches import BATCH_SIZE, Passages, Pronunciations, Source
 from scoring.srn.training._examples import Corpus, Examples
 from scoring.srn.training._fitting import fit_calibration, fit_decoder, scheme_prior

@@ -1,7 +1,7 @@
 """A few verses, and short ways to read them."""
 
 from corpora import formats
-from corpora.formats import sheets
+from corpora.formats import spreadsheets
 from corpora.verse import notation
 
 EBB = [
@@ -69,4 +69,4 @@ def original_lines(stanza):
 
 
 def read_rows(file):
-    return [row for _, row in next(sheets.read_sheets(file)).rows if any(row)]
+    return [row for _, row in next(spreadsheets.read_sheets(file)).rows if any(row)]

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from corpora import formats
-from corpora.verse import foreign
+from corpora.verse import source_notation
 from tests.corpora.formats.support import original_lines
 from tests.shared import SHARED, needs_shared
 
@@ -31,7 +31,7 @@ def test_a_sample_holds_what_is_expected_but_for_recorded_repairs(row):
     assert row["first_line"] in ("", original_lines(stanzas[0])[0])
     assert stanzas[0].end_words == row["first_stanza_end_words"].split()
     letters = row["first_stanza_scheme"]
-    assert stanzas[0].scheme == (foreign.parse(letters, "tei") if letters else None)
+    assert stanzas[0].scheme == (source_notation.parse(letters, "tei") if letters else None)
 
 
 @pytest.mark.parametrize(

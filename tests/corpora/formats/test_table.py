@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora.formats import ReadError, SourceFile
-from corpora.formats.sheets import csv_lines
+from corpora.formats.spreadsheets import csv_lines
 from tests.corpora.formats.support import EBB, FLOOD, MILL, document, lines, poems, read_rows, schemes
 
 STANZAS = [("Ebb", 1, EBB), ("Ebb", 2, FLOOD), ("Mühle", 1, MILL)]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.verse import Scheme, SchemeError, foreign, notation
+from corpora.verse import Scheme, SchemeError, notation, source_notation
 from tests.strategies import schemes
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -28,19 +28,19 @@ seeded = settings(derandomize=True, deadline=None, database=None)
     ],
 )
 def test_foreign_letters(text, name, ours):
-    assert foreign.parse(text, name) == notation.parse(ours)
+    assert source_notation.parse(text, name) == notation.parse(ours)
 
 
 @pytest.mark.parametrize("name", ["tei", "letters", "assonance"])
 def test_a_long_scheme_runs_through_x_and_on_into_capitals(name):
     text = "".join(2 * letter for letter in ascii_lowercase + "AB")
-    assert foreign.parse(text, name) == Scheme(n // 2 for n in range(56))
+    assert source_notation.parse(text, name) == Scheme(n // 2 for n in range(56))
 
 
 @pytest.mark.parametrize("text", ["None", "unknown", "irregular", "N/A", "Kreuzreim", "?", " "])
 def test_words_are_not_schemes(text):
     with pytest.raises(SchemeError):
-        foreign.parse(text, "tei")
+        source_notation.parse(text, "tei")
 
 
 @pytest.mark.parametrize(
@@ -52,19 +52,19 @@ def test_words_are_not_schemes(text):
     ],
 )
 def test_capitals_mark_assonance_only_beside_small_letters_and_where_words_do_not_rhyme(labelled, name):
-    assert foreign.guess_notation(labelled) == name
+    assert source_notation.guess_notation(labelled) == name
 
 
 @seeded
 @given(st.integers(1, 60).flatmap(schemes))
 def test_any_scheme_is_read_back_from_our_letters_and_from_numbers(scheme):
-    assert foreign.parse(notation.write(scheme), "abbacus") == scheme
+    assert source_notation.parse(notation.write(scheme), "abbacus") == scheme
     numbers = " ".join(map(str, scheme.groups))
-    assert {foreign.parse(numbers, name) for name in foreign.NOTATIONS} == {scheme.without_assonance()}
+    assert {source_notation.parse(numbers, name) for name in source_notation.NOTATIONS} == {scheme.without_assonance()}
 
 
 @seeded
-@given(st.text("abxAB12-~* /'?ſ", max_size=10), st.sampled_from(list(foreign.NOTATIONS)))
+@given(st.text("abxAB12-~* /'?ſ", max_size=10), st.sampled_from(list(source_notation.NOTATIONS)))
 def test_any_text_gives_a_scheme_or_a_message(text, name):
     with suppress(SchemeError):
-        assert 0 < len(foreign.parse(text, name)) <= len(text)
+        assert 0 < len(source_notation.parse(text, name)) <= len(text)

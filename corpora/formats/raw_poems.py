@@ -9,7 +9,7 @@ from typing import Any
 from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
-from corpora.verse import Poem, Problem, Scheme, SchemeError, Stanza, end_word, fingerprint, foreign, language
+from corpora.verse import Poem, Problem, Scheme, SchemeError, Stanza, end_word, fingerprint, language, source_notation
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.repair import repair
@@ -93,7 +93,7 @@ def finish(document: Document, drafts: Sequence[Draft], options: ReadOptions) ->
 
 def _guess_notation(document: Document, blocks: Sequence[Block]) -> str | None:
     labelled = [(block.scheme, [end_word(line) for line in block.lines]) for block in blocks if block.scheme]
-    guess = foreign.guess_notation(labelled) if labelled else None
+    guess = source_notation.guess_notation(labelled) if labelled else None
     if guess == "assonance":
         document.warnings.append("Capitals in the schemes were read as assonance; choose another notation if not.")
     return guess
@@ -123,7 +123,7 @@ def _stanza(block: Block, notation: str, language: str | None, mend: bool) -> St
     scheme, problems = None, list(block.problems)
     if block.scheme:
         try:
-            scheme = foreign.parse(block.scheme, notation)
+            scheme = source_notation.parse(block.scheme, notation)
         except SchemeError as error:
             problems.append(Problem(UNUSABLE_SCHEME, str(error)))
     lines, repairs = repair(block.lines, None if block.pattern else scheme) if mend else (block.lines, [])
@@ -146,7 +146,7 @@ def _set_poem_scheme(poem: Poem, draft: Draft, notation: str) -> None:
     text = draft.scheme
     if not text and all(stanza.scheme for stanza in poem.stanzas):
         schemes = [stanza.source_scheme or "" for stanza in poem.stanzas]
-        text = " ".join(schemes) if foreign.run_through(schemes) else None
+        text = " ".join(schemes) if source_notation.run_through(schemes) else None
     label_poem(poem, text, notation)
 
 
@@ -155,7 +155,7 @@ def label_poem(poem: Poem, text: str | None, notation: str) -> None:
     if not text:
         return
     try:
-        scheme = foreign.parse(text, notation)
+        scheme = source_notation.parse(text, notation)
     except SchemeError as error:
         poem.problems.append(Problem(UNUSABLE_SCHEME, f"The whole poem's scheme is unusable: {error}"))
         return
