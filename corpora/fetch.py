@@ -190,7 +190,7 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 def _check_commit(corpus: PublicCorpus, archive: zipfile.ZipFile) -> None:
-    """Git writes the commit as the archive's comment, and GitHub also names the top folder after it."""
+    """Refuse an archive whose comment, or else whose top folder, does not name the pinned commit."""
     roots = {name.partition("/")[0] for name in archive.namelist()}
     named = archive.comment.decode(errors="replace").strip() or min(roots, default="").rpartition("-")[2]
     if len(roots) != 1 or named != corpus.commit:
@@ -238,7 +238,7 @@ def save(fetched: Download, folder: Path) -> None:
 
 
 def _move_into(draft: Path, folder: Path) -> None:
-    """An existing folder is kept, since it may be the shell's current one."""
+    """Move the files into an existing folder, which is kept since it may be the shell's current one."""
     with ExitStack() as undo:
         for item in list(draft.iterdir()):
             undo.callback(item.rename(folder / item.name).rename, item)

@@ -1,4 +1,4 @@
-"""Words as search keeps them: folded, since SQLite compares `Ü` and `ü` as different letters."""
+"""Index and match words in folded form, since SQLite compares `Ü` and `ü` as different letters."""
 
 from collections.abc import Iterable
 from functools import lru_cache

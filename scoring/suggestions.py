@@ -1,4 +1,4 @@
-"""Keeping a corpus's suggestions current."""
+"""Make and store a corpus's suggestions, and keep them current."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Which model is in use, and the others that the site keeps."""
+"""Store the site's models, and choose and load the one in use."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def active() -> ModelVersion | None:
-    """None, here and below, stands for the shipped model."""
+    """Return the model in use. Here and below, None stands for the shipped model."""
     return ModelVersion.objects.filter(active=True).first()
 
 
@@ -39,7 +39,7 @@ def info_of(model: ModelVersion | None) -> modelfile.ModelInfo:
 
 
 def tagger_of(model: ModelVersion | None) -> "Tagger":
-    """For workers and commands only."""
+    """Load the model's tagger. It imports torch, so only workers and commands may call it."""
     return _tagger(path_of(model), info_of(model).version)
 
 

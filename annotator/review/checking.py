@@ -21,7 +21,7 @@ from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem, Unit
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links
-from scoring.srn.faults import Hearing
+from scoring.srn.faults import UnitScores
 
 _BATCH_LINES = 800
 _BATCH_POEMS = 50
@@ -200,7 +200,7 @@ def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) ->
     return scheme, fix
 
 
-def _model_hint(hearing: Hearing, scheme: Scheme) -> Scheme:
+def _model_hint(hearing: UnitScores, scheme: Scheme) -> Scheme:
     """Return the model's scheme plus the marked rhymes that clearly sound, as it misses many across stanzas."""
     sound = [pair for pair in links(scheme.groups) if hearing.pair(*pair).p_rhyme >= _CLEAR_RHYME]
     return Scheme(joined(hearing.best.groups, sound), joined(hearing.best.wide_groups, sound))

@@ -13,7 +13,7 @@ from annotator.review.records import UnitRecord, Vote
 from annotator.review.scheme_faults import FaultyScheme, examine
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, is_slip, shared
-from scoring.srn.faults import Fault, Hearing
+from scoring.srn.faults import Fault, UnitScores
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -46,7 +46,7 @@ class Evidence:
     """What the checks look at. `hearing` is None where the model does not know the language."""
 
     record: UnitRecord
-    hearing: Hearing | None = None
+    hearing: UnitScores | None = None
     usage: word_pairs.Usage = field(default_factory=dict)
     # For a whole poem: the pairs that its stanzas' schemes label otherwise.
     contradicted: Sequence[Pair] = ()
@@ -105,7 +105,7 @@ def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
     return sorted(found.values(), key=lambda flag: -flag.weight)[:_MOST_FLAGS]
 
 
-def _with_scores(flag: Flag, hearing: Hearing | None) -> Flag:
+def _with_scores(flag: Flag, hearing: UnitScores | None) -> Flag:
     if hearing is None or len(flag.lines) != 2:
         return flag
     score = hearing.pair(*flag.lines)

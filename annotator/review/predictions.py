@@ -11,7 +11,7 @@ from annotator.models.review import HeldOut, Item
 from annotator.review.records import PoemRecord, UnitRecord
 from corpora import store
 from scoring import versions
-from scoring.srn.faults import Hearing, ModelHearing
+from scoring.srn.faults import ModelScores, UnitScores
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion, Tagger
@@ -24,14 +24,14 @@ class Prediction:
     version: str
     suggestion: "PoemSuggestion"
 
-    def hearings(self) -> Iterator[tuple[UnitRecord, Hearing | None]]:
+    def hearings(self) -> Iterator[tuple[UnitRecord, UnitScores | None]]:
         """Yield each unit with the model's scores for it, or with None if the model cannot score it."""
         unknown_language = bool(self.suggestion.warning)
         for number, (record, span) in enumerate(self.poem.spans()):
-            yield record, None if unknown_language else ModelHearing(self.suggestion, number, span.start)
+            yield record, None if unknown_language else ModelScores(self.suggestion, number, span.start)
         if self.poem.whole:
             fits = len(self.poem.whole.unit.lines) == len(self.suggestion.scheme)
-            yield self.poem.whole, ModelHearing(self.suggestion) if fits and not unknown_language else None
+            yield self.poem.whole, ModelScores(self.suggestion) if fits and not unknown_language else None
 
 
 def predict(poems: Sequence[PoemRecord]) -> Iterator[Prediction]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotator.review.records import UnitRecord
 from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links, shared
-from scoring.srn.faults import Fault, Hearing, find_faults
+from scoring.srn.faults import Fault, UnitScores, find_faults
 
 # In nats. Beyond it the network's certainty says nothing more.
 _SURE = 9.0
@@ -21,7 +21,7 @@ class FaultyScheme:
     corrected: Scheme
 
 
-def examine(record: UnitRecord, hearing: Hearing, scheme: Scheme, *, assonance: bool) -> FaultyScheme | None:
+def examine(record: UnitRecord, hearing: UnitScores, scheme: Scheme, *, assonance: bool) -> FaultyScheme | None:
     """Return the scheme's faults, or None without any. Pairs with a broken line or a verdict are left out."""
     found = find_faults(hearing, scheme, assonance=assonance)
     faults = {

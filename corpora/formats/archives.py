@@ -1,4 +1,4 @@
-"""Files out of folders, ZIP and gzip."""
+"""Find the files in folders, and unpack ZIP and gzip archives."""
 
 import gzip
 import io
@@ -94,7 +94,7 @@ def office_format(data: bytes) -> str | None:
 
 
 def check_office(file: SourceFile) -> None:
-    """Word and Excel files are archives too, which their libraries unpack whole."""
+    """Refuse a Word or Excel file that unpacks to too much, since its library unpacks it whole."""
     try:
         size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.data)).infolist())
     except _DAMAGE as error:

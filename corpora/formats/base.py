@@ -1,4 +1,4 @@
-"""What every reader takes and gives."""
+"""Define the input, options, result and error that all readers share."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The Chicago Rhyming Poetry Corpus's raw files: verse under AUTHOR, TITLE, RHYME and RHYME-POEM lines."""
+"""Read the Chicago Rhyming Poetry Corpus's raw files: verse under AUTHOR, TITLE, RHYME and RHYME-POEM lines."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, guess_encoding, refuse_binary, with_newlines
-from corpora.formats.raw_poems import Block, Draft, finish
+from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.verse import Problem, source_notation
 from corpora.verse.poem import UNUSABLE_SCHEME
 
@@ -24,8 +24,8 @@ class _Run:
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding) if options.encoding else _decode_mixed(file)
-    drafts = [_labelled(draft, runs) for draft, runs in _poems(with_newlines(text))]
-    return finish(Document(file.name, "chicago", [], encoding, "letters"), drafts, options)
+    raw_poems = [_labelled(raw_poem, runs) for raw_poem, runs in _poems(with_newlines(text))]
+    return build_poems(Document(file.name, "chicago", [], encoding, "letters"), raw_poems, options)
 
 
 def _decode_mixed(file: SourceFile) -> tuple[str, str]:
@@ -39,15 +39,15 @@ def _decode_mixed(file: SourceFile) -> tuple[str, str]:
     return text.removeprefix("\ufeff"), encoding
 
 
-def _poems(text: str) -> Iterator[tuple[Draft, list[_Run]]]:
-    draft, runs, apart = Draft(), [_Run()], True
+def _poems(text: str) -> Iterator[tuple[RawPoem, list[_Run]]]:
+    raw_poem, runs, apart = RawPoem(), [_Run()], True
     for number, line in enumerate(text.split("\n"), 1):
         found = _KEYWORD.fullmatch(line.rstrip()) if len(line) < 20_000 else None
         keyword, value = (found[1], found[2] or "") if found else ("", "")
         if keyword in ("AUTHOR", "TITLE"):
-            yield draft, runs
-            title = value if keyword == "TITLE" else None if runs[-1].blocks else draft.title
-            draft, runs = Draft(title=title, author=value if keyword == "AUTHOR" else draft.author), [_Run()]
+            yield raw_poem, runs
+            title = value if keyword == "TITLE" else None if runs[-1].blocks else raw_poem.title
+            raw_poem, runs = RawPoem(title=title, author=value if keyword == "AUTHOR" else raw_poem.author), [_Run()]
         elif keyword:
             if runs[-1].blocks:
                 runs.append(_Run())
@@ -59,23 +59,24 @@ def _poems(text: str) -> Iterator[tuple[Draft, list[_Run]]]:
                 runs[-1].blocks.append(Block([], at=number))
             runs[-1].blocks[-1].lines.append(line)
         apart = bool(keyword) or not line.strip()
-    yield draft, runs
+    yield raw_poem, runs
 
 
-def _labelled(draft: Draft, runs: list[_Run]) -> Draft:
+def _labelled(raw_poem: RawPoem, runs: list[_Run]) -> RawPoem:
     across: list[str] = []
     for run in runs:
         across += _label(run)
-        draft.blocks += run.blocks
+        raw_poem.blocks += run.blocks
     fits = [
-        len(source_notation.labels(text)) == len(block.lines) for text, block in zip(across, draft.blocks, strict=True)
+        len(source_notation.labels(text)) == len(block.lines)
+        for text, block in zip(across, raw_poem.blocks, strict=True)
     ]
     if all(fits):
-        draft.scheme = " ".join(across)
+        raw_poem.scheme = " ".join(across)
     elif any(across):
         message = f"RHYME-POEM is missing or does not fit in stanza {fits.index(False) + 1}."
-        draft.problems.append(Problem(UNUSABLE_SCHEME, message))
-    return draft
+        raw_poem.problems.append(Problem(UNUSABLE_SCHEME, message))
+    return raw_poem
 
 
 def _label(run: _Run) -> list[str]:

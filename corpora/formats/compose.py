@@ -1,4 +1,4 @@
-"""Poems out of paragraphs, for plain text, web pages and Word files."""
+"""Group paragraphs into poems, for plain text, web pages and Word files."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from corpora.formats import paragraphs as looks
 from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
 from corpora.formats.paragraphs import Paragraph
-from corpora.formats.raw_poems import DOUBTFUL_VERSE, Block, Draft, check_size, finish, year_in
+from corpora.formats.raw_poems import DOUBTFUL_VERSE, Block, RawPoem, build_poems, check_size, year_in
 from corpora.formats.regroup import regroup, without_letters
 from corpora.verse import Problem, end_word
 from corpora.verse.sounds import rhymes
@@ -29,10 +29,10 @@ _WIDE_GAP = 3
 class _Composer:
     """`facts` is what the file says of all its poems; `marked` that the format names its own headings."""
 
-    facts: Draft
+    facts: RawPoem
     marked: bool
     keep_all: bool
-    drafts: list[Draft] = field(default_factory=list)
+    raw_poems: list[RawPoem] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     unsure: list[str] = field(default_factory=list)
     section: str = ""
@@ -40,25 +40,25 @@ class _Composer:
     skipping: bool = False
 
     @property
-    def poem(self) -> Draft:
-        return self.drafts[-1]
+    def poem(self) -> RawPoem:
+        return self.raw_poems[-1]
 
     @property
     def before_verse(self) -> bool:
-        return len(self.drafts) == 1 and not self.poem.blocks
+        return len(self.raw_poems) == 1 and not self.poem.blocks
 
     def begin(self, title: str | None) -> None:
-        if self.drafts and not self.poem.blocks:
+        if self.raw_poems and not self.poem.blocks:
             self.poem.title = title
         else:
-            self.drafts.append(replace(self.facts, blocks=[], title=title, problems=[], extra={}))
+            self.raw_poems.append(replace(self.facts, blocks=[], title=title, problems=[], extra={}))
 
     def credit(self, author: str) -> None:
         self.poem.year = self.poem.year or (None if re.search(r"\d{4} ?[-–] ?\d", author) else year_in(author))
         self.poem.author = re.sub(r"[ ,]*\(?\d{4}.*", "", author)
         if self.poem.author.casefold() == (self.facts.author or "").casefold():
             self.poem.author = self.facts.author
-        elif len(self.drafts) == 1 and not self.facts.author:
+        elif len(self.raw_poems) == 1 and not self.facts.author:
             self.facts.author = self.poem.author
 
     def heading(self, text: str, *, numbers_are_poems: bool) -> None:
@@ -124,7 +124,7 @@ class _Composer:
         self.section = ""
 
 
-def compose(document: Document, paragraphs: Sequence[Paragraph], facts: Draft, options: ReadOptions) -> Document:
+def compose(document: Document, paragraphs: Sequence[Paragraph], facts: RawPoem, options: ReadOptions) -> Document:
     for paragraph in paragraphs:
         check_size(
             document.name, paragraph.lines[:1] if looks.is_prose(paragraph.lines[:1]) else paragraph.lines, paragraph.at
@@ -154,12 +154,12 @@ def compose(document: Document, paragraphs: Sequence[Paragraph], facts: Draft, o
         else:
             composer.verse(part, scheme)
     if composer.left_out:
-        if not any(draft.blocks for draft in composer.drafts):
+        if not any(raw_poem.blocks for raw_poem in composer.raw_poems):
             raise ReadError(document.name, "Only prose was found; switch repairs off to read it as verse.")
         document.warnings.append(_listed("Blocks left out as not verse", composer.left_out))
     if composer.unsure:
         document.warnings.append(_listed("Lines taken for titles that may be verse", composer.unsure))
-    return finish(document, composer.drafts, options)
+    return build_poems(document, composer.raw_poems, options)
 
 
 def _listed(what: str, lines: Sequence[str]) -> str:
@@ -169,7 +169,7 @@ def _listed(what: str, lines: Sequence[str]) -> str:
 
 def _display(composer: _Composer, part: Paragraph) -> bool:
     """Lines in capitals, among verse that is not: a publisher's imprint, or a long title."""
-    if composer.keep_all or part.verse or not editorial.is_display(part.lines):
+    if composer.keep_all or part.verse or not editorial.is_capitals_block(part.lines):
         return False
     if composer.before_verse and composer.poem.title and len(part.lines) > 2 and looks.is_date(part.lines[-1]):
         composer.poem.year = composer.facts.year = year_in(part.lines[-1])
@@ -184,7 +184,7 @@ def _display(composer: _Composer, part: Paragraph) -> bool:
 
 
 def _numbers_are_poems(parts: Sequence[Paragraph]) -> bool:
-    """Numbers that each stand over one short block count stanzas."""
+    """Tell whether numbers begin poems. Those that each stand over one short block count stanzas."""
     sections: list[list[int]] = []
     counting = False
     for part in parts:
@@ -268,7 +268,7 @@ def _is_author(line: str, composer: _Composer) -> bool:
         return line.casefold() == known.casefold()
     article = re.match("(?i)(?:the|a|an|der|die|das|eine?|le|la|les|to|im|am|à|au|on|in|for) ", line)
     return (
-        len(composer.drafts) == 1
+        len(composer.raw_poems) == 1
         and len(line.split()) > 1
         and looks.is_name(line)
         and not article
@@ -276,7 +276,7 @@ def _is_author(line: str, composer: _Composer) -> bool:
     )
 
 
-def _is_title(parts: Sequence[Paragraph], i: int, poem: Draft, *, spacious: bool) -> bool:
+def _is_title(parts: Sequence[Paragraph], i: int, poem: RawPoem, *, spacious: bool) -> bool:
     part = parts[i]
     line = tidy(part.lines[0])
     if not looks.could_be_title(line):
@@ -296,7 +296,7 @@ def _is_title(parts: Sequence[Paragraph], i: int, poem: Draft, *, spacious: bool
     return finished and not repeated and (styled or (brief and _is_like_title(parts, i, poem)))
 
 
-def _is_like_title(parts: Sequence[Paragraph], i: int, poem: Draft) -> bool:
+def _is_like_title(parts: Sequence[Paragraph], i: int, poem: RawPoem) -> bool:
     """Of a short line in sentence case: not if the last title was in capitals, or if it goes on, returns or rhymes."""
     line = tidy(parts[i].lines[0])
     if not poem.title or (poem.title.isupper() and not looks.is_number(poem.title)) or _GOES_ON.match(line):

@@ -22,7 +22,7 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     refuse_binary(file)
     start, _ = decode(SourceFile(file.name, file.data[:200_000]))
     start = re.sub("\r\n?", "\n", start.lstrip("\ufeff \t\r\n"))
-    if re.match(r"""(\[\s*)?\{\s*["'}]""", jsonl.without_remarks(start).lstrip()):
+    if re.match(r"""(\[\s*)?\{\s*["'}]""", jsonl.without_comments(start).lstrip()):
         return "dlk" if re.search(r'"poem"\s*:\s*\{', start) and '"stanzas"' not in start else "jsonl"
     if re.match(r"<[?!A-Za-z]", start):
         if _TEI.search(start) and not re.search(r"<html[\s>]", start[:2000], re.IGNORECASE):

@@ -1,4 +1,4 @@
-"""The JSON of the Deutsches Lyrik Korpus: poems by id, with numbered stanzas and lines."""
+"""Read the JSON of the Deutsches Lyrik Korpus: poems by id, with numbered stanzas and lines."""
 
 import re
 from typing import Any
@@ -6,23 +6,23 @@ from typing import Any
 from corpora.formats import jsonl
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode
-from corpora.formats.raw_poems import Block, Draft, finish, year_in
+from corpora.formats.raw_poems import Block, RawPoem, build_poems, year_in
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
-    text = jsonl.without_remarks(text)
+    text = jsonl.without_comments(text)
     if re.search(r"\}\s*\n\{", text):
         values = [jsonl.load(file.name, line, n) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     else:
         values = value if isinstance(value := jsonl.load(file.name, text), list) else [value]
     try:
         found = [({"": value} if "poem" in value else value) for value in values]
-        drafts = [_draft(key, poem) for poems in found for key, poem in poems.items()]
+        raw_poems = [_raw_poem(key, poem) for poems in found for key, poem in poems.items()]
     except (AttributeError, KeyError, TypeError) as error:
         cause = "This is not DLK's JSON, in which each “poem” has numbered stanzas and lines with a “text”."
         raise ReadError(file.name, cause) from error
-    return finish(Document(file.name, "dlk", [], encoding), drafts, options)
+    return build_poems(Document(file.name, "dlk", [], encoding), raw_poems, options)
 
 
 def _known(value: Any) -> str | None:
@@ -30,17 +30,17 @@ def _known(value: Any) -> str | None:
 
 
 def _in_order(numbered: dict[str, Any]) -> list[Any]:
-    """Tools that sort keys put `line.10` before `line.2`."""
+    """Return the values by their keys' numbers, since tools that sort keys put `line.10` before `line.2`."""
     keys = [key for key in numbered if re.search(r"\d$", key)]
     return [numbered[key] for key in sorted(keys, key=lambda key: int(re.findall(r"\d+", key)[-1][:9]))]
 
 
-def _draft(key: str, poem: dict[str, Any]) -> Draft:
+def _raw_poem(key: str, poem: dict[str, Any]) -> RawPoem:
     facts = poem.get("metadata") or {}
     author, spoken = facts.get("author"), facts.get("language")
     spoken = _known(spoken[0] if isinstance(spoken, list) and spoken else spoken)
     stanzas = [_in_order(stanza) for stanza in _in_order(poem["poem"])]
-    return Draft(
+    return RawPoem(
         [Block([str((line["text"] or "") if isinstance(line, dict) else line) for line in lines]) for lines in stanzas],
         id=key,
         title=_known(facts.get("title")),

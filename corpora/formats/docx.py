@@ -1,4 +1,4 @@
-"""Word documents: a paragraph for each line or for each stanza, or a table with a row for each line."""
+"""Read Word documents: a paragraph for each line or for each stanza, or a table with a row for each line."""
 
 import io
 import re
@@ -17,7 +17,7 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import tidy
 from corpora.formats.paragraphs import Paragraph
-from corpora.formats.raw_poems import Draft
+from corpora.formats.raw_poems import RawPoem
 from corpora.formats.text import paragraphs_of
 from corpora.verse import end_word
 
@@ -60,7 +60,7 @@ class _Entry:
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     check_office(file)
-    document, facts = Document(file.name, "docx", []), Draft()
+    document, facts = Document(file.name, "docx", []), RawPoem()
     try:
         word = docx.Document(io.BytesIO(file.data))
         entries = list(_entries(word.element.body, _styles(word.styles.element), document))
@@ -153,7 +153,7 @@ def _table_lines(table: Any, document: Document) -> list[str]:
 
 
 def _are_letters(cells: Sequence[str]) -> bool:
-    """Rhyme letters start at a; those for cadences, such as m and w, do not."""
+    """Tell rhyme letters, which start at a, from letters for cadences, such as m and w."""
     return all(len(cell) == 1 for cell in cells) and "a" in "".join(cells).lower()
 
 

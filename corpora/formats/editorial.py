@@ -1,4 +1,4 @@
-"""What an edition sets around and among its poems: notes, captions, sources and title pages."""
+"""Recognise what an edition adds to its poems: notes, captions, sources and title pages."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -39,7 +39,7 @@ def _entry(line: str) -> str:
 
 
 def _is_contents(paragraph: Paragraph, at: int, titles: Mapping[str, int]) -> bool:
-    """Most of its lines come again further down, each on its own."""
+    """Tell whether this is a table of contents: most of its lines come again further down, each on its own."""
     if paragraph.verse or len(paragraph.lines) < 2:
         return False
     entries = {_entry(line) for line in paragraph.lines} - {"", "page", "seite"}
@@ -48,7 +48,7 @@ def _is_contents(paragraph: Paragraph, at: int, titles: Mapping[str, int]) -> bo
 
 
 def _note_length(paragraphs: Sequence[Paragraph]) -> int:
-    """A note in brackets may run over several paragraphs, and quote verse."""
+    """Return how many paragraphs the note that begins here takes up, or 0 if none begins."""
     first = paragraphs[0].lines
     if not _BRACKETED.match(first[0]):
         return int(len(first) == 1 and _SOURCE.match(first[0][:300]) is not None)
@@ -61,7 +61,7 @@ def _note_length(paragraphs: Sequence[Paragraph]) -> int:
     return 0
 
 
-def is_display(lines: Sequence[str]) -> bool:
+def is_capitals_block(lines: Sequence[str]) -> bool:
     """A few lines in capitals that do not rhyme, as titles and title pages have them."""
     if len(lines) > 8 or not " ".join(lines).isupper() or any(line.endswith(("!", "?", ";")) for line in lines):
         return False

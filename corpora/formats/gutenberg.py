@@ -1,4 +1,4 @@
-"""What Project Gutenberg puts around a book."""
+"""Remove Project Gutenberg's header, credits and licence from a book."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from corpora.formats.base import Document
 from corpora.formats.paragraphs import Paragraph
-from corpora.formats.raw_poems import Draft
+from corpora.formats.raw_poems import RawPoem
 
 _START = re.compile(r"\*+ ?(START OF (THE|THIS) PROJECT GUTENBERG|END\*? ?THE SMALL PRINT)", re.IGNORECASE)
 _END = re.compile(r"\W*END OF (THE |THIS )?PROJECT GUTENBERG", re.IGNORECASE)
@@ -18,7 +18,7 @@ _CREDIT = re.compile(
 LICENCE = "Project Gutenberg License, https://www.gutenberg.org/license"
 
 
-def unwrap(document: Document, paragraphs: Sequence[Paragraph], facts: Draft) -> list[Paragraph]:
+def unwrap(document: Document, paragraphs: Sequence[Paragraph], facts: RawPoem) -> list[Paragraph]:
     """The book without header, credits and licence, whose facts go to the document and to `facts`."""
     places = [(i, n, line.strip()) for i, item in enumerate(paragraphs) for n, line in enumerate(item.lines)]
     start = next((k for k, (_, _, line) in enumerate(places) if _START.match(line)), None)

@@ -1,4 +1,4 @@
-"""Saved web pages, without their menus, essays and licence text."""
+"""Read saved web pages, without their menus, essays and licence text."""
 
 import re
 import warnings
@@ -13,7 +13,7 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import as_utf8, tidy
 from corpora.formats.paragraphs import Paragraph, could_be_title, is_prose
-from corpora.formats.raw_poems import Draft
+from corpora.formats.raw_poems import RawPoem
 from corpora.formats.text import paragraphs_of
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
@@ -23,11 +23,11 @@ _BLOCKS = _HEADINGS | {
     "article", "blockquote", "body", "center", "dd", "div", "dl", "dt", "fieldset", "figure", "form", "header", "hr",
     "li", "main", "ol", "p", "pre", "section", "table", "td", "th", "tr", "ul",
 }  # fmt: skip
-_FURNITURE = {
+_NOT_CONTENT = {
     "address", "aside", "audio", "button", "dialog", "figcaption", "footer", "head", "iframe", "label", "menu", "nav",
     "noscript", "object", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
 }  # fmt: skip
-_FURNITURE_CLASS = re.compile(
+_NOT_CONTENT_CLASS = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|toc|comments?|cookies?|share|related|ads?"
     r"|noprint|noexport|pagenum|pageno|linenum(?:ber)?|lineno|lnum|line-number|sidenote|footnotes?|fnanchor|references?"
     r"|page-?number|pagebreak|(?:zeilen|vers|seiten)(?:nummer|zahl)|wst-pline"
@@ -58,7 +58,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     with warnings.catch_warnings(action="ignore"):
         page = BeautifulSoup(data, "lxml", from_encoding="utf-8", multi_valued_attributes=None)
     document = Document(file.name, "html", [], encoding, licence=_licence(page))
-    facts = Draft(author=_meta(page, "author|dc.creator"))
+    facts = RawPoem(author=_meta(page, "author|dc.creator"))
     leaves = _leaves(file.name, page)
     paragraphs = gutenberg.unwrap(document, list(_paragraphs(leaves)), facts)
     facts.title = facts.title or (page.title.get_text() if page.title else None)
@@ -85,12 +85,12 @@ def _names(element: Tag) -> str:
 
 
 def _is_furniture(element: Tag, page_length: int) -> bool:
-    if element.name in _FURNITURE or re.search(r"display: *none", str(element.get("style"))):
+    if element.name in _NOT_CONTENT or re.search(r"display: *none", str(element.get("style"))):
         return True
     if element.name == "sup":
         return re.fullmatch(r"[\W\d]*|\[\w+\]", element.get_text()) is not None
     # A page's wrapper may be called "has-sidebar".
-    return bool(_FURNITURE_CLASS.search(_names(element))) and not (
+    return bool(_NOT_CONTENT_CLASS.search(_names(element))) and not (
         element.name in ("html", "body", "main", "article")
         or element.find(["main", "article", "h1"])
         or len(element.get_text()) > 0.8 * page_length
@@ -265,7 +265,7 @@ def _quotations(paragraphs: list[Paragraph]) -> set[int]:
 
 
 def _is_plain_title(paragraphs: list[Paragraph], i: int) -> bool:
-    """Pages that were made from plain text set their titles as paragraphs in capitals."""
+    """Tell whether this is a title in capitals, as pages that were made from plain text have them."""
     line = tidy(paragraphs[i].lines[0])
     return (
         line.isupper() and could_be_title(line) and not line.startswith("BY ") and not (i and paragraphs[i - 1].heading)

@@ -1,4 +1,4 @@
-"""Abbacus's JSONL: one poem a line. Lines of verse are taken as they are."""
+"""Read and write Abbacus's JSONL: one poem a line. Lines of verse are taken as they are."""
 
 import io
 import json
@@ -38,13 +38,13 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     # A large file stays bytes, and is decoded a line at a time.
     data, encoding = as_utf8(file, options.encoding)
     if b"\n" not in data or data[:100].lstrip()[:1] in b"`#/":
-        data = without_remarks(data.decode(errors="replace")).encode()
+        data = without_comments(data.decode(errors="replace")).encode()
     document = Document(file.name, "jsonl", [], encoding, options.notation or "abbacus")
     document.poems = _poems(document, _records(file.name, data), options)
     return document
 
 
-def without_remarks(text: str) -> str:
+def without_comments(text: str) -> str:
     """Blank the comment lines and Markdown fences that JSON picks up when it is passed around."""
     return re.sub(r"(?m)^[ \t]*(?:```|#|//).*", "", re.sub("\r\r?\n?", "\n", text))
 
@@ -233,22 +233,22 @@ def poem_to_json(poem: Poem) -> dict[str, Any]:
         if poem.scheme.assonance_groups:
             data["assonance_groups"] = list(poem.scheme.assonance_groups)
     data["stanzas"] = [_stanza_to_json(stanza) for stanza in poem.stanzas]
-    return data | poem_remarks(poem)
+    return data | poem_extras(poem)
 
 
 def _stanza_to_json(stanza: Stanza) -> dict[str, Any]:
     data: dict[str, Any] = {"lines": stanza.lines, "end_words": stanza.end_words}
     if stanza.scheme:
         data |= stanza.scheme.to_json() | {"scheme": notation.write(stanza.scheme)}
-    return data | stanza_remarks(stanza)
+    return data | stanza_extras(stanza)
 
 
-def poem_remarks(poem: Poem) -> dict[str, Any]:
+def poem_extras(poem: Poem) -> dict[str, Any]:
     """The keys that other formats have no place of their own for."""
     return ({"problems": [asdict(problem) for problem in poem.problems]} if poem.problems else {}) | poem.extra
 
 
-def stanza_remarks(stanza: Stanza) -> dict[str, Any]:
+def stanza_extras(stanza: Stanza) -> dict[str, Any]:
     data: dict[str, Any] = {} if stanza.source_scheme is None else {"source_scheme": stanza.source_scheme}
     if stanza.problems:
         data["problems"] = [asdict(problem) for problem in stanza.problems]

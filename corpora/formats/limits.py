@@ -1,4 +1,4 @@
-"""What the readers refuse. Each limit is well above anything in the public corpora."""
+"""Set the readers' size limits. Each is well above anything in the public corpora."""
 
 MB = 1_000_000
 

@@ -1,4 +1,4 @@
-"""Abbacus's CSV of poems, a row for each line. It reads back exactly, with no guesses and no repairs."""
+"""Write Abbacus's CSV of poems, a row for each line, and read it back with no guesses and no repairs."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ def _json(data: dict[str, Any]) -> str:
 def _rows(poem: Poem) -> Iterator[list[object]]:
     """What holds for a whole stanza or poem stands in its first row."""
     facts = [poem.id, poem.title, poem.author, poem.year, poem.language]
-    of_poem: list[object] = [_letters(poem.scheme), _json(jsonl.poem_remarks(poem))]
+    of_poem: list[object] = [_letters(poem.scheme), _json(jsonl.poem_extras(poem))]
     for number, stanza in enumerate(poem.stanzas, 1):
         labels = notation.letters(stanza.scheme)[0] if stanza.scheme else [""] * len(stanza.lines)
         of_stanza = _stanza_cells(stanza)
@@ -45,7 +45,7 @@ def _rows(poem: Poem) -> Iterator[list[object]]:
 
 
 def _stanza_cells(stanza: Stanza) -> list[object]:
-    data = jsonl.stanza_remarks(stanza)
+    data = jsonl.stanza_extras(stanza)
     basis = data.pop("basis") if isinstance(data.get("basis"), str) and data["basis"] else ""
     guess = suggested(data, "groups", len(stanza.lines))
     confidence = data["suggestion"].get("confidence") if guess else None
@@ -121,7 +121,7 @@ def _stanza(rows: list[dict[str, str]]) -> dict[str, Any]:
 
 
 def _compare(stanza: Stanza, by_line: str, letters: str) -> None:
-    """Someone may have typed into either of the two columns that hold the scheme."""
+    """Reconcile the two columns that hold the scheme, since someone may have typed into either."""
     if not by_line.strip("- "):
         return
     other = Stanza(stanza.lines, stanza.end_words)
@@ -130,5 +130,6 @@ def _compare(stanza: Stanza, by_line: str, letters: str) -> None:
         stanza.scheme = other.scheme
     elif stanza.scheme and (not other.scheme or other.scheme.groups != stanza.scheme.groups):
         stanza.source_scheme, stanza.scheme = notation.write(stanza.scheme), None
-        message = f"The scheme “{stanza.source_scheme}” and the lines' letters “{''.join(source_notation.labels(by_line))}” disagree."
+        by_line = "".join(source_notation.labels(by_line))
+        message = f"The scheme “{stanza.source_scheme}” and the lines' letters “{by_line}” disagree."
         stanza.problems.append(Problem(UNUSABLE_SCHEME, message))

@@ -1,4 +1,4 @@
-"""The Chicago corpus's .pgold: for each stanza its end words, its scheme, and its part of the poem's scheme."""
+"""Read and write the Chicago corpus's .pgold: each stanza's end words, scheme, and part of the poem's scheme."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, with_newlines
-from corpora.formats.raw_poems import Block, Draft, finish
+from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.verse import Poem
 
 
@@ -20,18 +20,18 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
             records[-1][2].append(line)
         elif line.strip():
             raise ReadError(file.name, "A .pgold stanza is a POEM row of words and two rows of numbers.", number)
-    poems: list[tuple[str, Draft, list[str]]] = []
+    poems: list[tuple[str, RawPoem, list[str]]] = []
     for number, (name, *words), rows in records:
         if not poems or poems[-1][0] != name:
-            poems.append((name, Draft(), []))
+            poems.append((name, RawPoem(), []))
         poems[-1][1].blocks.append(Block(words, _spaced(rows[0]) if rows else None, number))
         poems[-1][2].append(_spaced(rows[1]) if len(rows) > 1 else "")
-    for _, draft, across in poems:
+    for _, raw_poem, across in poems:
         # Where rhymes across stanzas were not marked, the third row only repeats the second.
-        if all(across) and across != [block.scheme for block in draft.blocks]:
-            draft.scheme = " ".join(across)
+        if all(across) and across != [block.scheme for block in raw_poem.blocks]:
+            raw_poem.scheme = " ".join(across)
     document = Document(file.name, "pgold", [], encoding, "letters")
-    return finish(document, [draft for _, draft, _ in poems], replace(options, repair=False))
+    return build_poems(document, [raw_poem for _, raw_poem, _ in poems], replace(options, repair=False))
 
 
 def _spaced(row: str) -> str:

@@ -1,4 +1,4 @@
-"""What a reader found, and the steps that make poems of it: tidying, repair, schemes, language and ids."""
+"""Build poems from what a reader found: tidy and repair the lines, and set schemes, language and ids."""
 
 import re
 from collections import Counter
@@ -40,7 +40,7 @@ class Block:
 
 
 @dataclass(slots=True)
-class Draft:
+class RawPoem:
     """A poem as the file has it. `scheme` covers all its lines."""
 
     blocks: list[Block] = field(default_factory=list)
@@ -70,20 +70,22 @@ def misfit(scheme: str, letters: int, lines: int) -> Problem:
     return Problem(UNUSABLE_SCHEME, f"The scheme “{scheme[:60]}” has {letters} letters for {lines} lines.")
 
 
-def finish(document: Document, drafts: Sequence[Draft], options: ReadOptions) -> Document:
+def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadOptions) -> Document:
     """Give the document its poems. A notation that the document already names is the file's own word."""
-    blocks = [block for draft in drafts for block in draft.blocks]
+    blocks = [block for raw_poem in raw_poems for block in raw_poem.blocks]
     for block in blocks:
         block.lines = [tidy(line) for line in block.lines]
         block.scheme = tidy(block.scheme or "") or None
         block.pattern = block.pattern or (block.scheme or "").endswith("*")
         check_size(document.name, block.lines, block.at)
     document.notation = options.notation or document.notation or _guess_notation(document, blocks)
-    worded = [draft for draft in drafts if any(end_word(line) for block in draft.blocks for line in block.lines)]
+    worded = [
+        raw_poem for raw_poem in raw_poems if any(end_word(line) for block in raw_poem.blocks for line in block.lines)
+    ]
     if not worded:
         raise ReadError(document.name, "No verse was found in this file.")
     _set_languages(worded, options)
-    poems = [_poem(draft, document.notation or "tei", options) for draft in worded]
+    poems = [_poem(raw_poem, document.notation or "tei", options) for raw_poem in worded]
     for number, poem in enumerate(poems, 1):
         poem.id = poem.id or f"{document.name}#{number}"
     document.poems = poems
@@ -99,23 +101,35 @@ def _guess_notation(document: Document, blocks: Sequence[Block]) -> str | None:
     return guess
 
 
-def _set_languages(drafts: Sequence[Draft], options: ReadOptions) -> None:
-    for draft in drafts:
-        lines = (line for block in draft.blocks for line in block.lines)
-        draft.language = options.language or language.normalise(draft.language) or language.guess(lines)
+def _set_languages(raw_poems: Sequence[RawPoem], options: ReadOptions) -> None:
+    for raw_poem in raw_poems:
+        lines = (line for block in raw_poem.blocks for line in block.lines)
+        raw_poem.language = options.language or language.normalise(raw_poem.language) or language.guess(lines)
     # A poem too short to tell takes the language of the others, if they agree.
-    if len(known := {draft.language for draft in drafts} - {None}) == 1:
-        for draft in drafts:
-            draft.language = next(iter(known))
+    if len(known := {raw_poem.language for raw_poem in raw_poems} - {None}) == 1:
+        for raw_poem in raw_poems:
+            raw_poem.language = next(iter(known))
 
 
-def _poem(draft: Draft, notation: str, options: ReadOptions) -> Poem:
-    stanzas = [_stanza(block, notation, draft.language, options.repair) for block in draft.blocks]
-    title, author = (None if (text := tidy(raw or "")) in ("", "N.A.") else text for raw in (draft.title, draft.author))
-    stanzas = [stanza for stanza in stanzas if stanza.lines] or [Stanza(b.lines) for b in draft.blocks if b.lines]
-    poem = Poem(stanzas, tidy(draft.id), title, author, draft.year, draft.language, None, draft.problems, draft.extra)
-    _set_poem_scheme(poem, draft, notation)
-    _halve(poem, options.repair)
+def _poem(raw_poem: RawPoem, notation: str, options: ReadOptions) -> Poem:
+    stanzas = [_stanza(block, notation, raw_poem.language, options.repair) for block in raw_poem.blocks]
+    title, author = (
+        None if (text := tidy(raw or "")) in ("", "N.A.") else text for raw in (raw_poem.title, raw_poem.author)
+    )
+    stanzas = [stanza for stanza in stanzas if stanza.lines] or [Stanza(b.lines) for b in raw_poem.blocks if b.lines]
+    poem = Poem(
+        stanzas,
+        tidy(raw_poem.id),
+        title,
+        author,
+        raw_poem.year,
+        raw_poem.language,
+        None,
+        raw_poem.problems,
+        raw_poem.extra,
+    )
+    _set_poem_scheme(poem, raw_poem, notation)
+    _drop_second_copy(poem, options.repair)
     return poem
 
 
@@ -142,8 +156,8 @@ def _repeated(pattern: Scheme, lines: int) -> Scheme:
     return Scheme([(n, pattern.groups[i]) for n, i in places], [(n, pattern.wide_groups[i]) for n, i in places])
 
 
-def _set_poem_scheme(poem: Poem, draft: Draft, notation: str) -> None:
-    text = draft.scheme
+def _set_poem_scheme(poem: Poem, raw_poem: RawPoem, notation: str) -> None:
+    text = raw_poem.scheme
     if not text and all(stanza.scheme for stanza in poem.stanzas):
         schemes = [stanza.source_scheme or "" for stanza in poem.stanzas]
         text = " ".join(schemes) if source_notation.run_through(schemes) else None
@@ -170,7 +184,7 @@ def set_poem_scheme(poem: Poem, scheme: Scheme, text: str) -> None:
         poem.problems.append(misfit(text, len(scheme), len(poem.lines)))
 
 
-def _halve(poem: Poem, mend: bool) -> None:
+def _drop_second_copy(poem: Poem, mend: bool) -> None:
     """Drop the second copy of a poem that stands twice in a row."""
     half, odd = divmod(len(poem.stanzas), 2)
     first, second = poem.stanzas[:half], poem.stanzas[half:]

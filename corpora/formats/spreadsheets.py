@@ -1,4 +1,4 @@
-"""Rows of text out of CSV, TSV and Excel files, and CSV that is safe to open in a spreadsheet."""
+"""Read the rows of CSV, TSV and Excel files, and write CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io

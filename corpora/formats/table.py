@@ -1,4 +1,4 @@
-"""Tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
+"""Read poems from tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import Layout, lay_out
 from corpora.formats.decoding import tidy
 from corpora.formats.paragraphs import is_marker, section_of
-from corpora.formats.raw_poems import Block, Draft, finish, year_in
+from corpora.formats.raw_poems import Block, RawPoem, build_poems, year_in
 from corpora.verse import source_notation
 from corpora.verse.words import fold_text
 
@@ -66,15 +66,17 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         document.warnings.append(
             f"Columns of schemes that were not read: {', '.join(unread)}; choose one as the scheme."
         )
-    return finish(document, [draft for table in kept for draft in _poems(table, alone=len(kept) == 1)], options)
+    return build_poems(
+        document, [raw_poem for table in kept for raw_poem in _poems(table, alone=len(kept) == 1)], options
+    )
 
 
-def _poems(table: _Table, *, alone: bool) -> list[Draft]:
+def _poems(table: _Table, *, alone: bool) -> list[RawPoem]:
     """Where each poem has a sheet of its own, the sheet's name is its title."""
-    drafts = list(_drafts(list(_rows(table)), table.layout))
-    if not alone and len(drafts) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
-        drafts[0].title = drafts[0].title or table.sheet
-    return drafts
+    raw_poems = list(_raw_poems(list(_rows(table)), table.layout))
+    if not alone and len(raw_poems) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
+        raw_poems[0].title = raw_poems[0].title or table.sheet
+    return raw_poems
 
 
 def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOptions, *, delimited: bool) -> _Table:
@@ -105,7 +107,7 @@ def _require_text(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]
 
 
 def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout) -> None:
-    """A delimiter in a line that is not in quotation marks would cut the line and shift the cells after it."""
+    """Refuse a row with more cells than headings: an unquoted delimiter has cut its verse."""
     if layout.start:
         width = len(rows[layout.start - 1][1])
         for at, row in rows[layout.start :]:
@@ -152,14 +154,14 @@ def _plain(role: str, cell: str) -> str:
     return tidy(re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if role != "title" else cell)
 
 
-def _drafts(rows: list[_Row], layout: Layout) -> Iterator[Draft]:
+def _raw_poems(rows: list[_Row], layout: Layout) -> Iterator[RawPoem]:
     separator = _separator(rows, layout)
     whole_poems = separator == "\n" and "stanza" not in layout.roles and any(_stanzas(r)[1:] for r in rows)
     runs = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
     for run in [[row] for row in rows] if whole_poems else [part for same in runs for part in _restarts(same)]:
         facts = {role: next((row.cells[role] for row in run if row.cells[role]), "") for role in _FACTS}
         blocks = [block for row in run for block in _blocks(row, separator)] if separator else _gather(run, layout)
-        yield Draft(blocks, facts["poem"], facts["title"], facts["author"], year_in(facts["year"]), facts["language"])
+        yield RawPoem(blocks, facts["poem"], facts["title"], facts["author"], year_in(facts["year"]), facts["language"])
 
 
 def _poem_key(row: _Row) -> tuple[str, ...]:

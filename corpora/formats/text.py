@@ -1,4 +1,4 @@
-"""Plain text and lyrics."""
+"""Read plain text and lyrics."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.compose import compose
 from corpora.formats.decoding import decode, refuse_binary, tidy, with_newlines
 from corpora.formats.paragraphs import Paragraph
-from corpora.formats.raw_poems import Draft
+from corpora.formats.raw_poems import RawPoem
 
 _MARKDOWN = re.compile(r"#{1,6} +(.*?)[ #]*|\*\*([^*]+)\*\*")
 # Time stamps and tags of .lrc files, Markdown's quotation marks and line ends.
@@ -23,7 +23,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
     text = with_newlines(text)
     text = _without_markup(text) if options.repair else text
-    document, facts = Document(file.name, "text", [], encoding), Draft()
+    document, facts = Document(file.name, "text", [], encoding), RawPoem()
     paragraphs = gutenberg.unwrap(document, paragraphs_of(text.replace("\x0b", "\n").split("\n")), facts)
     return compose(document, paragraphs, facts, options)
 

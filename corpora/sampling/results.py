@@ -1,4 +1,4 @@
-"""What a draw gives: the poems by slot and author, and the reasons for what is missing."""
+"""Describe a drawn sample: the poems by slot and author, and the reasons for what is missing."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What a draw takes: poems in summary, and the rules."""
+"""Define the input of a sample: the candidate poems and the rules."""
 
 import math
 from dataclasses import dataclass

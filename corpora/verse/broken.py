@@ -1,4 +1,4 @@
-"""Lines that stop in the middle of a word."""
+"""Find and rejoin lines that stop in the middle of a word."""
 
 from collections.abc import Sequence
 

@@ -114,7 +114,7 @@ def _mend_turn_ups(work: _Lines, scheme: Scheme | None) -> None:
 
 
 def _completed(line: str, piece: str) -> str:
-    """The printer had no room for a hyphen either, where one of the two pieces is no word."""
+    """Join a verse and its displaced end, without a space where one of the two pieces is no word."""
     halves = _PREFIX.fullmatch(end_word(line)) or _SYLLABLE.fullmatch(piece.rstrip(".,;:!?/ "))
     return line + piece if halves and line[-1].isalpha() and piece[0].islower() else rejoin(line, piece)
 

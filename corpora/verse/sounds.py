@@ -1,4 +1,4 @@
-"""Rough guesses at sound from spelling: evidence for repairs, never a label."""
+"""Guess syllables and rhymes from spelling, as evidence for repairs and never as a label."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Schemes as other people write them."""
+"""Parse schemes in the notations that source files use, and guess which one a file uses."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Which printed lines make one verse, and which hold two."""
+"""Decide which printed lines make one verse, and which hold two."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The schemes that EM chooses among."""
+"""List the schemes that EM chooses among."""
 
 from collections import defaultdict
 from collections.abc import Iterable

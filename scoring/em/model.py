@@ -1,4 +1,4 @@
-"""A stanza's scheme is hidden. A group's first word has a plain chance; each later one depends on all before it."""
+"""Fit the EM model, in which a stanza's scheme is hidden and each word depends on the earlier ones of its group."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Where the table of rhyme strengths starts.
+"""Give EM's table of rhyme strengths its starting values.
 
 Only pairs that meet in a stanza are ever stored. A start also gives each word's summed strength over the whole
 vocabulary, so that the chances are those of a full table.

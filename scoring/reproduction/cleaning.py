@@ -1,4 +1,4 @@
-"""For clean11: the rhymes that the audit doubts, in place of those that the paper's authors struck out."""
+"""Find the rhymes that the audit doubts, which the preset clean11 leaves out as the paper's authors did theirs."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from corpora.verse import Label, Poem, fingerprint
 from scoring.reproduction.pairs import Words, line_pairs, word_pair
 from scoring.srn import PoemSuggestion, Tagger, crossfit
-from scoring.srn.faults import ModelHearing, find_faults
+from scoring.srn.faults import ModelScores, find_faults
 
 
 def flagged_rhymes(poems: Sequence[Poem], fold: int, folder: Path) -> set[Words]:
@@ -25,7 +25,7 @@ def _doubted(suggestion: PoemSuggestion) -> Iterator[Words]:
     poem = suggestion.poem
     for n, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True)):
         if stanza.scheme:
-            faults = find_faults(ModelHearing(suggestion, n, span.start), stanza.scheme, assonance=False)
+            faults = find_faults(ModelScores(suggestion, n, span.start), stanza.scheme, assonance=False)
             for i, j in {pair for pair, _, _ in faults}.intersection(line_pairs(stanza)):
                 if stanza.scheme.label(i, j) is Label.RHYME:
                     yield word_pair(stanza.end_words[i], stanza.end_words[j])

@@ -28,5 +28,5 @@ def points(difference: float) -> str:
 
 
 def text(words: str) -> str:
-    """Words from a corpus stay words."""
+    """Escape a corpus's words, so that Markdown shows them as they are."""
     return re.sub(r"([\\`*_|<>\[\]&~])", r"\\\1", " ".join(words.split()))

@@ -46,7 +46,7 @@ class Score:
 
 
 def best_threshold(examples: Sequence[Example], similarities: Sequence[float]) -> float:
-    """The one that gets most of the examples right."""
+    """Return the threshold that gets most of the examples right."""
     order = np.argsort(similarities)
     gains = np.cumsum([-1 if examples[n][2] else 1 for n in order])
     return similarities[int(order[gains.argmax()])]

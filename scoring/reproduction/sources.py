@@ -68,7 +68,7 @@ def read(folder: Path, shipped: ModelInfo, seed: int, *, most_poems: int | None 
 
 
 def _find(folder: Path, names: Sequence[str]) -> Path | None:
-    """Up to two folders down, the nearest first."""
+    """Return the nearest path with one of these names, up to two folders down."""
     return next(
         (path for depth in range(3) for name in names for path in sorted(folder.glob("*/" * depth + name))), None
     )

@@ -56,7 +56,7 @@ class Study:
 
     @property
     def presets(self) -> list[Preset]:
-        """Those for which the folder has the data."""
+        """Return the presets for which the folder has the data."""
         return [preset for preset in PRESETS.values() if preset.rhymes.keys() <= self._pairs.rhymes.keys()]
 
     def train(self, presets: Sequence[Preset], done: Callable[[str], object]) -> Outcome:

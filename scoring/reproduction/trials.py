@@ -63,7 +63,7 @@ class Trial:
         return len(self.train) * self.preset.layers * self.preset.units
 
     def network(self, folder: Path) -> paper.PaperNetwork:
-        """A checkpoint of other data or settings has another name, and is left alone."""
+        """Train the network, or resume it from a checkpoint of the same data and settings."""
         identity = repr((self.preset, self.train, self.validation, self.schedule, self.seed))
         return paper.fit(
             self.train,

@@ -1,4 +1,4 @@
-"""What the network reads: the last letters of a line, as numbers."""
+"""Take the last letters of a line, and encode them as numbers for the network."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

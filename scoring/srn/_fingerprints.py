@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from corpora.verse import Poem, fingerprint
 from corpora.verse.words import fold_text
 
-Prints = NDArray[np.uint64]
+Fingerprints = NDArray[np.uint64]
 
 _NOT_LETTERS = regex.compile(r"\P{L}+")
 _RUN = 32
@@ -23,38 +23,39 @@ _BYTES = 5
 _SHIFT = np.uint64(64 - 8 * _BYTES)
 
 
-def _runs(lines: Iterable[str]) -> Prints:
+def _runs(lines: Iterable[str]) -> Fingerprints:
     """Hashes of some runs of letters, chosen by the hash itself, so that an edit spoils only the runs around it."""
     letters = np.frombuffer(_NOT_LETTERS.sub("", fold_text(" ".join(lines))).encode("utf-32-le"), np.uint32)
     if len(letters) < _RUN:
         return np.zeros(0, np.uint64)
-    hashes: Prints = (sliding_window_view(letters.astype(np.uint64), _RUN) @ _FACTORS) >> _SHIFT
+    hashes: Fingerprints = (sliding_window_view(letters.astype(np.uint64), _RUN) @ _FACTORS) >> _SHIFT
     return np.unique(hashes[hashes % _ONE_IN == 0])
 
 
-def _wholes(poem: Poem) -> Prints:
+def _wholes(poem: Poem) -> Fingerprints:
     texts = [stanza.lines for stanza in poem.stanzas if sum(map(len, stanza.lines)) >= _DISTINCTIVE] + [poem.lines]
     return np.array([int(fingerprint(lines), 16) for lines in texts], np.uint64) >> _SHIFT
 
 
-def collect(poems: Iterable[Poem], earlier: Prints | None = None) -> Prints:
-    prints = [part for poem in poems for part in (_wholes(poem), _runs(poem.lines))]
-    return np.unique(np.concatenate([np.zeros(0, np.uint64) if earlier is None else earlier, *prints]))
+def collect(poems: Iterable[Poem], earlier: Fingerprints | None = None) -> Fingerprints:
+    fingerprints = [part for poem in poems for part in (_wholes(poem), _runs(poem.lines))]
+    return np.unique(np.concatenate([np.zeros(0, np.uint64) if earlier is None else earlier, *fingerprints]))
 
 
-def recognise(prints: Prints, poem: Poem) -> bool:
+def recognise(fingerprints: Fingerprints, poem: Poem) -> bool:
     """Whether the poem has a known stanza, or more known runs than a quoted line would explain."""
-    if not len(prints):
+    if not len(fingerprints):
         return False
     wholes, runs = (
-        prints[np.searchsorted(prints, part) % len(prints)] == part for part in (_wholes(poem), _runs(poem.lines))
+        fingerprints[np.searchsorted(fingerprints, part) % len(fingerprints)] == part
+        for part in (_wholes(poem), _runs(poem.lines))
     )
     return bool(wholes.any() or (runs.any() and runs.sum() >= min(5, len(runs) / 3)))
 
 
-def pack(prints: Prints) -> NDArray[np.uint8]:
-    return np.ascontiguousarray(prints.astype("<u8").view(np.uint8).reshape(-1, 8)[:, :_BYTES])
+def pack(fingerprints: Fingerprints) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(fingerprints.astype("<u8").view(np.uint8).reshape(-1, 8)[:, :_BYTES])
 
 
-def unpack(packed: NDArray[np.uint8]) -> Prints:
+def unpack(packed: NDArray[np.uint8]) -> Fingerprints:
     return np.pad(packed, ((0, 0), (0, 8 - _BYTES))).view("<u8").ravel()

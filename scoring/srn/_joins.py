@@ -18,7 +18,7 @@ _FAINTEST = -1.0
 _PUNCTUATION = " .,;:!?/-–—…'\"„“”‘’«»()"
 
 
-class Echo(NamedTuple):
+class CrossRhyme(NamedTuple):
     """The last line of a group and the first of a later stanza's group, with their rhyme logit."""
 
     above: int
@@ -35,7 +35,7 @@ class Join(NamedTuple):
     lone: bool
 
 
-def find_echoes(sounds: Sounds, layout: Layout, steps: Tensor) -> dict[int, list[Echo]]:
+def find_cross_rhymes(sounds: Sounds, layout: Layout, steps: Tensor) -> dict[int, list[CrossRhyme]]:
     """By poem, with lines counted from the poem's start."""
     lines = torch.arange(len(steps))
     last = torch.ones(len(steps), dtype=torch.bool)
@@ -51,13 +51,15 @@ def find_echoes(sounds: Sounds, layout: Layout, steps: Tensor) -> dict[int, list
     above, below, sound = (values[sound > _FAINTEST] for values in (above, below, sound))
     poems = layout.poem[below]
     start = torch.searchsorted(layout.poem, poems)
-    echoes = defaultdict(list)
-    for poem, *echo in zip(*(part.tolist() for part in (poems, above - start, below - start, sound)), strict=True):
-        echoes[poem].append(Echo(*echo))
-    return echoes
+    cross_rhymes = defaultdict(list)
+    for poem, *cross_rhyme in zip(
+        *(part.tolist() for part in (poems, above - start, below - start, sound)), strict=True
+    ):
+        cross_rhymes[poem].append(CrossRhyme(*cross_rhyme))
+    return cross_rhymes
 
 
-def weigh_echoes(poem: Poem, groups: Sequence[int], echoes: Sequence[Echo]) -> Iterator[Join]:
+def weigh_cross_rhymes(poem: Poem, groups: Sequence[int], cross_rhymes: Sequence[CrossRhyme]) -> Iterator[Join]:
     """`groups` are the stanzas' own rhyme groups, numbered apart."""
     spans, lines, size = list(poem.spans()), poem.lines, Counter(groups)
     stanza = [n for n, span in enumerate(spans) for _ in span]
@@ -65,27 +67,27 @@ def weigh_echoes(poem: Poem, groups: Sequence[int], echoes: Sequence[Echo]) -> I
     lone_lines = Counter(stanza[line] for line, group in enumerate(groups) if size[group] == 1)
     rhymed = 1 - lone_lines.total() / len(groups)
 
-    def position(echo: Echo) -> tuple[int, int]:
-        return spans[stanza[echo.above]].stop - echo.above, echo.below - echo.above
+    def position(cross_rhyme: CrossRhyme) -> tuple[int, int]:
+        return spans[stanza[cross_rhyme.above]].stop - cross_rhyme.above, cross_rhyme.below - cross_rhyme.above
 
-    clear = [echo for echo in echoes if echo.sound > 1]
-    between = Counter((stanza[echo.above], stanza[echo.below]) for echo in clear)
+    clear = [cross_rhyme for cross_rhyme in cross_rhymes if cross_rhyme.sound > 1]
+    between = Counter((stanza[cross_rhyme.above], stanza[cross_rhyme.below]) for cross_rhyme in clear)
     positions = Counter(map(position, clear))
-    for echo in echoes:
-        first, second, itself = stanza[echo.above], stanza[echo.below], echo.sound > 1
-        lone = [stanza[line] for line in echo[:2] if size[groups[line]] == 1]
+    for cross_rhyme in cross_rhymes:
+        first, second, itself = stanza[cross_rhyme.above], stanza[cross_rhyme.below], cross_rhyme.sound > 1
+        lone = [stanza[line] for line in cross_rhyme[:2] if size[groups[line]] == 1]
         # The two stanzas share their other rhymes too, as a sonnet's quatrains do.
         shared = (between[first, second] - itself) / max(1, min(widths[first], widths[second]) - 1)
         # Other stanzas are linked in the same place, as in terza rima.
-        recurs = min(1, (positions[position(echo)] - itself) / max(2, len(spans) - 2))
+        recurs = min(1, (positions[position(cross_rhyme)] - itself) / max(2, len(spans) - 2))
         # In a rhymed poem, a stanza's only unrhymed line is waiting for its partner.
         waiting = sum(rhymed / lone_lines[n] for n in lone)
-        refrain = _is_refrain(lines[echo.above], lines[echo.below])
+        refrain = _is_refrain(lines[cross_rhyme.above], lines[cross_rhyme.below])
         # Sound alone is not enough. The weights follow a logistic regression on the Chicago corpus's whole poems.
         form = 4.5 * min(shared, 1) + 4 * recurs + 2.2 * waiting + 2 * refrain
-        distance = (0.8 - 0.5 * recurs) * (echo.below - echo.above) + 2.5 * (second - first - 1)
-        logit = 1.3 * min(echo.sound, 4) + form - distance - 5.4
-        yield Join(echo.above, echo.below, logit, bool(lone))
+        distance = (0.8 - 0.5 * recurs) * (cross_rhyme.below - cross_rhyme.above) + 2.5 * (second - first - 1)
+        logit = 1.3 * min(cross_rhyme.sound, 4) + form - distance - 5.4
+        yield Join(cross_rhyme.above, cross_rhyme.below, logit, bool(lone))
 
 
 def _is_refrain(first: str, second: str) -> bool:

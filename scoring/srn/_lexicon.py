@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from scoring.srn._network import FACET_SIZE, FACETS
-from scoring.srn._submodel import Expert
+from scoring.srn._submodel import Submodel
 
 # About 130 MB when full, and enough for the end words of a large corpus.
 _CAPACITY = 250_000
@@ -19,29 +19,29 @@ _PAIRS_AT_ONCE = 4096
 class Sounds:
     """Some endings, encoded: number `n` is `vectors[rows[n]]`."""
 
-    expert: Expert
+    submodel: Submodel
     language: int
     vectors: Tensor
     rows: Tensor
 
     def part(self, span: range) -> "Sounds":
-        return Sounds(self.expert, self.language, self.vectors, self.rows[span.start : span.stop])
+        return Sounds(self.submodel, self.language, self.vectors, self.rows[span.start : span.stop])
 
     def logits(self, first: Tensor | Sequence[int], second: Tensor | Sequence[int]) -> Tensor:
         """Calibrated logits [pair, (rhyme, assonance)] for two lists of indexes."""
         sides = (torch.split(self.rows[torch.as_tensor(side).long()], _PAIRS_AT_ONCE) for side in (first, second))
         logits = [
-            self.expert.compare(self.vectors.index_select(0, one), self.vectors.index_select(0, other), self.language)
+            self.submodel.compare(self.vectors.index_select(0, one), self.vectors.index_select(0, other), self.language)
             for one, other in zip(*sides, strict=True)
         ]
-        return self.expert.calibrate(torch.cat(logits), self.language)
+        return self.submodel.calibrate(torch.cat(logits), self.language)
 
 
 class Lexicon:
     """The endings of one language that have been met. When it is full, it starts again."""
 
-    def __init__(self, expert: Expert, language: int) -> None:
-        self._expert, self._language = expert, language
+    def __init__(self, submodel: Submodel, language: int) -> None:
+        self._expert, self._language = submodel, language
         self._rows: dict[str, int] = {}
         self._vectors = torch.empty(0, FACETS, FACET_SIZE)
         self._lock = Lock()

@@ -1,4 +1,4 @@
-"""The evidence for linking each line to each of the lines just above it.
+"""Compute the features for linking each line to each of the lines just above it.
 
 A *band* is a tensor [line, WINDOW]: column `d - 1` concerns the line and the one `d` lines above it.
 """

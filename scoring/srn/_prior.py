@@ -1,4 +1,4 @@
-"""Which schemes poets use."""
+"""Estimate how likely each scheme is before the words are read."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ def within_window(steps: Steps) -> Steps:
 
 
 def count_schemes(poems: Iterable[Iterable[Steps]]) -> dict[Steps, float]:
-    """A poem that repeats one scheme a hundred times counts as ten."""
+    """Count the schemes, so that a poem that repeats one a hundred times counts as ten."""
     counts: dict[Steps, float] = {}
     for poem in poems:
         for steps, count in Counter(within_window(steps[:_LONGEST_COUNTED]) for steps in poem).items():

@@ -23,7 +23,7 @@ _SILENT = -12.0
 
 @contextmanager
 def one_thread() -> Iterator[int]:
-    """Our operations are too small for torch's own threads to pay. Gives the number that it would have used."""
+    """Run torch on one thread, since our operations are small. Yield the number that it would have used."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -32,8 +32,8 @@ def one_thread() -> Iterator[int]:
         torch.set_num_threads(threads)
 
 
-class Expert(nn.Module):
-    """Fine-tuning makes a new expert and leaves the others as they are, so no language is forgotten."""
+class Submodel(nn.Module):
+    """The part of a model for some languages. Fine-tuning adds one and leaves the others as they are."""
 
     def __init__(self, alphabet: Alphabet, languages: Sequence[str], hidden: int, prior: Prior) -> None:
         super().__init__()
@@ -55,7 +55,7 @@ class Expert(nn.Module):
         }
 
     @classmethod
-    def from_description(cls, data: Mapping[str, Any]) -> "Expert":
+    def from_description(cls, data: Mapping[str, Any]) -> "Submodel":
         prior = Prior({tuple(steps): count for steps, count in data["schemes"]})
         return cls(Alphabet(data["letters"]), data["languages"], data["hidden"], prior)
 

@@ -1,4 +1,4 @@
-"""How far an annotator's scheme falls below the model's best, in nats."""
+"""Measure how far an annotator's scheme falls below the model's best, in nats."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ from scoring.srn._prior import within_window
 from scoring.srn._steps import Steps, to_groups, to_steps
 
 
-def _discord(sounds: Sounds, links: Sequence[tuple[int, int]], *, vowels: bool = False) -> list[float]:
+def _mismatch(sounds: Sounds, links: Sequence[tuple[int, int]], *, vowels: bool = False) -> list[float]:
     """For each link, how clearly its two lines do not sound alike; 0 if they do."""
     if not links:
         return []
@@ -30,7 +30,7 @@ def _lettered_like(best: Steps, steps: Steps, sounds: Sounds) -> Steps:
         return {line for line in continued if scheme[line] > 1 and scheme[line - scheme[line]]}
 
     ours, theirs = links_two_rhymes(best), sorted(links_two_rhymes(steps))
-    discord = _discord(sounds, [(line - steps[line], line) for line in theirs])
+    discord = _mismatch(sounds, [(line - steps[line], line) for line in theirs])
     sounding = {line for line, cost in zip(theirs, discord, strict=True) if not cost}
     continued = {line - step for line, step in enumerate(steps) if step}
     habit = {line for line in continued if (line in sounding or not steps[line]) and (line in ours or not best[line])}
@@ -44,11 +44,11 @@ def in_stanza(scheme: Scheme, best: Scheme, band: Tensor, sounds: Sounds) -> flo
         return 0.0
     steps, best_steps = to_steps(scheme.groups), to_steps(best.groups)
     readings = [best_steps, steps, _lettered_like(best_steps, steps, sounds)]
-    decoder = sounds.expert.decoder
+    decoder = sounds.submodel.decoder
     path = decoder.path([within_window(reading) for reading in readings])
     scores = decoder.follow(band.repeat(len(readings), 1, 1), path).view(len(readings), -1).sum(1).tolist()
     for n, reading in enumerate(readings):
-        scores[n] -= sum(_discord(sounds, [(line - step, line) for line, step in enumerate(reading) if step > WINDOW]))
+        scores[n] -= sum(_mismatch(sounds, [(line - step, line) for line, step in enumerate(reading) if step > WINDOW]))
     return max(0.0, float(scores[0] - max(scores[1:])))
 
 
@@ -58,7 +58,7 @@ def across_stanzas(
     """Links that do not sound, and lines left without the partner that they have in another stanza."""
     steps = to_steps(scheme.groups)
     links = [(line - steps[line], line) for span in spans for line in span if line - steps[line] < span.start]
-    marked = _discord(sounds, [link for link in links if best.label(*link) is not Label.RHYME])
+    marked = _mismatch(sounds, [link for link in links if best.label(*link) is not Label.RHYME])
     made = [join for join in joins if join.lone and best.label(join.above, join.below) is Label.RHYME]
     missed = [max(0, join.logit) for join in made if scheme.label(join.above, join.below) is not Label.RHYME]
     return sum(marked) + sum(missed)
@@ -74,4 +74,4 @@ def of_assonance(scheme: Scheme, best: Scheme, spans: Sequence[range], sounds: S
         for link, logit in near_logits(sounds, best.groups, span).items()
         if best.label(*link) is Label.ASSONANCE and scheme.label(*link) is Label.NONE
     ]
-    return sum(_discord(sounds, marked, vowels=True)) + sum(missed)
+    return sum(_mismatch(sounds, marked, vowels=True)) + sum(missed)

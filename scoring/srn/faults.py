@@ -1,4 +1,4 @@
-"""What a model hears in a unit, and where a scheme goes against it."""
+"""Find the pairs of lines where a scheme disagrees with the model's scores."""
 
 import math
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _CLEARLY = 0.9
 _HARDLY = 0.02
 
 
-class Hearing(Protocol):
+class UnitScores(Protocol):
     @property
     def best(self) -> Scheme: ...
 
@@ -29,7 +29,7 @@ class Hearing(Protocol):
 
 
 @dataclass(frozen=True)
-class ModelHearing:
+class ModelScores:
     """For the stanza of that number, which begins at the poem's line `start`, or for the whole poem."""
 
     suggestion: "PoemSuggestion"
@@ -55,10 +55,10 @@ class Fault(Enum):
     FALSE_ASSONANCE = auto()
 
 
-def find_faults(hearing: Hearing, scheme: Scheme, *, assonance: bool) -> list[tuple[Pair, Fault, float]]:
+def find_faults(scores: UnitScores, scheme: Scheme, *, assonance: bool) -> list[tuple[Pair, Fault, float]]:
     """The links that the model doubts, each with how clear the fault is in nats."""
-    vowels = _assonances(hearing, scheme) if assonance else ()
-    return [*vowels, *_marked_rhymes(hearing, scheme), *_unmarked_rhymes(hearing, scheme)]
+    vowels = _assonances(scores, scheme) if assonance else ()
+    return [*vowels, *_marked_rhymes(scores, scheme), *_unmarked_rhymes(scores, scheme)]
 
 
 def _nats(chance: float) -> float:
@@ -66,34 +66,34 @@ def _nats(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
-def _marked_rhymes(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
-    best = hearing.best
+def _marked_rhymes(scores: UnitScores, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+    best = scores.best
     couplets = Couplets(shared(scheme, best))
     for pair in links(scheme.groups):
-        score = hearing.pair(*pair)
+        score = scores.pair(*pair)
         needed = _HARDLY if best.label(*pair) is Label.RHYME else 0.5 if couplets.distant(*pair) else _CLEARLY
         if score.p_rhyme < needed:
             fault = Fault.ONLY_ASSONANCE if score.label is Label.ASSONANCE else Fault.FALSE_RHYME
             yield pair, fault, -_nats(score.p_rhyme + score.p_assonance / 2)
 
 
-def _unmarked_rhymes(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
-    couplets = Couplets(shared(scheme, hearing.best))
-    for pair in links(hearing.best.groups):
+def _unmarked_rhymes(scores: UnitScores, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+    couplets = Couplets(shared(scheme, scores.best))
+    for pair in links(scores.best.groups):
         if scheme.label(*pair) is not Label.RHYME and not couplets.distant(*pair):
-            chance = hearing.pair(*pair).p_rhyme
+            chance = scores.pair(*pair).p_rhyme
             # The form alone does not overrule someone who heard no rhyme.
             if chance > (_CLEARLY if scheme.label(*pair) is Label.ASSONANCE else _HARDLY):
                 yield pair, Fault.MISSED_RHYME, _nats(chance)
 
 
-def _assonances(hearing: Hearing, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
+def _assonances(scores: UnitScores, scheme: Scheme) -> Iterator[tuple[Pair, Fault, float]]:
     for pair in links(scheme.wide_groups):
-        if scheme.label(*pair) is Label.ASSONANCE and hearing.best.label(*pair) is Label.NONE:
-            score = hearing.pair(*pair)
+        if scheme.label(*pair) is Label.ASSONANCE and scores.best.label(*pair) is Label.NONE:
+            score = scores.pair(*pair)
             if (vowels := score.p_rhyme + score.p_assonance) < 1 - _CLEARLY:
                 yield pair, Fault.FALSE_ASSONANCE, -_nats(vowels) / 2
-    for pair in links(hearing.best.wide_groups):
-        unmarked = (scheme.label(*pair), hearing.best.label(*pair)) == (Label.NONE, Label.ASSONANCE)
-        if unmarked and (chance := hearing.pair(*pair).p_assonance) > _CLEARLY:
+    for pair in links(scores.best.wide_groups):
+        unmarked = (scheme.label(*pair), scores.best.label(*pair)) == (Label.NONE, Label.ASSONANCE)
+        if unmarked and (chance := scores.pair(*pair).p_assonance) > _CLEARLY:
             yield pair, Fault.MISSED_ASSONANCE, _nats(chance) / 2

@@ -32,11 +32,11 @@ class ModelInfo:
     version: str
     format: int
     languages: tuple[str, ...]
-    _prints: _fingerprints.Prints = field(repr=False, compare=False)
+    _seen: _fingerprints.Fingerprints = field(repr=False, compare=False)
 
     def has_seen(self, poem: Poem) -> bool:
         """Whether the model was trained on this poem or on part of it."""
-        return _fingerprints.recognise(self._prints, poem)
+        return _fingerprints.recognise(self._seen, poem)
 
 
 def read_info(path: Path | str) -> ModelInfo:
@@ -45,8 +45,8 @@ def read_info(path: Path | str) -> ModelInfo:
 
 def read_schemes(path: Path | str) -> set[Scheme]:
     """The schemes that the model met in training."""
-    experts = _read(Path(path))[1]["experts"]
-    return {Scheme(to_groups(steps)) for expert in experts for steps, _ in expert["schemes"]}
+    submodels = _read(Path(path))[1]["experts"]
+    return {Scheme(to_groups(steps)) for submodel in submodels for steps, _ in submodel["schemes"]}
 
 
 def _checksum(description: Mapping[str, Any], arrays: Arrays) -> str:
@@ -76,14 +76,16 @@ def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
         version=hashlib.sha256(data).hexdigest()[:12],
         format=description["format"],
         languages=tuple(sorted(description["languages"])),
-        _prints=_fingerprints.unpack(arrays.pop("fingerprints")),
+        _seen=_fingerprints.unpack(arrays.pop("fingerprints")),
     )
     return info, description, arrays
 
 
-def _write(path: Path, description: Mapping[str, Any], arrays: Arrays, prints: _fingerprints.Prints) -> None:
+def _write(
+    path: Path, description: Mapping[str, Any], arrays: Arrays, fingerprints: _fingerprints.Fingerprints
+) -> None:
     halves = {name: array.astype(np.float16) for name, array in arrays.items()}
-    stored: Arrays = {**halves, "fingerprints": _fingerprints.pack(prints)}
+    stored: Arrays = {**halves, "fingerprints": _fingerprints.pack(fingerprints)}
     described = {"format": FORMAT, **description}
     described["checksum"] = _checksum(described, stored)
     with atomic.replacing(path) as draft:

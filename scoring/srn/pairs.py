@@ -1,4 +1,4 @@
-"""The model's view of two words."""
+"""Turn the network's logits for two words into probabilities and a label."""
 
 import math
 from dataclasses import dataclass

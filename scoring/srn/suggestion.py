@@ -86,7 +86,7 @@ class PoemSuggestion:
         *,
         first_line: int,
         first_stanza: int,
-        echoes: Sequence[_joins.Echo],
+        cross_rhymes: Sequence[_joins.CrossRhyme],
         warning: str | None,
         assonance: bool,
     ) -> None:
@@ -96,7 +96,7 @@ class PoemSuggestion:
         self.stanzas = [self._stanza(first_stanza + n, span) for n, span in enumerate(self._spans)]
         self._lines = range(first_line, first_line + sum(map(len, self._spans)))
         groups = to_groups(decoded.steps[0][first_line : self._lines.stop])
-        self._joins = list(_joins.weigh_echoes(poem, groups, echoes)) if echoes else []
+        self._joins = list(_joins.weigh_cross_rhymes(poem, groups, cross_rhymes)) if cross_rhymes else []
         if self._joins:
             groups = _joins.join_groups(groups, self._joins)
         self.scheme = Scheme(groups, self._add_assonance(groups) if assonance else None)

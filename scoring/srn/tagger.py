@@ -19,7 +19,7 @@ from corpora.verse import InputError, Poem
 from corpora.verse.language import guess
 from scoring.srn import processes
 from scoring.srn._endings import language_code, phrase_ending, stanza_endings
-from scoring.srn._joins import Echo, find_echoes
+from scoring.srn._joins import CrossRhyme, find_cross_rhymes
 from scoring.srn._lexicon import Lexicon, Sounds
 from scoring.srn._links import Layout
 from scoring.srn._model import Model
@@ -49,7 +49,7 @@ class _Task(NamedTuple):
 class _Found(NamedTuple):
     steps: list[bytes]
     scores: list[list[float]]
-    echoes: dict[int, list[Echo]]
+    cross_rhymes: dict[int, list[CrossRhyme]]
 
 
 class _Part(NamedTuple):
@@ -121,15 +121,15 @@ class Tagger:
             return "The language is not known, so the model can only guess at the rhymes."
         if code not in self.info.languages:
             return f"The model was not trained on the language “{code}”, so it can only guess at the rhymes."
-        if not self._model.expert(code).alphabet.can_read(words):
+        if not self._model.submodel(code).alphabet.can_read(words):
             return f"The model was not trained on this script for “{code}”, so it can only guess at the rhymes."
         return None
 
     def _sounds(self, endings: Sequence[str], code: str) -> Sounds:
         code = code if code in self.info.languages else ""
         if code not in self._lexicons:
-            expert = self._model.expert(code)
-            self._lexicons[code] = Lexicon(expert, expert.index(code))
+            submodel = self._model.submodel(code)
+            self._lexicons[code] = Lexicon(submodel, submodel.index(code))
         return self._lexicons[code].sounds(endings)
 
     def _start(self, chunk: Sequence[Poem], language: str | None, helper: Executor | None) -> Iterator[_Part]:
@@ -148,19 +148,22 @@ class Tagger:
         # One blank line at the end gives the tensors a row even when the poems have none.
         sounds = self._sounds([ending for part in task.endings for ending in part] + [""], task.code)
         layout = Layout.of([*task.lengths, [1]])
-        decoder = sounds.expert.decoder
+        decoder = sounds.submodel.decoder
         with torch.inference_mode(), one_thread():
-            features = sounds.expert.evidence(sounds.vectors, sounds.rows, layout, sounds.language)
+            features = sounds.submodel.evidence(sounds.vectors, sounds.rows, layout, sounds.language)
             band = decoder.band(features, layout.inside)
             steps, scores = decoder.search(band, torch.tensor([n for part in task.lengths for n in part] + [1]))
-            echoes = find_echoes(sounds, layout, steps[:, 0])
-        return _Found([beam.tobytes() for beam in steps.T.byte().numpy()], scores.tolist(), echoes), (sounds, band)
+            cross_rhymes = find_cross_rhymes(sounds, layout, steps[:, 0])
+        return _Found([beam.tobytes() for beam in steps.T.byte().numpy()], scores.tolist(), cross_rhymes), (
+            sounds,
+            band,
+        )
 
     def _suggest(self, part: _Part, assonance: bool) -> Iterator[PoemSuggestion]:
         _, poems, task, future = part
         here = cache(partial(self._search, task))
         # Whatever went wrong in the helper is done here instead, or fails here with its cause.
-        steps, scores, echoes = (future and not future.exception() and future.result()) or here()[0]
+        steps, scores, cross_rhymes = (future and not future.exception() and future.result()) or here()[0]
         decoded, code, endings = _Decoded(steps, scores, lambda: here()[1]), task.code, task.endings
         line = stanza = 0
         for n, poem in enumerate(poems):
@@ -169,7 +172,7 @@ class Tagger:
                 decoded,
                 first_line=line,
                 first_stanza=stanza,
-                echoes=echoes.get(n, ()),
+                cross_rhymes=cross_rhymes.get(n, ()),
                 warning=self.warning(code, endings[n]),
                 assonance=assonance,
             )
@@ -180,7 +183,7 @@ _load_once = lru_cache(maxsize=1)(Tagger.load)
 
 
 def _search_elsewhere(path: Path, version: str, task: _Task) -> _Found | None:
-    """None if the file has been replaced meanwhile."""
+    """Decode in the helper process. Return None if the model file has been replaced meanwhile."""
     tagger = _load_once(path)
     # While there are many new words to encode, the other process only waits.
     torch.set_num_threads(processes.cores())

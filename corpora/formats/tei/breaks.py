@@ -1,4 +1,4 @@
-"""Verse that has only `lb` between its lines."""
+"""Divide verse that has only `lb` between its lines into `l` elements."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -46,7 +46,7 @@ def _may_be_stanza(lines: Sequence[str]) -> bool:
 
 
 def _are_verse(blocks: Sequence[Sequence[str]]) -> bool:
-    """Lines of prose, as the page broke them, seldom begin with a capital or rhyme."""
+    """Tell verse from prose, whose lines seldom begin with a capital or rhyme."""
     later = [line.lstrip("\"“'‘„‚»«([—– ") for lines in blocks for line in lines[1:]]
     ends = [[end_word(line) for line in lines] for lines in blocks]
     rhymed = sum(

@@ -1,4 +1,4 @@
-"""What a TEI header says about the poems under it."""
+"""Read the poems' metadata and licence from a TEI header."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The text of a line, out of its markup."""
+"""Extract a line's text from its markup."""
 
 import re
 

@@ -7,7 +7,7 @@ from functools import cache
 from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8
-from corpora.formats.raw_poems import Block, Draft, finish
+from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.formats.tei import breaks, header, own, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage, find_poems, lines_aside
@@ -29,7 +29,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     document.notation = declared_notation(root)
     if aside := lines_aside(root):
         document.warnings.append(f"Lines of verse in notes and epigraphs, left out: {aside:,}.")
-    return finish(document, _drafts(poems), options)
+    return build_poems(document, _raw_poems(poems), options)
 
 
 def _poems_in_paragraphs(document: Document, root: Element) -> dict[Element, list[Passage]]:
@@ -47,8 +47,8 @@ def declared_notation(root: Element) -> str | None:
     return next((name for item in names if (name := item.get("notation")) in source_notation.NOTATIONS), None)
 
 
-def _drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
-    """One draft a poem, and in it one block a passage."""
+def _raw_poems(poems: dict[Element, list[Passage]]) -> list[RawPoem]:
+    """One raw_poem a poem, and in it one block a passage."""
     held = Counter(outer for element in poems for outer in (element, *element.iterancestors()))
     read_header = cache(header.read_header)
     result = []
@@ -57,18 +57,18 @@ def _drafts(poems: dict[Element, list[Passage]]) -> list[Draft]:
         alone = [item for item in around if held[item] == 1] or [element]
         documents = [item for item in around if tag(item) in ("TEI", "TEI.2", "tei", "teiCorpus")]
         headers = [read_header(item) for item in documents]
-        draft = Draft([_block(passage) for passage in passages], id=element.get(XML_ID, ""))
-        draft.title = _title(alone) or (headers[0].title if documents and documents[0] in alone else None)
-        draft.author = header.name_of(_own(alone, "docAuthor", "author")) or _first([h.author for h in headers])
-        draft.year = header.year_of(_own(alone, "docDate")) or next((h.year for h in headers if h.year), None)
+        raw_poem = RawPoem([_block(passage) for passage in passages], id=element.get(XML_ID, ""))
+        raw_poem.title = _title(alone) or (headers[0].title if documents and documents[0] in alone else None)
+        raw_poem.author = header.name_of(_own(alone, "docAuthor", "author")) or _first([h.author for h in headers])
+        raw_poem.year = header.year_of(_own(alone, "docDate")) or next((h.year for h in headers if h.year), None)
         # The root's language is often that of the header's prose.
         tagged = [(item in documents, item.get(XML_LANG) or item.get("lang")) for item in around]
         spoken = [code for root, code in tagged if not root] + [h.language for h in headers]
-        draft.language = _first(spoken + [code for _, code in tagged])
-        _inherit(draft, passages)
+        raw_poem.language = _first(spoken + [code for _, code in tagged])
+        _inherit(raw_poem, passages)
         shared = [item for item in _around(passages[0]) if item in _around(passages[-1]) and held[item] <= 1]
-        draft.scheme = _first([_poem_scheme(item, draft.blocks) for item in shared if item.get("rhyme")])
-        result.append(draft)
+        raw_poem.scheme = _first([_poem_scheme(item, raw_poem.blocks) for item in shared if item.get("rhyme")])
+        result.append(raw_poem)
     return result
 
 
@@ -148,10 +148,10 @@ def _poem_scheme(element: Element, blocks: Sequence[Block]) -> str | None:
     return scheme if len(blocks) > 1 and (letters > longest or (all(spelled) and letters == sum(spelled))) else None
 
 
-def _inherit(draft: Draft, passages: Sequence[Passage]) -> None:
+def _inherit(raw_poem: RawPoem, passages: Sequence[Passage]) -> None:
     """A scheme further out spells out all the lines under it, or else is a pattern for each stanza."""
     heirs: dict[Element, list[Block]] = {}
-    for passage, block in zip(passages, draft.blocks, strict=True):
+    for passage, block in zip(passages, raw_poem.blocks, strict=True):
         own_scheme = tag(passage.holder) == "lg" and child(passage.holder, "lg") is None
         giver = next((item for item in _around(passage)[own_scheme:] if item.get("rhyme", "").strip()), None)
         if giver is not None:

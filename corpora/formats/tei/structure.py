@@ -1,4 +1,4 @@
-"""Which elements of a TEI file are its poems, stanzas and verses."""
+"""Find the elements of a TEI file that are its poems, stanzas and verses."""
 
 import re
 from collections.abc import Iterator

@@ -33,7 +33,7 @@ def write(poems: Iterable[Poem], *, title: str = "", notes: Sequence[str] = ()) 
 
 
 def _escape(text: str) -> str:
-    """Characters that XML cannot hold are left out."""
+    """Escape text for XML, and leave out the characters that XML cannot hold."""
     return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], ""), text)
 
 
@@ -103,7 +103,7 @@ def _notes(data: Mapping[str, Any], guess: Scheme | None) -> list[str]:
 
 
 def _poem(poem: Poem) -> str:
-    data = jsonl.poem_remarks(poem)
+    data = jsonl.poem_extras(poem)
     guess = suggested(poem.extra, "poem_groups", sum(len(stanza.lines) for stanza in poem.stanzas))
     attributes = f' n="{_escape(poem.id)}"' if poem.id else ""
     if poem.language and re.fullmatch("[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*", poem.language):
@@ -123,7 +123,7 @@ def _stanza(stanza: Stanza) -> list[str]:
     guess = suggested(stanza.extra, "groups", len(stanza.lines))
     shown = stanza.scheme or guess
     labels = _letters(shown)[1] if shown else [""] * len(stanza.lines)
-    data = jsonl.stanza_remarks(stanza)
+    data = jsonl.stanza_extras(stanza)
     parts = [f'<lg type="stanza"{_rhyme(stanza.scheme, guess)}>']
     for line, word, label in zip(stanza.lines, stanza.end_words, labels, strict=True):
         if label and word and word in line and not _ODD_SPACE.search(word):

@@ -1,3 +1,5 @@
+"""Convert files of poems to one format."""
+
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from itertools import chain, islice

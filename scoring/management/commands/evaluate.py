@@ -1,3 +1,5 @@
+"""Measure a model on labelled poems and pairs."""
+
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator

@@ -1,3 +1,5 @@
+"""Run the paper's experiments and write their report."""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

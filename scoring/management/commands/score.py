@@ -1,3 +1,5 @@
+"""Label a table of word pairs."""
+
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path

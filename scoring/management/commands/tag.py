@@ -1,3 +1,5 @@
+"""Suggest schemes for the poems in files."""
+
 import gc
 from argparse import ArgumentParser
 from collections import Counter

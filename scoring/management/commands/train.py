@@ -1,3 +1,5 @@
+"""Train or fine-tune a model from files."""
+
 from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path

@@ -12,7 +12,7 @@ from scoring.srn import _fingerprints
 from scoring.srn._endings import Alphabet, is_latin
 from scoring.srn._model import Model
 from scoring.srn._prior import Prior
-from scoring.srn._submodel import Expert
+from scoring.srn._submodel import Submodel
 from scoring.srn.modelfile import ModelInfo, read_info
 from scoring.srn.training._examples import Corpus
 from scoring.srn.training._run import Progress, Run, Settings, complete
@@ -43,11 +43,11 @@ def train(
     languages = [language for language in corpus.examples if language]
     alphabet = Alphabet().extended(ending for part in corpus.examples.values() for ending in part.endings)
     torch.manual_seed(seed)
-    expert = Expert(alphabet, languages, _HIDDEN, Prior({}))
+    submodel = Submodel(alphabet, languages, _HIDDEN, Prior({}))
     if pronounce or any(part.has_assonance for part in corpus.examples.values()):
-        expert.calibration[:, 1] = torch.tensor([0.0, 1, 0])
-    run = Run(expert, corpus, list(corpus.examples), Settings(seed, epochs, 0.004, pronounce), out)
-    model = Model([expert], dict.fromkeys(corpus.languages, 0), _fingerprints.collect(corpus.poems))
+        submodel.calibration[:, 1] = torch.tensor([0.0, 1, 0])
+    run = Run(submodel, corpus, list(corpus.examples), Settings(seed, epochs, 0.004, pronounce), out)
+    model = Model([submodel], dict.fromkeys(corpus.languages, 0), _fingerprints.collect(corpus.poems))
     complete([run], progress, lambda: model.save(out))
     return read_info(out)
 
@@ -70,11 +70,11 @@ def fine_tune(
     if not corpus.languages:
         raise InputError("Fine-tuning needs to know the poems' language.")
     torch.manual_seed(seed)
-    experts = {code: _grown(model.expert(code), code, corpus.examples[code].endings) for code in corpus.languages}
+    submodels = {code: _grown(model.submodel(code), code, corpus.examples[code].endings) for code in corpus.languages}
     settings = Settings(seed, epochs, 0.001, pronounce, info.version)
-    runs = [Run(expert, corpus, [code], settings, out) for code, expert in experts.items()]
-    model.prints = _fingerprints.collect(corpus.poems, model.prints)
-    complete(runs, progress, lambda: model.with_experts(experts).save(out))
+    runs = [Run(submodel, corpus, [code], settings, out) for code, submodel in submodels.items()]
+    model.fingerprints = _fingerprints.collect(corpus.poems, model.fingerprints)
+    complete(runs, progress, lambda: model.with_submodels(submodels).save(out))
     return read_info(out)
 
 
@@ -85,21 +85,21 @@ def _check(out: Path, epochs: int) -> None:
         raise InputError(f"The model cannot be written to {out}: name a file in a folder that you can write to.")
 
 
-def _grown(old: Expert, language: str, endings: list[str]) -> Expert:
+def _grown(old: Submodel, language: str, endings: list[str]) -> Submodel:
     """A copy with room for a new language, which starts as "unknown", and for new letters, which start as Latin."""
     alphabet = old.alphabet.extended(endings)
     all_languages = list(dict.fromkeys([*old.languages, language]))
-    expert = Expert(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
+    submodel = Submodel(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
     weights = old.state_dict()
     for name in ("network.languages.weight", "network.habits.weight", "calibration"):
         weights[name] = weights[name][[0, *map(old.index, all_languages)]]
     likenesses = [letter if letter in old.alphabet.letters else anyascii(letter)[:1] for letter in alphabet.letters]
     rows = old.alphabet.encode([letter or "'" for letter in likenesses])[:, -1]
     weights["network.letters.weight"] = weights["network.letters.weight"][[0, *rows.tolist()]]
-    expert.load_state_dict(weights)
+    submodel.load_state_dict(weights)
     with torch.no_grad():
         for row, letter in enumerate(alphabet.letters, 1):
             # Letters of another script can share a transliteration (ο and ω), and would be slow to come apart.
             if letter not in old.alphabet.letters and not is_latin(letter):
-                expert.network.letters.weight[row] += 0.7 * torch.randn_like(expert.network.letters.weight[row])
-    return expert
+                submodel.network.letters.weight[row] += 0.7 * torch.randn_like(submodel.network.letters.weight[row])
+    return submodel

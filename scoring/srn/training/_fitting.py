@@ -12,7 +12,7 @@ from scoring.srn._decoder import IMPOSSIBLE, Path
 from scoring.srn._links import WINDOW, Layout
 from scoring.srn._prior import Prior, count_schemes, within_window
 from scoring.srn._steps import Steps, to_steps
-from scoring.srn._submodel import Expert
+from scoring.srn._submodel import Submodel
 from scoring.srn.training._batches import Pair, Passage
 from scoring.srn.training._examples import Examples, Piece
 from scoring.srn.training._learner import rate_at
@@ -54,32 +54,32 @@ def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]
             yield [random.choice(piece)]
 
 
-def _logits(expert: Expert, pairs: Sequence[tuple[str, str]], language: str) -> Tensor:
+def _logits(submodel: Submodel, pairs: Sequence[tuple[str, str]], language: str) -> Tensor:
     known: dict[str, int] = {}
     rows = torch.tensor([known.setdefault(ending, len(known)) for pair in pairs for ending in pair], dtype=torch.long)
-    vectors = expert.vectors(list(known), expert.index(language))
-    return expert.compare(vectors[rows[::2]], vectors[rows[1::2]], expert.index(language))
+    vectors = submodel.vectors(list(known), submodel.index(language))
+    return submodel.compare(vectors[rows[::2]], vectors[rows[1::2]], submodel.index(language))
 
 
-def _features(expert: Expert, pieces: Sequence[Piece], language: str) -> tuple[Tensor, Tensor]:
+def _features(submodel: Submodel, pieces: Sequence[Piece], language: str) -> tuple[Tensor, Tensor]:
     """The features as a band, and which of its cells are inside a stanza."""
     known: dict[str, int] = {}
     rows = [known.setdefault(ending, len(known)) for piece in pieces for stanza in piece for ending in stanza.endings]
     layout = Layout.of([[len(stanza.endings) for stanza in piece] for piece in pieces])
-    index = expert.index(language)
-    features = expert.evidence(expert.vectors(list(known), index), torch.tensor(rows), layout, index)
+    index = submodel.index(language)
+    features = submodel.evidence(submodel.vectors(list(known), index), torch.tensor(rows), layout, index)
     band = torch.zeros(len(rows), WINDOW, features.shape[1])
     band[layout.inside] = features
     return band, layout.inside
 
 
-def fit_decoder(expert: Expert, held: Mapping[str, Examples], random: Random, *, rate: float) -> None:
+def fit_decoder(submodel: Submodel, held: Mapping[str, Examples], random: Random, *, rate: float) -> None:
     pieces = {language: list(_with_rare_forms(part.pieces, random)) for language, part in held.items() if part.pieces}
     if not pieces:
         return
-    bands = [_features(expert, part, language) for language, part in pieces.items()]
+    bands = [_features(submodel, part, language) for language, part in pieces.items()]
     features, inside = (torch.cat(tensors) for tensors in zip(*bands, strict=True))
-    decoder = expert.decoder.train()
+    decoder = submodel.decoder.train()
     stanzas = [stanza for part in pieces.values() for piece in part for stanza in piece]
     path = decoder.path([within_window(to_steps(stanza.scheme.groups)) for stanza in stanzas])
     optimizer = torch.optim.AdamW([{"params": decoder.parameters()}], weight_decay=0.02)
@@ -104,20 +104,20 @@ def _stanza_pairs(examples: Examples) -> Iterator[Pair]:
                 yield Pair(first, second, stanza.scheme.label(above, line))
 
 
-def fit_calibration(expert: Expert, language: str, held: Examples, learnt: Examples) -> None:
+def fit_calibration(submodel: Submodel, language: str, held: Examples, learnt: Examples) -> None:
     """Make the probabilities right for new pairs of which half are linked."""
     seen = {pair[:2] for pair in _stanza_pairs(learnt)}
     verse = [pair for pair in dict.fromkeys(_stanza_pairs(held)) if pair[:2] not in seen and pair.first != pair.second]
-    pairs, index = verse + held.pairs, expert.index(language)
+    pairs, index = verse + held.pairs, submodel.index(language)
     if not pairs:
         return
-    logits = _logits(expert, [pair[:2] for pair in pairs], language)
+    logits = _logits(submodel, [pair[:2] for pair in pairs], language)
     rhyme, assonance = (torch.tensor([p.label is label for p in pairs]) for label in (Label.RHYME, Label.ASSONANCE))
     none = ~(rhyme | assonance)
-    _regress(logits, rhyme, [(none, 1), (assonance, _ASSONANCE_WEIGHT)], expert.calibration[index, 0])
+    _regress(logits, rhyme, [(none, 1), (assonance, _ASSONANCE_WEIGHT)], submodel.calibration[index, 0])
     # Verse without marked assonance says nothing about it.
     marked = (torch.arange(len(pairs)) >= len(verse)) | assonance[: len(verse)].any()
-    _regress(logits, assonance, [(none & marked, 1)], expert.calibration[index, 1])
+    _regress(logits, assonance, [(none & marked, 1)], submodel.calibration[index, 1])
 
 
 def _regress(logits: Tensor, truth: Tensor, others: Sequence[tuple[Tensor, float]], start: Tensor) -> None:

@@ -9,7 +9,7 @@ from torch import Tensor
 from corpora.verse import Poem, Scheme
 from scoring.srn._endings import stanza_endings
 from scoring.srn._lexicon import Lexicon
-from scoring.srn._submodel import Expert
+from scoring.srn._submodel import Submodel
 from scoring.srn.training._batches import Passage
 
 # The endings of a poem's stanzas of one length.
@@ -44,12 +44,12 @@ def _links(scheme: Scheme) -> Tensor:
     return groups[:, None] == groups
 
 
-def mine(expert: Expert, poems: Sequence[Strophes], language: str) -> Iterator[Passage]:
-    index = expert.index(language)
-    sounds = Lexicon(expert, index).sounds([ending for poem in poems for stanza in poem for ending in stanza])
+def mine(submodel: Submodel, poems: Sequence[Strophes], language: str) -> Iterator[Passage]:
+    index = submodel.index(language)
+    sounds = Lexicon(submodel, index).sounds([ending for poem in poems for stanza in poem for ending in stanza])
     for poem, rows in zip(poems, torch.split(sounds.rows, [len(poem) * len(poem[0]) for poem in poems]), strict=True):
         vectors = sounds.vectors[rows.view(len(poem), -1)]
-        logits = expert.compare(vectors[:, :, None], vectors[:, None], index)[..., 0]
+        logits = submodel.compare(vectors[:, :, None], vectors[:, None], index)[..., 0]
         if scheme := _shared_scheme(logits):
             weakest, stray = logits[:, _links(scheme)].amin(1), (logits * ~_links(scheme) > _DOUBTFUL).flatten(1).any(1)
             for n, (endings, logit, other) in enumerate(zip(poem, weakest.tolist(), stray.tolist(), strict=True)):

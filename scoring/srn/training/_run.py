@@ -14,7 +14,7 @@ import torch
 from corpora import atomic
 from scoring.srn import modelfile
 from scoring.srn._steps import Steps
-from scoring.srn._submodel import Expert
+from scoring.srn._submodel import Submodel
 from scoring.srn.training._batches import BATCH_SIZE, Passages, Pronunciations, Source
 from scoring.srn.training._examples import Corpus, Examples
 from scoring.srn.training._fitting import fit_calibration, fit_decoder, scheme_prior
@@ -48,13 +48,13 @@ class Settings:
 
 
 class Run:
-    """The training of one expert on some of a corpus's languages."""
+    """The training of one submodel on some of a corpus's languages."""
 
-    def __init__(self, expert: Expert, corpus: Corpus, languages: list[str], settings: Settings, out: Path) -> None:
-        self._expert, self._corpus, self._settings = expert, corpus, settings
+    def __init__(self, submodel: Submodel, corpus: Corpus, languages: list[str], settings: Settings, out: Path) -> None:
+        self._expert, self._corpus, self._settings = submodel, corpus, settings
         self._examples = {language: corpus.examples[language] for language in languages}
         self._checkpoint = out.with_name(f"{out.name}.{'-'.join(languages)[:40]}.checkpoint")
-        self._earlier_schemes: Mapping[Steps, float] = expert.decoder.prior.counts
+        self._earlier_schemes: Mapping[Steps, float] = submodel.decoder.prior.counts
         size = sum(len(part.endings) for part in self._examples.values())
         # A decoder that is trained already gains only from many examples.
         self._holds_out = size >= (10_000 if settings.base else 2_000)
@@ -64,11 +64,11 @@ class Run:
         self._held = {language: held for language, (_, held) in halves.items()}
         self._spoken = list(self._pronunciations()) if settings.pronounce else []
         self.steps = settings.epochs * max(8, size * (2 if self._spoken else 1) // BATCH_SIZE)
-        # The expert as it is just before it meets the held-out examples.
-        self._unaware = deepcopy(expert)
+        # The submodel as it is just before it meets the held-out examples.
+        self._unaware = deepcopy(submodel)
         tuning = bool(settings.base)
         self._learner = Learner(
-            expert.network, expert.alphabet, expert.languages, keep_vowels=tuning, grafts=tuning and size < _FEW
+            submodel.network, submodel.alphabet, submodel.languages, keep_vowels=tuning, grafts=tuning and size < _FEW
         )
         identity = repr((modelfile.FORMAT, settings, self._examples, corpus.vocabulary, corpus.unlabelled))
         self._identity = hashlib.sha256(identity.encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""Spellings that changed over the centuries while the sound stayed."""
+"""Vary the spelling of training words as other centuries wrote them."""
 
 import re
 from collections.abc import Sequence

@@ -58,7 +58,7 @@ def test_another_model_means_new_figures_and_a_new_heat_map(curator, corpus, tmp
     curator.get(heat_map)
     reader.counted()
     info, description, arrays = modelfile._read(modelfile.SHIPPED_MODEL)
-    modelfile._write(tmp_path / "other", description | {"note": "another"}, arrays, info._prints)
+    modelfile._write(tmp_path / "other", description | {"note": "another"}, arrays, info._seen)
     versions.activate(model := versions.add(tmp_path / "other", "Seminar model"))
     page = reader.get().text
     assert "Out of date" in page

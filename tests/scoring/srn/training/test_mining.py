@@ -8,8 +8,8 @@ CROSSED = ["tide stone side alone", "night rain light plain", "deep hill sleep s
 
 
 def mined(*stanzas):
-    expert = Model.load(SHIPPED_MODEL)[0].expert("en")
-    found = mine(expert, strophes(poem(*stanzas), "en"), "en")
+    submodel = Model.load(SHIPPED_MODEL)[0].submodel("en")
+    found = mine(submodel, strophes(poem(*stanzas), "en"), "en")
     return {" ".join(passage.endings): passage.scheme for passage in found}
 
 
