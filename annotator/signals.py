@@ -1,4 +1,4 @@
-"""What one part announces and others act on, so that they need not import each other."""
+"""Signals that one feature sends and others act on, so that they need not import each other."""
 
 from django.dispatch import Signal
 

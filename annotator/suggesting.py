@@ -1,4 +1,4 @@
-"""Bringing a corpus's suggestions up to date, for all that its campaigns ask for."""
+"""Brings a corpus's suggestions up to date, for all that its campaigns ask for."""
 
 from corpora.models import Corpus
 from scoring import suggestions

@@ -1,4 +1,4 @@
-"""A corpus's gold as plain poems. Every export starts here, so no two can contradict each other."""
+"""Reads a corpus's gold as plain poems. Every export starts here, so no two can contradict each other."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,22 +20,21 @@ _Golds = dict[int, tuple[Scheme, str]]
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """All queries inside see the database at one moment, and nobody has to wait. Nothing may be written inside."""
-    if connection.in_atomic_block:
+    """Let all queries inside see the database at one moment, while others go on writing. Write nothing inside."""
+    if not transaction.get_autocommit():  # in a transaction already
         yield
-        return
-    connection.ensure_connection()
-    # The site's SQLite transactions take the write lock at once, which a reader must not hold.
-    usual = getattr(connection, "transaction_mode", None)
-    connection.transaction_mode = "DEFERRED"  # type: ignore[attr-defined]
-    try:
-        with transaction.atomic():
-            if connection.vendor == "postgresql":
-                with connection.cursor() as cursor:
-                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield
-    finally:
-        connection.transaction_mode = usual  # type: ignore[attr-defined]
+    else:
+        # On SQLite, `atomic` would take the write lock. A savepoint opens a transaction that only reads.
+        with connection.cursor() as cursor:
+            cursor.execute("SAVEPOINT reading")
+            try:
+                yield
+            finally:
+                cursor.execute("RELEASE reading")
 
 
 def id_batches(poems: QuerySet[Poem]) -> Iterator[list[int]]:
@@ -52,12 +51,12 @@ def poems_with_gold(corpus: Corpus) -> QuerySet[Poem]:
 
 
 def gold_poems(corpus: Corpus) -> Iterator[verse.Poem]:
-    """The poems that have gold, in order of import. Each scheme has its basis in `extra`."""
+    """Return the poems that have gold, in order of import. Each scheme has its basis in `extra`."""
     return (poem for _, poem in gold_texts(poems_with_gold(corpus)))
 
 
 def gold_texts(poems: QuerySet[Poem]) -> Iterator[tuple[texts.Text, verse.Poem]]:
-    """Each stored poem, and beside it the plain one with its gold."""
+    """Yield each stored poem, and beside it the plain one with its gold."""
     for ids in id_batches(poems):
         with snapshot():
             batch = load(ids)
@@ -67,7 +66,7 @@ def gold_texts(poems: QuerySet[Poem]) -> Iterator[tuple[texts.Text, verse.Poem]]
 
 
 def unlabelled(text: texts.Text) -> verse.Poem:
-    """The poem without the letters of its source and their faults, which someone might take for ours."""
+    """Return the poem without the letters of its source and their faults, which someone might take for ours."""
     poem = text.plain()
     for stanza in poem.stanzas:
         stanza.source_scheme = None
@@ -95,7 +94,7 @@ def _label(unit: verse.Poem | verse.Stanza, gold: tuple[Scheme, str]) -> None:
 
 
 def _within(whole: tuple[Scheme, str], span: range, own: tuple[Scheme, str] | None) -> tuple[Scheme, str]:
-    """A stanza's part of the whole poem's gold, which outranks its own."""
+    """Return a stanza's part of the whole poem's gold, which outranks its own."""
     scheme, basis = whole
     part = scheme.select(span)
     # A whole-poem scheme that marks no assonance at all does not deny a stanza's.
@@ -104,7 +103,7 @@ def _within(whole: tuple[Scheme, str], span: range, own: tuple[Scheme, str] | No
 
 
 def only(poems: Iterable[verse.Poem], bases: Collection[str]) -> Iterator[verse.Poem]:
-    """The poems that have gold of these bases, without their other gold. No bases means all."""
+    """Return the poems that have gold of these bases, without their other gold. No bases means all."""
     for poem in poems:
         kept = _narrowed(poem, bases) if bases else poem
         if any(stanza.scheme for stanza in kept.stanzas):
