@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
 from statistics import mode
+from typing import Literal
 
 from corpora.formats import limits
 from corpora.formats.archives import check_office
@@ -65,7 +66,7 @@ def text_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
     text = text[named.end() :] if named else text
     delimiter = named[1] if named else _guess_delimiter(text)
     spaced = delimiter != "\t" and _is_spaced(text, delimiter)
-    quoting = csv.QUOTE_NONE if _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True)
     start = 1
