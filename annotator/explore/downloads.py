@@ -1,4 +1,4 @@
-"""Write charts as SVG and CSV files that say where their figures come from."""
+"""Write charts as SVG, CSV and XLSX files that say where their figures come from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from annotator.explore import drawing, svg
 from annotator.explore.chart import Chart, Layout
 from annotator.explore.subset import Subset
-from annotator.web.downloads import attachment, csv_attachment
+from annotator.web.downloads import attachment, csv_attachment, xlsx_attachment
 
 
 def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
@@ -33,18 +33,27 @@ def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
 def respond(
     request: HttpRequest, name: str, picture: Callable[[], str], records: Iterable[Mapping[str, object]]
 ) -> HttpResponseBase:
-    """Return the picture for `?to=svg`, or the records for `?to=csv`, as a download."""
+    """Return the picture for `?to=svg`, or the records for `?to=csv` or `xlsx`, as a download."""
     if request.GET["to"] == "svg":
         return attachment(f"{name}.svg", [picture().encode()])
     if request.GET["to"] == "csv":
         semicolons = "semicolons" in request.GET
-        return csv_attachment(name, _rows(records, "," if semicolons else "."), semicolons=semicolons)
+        return csv_attachment(
+            name, _with_decimal_mark(_rows(records), "," if semicolons else "."), semicolons=semicolons
+        )
+    if request.GET["to"] == "xlsx":
+        return xlsx_attachment(name, _rows(records))
     raise Http404
 
 
-def _rows(records: Iterable[Mapping[str, object]], mark: str) -> Iterator[list[object]]:
-    """Yield a header and the records with this decimal mark: an Excel that splits at semicolons takes 0.125 for 125."""
+def _rows(records: Iterable[Mapping[str, object]]) -> Iterator[list[object]]:
     for number, record in enumerate(records):
         if not number:
             yield list(record)
-        yield [f"{value:.6f}".replace(".", mark) if isinstance(value, float) else value for value in record.values()]
+        yield list(record.values())
+
+
+def _with_decimal_mark(rows: Iterable[list[object]], mark: str) -> Iterator[list[object]]:
+    """Write fractions with this mark: an Excel that splits at semicolons takes 0.125 for 125."""
+    for row in rows:
+        yield [f"{value:.6f}".replace(".", mark) if isinstance(value, float) else value for value in row]

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from django.http import StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from annotator.web import streams
+from annotator.web import streams, workbooks
 
 _TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".xml": "application/tei+xml",
     ".jsonl": "application/jsonl",
     ".pgold": "text/plain; charset=utf-8",
+    ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".zip": "application/zip",
     ".svg": "image/svg+xml",
 }
@@ -28,3 +29,15 @@ def attachment(name: str, blocks: Iterable[bytes], *, size: int | None = None) -
 def csv_attachment(name: str, rows: Iterable[Iterable[object]], *, semicolons: bool = False) -> StreamingHttpResponse:
     """Return the rows as the download `name`.csv, in a form that Excel reads right."""
     return attachment(f"{name}.csv", streams.encoded(streams.csv(rows, semicolons=semicolons), for_excel=True))
+
+
+def table_attachment(
+    request: HttpRequest, name: str, rows: Iterable[Iterable[object]], *, semicolons: bool = False
+) -> StreamingHttpResponse:
+    """Return the rows as an Excel workbook if the query has `xlsx`, and as CSV otherwise."""
+    return xlsx_attachment(name, rows) if "xlsx" in request.GET else csv_attachment(name, rows, semicolons=semicolons)
+
+
+def xlsx_attachment(name: str, rows: Iterable[Iterable[object]]) -> StreamingHttpResponse:
+    data = workbooks.write(rows)
+    return attachment(f"{name}.xlsx", [data], size=len(data))
