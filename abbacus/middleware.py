@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from typing import Any
+from zoneinfo import available_timezones
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render, resolve_url
+from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -32,6 +35,18 @@ def security_headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable
         # A classroom computer must not show one student's answers to the next.
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+    return middleware
+
+
+def viewers_time_zone(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Show times in the zone that the browser has named in a cookie, or else in the site's."""
+    known = available_timezones()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get("abbacus_time_zone", "")
+        timezone.activate(zone if zone in known else settings.TIME_ZONE)
+        return respond(request)
 
     return middleware
 

@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,6 +53,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "abbacus.middleware.security_headers",
+    "abbacus.middleware.viewers_time_zone",
+    "annotator.web.sent_forms.middleware",  # outside all that set cookies
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -152,7 +155,7 @@ USE_TZ = True
 TIME_ZONE = os.environ.get("ABBACUS_TIME_ZONE", "UTC")
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", ("fonts", str(files("fontpkg_noto_serif") / "files"))]
 WHITENOISE_USE_FINDERS = True
 
 # Django's own limits answer with a bare 400, so they lie above those that the upload form explains.

@@ -2,7 +2,7 @@
 
 import pytest
 from django.db import connections
-from django.utils import translation
+from django.utils import timezone, translation
 from hypothesis import settings as hypothesis_settings
 
 from corpora.jobs import queue
@@ -35,6 +35,7 @@ def _own_home(settings, tmp_path_factory, monkeypatch):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     monkeypatch.setenv("ABBACUS_HOME", str(settings.ABBACUS_HOME))
     translation.deactivate()  # a request in German leaves it active
+    timezone.deactivate()
     # No worker listens in this process: jobs wait for `factories.run_jobs`. `tests.site` has the real thing.
     monkeypatch.setattr(queue, "send", lambda job: True)
     monkeypatch.setattr("corpora.jobs.sweeping.send", lambda job: True)

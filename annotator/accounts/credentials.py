@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -43,6 +44,12 @@ def find_link(token: str) -> AccessLink | None:
     link = AccessLink.objects.filter(token_hash=_hash(token), expires_at__gt=timezone.now()).first()
     is_for_first_curator = link and not link.user and not link.issued_by
     return None if is_for_first_curator and has_curator() else link
+
+
+def open_links(by: User) -> QuerySet[AccessLink]:
+    """Return the unused links that this person may revoke: their own, and for a curator everyone's."""
+    links = AccessLink.objects.filter(expires_at__gt=timezone.now()).exclude(user=None, issued_by=None)
+    return (links if by.is_curator else links.filter(issued_by=by)).select_related("user", "issued_by").order_by("pk")
 
 
 def use_link(link: AccessLink) -> None:

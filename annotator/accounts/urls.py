@@ -17,6 +17,8 @@ urlpatterns = [
     path("welcome/<str:token>/", views.welcome, name="welcome"),
     path("people/", views.people, name="people"),
     path("people/invite/", views.invite_curator, name="invite_curator"),
+    path("people/links/<int:link_id>/", views.show_link, name="access_link"),
+    path("people/links/<int:link_id>/revoke/", views.revoke_link, name="revoke_link"),
     path("people/<int:user_id>/reset/", views.reset_password, name="reset_password"),
     path("people/<int:user_id>/remove/", views.remove_person, name="remove_person"),
 ]

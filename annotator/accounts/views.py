@@ -7,10 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.accounts import credentials, removal
+from annotator.accounts import credentials, new_secrets, removal
 from annotator.accounts.forms import SignUpForm, TokenForm
 from annotator.accounts.login import log_in
 from annotator.models import User
@@ -37,13 +38,14 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 @curator_only
 def people(request: Request) -> HttpResponse:
     users = User.objects.filter(kind=User.Kind.PERSON, is_active=True).order_by("-is_curator", "name", "username")
-    return render(request, "accounts/people.html", {"people": users.prefetch_related("memberships__campaign")})
+    context = {"people": users.prefetch_related("memberships__campaign"), "links": credentials.open_links(request.user)}
+    return render(request, "accounts/people.html", context)
 
 
 @require_POST
 @curator_only
 def invite_curator(request: Request) -> HttpResponse:
-    return render(request, "accounts/link.html", {"link": shared_url(request, credentials.issue_link(by=request.user))})
+    return _issue_link(request, None)
 
 
 @require_POST
@@ -51,8 +53,28 @@ def reset_password(request: Request, user_id: int) -> HttpResponse:
     person = User.objects.filter(pk=user_id).first()
     if not person or not credentials.may_reset_password(request.user, person):
         raise PermissionDenied
-    link = shared_url(request, credentials.issue_link(user=person, by=request.user))
-    return render(request, "accounts/link.html", {"link": link, "person": person})
+    return _issue_link(request, person)
+
+
+def _issue_link(request: Request, person: User | None) -> HttpResponse:
+    with transaction.atomic():
+        path = credentials.issue_link(user=person, by=request.user)
+        link = credentials.open_links(request.user).filter(issued_by=request.user, user=person).latest("pk")
+    return new_secrets.redirect_with(request, reverse("access_link", args=[link.pk]), path)
+
+
+def show_link(request: Request, link_id: int) -> HttpResponse:
+    if not (issued := credentials.open_links(request.user).filter(pk=link_id).first()):
+        return render(request, "accounts/link_gone.html", status=404)
+    path = new_secrets.read(request)
+    return render(request, "accounts/link.html", {"issued": issued, "link": path and shared_url(request, path)})
+
+
+@require_POST
+def revoke_link(request: Request, link_id: int) -> HttpResponse:
+    get_object_or_404(credentials.open_links(request.user), pk=link_id).delete()
+    messages.success(request, _("The link is revoked, and no longer works."))
+    return redirect("people" if request.user.is_curator else "home")
 
 
 @curator_only
@@ -68,9 +90,13 @@ def remove_person(request: Request, user_id: int) -> HttpResponse:
 
 
 def tokens(request: Request) -> HttpResponse:
-    form, token = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
     if form.is_valid():
-        form, token = TokenForm(), credentials.issue_token(request.user, form.cleaned_data["name"])
+        token = credentials.issue_token(request.user, form.cleaned_data["name"])
+        return new_secrets.redirect_with(request, reverse("tokens"), token)
+    token = new_secrets.read(request)
+    if not credentials.token_owner(token):  # revoked meanwhile
+        token = ""
     context = {"form": form, "token": token, "tokens": request.user.api_tokens.order_by("pk")}
     return render(request, "accounts/tokens.html", context)
 

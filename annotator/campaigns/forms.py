@@ -22,7 +22,7 @@ _LATEST_DEADLINE = timedelta(days=3653)
 
 @cache
 def _zones() -> list[tuple[str, str]]:
-    names = {name for name in available_timezones() if "/" in name} | {"UTC", settings.TIME_ZONE}
+    names = available_timezones()
     return [(name, name.replace("_", " ")) for name in sorted(names)]
 
 
@@ -126,7 +126,7 @@ class RulesForm(forms.Form):
         """Set up the form for poems in `language`. `fixed` gives the reason for each rule that cannot change."""
         self._language = language
         shown = {
-            "time_zone": settings.TIME_ZONE,
+            "time_zone": timezone.get_current_timezone_name(),
             "practice_round": bool(initial["practice"]),
             "practice": initial["practice"] or practice_stanzas.default_text(language),
         }

@@ -19,6 +19,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from annotator.importing.forms import OptionsForm, SaveForm
 from annotator.importing.uploads import preview, receiving, staging, steps
 from annotator.models.uploads import Upload, UploadFile
+from annotator.web import sent_forms
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import form_data, paginate, whole_number
 from corpora import fetch, jobs
@@ -33,6 +34,8 @@ _FILES_A_PAGE = 100
 @csrf_exempt  # only until the upload handler is set: `_upload` checks the token
 @corpus_view
 def upload(request: Request, corpus: Corpus) -> HttpResponse:
+    if request.content_type != "multipart/form-data":
+        return _upload(request, corpus)
     request.upload_handlers = [receiving.SharedFileHandler(request)]
     try:
         request.POST  # noqa: B018  (reads the body)
@@ -41,7 +44,7 @@ def upload(request: Request, corpus: Corpus) -> HttpResponse:
     except RequestDataTooBig:
         message = _("This is too much text to paste. Save it as a file, and upload that.")
     else:
-        return _upload(request, corpus)
+        return sent_forms.once(request, lambda _request: _upload(request, corpus))
     messages.error(request, message)
     return redirect("upload", corpus.pk)
 

@@ -1,4 +1,4 @@
-from annotator.models import planning, releases, review, uploads  # noqa: F401  (Django must see their models)
+from annotator.models import planning, releases, review, sent_forms, uploads  # noqa: F401  (Django must see their models)
 from annotator.models.accounts import AccessLink, User
 from annotator.models.annotations import Annotation, Revision, Unchecked
 from annotator.models.campaigns import Campaign, Membership, Seat, Task

@@ -1,4 +1,7 @@
-// On every page: marks the current tab, runs copy buttons, asks before a form is sent, and reloads after jobs.
+// On every page: marks the current tab, runs copy buttons, and reloads after jobs.
+
+import "./time-zones.js";
+import "./forms.js";
 
 function markCurrentTab(/** @type {Element} */ tabs) {
   const matching = [...tabs.querySelectorAll("a")].filter((tab) => location.pathname.startsWith(tab.pathname));
@@ -19,11 +22,6 @@ document.querySelectorAll(".tabs").forEach(markCurrentTab);
 document.addEventListener("click", (event) => {
   const button = /** @type {Element} */ (event.target).closest("[data-copy]");
   if (button instanceof HTMLElement) copy(button);
-});
-
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? /** @type {HTMLFormElement} */ (event.target).dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("jobs-done", () => {

@@ -13,7 +13,7 @@ from annotator import campaigns
 from annotator.accounts import credentials
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
-from annotator.models import Membership
+from annotator.models import AccessLink, Membership
 from annotator.releases import making
 from annotator.review import decisions, noise
 from annotator.review.desk import open_unit
@@ -63,6 +63,7 @@ def urls(carla, alice, bob, dora):
     upload = steps.receive(corpus, [Part.from_bytes(MARKUP, factories.jsonl_file(poem).data)])
     factories.run_jobs()
     credentials.issue_token(carla, MARKUP)
+    credentials.issue_link(user=bob, by=carla)
     ids = {
         "corpus_id": corpus.pk,
         "campaign_id": campaign.pk,
@@ -79,6 +80,7 @@ def urls(carla, alice, bob, dora):
         "job_id": Job.objects.first().pk,
         "token_id": carla.api_tokens.get().pk,
         "token": campaign.join_token,
+        "link_id": AccessLink.objects.get().pk,
         "number": 1,
     }
     filled = [

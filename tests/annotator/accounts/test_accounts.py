@@ -1,7 +1,9 @@
-from datetime import timedelta
+import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator.accounts import credentials
@@ -42,7 +44,7 @@ def test_links_expire(client):
 
 
 def test_a_curator_resets_a_password_without_email(curator, alice):
-    link = curator.post(f"/people/{alice.pk}/reset/").context["link"]
+    link = curator.post(f"/people/{alice.pk}/reset/", follow=True).context["link"]
     Client().post(link, {"new_password1": "another-tide-7", "new_password2": "another-tide-7"})
     assert (logs_in("alice"), logs_in("alice", "another-tide-7")) == (False, True)
 
@@ -74,3 +76,34 @@ def test_a_removed_student_keeps_their_work_under_its_pseudonym(curator, corpus,
     assert (str(annotation.annotator), annotation.state) == (f"annotator-{alice.pk}", "submitted")
     assert "alice" not in str(vars(annotation.annotator)).lower()
     assert not logs_in("alice")
+
+
+def shown_secret(page):
+    return re.search(r'class="copy".*?value="([^"]+)"', page.text, re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("route", ["invite_curator", "reset_password", "tokens"])
+def test_reloading_shows_the_same_secret_and_the_next_login_sees_none(curator, carla, alice, route):
+    url = reverse(route, args=[alice.pk] if route == "reset_password" else [])
+    page = curator.post(url, {"name": "script"}).url
+    assert shown_secret(curator.get(page)) == shown_secret(curator.get(page))
+    assert AccessLink.objects.count() + carla.api_tokens.count() == 1
+    curator.post(reverse("logout"))
+    curator.force_login(carla)
+    assert 'class="copy"' not in curator.get(page).text
+
+
+def test_an_invitation_can_be_revoked(curator):
+    link = shown_secret(curator.post(reverse("invite_curator"), follow=True))
+    revoke = reverse("revoke_link", args=[AccessLink.objects.get().pk])
+    assert revoke in curator.get(reverse("people")).text
+    assert Client().get(link).status_code == 200
+    curator.post(revoke)
+    assert Client().get(link).status_code == 404
+
+
+def test_times_are_in_the_zone_that_the_browser_names(curator, carla):
+    carla.api_tokens.create(name="script", token_hash="x", created_at=datetime(2026, 3, 1, 23, 30, tzinfo=UTC))
+    for zone, day in [("Asia/Tokyo", "March 2, 2026"), ("no/../where", "March 1, 2026")]:
+        curator.cookies["abbacus_time_zone"] = zone
+        assert day in curator.get(reverse("tokens")).text
