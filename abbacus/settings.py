@@ -103,7 +103,7 @@ _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": ABB
 if os.environ.get("DATABASE_URL"):
     _database = dict(dj_database_url.config(conn_health_checks=True))
 if _database["ENGINE"].endswith("sqlite3"):
-    _database |= {"ENGINE": "abbacus.sqlite", "OPTIONS": _SQLITE_OPTIONS}
+    _database["OPTIONS"] = _SQLITE_OPTIONS
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -2,7 +2,6 @@
 
 import gc
 import socket
-import sys
 from collections.abc import Iterable
 from threading import Semaphore
 from typing import Any
@@ -14,8 +13,6 @@ from django.db import connection
 from django.urls import get_resolver
 from waitress import serve
 
-from corpora.jobs import busy_class
-
 _THREADS = 4
 # Above the upload form's own limit, so that the form can explain it.
 _MAX_REQUEST_BYTES = 4 * 1024**3
@@ -24,13 +21,11 @@ _LONGEST_TURN = 0.5
 
 
 def run(listener: socket.socket) -> None:
-    """Until Ctrl-C."""
+    """Serve the site until Ctrl-C."""
     application = get_wsgi_application()
     # Load the views now, and keep the collector from walking all that code again in mid-request.
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()
-    # A thread that holds the database's lock must not wait long for Python's after each query.
-    sys.setswitchinterval(0.001)
     serve(
         _in_turn(application),
         sockets=[listener],
@@ -44,7 +39,7 @@ def run(listener: socket.socket) -> None:
 
 
 def _in_turn(application: WSGIApplication) -> WSGIApplication:
-    """On SQLite, answers take turns. Side by side they fight over its lock and Python's, and all come late."""
+    """Let answers take turns on SQLite. Side by side they sleep between tries for its lock, and some miss many."""
     turn = Semaphore(1 if connection.vendor == "sqlite" else _THREADS)
 
     def ordered(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -52,7 +47,6 @@ def _in_turn(application: WSGIApplication) -> WSGIApplication:
             return application(environ, start_response)
         has_turn = turn.acquire(timeout=_LONGEST_TURN)
         try:
-            busy_class.note_answer()
             return application(environ, start_response)
         finally:
             if has_turn:

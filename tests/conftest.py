@@ -24,7 +24,7 @@ def pytest_collection_modifyitems(items):
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix, tmp_path_factory):
     """SQLite in a file, as users have it: in memory it locks differently."""
     database = connections["default"].settings_dict
-    if database["ENGINE"] == "abbacus.sqlite":
+    if database["ENGINE"] == "django.db.backends.sqlite3":
         database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
 
 

@@ -15,6 +15,7 @@ from annotator.models import Annotation, Membership
 from annotator.web.access import Request, View, member_view
 from annotator.work import answers, assignments, forms, guidelines, member_status, payloads, practice_round, sql
 from annotator.work.member_status import Stop
+from corpora.jobs import busy_class
 from corpora.verse import notation
 
 _FILTERS: dict[str, dict[str, Any]] = {
@@ -75,6 +76,7 @@ def _next(member: Membership, *, unit_id: int | None = None) -> dict[str, Any]:
 
 @_script_view
 def submit(request: Request, member: Membership) -> HttpResponse:
+    busy_class.note_answer()
     try:
         receipt = answers.submit(member, forms.submission(request.POST))
     except answers.Conflict as conflict:

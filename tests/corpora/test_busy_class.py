@@ -13,7 +13,7 @@ def home(settings, tmp_path):
     return tmp_path
 
 
-def test_jobs_give_way_only_during_a_rush(home, monkeypatch):
+def test_jobs_give_way_only_while_a_class_is_busy(home, monkeypatch):
     rests = []
     monkeypatch.setattr(time, "sleep", rests.append)
     for _ in range(19):
@@ -26,5 +26,5 @@ def test_jobs_give_way_only_during_a_rush(home, monkeypatch):
     busy_class.give_way(60)
     assert (busy_class.batch_size(1500), rests) == (300, [0.04, 0.5])
 
-    os.utime(home / "rush", (0, time.time() - 10))
+    os.utime(home / "busy-class", (0, time.time() - 10))
     assert not busy_class.is_busy()

@@ -1,10 +1,10 @@
+import gc
 import os
 import warnings
 from argparse import ArgumentParser
 from typing import Any
 
 from abbacus import processes
-from abbacus.sqlite.base import DatabaseWrapper
 from corpora import jobs
 from corpora.management.database import DatabaseCommand
 
@@ -20,9 +20,10 @@ class Command(DatabaseCommand):
 
         warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it never reads pickles
         # A student who waits for a page comes first.
-        DatabaseWrapper.pause *= 10
         if hasattr(os, "nice"):
             os.nice(10)
+        # With torch loaded, a full collection takes 0.2 s, and students wait if it falls into a transaction.
+        gc.set_threshold(10_000, 10, 100)
         processes.end_with_parent()
         name = processes.show_life(queue)
         # Solo: torch hangs in a process forked after it has computed.
