@@ -22,6 +22,7 @@ class Campaign(models.Model):
     count_source_labels = models.BooleanField(default=False)
     calibration_poems = models.PositiveIntegerField(default=0)
     practice = models.TextField(blank=True, help_text="The practice round's stanzas; empty for none")
+    unused_practice = models.TextField(blank=True, help_text="The curator's own stanzas while the round is off")
     pass_percent = models.PositiveSmallIntegerField(default=80)
     claim_hours = models.PositiveIntegerField(default=48)
     closed = models.BooleanField(default=False)
@@ -34,6 +35,10 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.pk])
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.deadline is not None and self.deadline <= timezone.now()
 
 
 class Membership(models.Model):
@@ -48,6 +53,7 @@ class Membership(models.Model):
     set_aside = models.BooleanField(default=False, help_text="Their answers count for nothing, and others redo them")
     practice_answers = models.JSONField(default=list, help_text="The present or last try at the practice round")
     practice_passed = models.BooleanField(default=False)
+    practice_tries = models.PositiveIntegerField(null=True, default=0, help_text="Tries begun; null if not recorded")
     joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,52 +1,16 @@
 """Tags that show agreement figures: their names, meanings and intervals, and why one is missing."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 
 from annotator.agreement import Agreement, Figure, Reason
+from annotator.campaigns import figure_words
 from annotator.web.numbers import decimal
 
 register = template.Library()
-
-_MEASURES = {
-    "scheme_kappa": (
-        _("Kappa on whole schemes"),
-        _("Equal schemes beyond chance, as in Haider and Kuhn (2018). One differing line makes the stanza differ."),
-    ),
-    "exact": (_("Same scheme"), _("The share of stanzas with equal schemes, not corrected for chance.")),
-    "link_kappa": (_("Kappa on rhyme pairs"), _("Each two lines of a stanza are one decision: rhyme or not.")),
-    "link_f1": (
-        _("F1 on rhyme pairs"),
-        _("Of the rhymes that one person marked, the share that the other marked too."),
-    ),
-    "assonance_kappa": (_("Kappa on assonance pairs"), _("Each two lines are one decision: assonance or not.")),
-    "assonance_f1": (_("F1 on assonance pairs"), _("Of one person’s assonances, the share that the other marked too.")),
-    "kind_kappa": (
-        _("Kappa on rhyme against assonance"),
-        _("Where both linked two lines: do they agree on which of the two it is?"),
-    ),
-    "scheme_alpha": (_("Alpha on whole schemes"), _("Krippendorff’s alpha, made for many annotators with gaps.")),
-    "link_alpha": (_("Alpha on rhyme pairs"), _("The same over each two lines: rhyme or not.")),
-}
-_ON_ASSONANCE = ("assonance_kappa", "assonance_f1", "kind_kappa")
-_REASONS = {
-    Reason.NOTHING_SHARED: _("No stanza has two answers to compare."),
-    Reason.FEW_SHARED: _("These two share fewer stanzas than the minimum."),
-    Reason.ONE_SCHEME: _("All answers are one and the same scheme, so agreement cannot be told from chance."),
-    Reason.ONE_LABEL: _("All line pairs have one and the same label, so agreement cannot be told from chance."),
-    Reason.NO_RHYME: _("No answer marks a rhyme."),
-    Reason.NO_ASSONANCE: _("No answer marks an assonance."),
-    Reason.NO_COMMON_LINKS: _("No two people linked the same lines."),
-    Reason.NO_ANSWERS: _("There are no answers to count yet."),
-    Reason.NONE_SHOWN: _("Nobody has answered with a suggestion in view yet."),
-    Reason.NONE_HIDDEN: _("There is no blind answer yet for which the model has a suggestion."),
-    Reason.FEW_POEMS: _("An interval needs five poems or more."),
-    Reason.UNSTABLE: _("Too few of the poems bear on this figure for an interval."),
-    Reason.NO_SPREAD: _("No interval: nearly every resample gives this same figure."),
-}
 
 
 @register.filter
@@ -60,15 +24,29 @@ def interval_in_percent(figure: Figure, digits: int = 0) -> str:
     return _bounds(figure, 100, digits)
 
 
+@register.simple_tag
+def kappa_meaning(kappa: Figure | Mapping[str, Any]) -> str:
+    """Say what a kappa's size means and how sure it is. Takes a Figure, or one as a data card stores it."""
+    if not isinstance(kappa, Figure):
+        reason = Reason(kappa["reason"]) if kappa.get("reason") else None
+        kappa = Figure(kappa.get("value"), kappa.get("low"), kappa.get("high"), reason)
+    return " ".join(figure_words.explain_kappa(kappa)).strip()
+
+
 @register.inclusion_tag("campaigns/_measures.html")
 def measures_table(agreement: Agreement, *, assonance: bool) -> dict[str, Any]:
-    shown = [code for code in _MEASURES if assonance or code not in _ON_ASSONANCE]
-    return {"rows": [(*_MEASURES[code], agreement[code]) for code in shown], "assonance": assonance}
+    """Show all figures. Why one is missing is said once, and not at all if the headline kappa has said it."""
+    rows, said = [], {figure_words.why_missing(agreement["scheme_kappa"])}
+    for code, (name, meaning) in figure_words.MEASURES.items():
+        if assonance or code not in figure_words.ON_ASSONANCE:
+            reason = figure_words.why_missing(agreement[code])
+            rows.append((name, meaning, agreement[code], bool(reason) and reason in said))
+            said.add(reason)
+    return {"rows": rows, "assonance": assonance}
 
 
 def _bounds(figure: Figure, scale: int, digits: int) -> str:
     if figure.low is None or figure.high is None:
-        reason = figure.reason or figure.interval_reason
-        return str(_REASONS.get(reason, reason.message)) if reason else ""
+        return figure_words.why_missing(figure)
     bounds = {"low": decimal(scale * figure.low, digits), "high": decimal(scale * figure.high, digits)}
     return gettext("%(low)s to %(high)s") % bounds

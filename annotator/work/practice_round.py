@@ -27,15 +27,18 @@ def remaining_json(member: Membership) -> dict[str, Any] | None:
 @transaction.atomic
 def check(member: Membership, key: str, scheme: Scheme) -> dict[str, Any]:
     """Mark an answer and explain the stanza. Within a try, the first answer to a stanza stands."""
-    member.refresh_from_db(fields=["practice_answers"], from_queryset=Membership.objects.select_for_update(no_key=True))
+    fields = ["practice_answers", "practice_tries"]
+    member.refresh_from_db(fields=fields, from_queryset=Membership.objects.select_for_update(no_key=True))
     if not (exercise := _exercises(member).get(key)):
         raise InputError(_("The practice round has changed. Please load the page again."))
     if len(scheme) != len(exercise.lines):
         raise InputError(_("Give each line a letter."))
     expected = exercise.scheme if member.campaign.assonance else exercise.scheme.without_assonance()
+    if not member.practice_answers and member.practice_tries is not None:
+        member.practice_tries += 1
     if key not in _marks(member):
         member.practice_answers.append({"stanza": key, "scheme": notation.write(scheme), "right": scheme == expected})
-        member.save(update_fields=["practice_answers"])
+        member.save(update_fields=fields)
     return {"right": scheme == expected, "scheme": payloads.scheme_json(expected), "explanation": exercise.explanation}
 
 

@@ -6,7 +6,7 @@ from django.utils import translation
 
 from annotator import gold, importing
 from annotator.agreement import MEASURES, Figure, Reason
-from annotator.campaigns import anchoring, comparing, grading, members, rules
+from annotator.campaigns import anchoring, comparing, figure_words, grading, members, rules
 from annotator.campaigns.comparing import Selection
 from annotator.models import Basis
 from annotator.templatetags import agreement as tags
@@ -144,9 +144,27 @@ def test_an_undefined_figure_says_why(curator, anthology, alice, bob):
 
 @translation.override("en")
 def test_every_measure_and_reason_has_words_for_the_page():
-    assert set(tags._MEASURES) == set(MEASURES)
-    assert set(tags._REASONS) == set(Reason)
+    assert set(figure_words.MEASURES) == set(MEASURES)
+    assert set(figure_words.REASONS) == set(Reason)
     assert (tags.decimal(-0.0004), tags.interval(Figure(0.1, -0.25, 0.5))) == ("0.00", "−0.25 to 0.50")
+
+
+@pytest.mark.parametrize(
+    ("kappa", "said", "unsaid"),
+    [
+        (Figure(0.9, 0.85, 0.95), ["90% of the way", "thumb, 0.80 or more", "between 0.85 and 0.95"], "too wide"),
+        (Figure(0.799, 0.7, 0.9), ["kappa of 0.80", "thumb, 0.80 or more", "too wide"], "cautious"),
+        (Figure(0.7, interval_reason=Reason.FEW_POEMS), ["cautious", "cannot be said", "five poems"], "between"),
+        (Figure(-0.1, -0.3, 0.1), ["no more than by chance", "too low"], "of the way"),
+        (Figure(reason=Reason.ONE_SCHEME), ["cannot be told from chance"], "A kappa of"),
+        ({"value": 0.5, "low": None, "high": None, "reason": "few_poems"}, ["50% of the way", "five poems"], "between"),
+    ],
+)
+@translation.override("en")
+def test_a_kappa_says_what_its_size_means_and_how_sure_it_is(kappa, said, unsaid):
+    text = tags.kappa_meaning(kappa)
+    assert [part for part in said if part not in text] == []
+    assert unsaid not in text
 
 
 def test_anchoring_is_the_rate_of_matching_when_shown_less_that_when_hidden(curator, anthology, alice):

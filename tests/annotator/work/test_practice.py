@@ -1,6 +1,6 @@
 import pytest
 
-from annotator.models import Annotation, Campaign
+from annotator.models import Annotation, Campaign, Membership
 from annotator.work import practice_stanzas
 from corpora.verse import InputError, notation
 
@@ -54,6 +54,7 @@ def test_work_begins_only_after_a_try_that_reaches_the_pass_mark(seminar):
     assert alice.stop() == "practice_passed"
     assert alice.next()["sheet"]["kind"] == "poem"
     assert not Annotation.objects.exists()
+    assert Membership.objects.get(practice_passed=True).practice_tries == 2
 
 
 def test_the_first_answer_stands_and_survives_an_edit_of_the_round(seminar):

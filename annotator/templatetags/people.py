@@ -1,0 +1,15 @@
+"""A tag that names a person so that two of one name can be told apart."""
+
+from django import template
+
+from annotator.models import User
+from annotator.web.names import Names
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def person(context: template.RequestContext, user: User | None) -> str:
+    """Write the user's name, with the username if another has that name. A page needs one query for all its names."""
+    names: Names = vars(context.request).setdefault("people_names", Names())
+    return names(user) if user else ""
