@@ -9,11 +9,11 @@ from ninja.files import UploadedFile
 
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, cleaned, page
 from annotator.api.jobs import JobOut
+from annotator.gold import standing
 from annotator.importing.forms import SaveForm
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.library.forms import CorpusForm
-from annotator.models import Gold
 from annotator.models.uploads import Upload
 from annotator.web.access import Request, curated_corpus, require_curator
 from corpora import texts
@@ -37,6 +37,7 @@ class CorpusOut(CorpusIn):
 class GoldOut(Schema):
     scheme: SchemeOut
     basis: str
+    corrected_stanzas: list[int] = []
 
 
 class SuggestionOut(Schema):
@@ -115,7 +116,7 @@ def list_poems(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any:
 
 def _with_units(poems: list[Poem]) -> list[dict[str, Any]]:
     loaded = texts.load(poems)
-    gold = {each.unit_id: each for each in Gold.objects.filter(unit__poem__in=poems)}
+    gold = standing.of_texts(loaded)
     suggested = suggestions.current(unit.pk for text in loaded for unit in text.units)
     return [
         vars(text.poem)

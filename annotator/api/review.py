@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, page
+from annotator.gold import standing
 from annotator.review import decisions, queue
 from annotator.review.desk import open_unit
 from annotator.web.access import Request, curated_corpus
@@ -66,9 +67,10 @@ def get_unit(request: Request, corpus_id: Id, unit_id: Id) -> Any:
     if not (desk := open_unit(_unit(request, corpus_id, unit_id))):
         raise Http404
     record = desk.record
+    gold = standing.of_unit(record.unit)
     return {
         "lines": record.unit.lines,
-        "gold": record.gold and record.gold.scheme,
+        "gold": gold and gold.scheme,
         "stamp": decisions.version_stamp(record),
     }
 

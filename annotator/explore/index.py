@@ -17,7 +17,7 @@ from corpora.models import Corpus
 from corpora.verse import InputError
 
 # Raise it when the tables or the rules of counting change, and every index is made again.
-FORMAT = 1
+FORMAT = 2
 TABLES = """
 CREATE TABLE about (json);
 CREATE TABLE shelf (id INTEGER PRIMARY KEY, author, year, language, poems, counted_poems);

@@ -1,4 +1,7 @@
-"""Sets and withdraws gold, always with a line in its history: call inside a transaction. `reading` reads it."""
+"""Sets and withdraws gold, always with a line in its history: call inside a transaction.
+
+`standing` tells which gold stands for a unit, and `reading` reads it as plain poems.
+"""
 
 from collections.abc import Iterable, Sequence
 

@@ -1,21 +1,22 @@
 """Reads a corpus's gold as plain poems. Every export starts here, so no two can contradict each other."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator.models import Gold
+from annotator.gold import standing
+from annotator.gold.standing import StandingGold
+from annotator.models import Basis, Gold
 from corpora import texts, verse
 from corpora.models import Corpus, Poem
-from corpora.verse import Scheme
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 BASIS = "basis"
+CORRECTED = "corrected_stanzas"
 _BATCH_POEMS = 300
-_Golds = dict[int, tuple[Scheme, str]]
 
 
 @contextmanager
@@ -60,8 +61,7 @@ def gold_texts(poems: QuerySet[Poem]) -> Iterator[tuple[texts.Text, verse.Poem]]
     for ids in id_batches(poems):
         with snapshot():
             batch = load(ids)
-            rows = Gold.objects.filter(unit__poem__in=ids).values_list("unit", "scheme", "basis")
-            golds = {unit: (scheme, basis) for unit, scheme, basis in rows}
+            golds = standing.of_texts(batch)
         yield from ((text, _with_gold(text, golds)) for text in batch)
 
 
@@ -76,30 +76,22 @@ def unlabelled(text: texts.Text) -> verse.Poem:
     return poem
 
 
-def _with_gold(text: texts.Text, golds: _Golds) -> verse.Poem:
+def _with_gold(text: texts.Text, golds: Mapping[int, StandingGold]) -> verse.Poem:
     poem = unlabelled(text)
     if whole := text.whole and golds.get(text.whole.pk):
         _label(poem, whole)
-    for stanza, unit, span in zip(poem.stanzas, text.stanzas, poem.spans(), strict=True):
-        own = golds.get(unit.pk)
-        if found := _within(whole, span, own) if whole else own:
-            _label(stanza, found)
+    for stanza, unit in zip(poem.stanzas, text.stanzas, strict=True):
+        if gold := golds.get(unit.pk):
+            _label(stanza, gold)
     return poem
 
 
-def _label(unit: verse.Poem | verse.Stanza, gold: tuple[Scheme, str]) -> None:
-    unit.scheme, unit.extra[BASIS] = gold
+def _label(unit: verse.Poem | verse.Stanza, gold: StandingGold) -> None:
+    unit.scheme, unit.extra[BASIS] = gold.scheme, gold.basis
+    if gold.corrected_stanzas:
+        unit.extra[CORRECTED] = list(gold.corrected_stanzas)
     if unit.problems:
         unit.problems = [problem for problem in unit.problems if problem.code != UNUSABLE_SCHEME]
-
-
-def _within(whole: tuple[Scheme, str], span: range, own: tuple[Scheme, str] | None) -> tuple[Scheme, str]:
-    """Return a stanza's part of the whole poem's gold, which outranks its own."""
-    scheme, basis = whole
-    part = scheme.select(span)
-    # A whole-poem scheme that marks no assonance at all does not deny a stanza's.
-    agrees = own and (own[0] == part if scheme.assonance_groups else own[0].groups == part.groups)
-    return own if own and agrees else (part, basis)
 
 
 def only(poems: Iterable[verse.Poem], bases: Collection[str]) -> Iterator[verse.Poem]:
@@ -111,11 +103,17 @@ def only(poems: Iterable[verse.Poem], bases: Collection[str]) -> Iterator[verse.
 
 
 def _narrowed(poem: verse.Poem, bases: Collection[str]) -> verse.Poem:
-    whole, extra = (poem.scheme, poem.extra) if poem.extra.get(BASIS) in bases else (None, {})
-    stanzas = [
-        stanza
-        if stanza.extra.get(BASIS) in bases
-        else replace(stanza, scheme=whole and whole.select(span), extra=dict(extra))
-        for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)
-    ]
-    return replace(poem, stanzas=stanzas, scheme=whole, extra=extra)
+    whole = poem.scheme if poem.extra.get(BASIS) in bases else None
+    # Without a curator's gold, a corrected stanza has no scheme, and so its poem has none as a whole.
+    left_out = () if Basis.CURATOR in bases else poem.extra.get(CORRECTED, ())
+    stanzas = []
+    for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True), 1):
+        if stanza.extra.get(BASIS) in bases:
+            stanzas.append(stanza)
+        elif whole and number not in left_out:
+            stanzas.append(replace(stanza, scheme=whole.select(span), extra={BASIS: poem.extra[BASIS]}))
+        else:
+            stanzas.append(replace(stanza, scheme=None, extra={}))
+    if whole and not left_out:
+        return replace(poem, stanzas=stanzas)
+    return replace(poem, stanzas=stanzas, scheme=None, extra={})

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
 
-from annotator.models import Annotation, Gold
+from annotator.gold import standing
+from annotator.models import Annotation
 from corpora import texts
 from corpora.models import Poem, Unit
 from corpora.verse import Scheme
@@ -19,7 +20,7 @@ _LINES_A_PAGE = 600
 @dataclass(frozen=True)
 class ShownUnit:
     unit: Unit
-    gold: Gold | None
+    gold: standing.StandingGold | None
     annotations: list[Annotation]
     suggestion: Suggestion | None
 
@@ -50,8 +51,8 @@ def page_of(text: texts.Text, number: str | None, *, unit_id: str | None = None)
     return Paginator(parts, 1).get_page(number or next(holding, 1))
 
 
-def shown_units(units: Sequence[Unit]) -> list[ShownUnit]:
-    gold = Gold.objects.in_bulk([unit.pk for unit in units])
+def shown_units(text: texts.Text, units: Sequence[Unit]) -> list[ShownUnit]:
+    gold = standing.of_texts([text])
     suggested = suggestions.current(unit.pk for unit in units)
     answers = defaultdict(list)
     for answer in Annotation.objects.filter(unit__in=units).select_related("annotator", "campaign").order_by("pk"):

@@ -41,7 +41,7 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     page = poem_page.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
     related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
-    related |= {"page": page, "units": poem_page.shown_units(page[0])}
+    related |= {"page": page, "units": poem_page.shown_units(text, page[0])}
     return render(request, "library/poem.html", _poem_context(text) | related)
 
 

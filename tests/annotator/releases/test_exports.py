@@ -70,11 +70,12 @@ def test_a_stanza_without_gold_looks_neither_labelled_nor_unrhymed(db):
 
 
 def test_whole_poem_gold_outranks_that_of_its_stanzas(gilded):
+    set_gold(factories.stanzas(gilded)[0], "abab", "imported")
     set_gold(whole_unit(gilded.poems.get(key="ebb")), "abcbaadd", "single")
     first = records(gilded)[0]
     assert [(s["scheme"], s["basis"]) for s in first["stanzas"]] == [("abcb", "single"), ("aabb", "agreed")]
     assert {("tide", "side", "none"), ("tide", "night", "rhyme"), ("side", "deep", "none")} <= set(pairs(gilded))
-    assert records(gilded, "--basis", "curator") == []
+    assert records(gilded, "--basis", "imported") == []
     (agreed,) = records(gilded, "--basis", "agreed")
     assert ("poem_groups" in agreed, [s.get("scheme") for s in agreed["stanzas"]]) == (False, [None, "aabb"])
     assert [s["basis"] for s in records(gilded, "--basis", "single")[0]["stanzas"]] == ["single", "single"]

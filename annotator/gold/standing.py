@@ -1,0 +1,96 @@
+"""Tells which gold stands where a stanza and its whole poem both have some.
+
+The whole poem's gold outranks a stanza's, unless a curator has set the stanza's: that outranks imported and automatic
+gold, and a curator's earlier decision on the poem. Stored gold is not rewritten, so an undo has only its own unit to
+put back.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Max
+
+from annotator.gold.merging import with_stanza
+from annotator.models import Basis, Gold, GoldChange
+from annotator.models.review import Step
+from corpora import texts
+from corpora.models import Unit
+from corpora.verse import Scheme
+
+
+@dataclass(frozen=True, slots=True)
+class StandingGold:
+    """The gold that pages and exports give a unit.
+
+    `from_poem` marks a stanza's part of the whole poem's gold. For a whole poem, `corrected_stanzas` has the numbers,
+    from 1, of the stanzas whose scheme a curator has changed; `basis` holds for the rest of it.
+    """
+
+    scheme: Scheme
+    basis: str
+    from_poem: bool = False
+    corrected_stanzas: tuple[int, ...] = ()
+
+    def get_basis_display(self) -> str:
+        return str(Basis(self.basis).label)
+
+
+def of_unit(unit: Unit) -> StandingGold | None:
+    """Return the gold that stands for a stanza or a whole poem."""
+    return of_texts(texts.load([unit.poem])).get(unit.pk)
+
+
+def of_texts(loaded: Sequence[texts.Text]) -> dict[int, StandingGold]:
+    """Return the gold that stands for each unit of a few hundred poems at most, by the unit's id."""
+    rows = Gold.objects.filter(unit__poem__in=[text.poem.pk for text in loaded]).values_list("unit", "scheme", "basis")
+    stored = {unit: StandingGold(scheme, basis) for unit, scheme, basis in rows}
+    return {unit: gold for text in loaded for unit, gold in of_text(text, stored).items()}
+
+
+def of_text(text: texts.Text, stored: Mapping[int, StandingGold]) -> dict[int, StandingGold]:
+    """Return the gold that stands for each unit of the poem, given each unit's own."""
+    # Gold that was read just after an edit may not fit the lines that were read just before it.
+    found = {unit.pk: gold for unit in text.units if (gold := stored.get(unit.pk)) and _fits(gold, unit)}
+    if not text.whole or text.whole.pk not in found:
+        return found
+    whole = found[text.whole.pk]
+    scheme, corrected, start = whole.scheme, [], 0
+    for number, unit in enumerate(text.stanzas, 1):
+        span = range(start, start + len(unit.lines))
+        start = span.stop
+        own, part = found.get(unit.pk), whole.scheme.select(span)
+        if own and _agrees(own.scheme, part, whole.scheme):
+            continue
+        if own and own.basis == Basis.CURATOR and (whole.basis != Basis.CURATOR or _is_later(unit, text.whole)):
+            scheme = with_stanza(scheme, span, own.scheme, [line["end_word"] for line in text.whole.lines])
+            corrected.append(number)
+        else:
+            found[unit.pk] = StandingGold(part, whole.basis, from_poem=True)
+    found[text.whole.pk] = StandingGold(scheme, whole.basis, corrected_stanzas=tuple(corrected))
+    return found
+
+
+def _fits(gold: StandingGold, unit: Unit) -> bool:
+    return len(gold.scheme) == len(unit.lines)
+
+
+def _agrees(own: Scheme, part: Scheme, whole: Scheme) -> bool:
+    # A whole-poem scheme that marks no assonance at all does not deny a stanza's.
+    return own == part if whole.assonance_groups else own.groups == part.groups
+
+
+def _is_later(stanza: Unit, whole: Unit) -> bool:
+    return _decided_at(stanza) > _decided_at(whole)
+
+
+def _decided_at(unit: Unit) -> datetime:
+    """Return when a curator last decided on the unit's lines. An undo or an edit of the text is no new decision."""
+    steps = Step.objects.filter(unit__poem=unit.poem_id, unit__scope=unit.scope, basis=Basis.CURATOR, undone=False)
+    lines = set(unit.line_ids)
+    # By lines, since the second half of a split stanza is a new unit.
+    times = [at for ids, at in steps.values_list("line_ids", "decision__made_at") if lines.intersection(ids)]
+    if times:
+        return max(times)
+    saved_at: datetime = GoldChange.objects.filter(unit=unit).aggregate(last=Max("saved_at"))["last"]
+    return saved_at
