@@ -13,7 +13,7 @@ def mark_tries_as_not_recorded(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotator", "0002_initial")]
+    dependencies = [("annotator", "0003_sent_forms")]
 
     operations = [
         migrations.AddField(
