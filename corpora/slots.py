@@ -29,11 +29,11 @@ class Period:
 
     def __post_init__(self) -> None:
         if self.slot_years < 1:
-            raise InputError("A slot must be at least one year long.")
+            raise InputError("A period must be at least one year long.")
         if self.last_year < self.first_year:
             raise InputError(f"The last year, {self.last_year}, is before the first, {self.first_year}.")
         if self._count > _MOST_SLOTS:
-            raise InputError(f"These years make more than {_MOST_SLOTS:,} slots; choose longer slots.")
+            raise InputError(f"These years make more than {_MOST_SLOTS:,} periods; choose longer ones.")
 
     @property
     def _count(self) -> int:

@@ -70,13 +70,13 @@ def _count_field(label: Any, least: int = 1, **options: Any) -> forms.IntegerFie
 class SampleForm(forms.Form):
     first_year = year_field(_("From year"), required=True)
     last_year = year_field(_("To year"), required=True)
-    slot_years = _count_field(_("Years a slot"))
-    stanzas = _count_field(_("Stanzas a slot"))
+    slot_years = _count_field(_("Years in a period"))
+    stanzas = _count_field(_("Stanzas per period"))
     tolerance = forms.FloatField(label=_("Tolerance in %"), min_value=0, max_value=99)
     max_lines = _count_field(_("Longest stanza"))
-    min_per_author = _count_field(_("Floor per author"), 0)
-    max_per_author = _count_field(_("Cap per author"), required=False)
-    seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=2**32)
+    min_per_author = _count_field(_("Fewest poems per author"), 0)
+    max_per_author = _count_field(_("Most poems per author"), required=False)
+    seed = forms.IntegerField(label=_("Number of the draw"), min_value=0, max_value=2**32)
 
     def __init__(self, data: dict[str, Any]) -> None:
         """Take the paper's rules for whatever is not given."""

@@ -61,8 +61,8 @@ def _reasons(left_out: Mapping[LeftOut, int]) -> list[str]:
         LeftOut.EMPTY: _("%d without stanzas"),
         LeftOut.LONG_STANZA: _("%d with too long a stanza"),
         LeftOut.BROKEN_LINE: _("%d with a broken line"),
-        LeftOut.LONG_POEM: _("%d with more stanzas than a slot holds"),
+        LeftOut.LONG_POEM: _("%d with more stanzas than a period takes"),
         LeftOut.DUPLICATE: _("%d with the same text as another"),
-        LeftOut.BELOW_FLOOR: _("%d by an author below the floor"),
+        LeftOut.BELOW_FLOOR: _("%d by an author with too few poems"),
     }
     return [words[reason] % count for reason, count in left_out.items()]

@@ -43,15 +43,15 @@ class Rules(Period):
     def __post_init__(self) -> None:
         Period.__post_init__(self)
         if not 1 <= self.stanzas <= 1_000_000:
-            raise InputError("The number of stanzas in a slot must be from 1 to 1,000,000.")
+            raise InputError("The number of stanzas per period must be from 1 to 1,000,000.")
         if not 0 <= self.tolerance < 100:
             raise InputError("The tolerance must be at least 0 and less than 100 per cent.")
         if self.max_lines < 1:
             raise InputError("The longest stanza must have at least one line.")
         if self.min_per_author < 0:
-            raise InputError("The floor on poems per author cannot be negative.")
+            raise InputError("The fewest poems per author cannot be negative.")
         if self.max_per_author is not None and self.max_per_author < max(1, self.min_per_author):
-            raise InputError("The cap on poems per author must be at least 1, and no lower than the floor.")
+            raise InputError("The most poems per author must be at least 1, and no less than the fewest.")
 
     @property
     def fewest(self) -> int:
