@@ -5,5 +5,5 @@ from django.dispatch import Signal
 # Sent with `corpus`, in the transaction that makes new poems visible or stores imported labels.
 poems_added = Signal()
 
-# Sent with `poem`, in the transaction that changes its lines or stanzas, after annotations were carried over.
+# Sent with `poem` and `by`, in the transaction that changes its lines or stanzas, after annotations were carried over.
 text_changed = Signal()

@@ -6,8 +6,8 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from annotator import signals, suggesting
-from annotator.campaigns import planning
-from annotator.models import Campaign
+from annotator.campaigns import members, planning
+from annotator.models import Campaign, User
 from corpora import jobs
 from corpora.models import Corpus, Poem, Scope
 
@@ -30,6 +30,8 @@ def _plan_new_poems(corpus: Corpus, **kwargs: Any) -> None:
 
 
 @receiver(signals.text_changed)
-def _plan_changed_poem(poem: Poem, **kwargs: Any) -> None:
+def _plan_changed_poem(poem: Poem, by: User | None = None, **kwargs: Any) -> None:
+    # This comes first, since planning opens every seat that lacks an answer.
+    members.follow_text(poem, by=by)
     for campaign in Campaign.objects.filter(corpus=poem.corpus_id).order_by("pk"):
         planning.plan_poem(campaign, poem)

@@ -10,9 +10,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import annotations
-from annotator.campaigns import planning
+from annotator.campaigns import answer_history, planning
 from annotator.models import Annotation, Membership, Revision, Seat, Task, User
 from annotator.work import member_status
+from corpora.models import Poem
 from corpora.verse import InputError
 
 _State = Annotation.State
@@ -31,10 +32,13 @@ def drop_out(member: Membership, *, by: User) -> None:
     hand_to_others(member, by=by)
 
 
-def readmit(member: Membership) -> None:
+def readmit(member: Membership, *, by: User) -> None:
+    """Undo `drop_out`. What had been sent back to them waits for them again, unless someone else has taken it."""
     if not member.user.is_active and member.user.kind == User.Kind.PERSON:
         raise InputError(_("This account was removed, so it cannot take part again."))
     _store(member, active=True)
+    if not member.set_aside:
+        restore(member, by=by)
 
 
 def set_aside(member: Membership, *, by: User) -> int:
@@ -46,10 +50,39 @@ def set_aside(member: Membership, *, by: User) -> int:
 def restore(member: Membership, *, by: User) -> Counter[str]:
     """Undo `set_aside` wherever nobody else has taken the place. Counts the answers by their new state."""
     states = Counter[str]()
-    for batch in planning.chunks(_unit_ids(_answers(member).filter(state=_State.SET_ASIDE))):
+    for batch in planning.chunks(_unit_ids(restorable_answers(member))):
         states += _restore_batch(member, batch, by)
     _store(member, set_aside=False)
     return states
+
+
+def restorable_answers(member: Membership) -> QuerySet[Annotation]:
+    """Return their answers that `restore` would bring back."""
+    return _answers(member).filter(state=_State.SET_ASIDE, unit__retired=False)
+
+
+def follow_text(poem: Poem, *, by: User | None) -> None:
+    """Let the answers count again that a curator's decision could not reach while the poem had another text."""
+    waiting = Annotation.objects.filter(unit__poem=poem, unit__retired=False, campaign__isnull=False)
+    waiting = waiting.filter(state__in=(_State.SET_ASIDE, _State.RETURNED))
+    members = Membership.objects.filter(campaign__corpus=poem.corpus_id, user__in=waiting.values("annotator"))
+    for member in members.filter(set_aside=False).order_by("pk"):
+        theirs = waiting.filter(campaign=member.campaign_id, annotator=member.user_id)
+        _resubmit_fitting(_lock_answers(theirs.filter(state=_State.RETURNED), _unit_ids(theirs)), by)
+        _restore_batch(member, _unit_ids(theirs), by)
+
+
+def _resubmit_fitting(returned: Sequence[Annotation], by: User | None) -> None:
+    """Let those answers count that wait only because of an edit which has been undone."""
+    histories = answer_history.histories(returned)
+    fitting = [answer for answer in returned if _can_count(answer, histories[answer.pk])]
+    for answer in fitting:
+        answer.state, answer.note = _State.SUBMITTED, ""
+    annotations.save(fitting, Revision.Reason.TEXT, by=by)
+
+
+def _can_count(answer: Annotation, history: Sequence[Revision]) -> bool:
+    return answer_history.fits_text(answer, history) and not answer_history.awaits_student(history)
 
 
 def blocking_answers(member: Membership) -> QuerySet[Annotation]:
@@ -73,7 +106,7 @@ def hand_to_others(member: Membership, *, by: User | None = None) -> int:
                 answer.state, answer.seat = _State.SET_ASIDE, None
             annotations.save(answers, Revision.Reason.CURATOR, by=by)
             planning.reopen(seats)
-        count += len(answers)
+        count += sum(not answer.unit.retired for answer in answers)
     return count
 
 
@@ -97,15 +130,10 @@ def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: 
 def undo_send_back(member: Membership, unit_id: int, *, by: User) -> None:
     """Let an answer that was sent back count again as it was."""
     answers = _lock_answers(_answers(member).filter(state=_State.RETURNED, unit__retired=False), [unit_id])
-    if not answers or not _was_submitted_for_this_text(answers[0]):
+    if not answers or not answer_history.fits_text(answers[0], answer_history.histories(answers)[answers[0].pk]):
         raise InputError(_("This answer is not waiting for its student, or its text has changed since."))
     answers[0].state, answers[0].note = _State.SUBMITTED, ""
     annotations.save(answers, Revision.Reason.CURATOR, by=by)
-
-
-def _was_submitted_for_this_text(answer: Annotation) -> bool:
-    submitted = answer.revisions.filter(state=_State.SUBMITTED, text_revision=answer.unit.revision)
-    return answer.scheme is not None and submitted.exists()
 
 
 def _refuse_lockout(member: Membership, by: User) -> None:
@@ -135,33 +163,29 @@ def _lock_answers(answers: QuerySet[Annotation], unit_ids: Sequence[int]) -> lis
 
 
 @transaction.atomic
-def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User) -> Counter[str]:
-    answers = _lock_answers(_answers(member).filter(state=_State.SET_ASIDE, unit__retired=False), unit_ids)
-    history = Revision.objects.filter(annotation__in=answers, state__in=_SEATED).order_by("number")
-    before = {revision.annotation_id: revision for revision in history}
+def _restore_batch(member: Membership, unit_ids: Sequence[int], by: User | None) -> Counter[str]:
+    answers = _lock_answers(restorable_answers(member), unit_ids)
+    histories = answer_history.histories(answers)
     seating = _SeatFinder(member, {answer.unit.poem_id for answer in answers})
     changed = defaultdict(list)
     for answer in answers:
-        stands = _fits_current_text(answer, before.get(answer.pk))
-        if stands or member.active:
-            answer.seat = seating.place(answer)
-            answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
-            if answer.state == _State.RETURNED and not answer.note:
-                answer.note = _("The text has changed since you answered.")
-            # As a curator's return, it would mark the student's next answer as prompted.
-            for_text = answer.state == _State.RETURNED and not answer.prompted
-            changed[Revision.Reason.TEXT if for_text else Revision.Reason.CURATOR].append(answer)
+        stands = _can_count(answer, histories[answer.pk])
+        if not stands and not member.active:
+            continue
+        answer.seat = seating.place(answer)
+        answer.state = _State.SURPLUS if not answer.seat else _State.SUBMITTED if stands else _State.RETURNED
+        if stands:
+            answer.note = ""
+        elif answer.state == _State.RETURNED and not answer.note:
+            answer.note = _("The text has changed since you answered.")
+        # As a curator's return, it would mark the student's next answer as prompted.
+        asked = answer.prompted and answer_history.awaits_student(histories[answer.pk])
+        for_text = answer.state == _State.RETURNED and not asked
+        changed[Revision.Reason.TEXT if for_text else Revision.Reason.CURATOR].append(answer)
     for reason, group in changed.items():
         annotations.save(group, reason, by=by)
     seating.close_full_seats()
     return Counter(answer.state for group in changed.values() for answer in group)
-
-
-def _fits_current_text(answer: Annotation, before: Revision | None) -> bool:
-    """Tell whether the answer can count as it is. An edit keeps the own scheme only if it certainly still holds."""
-    if answer.scheme is None or (before and before.state == _State.RETURNED):
-        return False
-    return answer.own_scheme is not None or bool(before and before.text_revision == answer.unit.revision)
 
 
 class _SeatFinder:
@@ -176,6 +200,7 @@ class _SeatFinder:
         seated = Annotation.objects.filter(campaign=member.campaign_id, unit__poem__in=poems, state__in=_SEATED)
         rows = list(seated.values_list("seat", "unit"))
         self._filled, self._answers = set(rows), Counter(unit for _seat, unit in rows)
+        self._own = set(seated.filter(annotator=member.user_id).values_list("seat", flat=True))
         self._used: dict[Seat, int] = {}
 
     def place(self, answer: Annotation) -> Seat | None:
@@ -203,7 +228,7 @@ class _SeatFinder:
         if self._answers[unit] >= len(seats):
             return None
         free = [seat for seat in seats if (seat.pk, unit) not in self._filled and not self._in_use(seat)]
-        return min(free, key=lambda seat: seat not in self._used, default=None)
+        return min(free, key=lambda seat: seat not in self._used and seat.pk not in self._own, default=None)
 
     def _in_use(self, seat: Seat) -> bool:
         claimed = seat.holder_id not in (None, self._member.user_id) and not seat.done

@@ -65,7 +65,7 @@ def _apply_action(action: str, member: Membership, by: User) -> str:
             members.drop_out(member, by=by)
             return _("%s gets no more work. Their answers still count.") % member.user
         case "take_back":
-            members.readmit(member)
+            members.readmit(member, by=by)
             return _("%s takes part again.") % member.user
         case "set_aside":
             return _("Answers set aside, for others to do again: %s.") % members.set_aside(member, by=by)

@@ -18,11 +18,14 @@ from corpora.verse import Scheme
 
 _State = Annotation.State
 _SCHEMES = ("scheme", "own_scheme", "shown_scheme")
-_PLAIN = ("state", "note", "broken_lines")
+_PLAIN = ("state", "note", "broken_lines", "prompted")
+# What a student says of the lines. The other values also change when a curator decides something.
+_WORK = (*_SCHEMES, "broken_lines")
 _GOLD = "gold"
 
 # By whose they are (a campaign and annotator, or the gold) and then by unit, the values that an edit may change.
-Snapshot = dict[str, dict[str, dict[str, Any]]]
+_ByUnit = dict[str, dict[str, Any]]
+Snapshot = dict[str, _ByUnit]
 
 
 def _owner_key(annotation: Annotation) -> str:
@@ -48,7 +51,7 @@ def snapshot(units: Sequence[Unit]) -> Snapshot:
 class CarryOver:
     """Moves annotations and gold onto `units`: all that an edit touched, with their new lines, retired or not.
 
-    When an edit is undone, `restored` has the earlier values of those whose work has not changed since.
+    When an edit is undone, `restored` has the values to go back to, for those whose work has not changed since.
     """
 
     line_changes: LineChanges
@@ -94,15 +97,19 @@ class CarryOver:
         for annotation in Annotation.objects.filter(unit__in=self.units).order_by("pk"):
             owned[_owner_key(annotation)][annotation.unit_id] = annotation
         seated = {(a.seat_id, a.unit_id) for own in owned.values() for a in own.values() if a.seat_id}
-        changed = []
+        changed, sent_back = [], []
         for key, own in owned.items():
             made = [new for unit in self.units if not unit.retired and (new := self._carried(key, own, unit))]
             # A copy cannot take a seat that someone else's answer has on that unit.
-            changed += [new for new in made if new.pk or (new.seat_id, new.unit_id) not in seated]
+            made_to_save = [new for new in made if new.pk or (new.seat_id, new.unit_id) not in seated]
+            for new in made_to_save:
+                inherits_return = key in self.restored and _is_newly_returned(new, own[new.unit_id])
+                (sent_back if inherits_return else changed).append(new)
             if key not in self.restored and not any(self._is_stanza(new.unit_id) for new in made):
                 submitted = [pk for pk, annotation in own.items() if annotation.state == _State.SUBMITTED]
                 self.outcome["dropped"] += sum(map(self._is_stanza, submitted))
         annotations.save(changed, Revision.Reason.TEXT, by=self.by)
+        annotations.save(sent_back, Revision.Reason.CURATOR, by=self.by)
 
     def _is_stanza(self, unit_id: int) -> bool:
         return any(unit.pk == unit_id and unit.scope == Scope.STANZA for unit in self.units)
@@ -112,7 +119,7 @@ class CarryOver:
         parts, present = [own[pk] for pk in self._source_units(unit) if pk in own], own.get(unit.pk)
         if key in self.restored:
             values = self.restored[key].get(str(unit.pk))
-            return self._restore(_copy_on_unit(present, unit), values) if present and values else None
+            return _restore(_copy_on_unit(present, unit), values) if present and values else None
         if unit.pk in self.line_changes.old:
             return self._map_schemes(_copy_on_unit(present, unit), parts) if present else None
         # The unit is new, or is back from retirement with the annotations that it had.
@@ -120,17 +127,12 @@ class CarryOver:
             return _copy_on_unit(present, unit)
         if present:
             present = _copy_on_unit(present, unit)
-            present.state = _State.SUBMITTED if present.state == _State.RETURNED else present.state
+            if present.state == _State.RETURNED:
+                present.state, present.note = _State.SUBMITTED, ""
         if not parts:
             return None
         # The second half of a split stanza gets a new annotation. The time that it took stays with the first.
         return self._map_schemes(present or unsaved_copy(parts[0], unit=unit, number=1, seconds=None), parts)
-
-    def _restore(self, annotation: Annotation, values: Mapping[str, Any]) -> Annotation:
-        for name, value in values.items():
-            setattr(annotation, name, Scheme.from_json(value) if name in _SCHEMES and value else value)
-        self.outcome["restored"] += annotation.state == _State.SUBMITTED
-        return annotation
 
     def _map_schemes(self, annotation: Annotation, parts: Sequence[Annotation]) -> Annotation:
         lines, from_file = annotation.unit.lines, annotation.campaign_id is None
@@ -149,7 +151,21 @@ class CarryOver:
                 self.outcome["labels_returned" if from_file else "returned"] += 1
                 annotation.state = _State.RETURNED
                 annotation.note = _("The text has changed since this was annotated. Please look at it again.")
+        # A curator's comment on any of the joined stanzas still needs its answer.
+        comments = [part.note for part in parts if part.state == _State.RETURNED and part.prompted]
+        if comments and annotation.state == _State.RETURNED:
+            annotation.note, annotation.prompted = " ".join(dict.fromkeys([*comments, annotation.note])), True
         return annotation
+
+
+def _restore(annotation: Annotation, values: Mapping[str, Any]) -> Annotation:
+    for name, value in values.items():
+        setattr(annotation, name, Scheme.from_json(value) if name in _SCHEMES and value else value)
+    return annotation
+
+
+def _is_newly_returned(new: Annotation, old: Annotation) -> bool:
+    return (old.state, new.state) == (_State.SUBMITTED, _State.RETURNED)
 
 
 def _copy_on_unit(annotation: Annotation, unit: Unit) -> Annotation:
@@ -158,7 +174,43 @@ def _copy_on_unit(annotation: Annotation, unit: Unit) -> Annotation:
     return moved
 
 
-def unchanged_since(before: Snapshot, after: Snapshot, units: Sequence[Unit]) -> Snapshot:
-    """Return the part of an edit's `before` that undoing it can bring back without overwriting newer work."""
+def to_restore(before: Snapshot, after: Snapshot, units: Sequence[Unit]) -> Snapshot:
+    """Return the part of an edit's `before` that undoing it can bring back without overwriting newer work.
+
+    What a curator has decided since, such as to set an answer aside or send it back, stands.
+    """
     now = snapshot(units)
-    return {key: before.get(key, {}) for key in {*before, *after} if now.get(key) == after.get(key)}
+    found = {_GOLD: before.get(_GOLD, {})} if _GOLD in {*before, *after} and now.get(_GOLD) == after.get(_GOLD) else {}
+    for key in {*before, *after} - {_GOLD}:
+        if _work(now.get(key, {})) == _work(after.get(key, {})):
+            found[key] = _with_decisions(before.get(key, {}), after.get(key, {}), now.get(key, {}))
+    return found
+
+
+def _work(answers: _ByUnit) -> dict[str, list[Any]]:
+    return {unit: [values[name] for name in _WORK] for unit, values in answers.items()}
+
+
+def _with_decisions(before: _ByUnit, after: _ByUnit, now: _ByUnit) -> _ByUnit:
+    """Return one person's answers as they were before an edit, each in any state that it was given since."""
+    decided = {
+        unit: {name: values[name] for name in ("state", "note", "prompted")}
+        for unit, values in now.items()
+        if (values["state"], values["note"]) != (after[unit]["state"], after[unit]["note"])
+    }
+    merged = {unit: values | decided.get(unit, {}) for unit, values in before.items()}
+    for unit, values in merged.items():
+        # Only a mark that the edit itself set goes with it. Edits stored by earlier releases lack the key.
+        if values.get("prompted") == after[unit].get("prompted"):
+            values["prompted"] = now[unit]["prompted"]
+    # If the second half of a split stanza was sent back, the whole stanza is.
+    for unit, decision in decided.items():
+        if unit not in before and decision["state"] == _State.RETURNED and decision["prompted"]:
+            merged |= {pk: values | decision for pk, values in merged.items() if values["state"] == _State.SUBMITTED}
+    return merged
+
+
+def count_restored(restored: Snapshot, units: Sequence[Unit]) -> int:
+    """Count the answers that undoing an edit brought back, and that count."""
+    counting = annotations.counting().filter(unit__in=units)
+    return sum(str(answer.unit_id) in restored.get(_owner_key(answer), {}) for answer in counting)

@@ -11,18 +11,18 @@ from corpora.verse.repair import REPAIRS
 def outcome(counts: Mapping[str, int]) -> str:
     """Say what an edit did to the annotations and the gold."""
     sentences = {
-        "carried": _("Annotations carried over: %d."),
-        "restored": _("Annotations that are as they were before: %d."),
-        "returned": _("Annotations sent back to their students for another look: %d."),
-        "labels_returned": _("Source labels that do not count until you confirm them: %d."),
-        "dropped": _("Annotations that no longer count, since their stanza is gone: %d."),
+        "carried": _("Answers carried over: %d."),
+        "restored": _("Answers that are as they were before: %d."),
+        "returned": _("Answers sent back to their students for another look: %d."),
+        "labels_returned": _("Schemes from the file that do not count until you confirm them: %d."),
+        "dropped": _("Answers that no longer count, since their stanza is gone: %d."),
         "gold_carried": _("Gold schemes carried over: %d."),
         "gold_restored": _("Gold schemes that are as they were before: %d."),
         "gold_withdrawn": _("Gold schemes withdrawn: %d."),
         "gold_rechecked": _("Gold schemes that wait for a new check: %d."),
     }
     said = [sentence % counts[name] for name, sentence in sentences.items() if counts.get(name)]
-    return " ".join(said) or _("No annotation that counts and no gold was touched.")
+    return " ".join(said) or _("No answer that counts and no gold was touched.")
 
 
 def repair(code: str) -> str:

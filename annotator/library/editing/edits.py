@@ -62,7 +62,7 @@ def edit(poem: Poem, change: changes.Change, *, version: int, by: User | None = 
             after={"units": [unit.pk for unit in touched], "work": carry_over.snapshot(touched)},
             outcome=outcome,
         )
-        _notify_text_changed(poem)
+        _notify_text_changed(poem, by)
     return record
 
 
@@ -74,12 +74,15 @@ def undo(poem: Poem, *, version: int, by: User | None = None) -> dict[str, int]:
         now = {unit.pk: unit for unit in text.stanzas}
         stanzas = [Stanza.from_unit(now[s]) if isinstance(s, int) else Stanza(**s) for s in record.before["stanzas"]]
         same = list(Unit.with_hidden.filter(pk__in=record.after["units"]))
-        restored = carry_over.unchanged_since(record.before["work"], record.after["work"], same)
+        restored = carry_over.to_restore(record.before["work"], record.after["work"], same)
         line_changes, touched = _store(text, WorkingCopy(stanzas, poem.next_line_id, poem.language))
         outcome = carry_over.CarryOver(line_changes, touched, by, restored).carry()
         record.undone = True
         record.save(update_fields=["undone"])
-        _notify_text_changed(poem)
+        _notify_text_changed(poem, by)
+        # Counted last, since campaigns answer the signal by letting restored students' answers count again.
+        if count := carry_over.count_restored(restored, touched):
+            outcome["restored"] = count
     return outcome
 
 
@@ -116,6 +119,6 @@ def _store_stanza(unit: Unit, stanza: Stanza, position: int) -> bool:
     return is_new_text
 
 
-def _notify_text_changed(poem: Poem) -> None:
-    signals.text_changed.send(Poem, poem=poem)
+def _notify_text_changed(poem: Poem, by: User | None) -> None:
+    signals.text_changed.send(Poem, poem=poem, by=by)
     suggest_again(poem)
