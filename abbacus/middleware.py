@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -73,7 +72,9 @@ class InputErrors(MiddlewareMixin):
         if wants_json(request):
             return JsonResponse({"code": "invalid", "message": str(error)}, status=400)
         origin = request.headers.get("Referer", "")
-        if request.method == "POST" and url_has_allowed_host_and_scheme(origin, request.get_host()):
+        if request.method == "POST" and origin.startswith(
+            (f"http://{request.get_host()}/", f"https://{request.get_host()}/")
+        ):
             messages.error(request, str(error))
             return HttpResponseClientRedirect(origin) if request.headers.get("HX-Request") else redirect(origin)
         return render(request, "400.html", {"cause": error}, status=400)

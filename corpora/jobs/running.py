@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -47,7 +47,7 @@ class Run:
             self._reported = time.monotonic()
             if not self._row().update(done=done, total=total):
                 raise Cancelled
-        if not connection.in_atomic_block:
+        if transaction.get_autocommit():  # never rest inside a transaction
             busy_class.give_way(time.monotonic() - self._rested)
         self._rested = time.monotonic()
 

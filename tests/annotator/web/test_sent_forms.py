@@ -14,6 +14,7 @@ from django.urls import reverse
 from annotator import campaigns
 from annotator.models import AccessLink, Membership, User
 from annotator.models.sent_forms import SentForm
+from annotator.web import sent_forms
 from corpora.models import Corpus
 from tests.factories import PASSWORD
 
@@ -69,3 +70,12 @@ def test_an_upload_sent_twice_is_received_once(curator, corpus):
     for _ in range(2):
         curator.post(url, {"csrfmiddlewaretoken": token, "files": SimpleUploadedFile("tide.txt", b"tide\nside")})
     assert corpus.uploads.count() == 1
+
+
+def test_a_form_whose_first_sending_never_ended_is_not_carried_out_again(curator, monkeypatch):
+    monkeypatch.setattr(sent_forms, "_LONGEST_WAIT_SECONDS", 0.2)
+    url, token = reverse("invite_curator"), token_on(curator, reverse("people"))
+    send(curator, url, token)
+    SentForm.objects.update(reply="")  # as if the server had died before it could note the reply
+    again = send(curator, url, token)
+    assert (again.status_code, "sent already" in again.text, AccessLink.objects.count()) == (409, True, 1)
