@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 
 from annotator.api.common import Id, LineOut, Page, Paging, SchemeOut, page
 from annotator.gold import standing
-from annotator.review import decisions, queue
+from annotator.review import decisions, queue, redoing
 from annotator.review.desk import open_unit
 from annotator.web.access import Request, curated_corpus
 from corpora.models import Unit
@@ -86,4 +86,12 @@ def confirm_gold(request: Request, corpus_id: Id, unit_id: Id, given: GoldIn) ->
 def undo_decision(request: Request, corpus_id: Id, decision_id: Id) -> Any:
     decision = get_object_or_404(curated_corpus(request.user, corpus_id).decisions, pk=decision_id)
     decisions.undo(decision, request.user)
+    return decision
+
+
+@router.post("/corpora/{int:corpus_id}/decisions/{int:decision_id}/redo", response=DecisionOut)
+def redo_decision(request: Request, corpus_id: Id, decision_id: Id) -> Any:
+    """Set an undone decision's gold again, except where there is later work. 409 if that leaves nothing."""
+    decision = get_object_or_404(curated_corpus(request.user, corpus_id).decisions, pk=decision_id)
+    redoing.redo(decision, request.user)
     return decision

@@ -147,11 +147,12 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
 def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> Iterator[_Outcome]:
     poem = prediction.poem
     contested, contradicted = _contradictions(poem)
+    judged_words = word_pairs.judged_in(poem)
     for record, hearing in prediction.hearings():
         if not record.annotations and not record.gold:
             continue
         by_stanzas = contradicted if record is poem.whole else {}
-        evidence = checks.Evidence(record, hearing, usage, list(by_stanzas))
+        evidence = checks.Evidence(record, hearing, usage, list(by_stanzas), judged_words)
         item = _item(evidence, by_stanzas)
         item.contested, item.deaf = record.unit.pk in contested, hearing is None
         item.judge, item.model_version = prediction.judge, prediction.version
@@ -195,7 +196,8 @@ def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) ->
     scheme = min(record.best_schemes, key=lambda each: faulty[each].weight if each in faulty else -1)
     fix = faulty[scheme].corrected if scheme in faulty else scheme
     # A verdict outranks a stanza's scheme, and both outrank the model.
-    if required := consistent_verdicts(by_stanzas | record.verdicts, len(scheme)):
+    elsewhere = {} if record.is_decided else evidence.verdicts_elsewhere
+    if required := consistent_verdicts(by_stanzas | elsewhere | record.verdicts, len(scheme)):
         fix = closest_scheme(fix, required, hint=_model_hint(hearing, fix) if hearing else None)
     return scheme, fix
 

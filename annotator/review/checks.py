@@ -50,6 +50,18 @@ class Evidence:
     usage: word_pairs.Usage = field(default_factory=dict)
     # For a whole poem: the pairs that its stanzas' schemes label otherwise.
     contradicted: Sequence[Pair] = ()
+    # Curators' verdicts anywhere in the poem, by the key of their two words.
+    judged_words: Mapping[int, Label] = field(default_factory=dict)
+
+    @cached_property
+    def verdicts_elsewhere(self) -> dict[Pair, Label]:
+        """Return the verdicts from elsewhere in the poem, for the pairs that have the same words and no verdict."""
+        pairs = word_pairs.labelled_pairs(self.record) if self.judged_words else ()
+        return {
+            pair: self.judged_words[key]
+            for pair, key, _rhymes in pairs
+            if key in self.judged_words and pair not in self.record.verdicts
+        }
 
     @cached_property
     def faulty_schemes(self) -> list[FaultyScheme]:
@@ -149,8 +161,16 @@ def _contradicted(evidence: Evidence) -> Iterator[Flag]:
 
 
 def _against_verdicts(evidence: Evidence) -> Iterator[Flag]:
-    for pair, label in evidence.record.verdicts.items():
-        for vote in evidence.record.votes:
+    return _votes_against(evidence.record, evidence.record.verdicts)
+
+
+def _against_verdicts_elsewhere(evidence: Evidence) -> Iterator[Flag]:
+    return _votes_against(evidence.record, evidence.verdicts_elsewhere)
+
+
+def _votes_against(record: UnitRecord, verdicts: Mapping[Pair, Label]) -> Iterator[Flag]:
+    for pair, label in verdicts.items():
+        for vote in record.votes:
             unmarked = label is Label.ASSONANCE and not vote.marks_assonance
             if vote.scheme.label(*pair) is not (Label.NONE if unmarked else label):
                 yield Flag(pair, _CERTAIN, _people([vote]))
@@ -161,7 +181,7 @@ def _both_ways(evidence: Evidence) -> Iterator[Flag]:
     record, hearing = evidence.record, evidence.hearing
     for pair, key, rhymes in word_pairs.labelled_pairs(record):
         rank = word_pairs.rank(evidence.usage.get(key, set()), rhymes)
-        if rank is word_pairs.Rank.USUAL or pair in record.verdicts:
+        if rank is word_pairs.Rank.USUAL or pair in record.verdicts or pair in evidence.verdicts_elsewhere:
             continue
         if rank is word_pairs.Rank.RARER or not hearing or (hearing.best.label(*pair) is Label.RHYME) != rhymes:
             votes = (vote for vote in record.votes if (vote.scheme.label(*pair) is Label.RHYME) == rhymes)
@@ -243,9 +263,15 @@ _ALL = [
     ),
     Check(
         "against_verdict",
-        _("Against a verdict"),
-        _("An answer goes against a curator's earlier verdict on these two lines."),
+        _("Against a decision"),
+        _("An answer goes against a curator's earlier decision on these two lines."),
         _against_verdicts,
+    ),
+    Check(
+        "against_verdict_elsewhere",
+        _("Decided otherwise in this poem"),
+        _("A curator has decided otherwise on the same two words elsewhere in this poem."),
+        _against_verdicts_elsewhere,
     ),
     Check(
         "both_ways",

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
@@ -22,6 +21,8 @@ from corpora.verse import InputError, Scheme, fold
 from corpora.verse.comparing import Pair
 
 _CHUNK = 500
+# Stored in the gold's history, where a redo looks for it.
+UNDO_NOTE = gettext_noop("A decision was undone.")
 
 
 class Stale(InputError):
@@ -96,10 +97,22 @@ def acceptable(corpus: Corpus) -> QuerySet[Item]:
     return items.filter(~Exists(changed), Exists(labels))
 
 
+def awaiting_check(corpus: Corpus) -> QuerySet[Unit]:
+    """Return the units whose source labels cannot be accepted yet, because their poem waits for the check."""
+    if corpus.campaigns.exists():
+        return Unit.objects.none()
+    changed = Unchecked.objects.filter(unit__poem=OuterRef("poem"))
+    labels = Annotation.objects.filter(unit=OuterRef("pk"), state=Annotation.State.SUBMITTED)
+    units = Unit.objects.filter(poem__corpus=corpus, gold__isnull=True).exclude(review_item__open=True)
+    return units.filter(Exists(changed), Exists(labels))
+
+
 def accept_source_labels(corpus: Corpus, by: User) -> Decision:
     ids = list(acceptable(corpus).order_by("pk").values_list("pk", flat=True))
     if not ids:
-        raise InputError(_("There are no checked, unflagged source labels to accept."))
+        if awaiting_check(corpus).exists():
+            raise InputError(_("The files' schemes are still being checked. Please try again in a moment."))
+        raise InputError(_("The files have no checked, unflagged schemes to accept."))
     decision = Decision.objects.create(corpus=corpus, kind=Decision.Kind.ACCEPT, by=by)
     for chunk in chunked(ids, _CHUNK):
         with transaction.atomic():
@@ -124,15 +137,22 @@ def undo(decision: Decision, by: User) -> int:
         raise Stale(
             _("This cannot be undone, because the gold or the lines have changed since. Undo the later change first.")
         )
-    if undone == len(ids):
-        Decision.objects.filter(pk=decision.pk).update(undone_at=timezone.now())
+    Decision.objects.filter(pk=decision.pk).update(undone_at=timezone.now())
     return len(ids) - undone
 
 
-def most_recent(corpus: Corpus, by: User) -> Decision | None:
-    """Return the curator's last decision, which the undo key takes back, if it is less than an hour old."""
-    recent = corpus.decisions.filter(by=by, undone_at=None, made_at__gt=timezone.now() - timedelta(hours=1))
-    return recent.order_by("pk").last()
+def has_same_lines(step: Step, unit: Unit) -> bool:
+    return not unit.retired and unit.line_ids == step.line_ids
+
+
+def fixed_part(found: Gold | None) -> tuple[Scheme, str] | None:
+    """Return the scheme and basis of a curator's or imported gold, and None for any other."""
+    return (found.scheme, found.basis) if found and found.basis not in gold.AUTOMATIC else None
+
+
+def fixed_before(step: Step) -> tuple[Scheme, str] | None:
+    """Return the scheme and basis of the curator's or imported gold that the step replaced."""
+    return (step.old_scheme, step.old_basis) if step.old_scheme and step.old_basis not in gold.AUTOMATIC else None
 
 
 def _lock_and_load(unit: Unit, seen: str) -> tuple[records.PoemRecord, UnitRecord]:
@@ -196,10 +216,9 @@ def _undo_steps(step_ids: Sequence[int], by: User) -> int:
     present = Gold.objects.in_bulk(list(units))
     steps = [step for step in live.filter(pk__in=latest.intersection(step_ids)) if _is_undoable(step, units, present)]
     # Automatic gold comes back by the check, if it still follows from the answers.
-    back = {step.unit_id: step for step in steps if step.old_scheme and step.old_basis not in gold.AUTOMATIC}
-    note = gettext_noop("A decision was undone.")
-    gold.assign([(units[pk], step.old_scheme, step.old_basis) for pk, step in back.items()], by=by, note=note)
-    gold.withdraw([units[step.unit_id] for step in steps if step.unit_id not in back], by=by, note=note)
+    back = {step.unit_id: step for step in steps if fixed_before(step)}
+    gold.assign([(units[pk], step.old_scheme, step.old_basis) for pk, step in back.items()], by=by, note=UNDO_NOTE)
+    gold.withdraw([units[step.unit_id] for step in steps if step.unit_id not in back], by=by, note=UNDO_NOTE)
     Step.objects.filter(pk__in=[step.pk for step in steps]).update(undone=True)
     Item.objects.filter(pk__in=[step.unit_id for step in steps if step.was_open]).exclude(codes="").update(open=True)
     checking.mark(step.unit_id for step in steps)
@@ -207,6 +226,5 @@ def _undo_steps(step_ids: Sequence[int], by: User) -> int:
 
 
 def _is_undoable(step: Step, units: Mapping[int, Unit], present: Mapping[int, Gold]) -> bool:
-    unit, found = units[step.unit_id], present.get(step.unit_id)
-    fixed = (found.scheme, found.basis) if found and found.basis not in gold.AUTOMATIC else (None, "")
-    return not unit.retired and unit.line_ids == step.line_ids and fixed == (step.scheme, step.basis)
+    made = (step.scheme, step.basis) if step.scheme else None
+    return has_same_lines(step, units[step.unit_id]) and fixed_part(present.get(step.unit_id)) == made

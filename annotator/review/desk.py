@@ -1,38 +1,37 @@
 """Works out what the review desk shows for a unit, and edits the curator's draft scheme."""
 
-from collections import defaultdict
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
 
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
-from annotator.review import decisions, records
-from annotator.review.checks import CHECKS, Check, Flag
+from annotator.review import decisions, reasons, records
+from annotator.review.checks import Flag
+from annotator.review.reasons import Reason
 from annotator.review.records import UnitRecord
 from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
 from corpora.models import Unit
 from corpora.verse import Label, Scheme, notation
-from corpora.verse.comparing import Pair
+from corpora.verse.comparing import Couplets, Pair, differences, shared
 from scoring import suggestions
+
+_MOST_CHANGED_PAIRS = 12
 
 
 @dataclass(frozen=True)
 class Draft:
-    """The curator's scheme, unsaved until it is confirmed. `base` is the scheme that the verdicts are applied to."""
+    """The curator's scheme, unsaved until it is confirmed. `base` is the scheme that the verdicts are applied to.
+
+    A `blank` draft has no scheme to show or confirm yet: its unrhymed lines are nobody's judgement.
+    """
 
     base: Scheme
     scheme: Scheme
     verdicts: dict[Pair, Label] = field(default_factory=dict)
     pair: Pair | None = None
-
-
-@dataclass(frozen=True)
-class Reason:
-    check: Check
-    # The end words of the single lines that it is about.
-    words: list[str]
-    people: list[User]
+    blank: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,8 @@ class Question:
     flag: Flag | None
     label: Label
     has_verdict: bool
+    # The label in the scheme that the desk started from, if it differs.
+    earlier_label: Label | None
 
     @property
     def numbers(self) -> tuple[int, int]:
@@ -75,26 +76,21 @@ class Desk:
 
     @property
     def flags(self) -> list[Flag]:
-        found = self.item.flags if self.item and self.item.open else []
-        return [Flag.from_json(flag) for flag in found if flag["code"] in CHECKS]
+        return reasons.flags_of(self.item)
 
     @property
     def proposal(self) -> Scheme | None:
-        if self.item and self.item.open:
-            return cast(Scheme | None, self.item.proposal)
+        if self.item and self.item.open and self.item.proposal:
+            return cast(Scheme, self.item.proposal)
         return None if self.start else self.suggestion
 
     @cached_property
     def reasons(self) -> list[Reason]:
-        words: dict[str, list[str]] = defaultdict(list)
-        people: dict[str, set[int]] = defaultdict(set)
-        for flag in self.flags:
-            words[flag.code] += [self._word(flag.lines[0])] if len(flag.lines) == 1 else []
-            people[flag.code].update(flag.people)
-        users = list(User.objects.filter(pk__in=[pk for ids in people.values() for pk in ids]).order_by("name"))
-        return [
-            Reason(CHECKS[code], words[code], [user for user in users if user.pk in people[code]]) for code in words
-        ]
+        return reasons.explain(self.record, self.item, reasons.people_in([self.item])) if self.item else []
+
+    def is_doubted(self, scheme: Scheme) -> bool:
+        """Return whether the model doubts the sound of this scheme."""
+        return any(side.scheme == scheme for each in self.reasons if each.check.about_sound for side in each.sides)
 
     @property
     def start(self) -> Scheme | None:
@@ -112,7 +108,7 @@ class Desk:
         }
         verdicts = consistent_verdicts(verdicts, size)
         pair = next(iter(self._flagged()), (0, 1) if size > 1 else None)
-        return Draft(base, closest_scheme(base, verdicts, hint=self.proposal), verdicts, pair)
+        return Draft(base, closest_scheme(base, verdicts, hint=self.proposal), verdicts, pair, blank=not self.start)
 
     def add_verdict(self, draft: Draft, label: Label) -> Draft:
         """Give the draft's pair a verdict, and move on to a flagged pair that is still in question."""
@@ -122,12 +118,15 @@ class Desk:
         verdicts = consistent_verdicts(earlier | {draft.pair: label}, len(draft.base))
         scheme = closest_scheme(draft.base, verdicts, hint=self.proposal or self.suggestion)
         waiting = (p for p in self._flagged() if p not in verdicts and scheme.label(*p) == draft.base.label(*p))
-        return Draft(draft.base, scheme, verdicts, next(waiting, draft.pair))
+        # That one pair does not rhyme says nothing about the others.
+        size = len(scheme)
+        blank = draft.blank and scheme == Scheme(range(size)) and len(verdicts) < math.comb(size, 2)
+        return Draft(draft.base, scheme, verdicts, next(waiting, draft.pair), blank)
 
     def retype(self, draft: Draft, scheme: Scheme) -> Draft:
         """Return the draft with a typed scheme, and without the verdicts that go against it."""
         if scheme == draft.scheme:
-            return draft
+            return replace(draft, blank=False)
         verdicts = {pair: label for pair, label in draft.verdicts.items() if scheme.label(*pair) == label}
         return Draft(scheme, scheme, verdicts, draft.pair)
 
@@ -140,13 +139,24 @@ class Desk:
         index = pairs.index(draft.pair) + by if draft.pair in pairs else 0
         return replace(draft, pair=pairs[index % len(pairs)])
 
+    def changed_pairs(self, draft: Draft) -> list[Pair]:
+        """Return the first pairs that the draft labels otherwise than the scheme it began as, distant couplets aside."""
+        if self.start is None:
+            return []
+        couplets = Couplets(shared(self.start, draft.scheme))
+        pairs = [pair for pair in differences(self.start, draft.scheme) if not couplets.distant(*pair)]
+        return pairs[:_MOST_CHANGED_PAIRS]
+
     def questions(self, draft: Draft) -> list[Question]:
-        flagged = self._flagged()
-        pairs = dict.fromkeys([*flagged, *draft.verdicts, *([draft.pair] if draft.pair else [])])
+        """Return the pairs that are flagged, have a verdict, have changed or are highlighted."""
+        flagged, start = self._flagged(), self.start or draft.scheme
+        pairs = [*flagged, *draft.verdicts, *self.changed_pairs(draft), *([draft.pair] if draft.pair else [])]
         questions = []
-        for pair in pairs:
-            words, label = (self._word(pair[0]), self._word(pair[1])), draft.scheme.label(*pair)
-            questions.append(Question(pair, words, flagged.get(pair), label, pair in draft.verdicts))
+        for pair in dict.fromkeys(pairs):
+            words = self.record.end_word(pair[0]), self.record.end_word(pair[1])
+            label, earlier = draft.scheme.label(*pair), start.label(*pair)
+            changed_from = None if earlier is label else earlier
+            questions.append(Question(pair, words, flagged.get(pair), label, pair in draft.verdicts, changed_from))
         return questions
 
     def columns(self) -> list[Column]:
@@ -166,7 +176,7 @@ class Desk:
         size = len(self.record.unit.lines)
         letters = [notation.letters(s)[0] if s and len(s) == size else [""] * size for s in schemes]
         rows = [[column[line] for column in letters] for line in range(size)]
-        return [(self._word(line), row, len(set(row) - {""}) > 1) for line, row in enumerate(rows)]
+        return [(self.record.end_word(line), row, len(set(row) - {""}) > 1) for line, row in enumerate(rows)]
 
     def _flagged(self) -> dict[Pair, Flag]:
         found: dict[Pair, Flag] = {}
@@ -174,9 +184,6 @@ class Desk:
             if len(flag.lines) == 2:
                 found.setdefault((flag.lines[0], flag.lines[1]), flag)
         return found
-
-    def _word(self, line: int) -> str:
-        return str(self.record.unit.lines[line]["end_word"] or "…")
 
 
 def open_unit(unit: Unit) -> Desk | None:

@@ -60,18 +60,24 @@ class SchemeForm(forms.Form):
     def __init__(self, *args: Any, size: int, typing: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.size, self.typing = size, typing
+        # The number of lines that have no letter yet. Validation sets it.
+        self.untyped = 0
 
     def clean_scheme(self) -> Scheme:
         text = self.cleaned_data["scheme"]
         # Scholars write xaxa for a half-rhymed stanza, which would be stored as abab. Beside w or y, x is a letter.
         if text.count("x") > 1 and not {"w", "y"} & set(text.lower()):
             raise forms.ValidationError(_("Write - for an unrhymed line, not x. For a rhyme, take another letter."))
+        if not text and not self.typing:
+            raise forms.ValidationError(_("Type the scheme first: one letter a line, and - for an unrhymed line."))
         try:
-            begun = notation.parse(text or "-" * self.typing)
-            if not self.typing or len(begun) > self.size:
-                return notation.parse(text, self.size)
+            begun = notation.parse(text or "-")
         except SchemeError as error:
             raise forms.ValidationError(str(error)) from None
+        self.untyped = self.size - len(begun) if text else self.size
+        if self.untyped < 0 or (self.untyped and not self.typing):
+            message = _("Each line needs one letter. Lines: %(lines)s. Letters: %(letters)s.")
+            raise forms.ValidationError(message % {"lines": self.size, "letters": len(begun)})
         rest = range(len(begun), self.size)
         return Scheme([*begun.groups, *rest], [*begun.wide_groups, *rest])
 
@@ -85,6 +91,7 @@ class DraftForm(SchemeForm):
 
     base = forms.CharField()
     shown = forms.CharField()
+    blank = forms.BooleanField(required=False)
     verdicts = forms.CharField(required=False)
     first = forms.CharField(required=False)
     second = forms.CharField(required=False)
@@ -97,7 +104,7 @@ class DraftForm(SchemeForm):
         base, shown = (notation.parse(data.get(name, ""), self.size) for name in ("base", "shown"))
         verdicts = {pair: Label(label) for pair, label in self._pairs(data.get("verdicts", "")) if label}
         chosen = self._pairs(data.get("pick") or f"{data.get('first')}-{data.get('second')}")
-        return Draft(base, shown, verdicts, chosen[0][0] if chosen else None)
+        return Draft(base, shown, verdicts, chosen[0][0] if chosen else None, data["blank"])
 
     def _pairs(self, text: str) -> list[tuple[tuple[int, int], str]]:
         found = [(sorted((int(i), int(j))), label) for i, j, label in _PAIR.findall(text)]

@@ -12,6 +12,7 @@ from annotator.models.review import Decision, Item, Verdict
 from annotator.review import decisions, records, word_pairs
 from annotator.review.records import UnitRecord
 from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
+from corpora.models import Unit
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import Pair
 
@@ -52,8 +53,9 @@ def find(decision: Decision) -> list[Occurrence]:
         for use in uses
         if use.rhymes != (labels[key] is Label.RHYME) or labels[key] is Label.ASSONANCE
     }
-    # The index lags behind the curator until the next check.
-    ids = sorted(units - own)[: 5 * MOST]
+    # The index lags behind the curator until the next check, so the decision's own poems are read in any case.
+    neighbours = set(Unit.objects.filter(poem__in=verdicts.values("step__unit__poem")).values_list("pk", flat=True))
+    ids = sorted(neighbours - own) + sorted(units - neighbours - own)[: 5 * MOST]
     found, items = records.of_units(ids), Item.objects.filter(open=True).in_bulk(ids)
     occurrences = (_occurrence(found[pk], labels, items.get(pk)) for pk in ids if pk in found)
     return [occurrence for occurrence in occurrences if occurrence][:MOST]

@@ -92,6 +92,10 @@ class UnitRecord:
         """Return the gold, or else the best supported answer."""
         return self.gold.scheme if self.gold else next(iter(self.best_schemes), None)
 
+    def end_word(self, line: int) -> str:
+        """Return the line's end word to show, or an ellipsis if it has none."""
+        return str(self.unit.lines[line]["end_word"] or "…")
+
     def folded_word(self, line: int) -> str:
         """Return the line's folded end word, or "" if it has none or is broken."""
         stored = self.unit.lines[line]

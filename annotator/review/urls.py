@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from annotator.review.views import desk, noise, queue
+from annotator.review.views import decisions, desk, noise, queue
 
 _corpus = [
     path("review/", queue.review, name="review"),
@@ -10,9 +10,10 @@ _corpus = [
     path("review/accept/", queue.accept_labels, name="accept_labels"),
     path("review/audit/", queue.start_audit, name="start_audit"),
     path("review/units/<int:unit_id>/", desk.review_unit, name="review_unit"),
-    path("review/decisions/", queue.decision_list, name="decisions"),
-    path("review/decisions/<int:decision_id>/undo/", queue.undo, name="undo_decision"),
-    path("review/decisions/<int:decision_id>/occurrences/", queue.other_occurrences, name="other_occurrences"),
+    path("review/decisions/", decisions.decision_list, name="decisions"),
+    path("review/decisions/<int:decision_id>/undo/", decisions.undo, name="undo_decision"),
+    path("review/decisions/<int:decision_id>/redo/", decisions.redo, name="redo_decision"),
+    path("review/decisions/<int:decision_id>/occurrences/", decisions.other_occurrences, name="other_occurrences"),
     path("noise/", noise.estimate, name="noise"),
     path("noise/<int:sample_id>/", noise.estimate, name="noise_sample"),
     path("noise/<int:sample_id>/<int:number>/", noise.read, name="noise_reading"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from more_itertools import chunked
 
 from annotator.models.review import PairUse
-from annotator.review.records import UnitRecord
+from annotator.review.records import PoemRecord, UnitRecord
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, links
 
@@ -49,6 +49,19 @@ def labelled_pairs(record: UnitRecord) -> Iterator[tuple[Pair, int, bool]]:
     for i, j in sorted(near.union(links(scheme.groups))):
         if words[i] and words[j] and not couplets.distant(i, j):
             yield (i, j), key(record.poem.language, words[i], words[j]), scheme.label(i, j) is Label.RHYME
+
+
+def judged_in(poem: PoemRecord) -> dict[int, Label]:
+    """Return curators' verdicts in the poem by key, distant couplets and words that were judged both ways aside."""
+    labels = defaultdict(set)
+    for record in poem.records:
+        if not record.verdicts or not record.best_schemes:
+            continue
+        couplets = Couplets(record.best_schemes[0])
+        for (i, j), label in record.verdicts.items():
+            if not couplets.distant(i, j):
+                labels[key(record.poem.language, record.folded_word(i), record.folded_word(j))].add(label)
+    return {found_key: found.pop() for found_key, found in labels.items() if len(found) == 1}
 
 
 def rank(found: Collection[Use], rhymes: bool) -> Rank:

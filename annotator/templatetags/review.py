@@ -7,8 +7,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models import User
-from annotator.models.review import Decision
-from annotator.review import decisions, occurrences
+from annotator.review import occurrences, summaries
 from corpora.models import Corpus
 from corpora.verse import Label, Scheme
 
@@ -24,15 +23,13 @@ def label_name(label: str) -> str:
 
 @register.inclusion_tag("review/_last_decision.html")
 def last_decision(corpus: Corpus, user: User, query: str) -> dict[str, Any]:
-    """Show the curator's last decision, with its undo and the way to the other occurrences of its word pairs."""
-    if (decision := decisions.most_recent(corpus, user)) is None:
-        return {}
-    single = decision.kind == Decision.Kind.CONFIRM
+    """Name what the curator's undo and redo keys would do, and link to the other occurrences of the last fix."""
+    standing, undone = summaries.to_undo(corpus, user), summaries.to_redo(corpus, user)
     return {
         "corpus": corpus,
-        "decision": decision,
-        "step": decision.steps.select_related("unit").order_by("pk").first() if single else None,
-        "others": len(occurrences.find(decision)),
+        "standing": standing and summaries.of(standing),
+        "undone": undone and summaries.of(undone),
+        "others": len(occurrences.find(standing)) if standing else 0,
         "query": query,
     }
 

@@ -1,5 +1,7 @@
 """The review desk: one unit, its flags, and the curator's scheme for it."""
 
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -47,14 +49,16 @@ def _act(request: Request, corpus: Corpus, desk: Desk) -> HttpResponse:
         decisions.withdraw(unit, request.user, seen=seen)
         return redirect(request.get_full_path())
     form = DraftForm(request.POST, size=len(unit.lines), typing=action == "type")
-    draft = form.draft()
+    draft, typed = form.draft(), request.POST.get("scheme", "").strip()
     if not form.error:
         draft = desk.retype(draft, form.cleaned_data["scheme"])
-    elif action in ("confirm", "type"):
+    elif action in ("confirm", "type") or (typed and action not in ("propose", "reset")):
         return _show(request, corpus, desk, draft, error=form.error)
+    if action == "type":
+        return _show(request, corpus, desk, replace(draft, blank=not typed), untyped=form.untyped)
     if action != "confirm":
         return _show(request, corpus, desk, _changed(desk, draft, action))
-    decisions.confirm(unit, draft.scheme, request.user, seen=seen, pairs=draft.verdicts)
+    decisions.confirm(unit, draft.scheme, request.user, seen=seen, pairs=[*desk.changed_pairs(draft), *draft.verdicts])
     return redirect_to_next(request, corpus) if desk.is_open else redirect(request.get_full_path())
 
 
@@ -68,7 +72,8 @@ def _changed(desk: Desk, draft: Draft, action: str) -> Draft:
     return desk.first_draft() if action == "reset" else draft
 
 
-def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: str = "") -> HttpResponse:
+def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: str = "", untyped: int = 0) -> HttpResponse:
+    letters = "" if draft.blank else notation.write(draft.scheme)
     columns, form = desk.columns(), FilterForm(request.GET)
     schemes = [column.annotation.scheme for column in columns] + ([desk.record.gold.scheme] if desk.record.gold else [])
     seen = desk.item is not None and desk.item.judge == Item.Judge.SEEN
@@ -78,13 +83,16 @@ def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: 
         "unit": desk.record.unit,
         "poem": desk.record.poem,
         "draft": draft,
-        "typed": request.POST.get("scheme", "") if error else notation.write(draft.scheme),
+        "typed": request.POST.get("scheme", "") if error else letters,
+        "shown": None if draft.blank else draft.scheme,
+        "untyped": untyped,
+        "doubted": desk.is_doubted(draft.scheme),
         "error": error,
-        "changed": draft.scheme != desk.start,
+        "changed": not draft.blank and draft.scheme != desk.start,
         "marked": draft.pair or (),
         "questions": desk.questions(draft),
         "columns": columns,
-        "authors": [column.annotator for column in columns if column.annotation.scheme == draft.scheme],
+        "authors": [column.annotator for column in columns if column.counts and column.annotation.scheme == draft.scheme],
         "comments": [column for column in columns if column.annotation.comment or column.annotation.doubt],
         "letters": desk.side_by_side(schemes),
         "holder": queue.other_holder(desk.item, request.user),

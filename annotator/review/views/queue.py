@@ -1,7 +1,7 @@
 """The review queue, and what a curator does to a whole corpus from it."""
 
 from django.contrib import messages
-from django.db.models import Count, Min
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,11 +10,10 @@ from django.views.decorators.http import require_POST
 
 from annotator.models import Basis, Gold
 from annotator.models.review import Decision, Item, Step
-from annotator.review import audit, checking, decisions, history, occurrences, queue
-from annotator.review.checks import CHECKS
+from annotator.review import audit, checking, decisions, history, queue, reasons, records, redoing, summaries
 from annotator.review.forms import FilterForm
 from annotator.web.access import Request, corpus_view, curator_only
-from annotator.web.parameters import paginate, whole_number
+from annotator.web.parameters import paginate
 from corpora.models import Corpus, Unit
 
 
@@ -28,16 +27,34 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
         "corpus": corpus,
         "form": form,
         "page": page,
-        "rows": [(item, _end_words(item), CHECKS.get(item.flags[0]["code"])) for item in page],
+        "rows": _rows(list(page)),
         "open": queue.open_count(corpus),
         "checked": queue.current(corpus).count(),
         "deaf": queue.current(corpus).filter(deaf=True).count(),
         "waiting": checking.waiting(corpus).filter(retired=False).exclude(gold__basis=Basis.CURATOR).count(),
         "gold": Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False).count(),
         "acceptable": decisions.acceptable(corpus).count(),
+        "unchecked_labels": decisions.awaiting_check(corpus).count(),
+        "undone_acceptance": _undone_acceptance(corpus),
         "audit": audit.status(corpus),
     }
     return render(request, "review/queue.html", context)
+
+
+def _rows(items: list[Item]) -> list[tuple[Item, list[str], reasons.Reason | None]]:
+    """Return each item with its end words and its chief reason."""
+    found, people = records.of_units(item.pk for item in items), reasons.people_in(items)
+    explained = {item.pk: reasons.explain(found[item.pk], item, people) for item in items if item.pk in found}
+    return [(item, _end_words(item), next(iter(explained.get(item.pk, [])), None)) for item in items]
+
+
+def _undone_acceptance(corpus: Corpus) -> Decision | None:
+    """Return an undone acceptance of source labels that only a redo can bring back, since a campaign has begun."""
+    if not corpus.campaigns.exists():
+        return None
+    last = corpus.decisions.filter(kind=Decision.Kind.ACCEPT).order_by("pk").last()
+    lost = Step.objects.filter(decision=last, undone=True, unit__gold__isnull=True)
+    return last if last and lost.exists() and redoing.redoable(last) else None
 
 
 def _end_words(item: Item) -> list[str]:
@@ -65,7 +82,10 @@ def redirect_to_next(request: Request, corpus: Corpus) -> HttpResponse:
 @corpus_view
 def accept_labels(request: Request, corpus: Corpus) -> HttpResponse:
     decision = decisions.accept_source_labels(corpus, request.user)
-    messages.success(request, _("Source labels that are now gold: %(count)s.") % {"count": decision.steps.count()})
+    messages.success(request, f"{summaries.of(decision)}.")
+    if skipped := decisions.awaiting_check(corpus).count():
+        text = _("Skipped, because they are still being checked: %(count)s. You can accept them afterwards.")
+        messages.warning(request, text % {"count": intcomma(skipped)})
     return redirect("review", corpus.pk)
 
 
@@ -75,42 +95,6 @@ def start_audit(request: Request, corpus: Corpus) -> HttpResponse:
     audit.start(corpus, request.user)
     messages.success(request, _("The audit has begun. You can go on reviewing meanwhile."))
     return redirect("review", corpus.pk)
-
-
-@corpus_view
-def decision_list(request: Request, corpus: Corpus) -> HttpResponse:
-    found = corpus.decisions.select_related("by").annotate(size=Count("steps"))
-    page = paginate(request, found.order_by("-pk"), 50)
-    first = Step.objects.filter(decision__in=list(page)).values("decision").annotate(first=Min("pk")).values("first")
-    units = {step.decision_id: step.unit for step in Step.objects.filter(pk__in=first).select_related("unit")}
-    rows = [(decision, units.get(decision.pk)) for decision in page]
-    return render(request, "review/decisions.html", {"corpus": corpus, "page": page, "rows": rows})
-
-
-@require_POST
-@corpus_view
-def undo(request: Request, corpus: Corpus, decision_id: int) -> HttpResponse:
-    decision = get_object_or_404(corpus.decisions, pk=decision_id)
-    if left := decisions.undo(decision, request.user):
-        messages.warning(request, _("Undone, except where the gold has changed since: %(count)s.") % {"count": left})
-    else:
-        messages.success(request, _("Undone."))
-    query = FilterForm(request.GET).query
-    if decision.kind in (Decision.Kind.CONFIRM, Decision.Kind.WITHDRAW):
-        return redirect(reverse("review_unit", args=[corpus.pk, decision.steps.earliest("pk").unit_id]) + query)
-    return redirect(reverse("review", args=[corpus.pk]) + query)
-
-
-@corpus_view
-def other_occurrences(request: Request, corpus: Corpus, decision_id: int) -> HttpResponse:
-    decision = get_object_or_404(corpus.decisions, pk=decision_id)
-    if request.method == "POST":
-        ticked = (value.partition(":") for value in request.POST.getlist("unit"))
-        chosen = {int(pk): stamp for pk, _colon, stamp in ticked if whole_number(pk) is not None}
-        occurrences.apply(decision, chosen, request.user)
-        return redirect_to_next(request, corpus)
-    context = {"corpus": corpus, "occurrences": occurrences.find(decision), "query": FilterForm(request.GET).query}
-    return render(request, "review/occurrences.html", context)
 
 
 @curator_only
