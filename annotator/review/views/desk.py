@@ -72,7 +72,9 @@ def _changed(desk: Desk, draft: Draft, action: str) -> Draft:
     return desk.first_draft() if action == "reset" else draft
 
 
-def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: str = "", untyped: int = 0) -> HttpResponse:
+def _show(
+    request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: str = "", untyped: int = 0
+) -> HttpResponse:
     letters = "" if draft.blank else notation.write(draft.scheme)
     columns, form = desk.columns(), FilterForm(request.GET)
     schemes = [column.annotation.scheme for column in columns] + ([desk.record.gold.scheme] if desk.record.gold else [])
@@ -92,7 +94,9 @@ def _show(request: Request, corpus: Corpus, desk: Desk, draft: Draft, *, error: 
         "marked": draft.pair or (),
         "questions": desk.questions(draft),
         "columns": columns,
-        "authors": [column.annotator for column in columns if column.counts and column.annotation.scheme == draft.scheme],
+        "authors": [
+            column.annotator for column in columns if column.counts and column.annotation.scheme == draft.scheme
+        ],
         "comments": [column for column in columns if column.annotation.comment or column.annotation.doubt],
         "letters": desk.side_by_side(schemes),
         "holder": queue.other_holder(desk.item, request.user),
