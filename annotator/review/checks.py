@@ -111,10 +111,18 @@ def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
     """Run one check, merge its flags on the same lines, and return the weightiest."""
     found: dict[tuple[int, ...], Flag] = {}
     for flag in check.find(evidence):
+        if _is_settled_in_stanza(flag, evidence.record):
+            continue
         old = found.get(flag.lines, flag)
         people = tuple(sorted({*old.people, *flag.people}))
         found[flag.lines] = Flag(flag.lines, round(max(old.weight, flag.weight), 3), people, check.code)
     return sorted(found.values(), key=lambda flag: -flag.weight)[:_MOST_FLAGS]
+
+
+def _is_settled_in_stanza(flag: Flag, record: UnitRecord) -> bool:
+    """Return whether a flag on a poem's fixed gold is about a pair in a stanza that a curator has corrected since."""
+    spans = record.corrected_spans if record.fixed_gold and len(flag.lines) == 2 else []
+    return any(all(line in span for line in flag.lines) for span in spans)
 
 
 def _with_scores(flag: Flag, hearing: UnitScores | None) -> Flag:

@@ -174,7 +174,9 @@ def require_unchanged(record: UnitRecord, seen: str) -> None:
         raise Stale(_("Nothing was saved, because the text has changed meanwhile. Please look again."))
     if seen.endswith(fixed):
         raise Stale(_("Nothing was saved, because an answer has come in or changed meanwhile. Please look again."))
-    change = GoldChange.objects.filter(unit=record.unit).select_related("by").order_by("pk").last()
+    # A whole poem's gold also changes with its stanzas'.
+    units = record.poem.units.all() if record.unit.pk == record.whole_unit_id else [record.unit]
+    change = GoldChange.objects.filter(unit__in=units).select_related("by").order_by("pk").last()
     message = _("Nothing was saved, because %(name)s has changed this gold meanwhile. Please look again.")
     raise Stale(message % {"name": change.by if change and change.by else _("an import")})
 

@@ -95,16 +95,18 @@ class Desk:
     @property
     def start(self) -> Scheme | None:
         """Return the scheme to start from: the gold, or else the best supported answer. The check breaks a tie."""
+        if self.record.outranked_by:
+            return self.record.outranked_by
         if self.item and self.item.scheme in self.record.best_schemes and not self.record.gold:
             return cast(Scheme, self.item.scheme)
-        return self.record.current_scheme or self.record.outranked_by
+        return self.record.current_scheme
 
     def first_draft(self) -> Draft:
         record, size = self.record, len(self.record.unit.lines)
         base = self.start or Scheme(range(size))
         # Gold is shown as it is, so that Enter never changes it unseen.
         verdicts = {
-            pair: label for pair, label in record.verdicts.items() if not record.gold or base.label(*pair) == label
+            pair: label for pair, label in record.verdicts.items() if not record.standing or base.label(*pair) == label
         }
         verdicts = consistent_verdicts(verdicts, size)
         pair = next(iter(self._flagged()), (0, 1) if size > 1 else None)
@@ -140,7 +142,7 @@ class Desk:
         return replace(draft, pair=pairs[index % len(pairs)])
 
     def changed_pairs(self, draft: Draft) -> list[Pair]:
-        """Return the first pairs that the draft labels otherwise than the scheme it began as, distant couplets aside."""
+        """Return the first pairs whose label the draft has changed, distant couplets aside."""
         if self.start is None:
             return []
         couplets = Couplets(shared(self.start, draft.scheme))

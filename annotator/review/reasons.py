@@ -60,7 +60,7 @@ def _sides(record: UnitRecord, item: Item, flags: Sequence[Flag], people: Mappin
     answers = [(vote.annotator or 0, vote.scheme) for vote in record.answers if vote.annotator in named]
     if check.about_sound:
         # A flag names only the person, who may have given a right answer too: since the check, or in another campaign.
-        mended = item.proposal if _is_proposal_sound(item, answers) else None
+        mended = item.proposal if _is_proposal_sound(item) else None
         answers = [(pk, scheme) for pk, scheme in answers if scheme != mended]
     by_scheme: dict[Scheme | None, set[int]] = defaultdict(set)
     for pk, scheme in answers:
@@ -73,6 +73,6 @@ def _sides(record: UnitRecord, item: Item, flags: Sequence[Flag], people: Mappin
     return [Side(scheme, sorted((people[pk] for pk in ids), key=str)) for scheme, ids in by_scheme.items()]
 
 
-def _is_proposal_sound(item: Item, answers: Sequence[tuple[int, Scheme]]) -> bool:
-    """Return false if the proposal may be the doubted scheme itself, for want of a better one."""
-    return bool(item.proposal != item.scheme or any(scheme != item.proposal for _pk, scheme in answers))
+def _is_proposal_sound(item: Item) -> bool:
+    """Return false if the proposal may be the doubted scheme itself, because nothing else was on offer."""
+    return bool(item.proposal != item.scheme or {"disagreement", "conflict"} & set(item.codes.split()))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from more_itertools import chunked
 
 from annotator import gold
+from annotator.gold import standing
+from annotator.gold.standing import StandingGold
 from annotator.models import Annotation, Basis, Campaign, Gold, Revision
 from annotator.models.review import Step, Verdict
 from corpora import texts
@@ -45,23 +47,28 @@ class UnitRecord:
     gold: Gold | None = None
     verdicts: dict[Pair, Label] = field(default_factory=dict)
     dismissed: set[str] = field(default_factory=set)
-    # For a stanza whose whole poem has gold: that unit's id, and the stanza's part of the scheme.
-    in_poem: tuple[int, Scheme] | None = None
+    # The gold that exports give, once the gold of the stanzas and of the whole poem are weighed against each other.
+    standing: StandingGold | None = None
+    whole_unit_id: int | None = None
+    # For a whole poem: the lines of each stanza whose scheme a curator has corrected since the poem got its gold.
+    corrected_spans: list[range] = field(default_factory=list)
 
     @property
     def outranked_by(self) -> Scheme | None:
         """Return the stanza's part of its poem's gold, if exports give that in place of the stanza's own."""
-        if self.in_poem is None:
-            return None
-        part = self.in_poem[1]
-        own = self.gold.scheme if self.gold else None
-        same = own and (own == part if part.assonance_groups else own.groups == part.groups)
-        return None if same else part
+        return self.standing.scheme if self.standing and self.standing.from_poem else None
+
+    @property
+    def gold_scheme(self) -> Scheme | None:
+        """Return the unit's own gold. A whole poem's has curators' corrections of its stanzas in it."""
+        if self.standing and self.standing.corrected_stanzas:
+            return self.standing.scheme
+        return self.gold.scheme if self.gold else None
 
     @property
     def fixed_gold(self) -> Scheme | None:
         """Return a curator's or imported gold, which the check never changes."""
-        return self.gold.scheme if self.gold and self.gold.basis not in gold.AUTOMATIC else None
+        return self.gold_scheme if self.gold and self.gold.basis not in gold.AUTOMATIC else None
 
     @property
     def is_decided(self) -> bool:
@@ -74,7 +81,8 @@ class UnitRecord:
 
     @property
     def votes(self) -> list[Vote]:
-        return [Vote.anonymous(self.fixed_gold), *self.answers] if self.fixed_gold else self.answers
+        # Gold votes as it is stored, or a correction would set it against the file that it came from.
+        return [Vote.anonymous(self.gold.scheme), *self.answers] if self.gold and self.fixed_gold else self.answers
 
     @property
     def best_schemes(self) -> list[Scheme]:
@@ -90,7 +98,7 @@ class UnitRecord:
     @property
     def current_scheme(self) -> Scheme | None:
         """Return the gold, or else the best supported answer."""
-        return self.gold.scheme if self.gold else next(iter(self.best_schemes), None)
+        return self.gold_scheme or next(iter(self.best_schemes), None)
 
     def end_word(self, line: int) -> str:
         """Return the line's end word to show, or an ellipsis if it has none."""
@@ -138,9 +146,13 @@ def load(poems: Iterable[Poem]) -> list[PoemRecord]:
 
 def _poem_record(text: texts.Text, records: dict[int, UnitRecord]) -> PoemRecord:
     poem = PoemRecord(text, [records[unit.pk] for unit in text.stanzas], records[text.whole.pk] if text.whole else None)
-    if poem.whole and poem.whole.gold:
-        for record, span in poem.spans():
-            record.in_poem = poem.whole.unit.pk, poem.whole.gold.scheme.select(span)
+    stored = {each.unit.pk: StandingGold(each.gold.scheme, each.gold.basis) for each in poem.records if each.gold}
+    found = standing.of_text(text, stored)
+    for record in poem.records:
+        record.standing, record.whole_unit_id = found.get(record.unit.pk), text.whole.pk if text.whole else None
+    if poem.whole and poem.whole.standing:
+        corrected = poem.whole.standing.corrected_stanzas
+        poem.whole.corrected_spans = [span for number, (_, span) in enumerate(poem.spans(), 1) if number in corrected]
     return poem
 
 

@@ -72,10 +72,15 @@ field?.addEventListener("input", () => {
   waiting.length = 0;
 });
 
-document.addEventListener("submit", (event) => {
+function guardSubmit(/** @type {SubmitEvent} */ event) {
   const mustWait = busy && !typedSinceRequest;
   if (mustWait || leaving) event.preventDefault();
   if (mustWait && event.submitter?.dataset.key) waiting.push(event.submitter.dataset.key);
+}
+
+// The site's own guard of forms runs between these two, and must know of a form that is held back.
+document.addEventListener("submit", guardSubmit, { capture: true });
+addEventListener("submit", (event) => {
   leaving ||= !event.defaultPrevented;
 });
 

@@ -77,7 +77,8 @@ def _show(
 ) -> HttpResponse:
     letters = "" if draft.blank else notation.write(draft.scheme)
     columns, form = desk.columns(), FilterForm(request.GET)
-    schemes = [column.annotation.scheme for column in columns] + ([desk.record.gold.scheme] if desk.record.gold else [])
+    standing = desk.record.standing
+    schemes = [column.annotation.scheme for column in columns] + ([standing.scheme] if standing else [])
     seen = desk.item is not None and desk.item.judge == Item.Judge.SEEN
     context = {
         "corpus": corpus,

@@ -1,9 +1,10 @@
+from annotator.library.editing import changes, edits
 from annotator.models import Gold
 from annotator.models.review import Item
 from annotator.review import checking, decisions
 from annotator.review.desk import open_unit
 from corpora import texts
-from corpora.models import Scope, Unit
+from corpora.models import Poem, Scope, Unit
 from corpora.verse import notation
 from tests import factories
 
@@ -38,6 +39,12 @@ def gold_of(unit):
 def codes(unit):
     item = Item.objects.filter(unit=unit, open=True).first()
     return set(item.codes.split()) if item else set()
+
+
+def correct(unit, index, text):
+    poem = Poem.objects.get(pk=unit.poem_id)
+    edits.edit(poem, changes.Change("correct", unit.line_ids[index], text=text), version=poem.version)
+    unit.refresh_from_db()
 
 
 def settle(unit, letters, by, pairs=()):

@@ -3,16 +3,18 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotator import gold
 from annotator.models import GoldChange, Unchecked
 from annotator.models.review import Item
-from annotator.review import checking, predictions, queue
+from annotator.review import checking, decisions, predictions, queue
+from annotator.review.desk import open_unit
 from corpora import jobs, store
 from corpora.models import Corpus, Job, Poem
 from corpora.verse.notation import parse
 from scoring.models import ModelVersion
 from tests import factories
 from tests.annotator.review.helpers import codes, ending_in, gold_of, labelled, settle, whole_poem
-from tests.factories import annotate, campaign_for, corpus_of, poem, run_jobs, stanzas
+from tests.factories import NIGHT, TIDE, annotate, campaign_for, corpus_of, poem, run_jobs, stanzas
 
 pytestmark = pytest.mark.django_db
 
@@ -161,13 +163,27 @@ def test_a_whole_poem_that_contradicts_a_stanza_is_flagged_and_settles_both(corp
     assert (gold_of(unit), queue.open_count(corpus)) == (("abcb", "curator"), 0)
     settle(unit, "abab", carla)
     checking.check(corpus)
-    assert codes(whole) == {"poem_against_stanza"}
+    assert (codes(whole), open_unit(whole).start) == (set(), parse("ababccdd"))
 
 
-def test_the_fix_for_a_stanza_keeps_the_poems_rhymes_across_stanzas(carla):
+def test_a_corrected_stanza_raises_no_flag_on_its_poems_imported_gold(carla, alice):
+    corpus = corpus_of(poem(TIDE, NIGHT))
+    annotate(whole := whole_poem(corpus), alice, "abbaccdd")
+    gold.assign([(whole, parse("abbaccdd"), "imported")])
+    checking.check(corpus)
+    assert "slip" in codes(whole)
+    decision = settle(stanzas(corpus)[0], "abab", carla, pairs=[(0, 2)])
+    checking.check(corpus)
+    assert codes(whole) == set()
+    decisions.undo(decision, carla)
+    checking.check(corpus)
+    assert "slip" in codes(whole)
+
+
+def test_the_fix_for_a_stanza_keeps_the_poems_rhymes_across_stanzas(carla, alice):
     corpus = corpus_of(poem(ending_in("tide stone side"), ending_in("alone day bone")))
     settle(whole := whole_poem(corpus), "ababcd", carla)
-    settle(stanzas(corpus)[1], "aba", carla)
+    annotate(stanzas(corpus)[1], alice, "aba", campaign_for(corpus, overlap=1))
     checking.check(corpus)
     assert whole.review_item.proposal == parse("ababcb")
 

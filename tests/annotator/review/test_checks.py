@@ -60,6 +60,9 @@ EXAMPLES = {
     "conflict": lambda: evidence("abab", "abcb", campaigns=(1, 2)),
     "poem_against_stanza": lambda: evidence("abab", contradicted=[(0, 2)]),
     "against_verdict": lambda: evidence("abab", verdicts={(0, 2): Label.NONE}),
+    "against_verdict_elsewhere": lambda: evidence(
+        "abab", judged_words={word_pairs.key("en", "side", "tide"): Label.NONE}
+    ),
     "both_ways": lambda: evidence("abab", usage=usage(True, False, False)),
     "doubt": lambda: evidence("abab", said={"doubt": True}),
     "reported_line": lambda: evidence("abab", said={"broken_lines": [12]}),

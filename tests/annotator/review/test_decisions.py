@@ -4,16 +4,14 @@ import pytest
 from django.utils import timezone
 
 from annotator import gold
-from annotator.library.editing import changes, edits
 from annotator.models import Gold
 from annotator.models.review import Item
 from annotator.review import checking, decisions, occurrences, queue
 from annotator.review.desk import open_unit
-from corpora.models import Poem
 from corpora.verse import InputError, Label
 from corpora.verse.notation import parse
 from tests import factories
-from tests.annotator.review.helpers import codes, gold_of, labelled, settle
+from tests.annotator.review.helpers import codes, correct, gold_of, labelled, settle
 from tests.factories import annotate, campaign_for, stanzas
 
 pytestmark = pytest.mark.django_db
@@ -28,12 +26,6 @@ def flagged(db):
 @pytest.fixture
 def erik(db):
     return factories.person("erik", is_curator=True)
-
-
-def correct(unit, index, text):
-    poem = Poem.objects.get(pk=unit.poem_id)
-    edits.edit(poem, changes.Change("correct", unit.line_ids[index], text=text), version=poem.version)
-    unit.refresh_from_db()
 
 
 def test_one_verdict_mends_a_slip_and_confirming_closes_the_item(flagged, carla):

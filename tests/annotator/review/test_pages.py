@@ -1,15 +1,16 @@
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from lxml import html
 
 from annotator.models import Gold
 from annotator.models.review import Decision, Reading
-from annotator.review import checking
+from annotator.review import checking, decisions, occurrences
 from annotator.review.desk import open_unit
 from corpora.models import Corpus
 from corpora.verse.notation import parse
 from tests import factories
-from tests.annotator.review.helpers import gold_of, labelled, settle, whole_poem
+from tests.annotator.review.helpers import codes, ending_in, gold_of, labelled, settle, whole_poem
 from tests.factories import annotate, campaign_for, stanzas
 
 MARKUP = "<script>alert(1)</script>"
@@ -142,7 +143,7 @@ def test_a_scheme_typed_in_capitals_gets_a_warning(curator, flagged, typed, warn
     assert ("nothing rhymes in this scheme" in page.text) == warned
 
 
-@pytest.mark.parametrize(("own", "noticed"), [(None, True), ("abcb", True), ("abab", False), ("abab a~b", False)])
+@pytest.mark.parametrize(("own", "noticed"), [(None, True), ("abcb", False), ("abab", False), ("abab a~b", False)])
 def test_a_stanzas_pages_show_the_whole_poem_gold_that_is_exported(curator, corpus, carla, own, noticed):
     unit = stanzas(corpus)[0]
     settle(whole_poem(corpus), "ababccdd", carla)
@@ -162,3 +163,106 @@ def test_a_preview_that_arrives_after_the_confirmation_does_not_say_that_nothing
     late = curator.post(desk_url(unit), typed | {"action": "type"}, headers={"HX-Request": "true"})
     assert "HX-Redirect" not in late.headers
     assert "Nothing was saved" not in curator.get(desk_url(unit)).text
+
+
+def test_a_whole_poems_desk_starts_from_its_gold_with_the_corrected_stanza(curator, corpus, carla):
+    whole = whole_poem(corpus)
+    settle(whole, "abbaccdd", carla)
+    before = form(whole, "abbaccdd", action="confirm")
+    settle(stanzas(corpus)[0], "abab", carla)
+    assert "Carla has changed this gold" in curator.post(desk_url(whole), before, follow=True).text
+    page = curator.get(desk_url(whole))
+    assert page.context["typed"] == "ababccdd"
+    assert "corrections of these stanzas: 1." in page.text
+
+
+def send(client, page, action, **fields):
+    """Post the desk's form as the page has it."""
+    values = dict(html.fromstring(page.text).get_element_by_id("desk").form_values())
+    return client.post(page.request["PATH_INFO"], values | {"action": action, **fields})
+
+
+def text_of(page, selector):
+    return [" ".join(element.text_content().split()) for element in html.fromstring(page.text).xpath(selector)]
+
+
+@pytest.mark.parametrize("actions", [[], ["next"], ["none"], ["reset"], ["rhyme", "reset"]])
+def test_an_unannotated_stanza_has_no_scheme_to_confirm(curator, corpus, actions):
+    page = curator.get(desk_url(stanzas(corpus)[0]))
+    for action in actions:
+        page = send(curator, page, action)
+    assert 'class="letter"' not in page.text
+    assert "Type the scheme first" in send(curator, page, "confirm").text
+    assert not Gold.objects.exists()
+
+
+def test_all_unrhymed_can_be_typed_on_purpose(curator, corpus):
+    unit = stanzas(corpus)[0]
+    send(curator, curator.get(desk_url(unit)), "confirm", scheme="----")
+    assert gold_of(unit) == ("abcd", "curator")
+
+
+def test_half_typed_letters_outlast_a_button(curator, flagged):
+    page = send(curator, curator.get(desk_url(stanzas(flagged)[0])), "next", scheme="ab")
+    assert page.context["typed"] == "ab"
+
+
+@pytest.mark.parametrize("typed", ["", " ", "a"])
+def test_an_empty_or_half_typed_reading_is_not_saved(curator, flagged, typed):
+    page = curator.post(reverse("noise", args=[flagged.pk]), {"size": 5, "seed": 1, "scope": "stanza"}, follow=True)
+    assert curator.post(page.request["PATH_INFO"], {"scheme": typed}).context["error"]
+    assert not Reading.objects.filter(scheme__isnull=False).exists()
+
+
+@pytest.fixture
+def bobs_slip(corpus, alice, bob, dora):
+    unit, campaign = stanzas(corpus)[0], campaign_for(corpus, overlap=3)
+    for student, letters in ((alice, "abab"), (bob, "abba"), (dora, "abab")):
+        annotate(unit, student, letters, campaign)
+    checking.check(corpus)
+    return unit
+
+
+def test_each_reason_is_shown_once_with_the_people_and_schemes_that_it_is_about(curator, corpus, bobs_slip):
+    page = curator.get(desk_url(bobs_slip))
+    slip, disagreement = text_of(page, "//ul[@class='reasons']/li")
+    assert slip.startswith("A slip: Bob abba The")
+    assert disagreement.startswith("Annotators disagree: Alice, Dora abab Bob abba")
+    assert text_of(page, "//*[@id='draft']/p") == ["This is the answer of Alice, Dora."]
+    assert page.text.count("A slip") == 1
+    row = text_of(curator.get(reverse("review", args=[corpus.pk])), "//tbody/tr/td")
+    assert row[1:4] == ["A slip", "Bob abba", "abab"]
+
+
+def test_an_answer_that_was_mended_since_the_check_is_not_called_a_slip(curator, bobs_slip, bob):
+    annotate(bobs_slip, bob, "abab", bobs_slip.annotations.first().campaign)
+    assert "A slip" not in curator.get(desk_url(bobs_slip)).text
+
+
+def test_the_proposed_fix_is_labelled_as_such_while_the_slip_keeps_its_own_scheme(curator, flagged):
+    page = curator.get(desk_url(stanzas(flagged)[0]))
+    assert "doubted by the model" in page.text
+    page = send(curator, page, "propose")
+    assert text_of(page, "//*[@id='draft']/p") == ["The proposed fix, not saved yet. Changed from abba"]
+    assert text_of(page, "//ul[@class='reasons']//*[@class='scheme']") == ["abba"]
+
+
+def test_the_pair_table_has_the_pairs_that_the_draft_changes(curator, flagged):
+    page = send(curator, curator.get(desk_url(stanzas(flagged)[2])), "type", scheme="ab")
+    assert text_of(page, "//table[@class='pairs']/tbody/tr") == ["still · hill 1, 2 – rhyme none"]
+
+
+def test_a_verdict_flags_and_offers_the_same_words_elsewhere_in_the_poem(curator, carla):
+    refrain = ending_in("light night")
+    corpus = factories.corpus_of(factories.poem(refrain, ending_in("way day night light"), schemes=["aa", "aabb"]))
+    checking.check(corpus)
+    first, second = stanzas(corpus)
+    page = send(curator, curator.get(desk_url(first)), "confirm", scheme="--")
+    assert "Fix the same words in 1 other place" in curator.get(page.url).text
+    checking.check(corpus)
+    assert (codes(second), open_unit(second).proposal) == ({"against_verdict_elsewhere"}, parse("aabc"))
+    decision = Decision.objects.get()
+    assert [(each.record.unit, each.safe) for each in occurrences.find(decision)] == [(second, True)]
+    decisions.undo(decision, carla)
+    checking.check(corpus)
+    assert codes(second) == set()
