@@ -47,7 +47,7 @@ def _guarded(value: object) -> str:
     return "'" + text if _FORMULA.match(text) and not isinstance(value, int | float) else text
 
 
-def _unguarded(cell: str) -> str:
+def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
@@ -73,7 +73,7 @@ def text_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             _check_size(name, start, len(row))
-            yield start, [_unguarded(cell) for cell in row]
+            yield start, [unguarded(cell) for cell in row]
             start = reader.line_num + 1
     except csv.Error as error:
         raise ReadError(name, "A quotation mark opens a cell here but does not close it at its end.", start) from error
@@ -153,4 +153,4 @@ def _shown(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
-    return "" if value is None else _unguarded(str(value).replace("_x000D_", ""))
+    return "" if value is None else unguarded(str(value).replace("_x000D_", ""))

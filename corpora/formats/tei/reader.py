@@ -8,7 +8,7 @@ from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
-from corpora.formats.tei import breaks, header, own, tree
+from corpora.formats.tei import breaks, header, own, source_schemes, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage, find_poems, lines_aside
 from corpora.formats.tei.tree import XML_ID, XML_LANG, Element, child, kind, tag
@@ -22,6 +22,8 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "tei", [], encoding, licence=header.licence(root))
     if root.xpath(f"boolean({'/*' * (limits.MARKUP_DEPTH + 1)})"):
         raise ReadError(file.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
+    if kept := source_schemes.remove_schemes(root):
+        document.warnings.append(f"Schemes that the file marks as its source's and not as gold, left out: {kept:,}.")
     if own.is_ours(root):
         return own.read(document, find_poems(root), options)
     breaks.divide_lines(root)

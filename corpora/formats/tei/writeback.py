@@ -10,7 +10,8 @@ from lxml import etree
 
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8, tidy
-from corpora.formats.tei import own, reader, tree
+from corpora.formats.tei import own, reader, source_schemes, tree
+from corpora.formats.tei.source_schemes import label_attribute
 from corpora.formats.tei.structure import Passage, find_poems, verse_lines
 from corpora.formats.tei.tree import Element, kind, tag
 from corpora.formats.tei.writer import MODEL, NOTATION
@@ -42,13 +43,18 @@ _OTHER_LINES = "The file divides this text into other lines or stanzas."
 _NO_PLACE = "The file has no element that can hold this scheme."
 
 
-def write_back(file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None) -> bytes:
-    """The file with the schemes of these poems, which are keyed by the ids that the reader gave."""
-    return write_back_with_report(file, poems, options=options).data
+def write_back(
+    file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None, keep_source: bool = False
+) -> bytes:
+    """The file with the schemes of these poems, which are keyed by the ids that the reader gave.
+
+    The file's other schemes are removed, or with `keep_source` marked by `@resp`.
+    """
+    return write_back_with_report(file, poems, options=options, keep_source=keep_source).data
 
 
 def write_back_with_report(
-    file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None
+    file: SourceFile, poems: Mapping[str, Poem], *, options: ReadOptions | None = None, keep_source: bool = False
 ) -> WrittenBack:
     """`write_back`, and what became of the schemes."""
     options = options or ReadOptions()
@@ -59,6 +65,8 @@ def write_back_with_report(
     ours = own.is_ours(root)
     found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
     ids = [poem.id for poem in reader.read(file, options).poems]
+    suggested = set(root.iterfind(f".//*[@resp='{MODEL}']"))
+    source_schemes.remove_marks(root)
     old, result = _take_labels(root), WrittenBack()
     if not found:
         # The verse stands in paragraphs, which have no `@rhyme`.
@@ -68,6 +76,8 @@ def write_back_with_report(
         if name in poems:
             _write_poem(name, poems[name], element, passages, old, result, mend=options.repair and not ours)
     result.left_out += [LeftOut(name, None, _NOT_IN_FILE) for name in sorted(poems.keys() - set(ids))]
+    if keep_source:
+        _keep_labels(root, old, suggested)
     _declare(root, old)
     result.data = (
         b'<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root.getroottree(), encoding="utf-8") + b"\n"
@@ -79,17 +89,13 @@ def _has_words(passages: Sequence[Passage]) -> bool:
     return any(end_word(reader.verse_text(verse)) for passage in passages for verse in passage.verses)
 
 
-def _attribute(element: Element) -> str:
-    return "label" if tag(element) == "rhyme" else "rhyme"
-
-
 def _take_labels(root: Element) -> dict[Element, str]:
     """Remove the source's own labels, which would otherwise pass for gold."""
     old = {}
     for element in root.iter("{*}*"):
-        if kind(element) != "internal" and (label := element.get(_attribute(element))) is not None:
+        if kind(element) != "internal" and (label := element.get(label_attribute(element))) is not None:
             old[element] = label
-            del element.attrib[_attribute(element)]
+            del element.attrib[label_attribute(element)]
             if element.get("resp") == MODEL:
                 del element.attrib["resp"]
     if own.is_ours(root):
@@ -98,16 +104,30 @@ def _take_labels(root: Element) -> dict[Element, str]:
     return old
 
 
+def _keep_labels(root: Element, old: Mapping[Element, str], suggested: set[Element]) -> None:
+    """Put back and mark the source's labels on verse that got no gold. A model's suggestions stay out."""
+    written = {element for element in root.iter("{*}*") if element.get("rhyme")}
+
+    def is_settled(element: Element) -> bool:
+        return any(item in written or item in suggested for item in (element, *element.iterancestors()))
+
+    kept = [element for element in old if not all(map(is_settled, list(verse_lines(element)) or [element]))]
+    for element in kept:
+        element.set(label_attribute(element), old[element])
+    if kept:
+        source_schemes.mark(root, kept)
+
+
 def _declare(root: Element, old: Mapping[Element, str]) -> None:
     """Outside the root, since strict schemas have no place for a notation, nor for the labels that were replaced."""
     if not reader.declared_notation(root):
         mark = etree.ProcessingInstruction("abbacus", 'notation="abbacus"')
         root.addprevious(mark)
-        root.addprevious(etree.Comment(f" The schemes in this file were written by Abbacus. {NOTATION} "))
+        root.addprevious(etree.Comment(f" The gold schemes in this file were written by Abbacus. {NOTATION} "))
     changed = [
         f"  line {element.sourceline}, {tag(element)}: {label}"
         for element, label in old.items()
-        if element.get(_attribute(element)) != label
+        if element.get(label_attribute(element)) != label
     ]
     if changed:
         text = "\n".join(["Labels in the source file that were replaced, or removed for lack of gold:", *changed])

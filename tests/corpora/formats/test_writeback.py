@@ -14,10 +14,10 @@ SOURCE = tei(
 )
 
 
-def write(source, *stanzas, whole=None):
+def write(source, *stanzas, whole=None, **options):
     poem = Poem([Stanza(verses, scheme=letters and notation.parse(letters)) for verses, letters in stanzas])
     poem.scheme = whole and notation.parse(whole)
-    return formats.write_back_with_report(formats.SourceFile("poems", source.encode()), {"poems#1": poem})
+    return formats.write_back_with_report(formats.SourceFile("poems", source.encode()), {"poems#1": poem}, **options)
 
 
 def test_schemes_are_written_in_and_other_markup_stays():
@@ -85,3 +85,45 @@ def test_dtr_stays_valid_and_reads_back_with_the_written_schemes():
         data = formats.write_back(file, {poem.id: poem for poem in found})
         assert schema.validate(etree.fromstring(data)) == schema.validate(etree.fromstring(file.data))
         assert schemes(poems(data)) == schemes(found)
+
+
+def test_kept_source_schemes_are_marked_and_never_read_back_as_gold():
+    data = write(SOURCE, (FLOOD, "abab"), keep_source=True).data
+    groups = etree.fromstring(data).iter("{*}lg")
+    assert [(group.get("rhyme"), group.get("resp")) for group in groups] == [
+        ("aabb", "#source-schemes"),
+        ("abab", None),
+    ]
+    document = formats.read(formats.SourceFile("poems", data))
+    assert schemes(document.poems) == [None, "abab"]
+    assert "not as gold, left out: 1." in document.warnings[0]
+
+
+def test_a_kept_pattern_and_kept_labels_of_lines_are_marked_too():
+    labelled = "".join(f'<l rhyme="{label}" resp="#ann">{line}</l>' for label, line in zip("aabb", EBB, strict=True))
+    source = tei(f'<div rhyme="abba"><lg>{labelled}</lg>{lg(FLOOD)}</div>')
+    data = write(source, (FLOOD, "abab"), keep_source=True).data
+    assert (data.count(b'resp="#ann #source-schemes"'), data.count(b'resp="#source-schemes"')) == (4, 1)
+    assert schemes(poems(data)) == [None, "abab"]
+
+
+def test_a_kept_scheme_loses_its_mark_when_the_stanza_gets_gold():
+    first = write(SOURCE, (FLOOD, "abab"), keep_source=True).data.decode()
+    second = write(first, (EBB, "abab"), (FLOOD, "abab"), keep_source=True).data
+    assert b"source-schemes" not in second
+    assert schemes(poems(second)) == ["abab", "abab"]
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["basisformat_lyrik", "tei_all"])
+def test_a_file_with_kept_schemes_stays_valid(name):
+    schema = etree.RelaxNG(file=str(SHARED / f"schemas/{name}.rng"))
+    (file,) = formats.find_files(sorted(SHARED.glob("corpora/dtr/Can*"))[:1])
+    if name == "tei_all":
+        file = formats.SourceFile(file.name, file.data.replace(b"basisformat_lyrik", b"tei_all"))
+    first, *others = formats.read(file).poems
+    data = formats.write_back(file, {first.id: first}, keep_source=True)
+    schema.assertValid(etree.fromstring(data))
+    assert data.count(b" rhyme=") == file.data.count(b" rhyme=")
+    assert data.count(b'resp="#source-schemes"') == data.count(b" rhyme=") - len(first.stanzas)
+    assert schemes(poems(data)) == schemes([first]) + [None] * len(schemes(others))
