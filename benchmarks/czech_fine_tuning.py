@@ -28,11 +28,11 @@ def _release(labels: str) -> Any:
 
 
 def _fine_tuned(release: Any, seed: int) -> dict[str, Any]:
-    from annotator.learning import training
+    from annotator.learning import planning, training
     from corpora import jobs
 
     with jobs.inline():
-        job = training.start(release, training.HoldOutOptions(held_percent=50, trust_imported=True, seed=seed))
+        job = training.start(release, planning.HoldOutOptions(held_percent=50, trust_imported=True, seed=seed))
     job.refresh_from_db()
     if job.error:
         raise SystemExit(job.error)

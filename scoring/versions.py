@@ -1,6 +1,7 @@
 """Store the site's models, and choose and load the one in use."""
 
 from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,10 +52,24 @@ def active_tagger() -> "Tagger":
     return tagger_of(active())
 
 
+def label(version: str) -> str:
+    """Return a model's present name with its version, or only the version if the site does not have that model."""
+    name = ModelVersion.objects.filter(version=version).values_list("name", flat=True).first()
+    if name is None and version == info_of(None).version:
+        name = _("the shipped model")
+    return f"{name} ({version})" if name else version
+
+
+def free_name(name: str) -> str:
+    """Return the name, with a number after it if a model has it already."""
+    taken = set(ModelVersion.objects.values_list("name", flat=True))
+    return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if each not in taken)
+
+
 def add(path: Path, name: str) -> ModelVersion:
     """Keep a model file, without putting it to use. A model that the site has already gets its file back."""
     version, sha256 = modelfile.read_info(path).version, store.put(path.read_bytes())
-    return ModelVersion.objects.get_or_create(version=version, defaults={"sha256": sha256, "name": name})[0]
+    return ModelVersion.objects.get_or_create(version=version, defaults={"sha256": sha256, "name": free_name(name)})[0]
 
 
 @transaction.atomic

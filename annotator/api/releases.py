@@ -27,6 +27,8 @@ class ReleaseIn(Schema):
     description: str = ""
     without_sources: bool = False
     without_answers: bool = False
+    keep_source_schemes: bool = False
+    noise_sample: int | None = Field(None, description="The id of the data card's sample; by default the largest")
 
 
 class ReleaseOut(Schema):
@@ -56,7 +58,8 @@ def list_releases(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any
 @router.post("/corpora/{int:corpus_id}/releases", response={202: JobOut})
 def make_release(request: Request, corpus_id: Id, given: ReleaseIn) -> Any:
     corpus = curated_corpus(request.user, corpus_id)
-    return Status(202, making.start(corpus, making.Details(**cleaned(ReleaseForm(given.dict()))), by=request.user))
+    details = making.Details(**cleaned(ReleaseForm(given.dict(), corpus=corpus)))
+    return Status(202, making.start(corpus, details, by=request.user))
 
 
 @router.get("/corpora/{int:corpus_id}/releases/{int:number}", response=ReleaseOut)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotator.explore import pair_scores, svg
 from annotator.explore.pair_scores import WINDOW, Scores
-from annotator.explore.subset import corpus_label, model_label
+from annotator.explore.subset import corpus_label
 from annotator.web.numbers import decimal
 from corpora import texts
 from corpora.models import Poem, Unit
@@ -144,12 +144,11 @@ def load(text: texts.Text, part: str | None = None, *, unit_id: str | None = Non
 
     `unit_id` asks for the part that has that unit.
     """
-    model = versions.active()
-    version = versions.info_of(model).version
+    version = versions.active_info().version
     if not (found := pair_scores.load(text.plain(), version)):
         return None
     words = [(line["end_word"], unit) for unit in text.stanzas for line in unit.lines]
     start = next((line for line, (_word, unit) in enumerate(words) if str(unit.pk) == unit_id), 0)
     page = Paginator(range(0, max(1, len(words) - OVERLAP), _STEP), 1).get_page(part or start // _STEP + 1)
     lines = [Line(number, *word) for number, word in enumerate(words[page[0] : page[0] + WINDOW], page[0] + 1)]
-    return HeatMap(text.poem, page, lines, *found, model_label(model.name if model else "", version), version)
+    return HeatMap(text.poem, page, lines, *found, versions.label(version), version)

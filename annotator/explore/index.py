@@ -45,13 +45,12 @@ class Bucket(NamedTuple):
 
 @dataclass(frozen=True)
 class IndexInfo:
-    """How an index was made. `model_name` is empty for the shipped model. `bases` counts gold stanzas by basis."""
+    """How an index was made. `bases` counts gold stanzas by basis."""
 
     identity: str
     stamp: str
     counted_at: str
     model_version: str
-    model_name: str
     bases: dict[str, int]
 
     @property

@@ -38,8 +38,7 @@ CREATE INDEX by_pairs ON word (pairs DESC, folded);
 def build(corpus: Corpus, source: Source, *, progress: Callable[[int, int], None]) -> None:
     # Taken first, so that a change made while counting leaves the index out of date.
     stamp, started = freshness.stamp(corpus, source), timezone.now()
-    model = versions.active()
-    tagger = versions.tagger_of(model)
+    tagger = versions.active_tagger()
     done, total = 0, corpus.poems.count()
     with files.replacing(files.index_path(corpus.pk, source)) as draft, closing(sqlite3.connect(draft)) as connection:
         writer = _Writer(connection, tagger)
@@ -47,8 +46,8 @@ def build(corpus: Corpus, source: Source, *, progress: Callable[[int, int], None
             writer.add(batch)
             done += len(batch)
             progress(done, max(done, total))
-        named = tagger.info.version, model.name if model else ""
-        writer.finish(index.IndexInfo(index.identity(corpus), stamp, started.isoformat(), *named, dict(writer.bases)))
+        version = tagger.info.version
+        writer.finish(index.IndexInfo(index.identity(corpus), stamp, started.isoformat(), version, dict(writer.bases)))
 
 
 class _Pair(NamedTuple):

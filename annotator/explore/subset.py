@@ -12,10 +12,7 @@ from annotator.explore.categories import Source
 from annotator.explore.index import Bucket, Index, sql_in
 from annotator.explore.selection import Query, Selection
 from corpora.models import Corpus
-
-
-def model_label(name: str, version: str) -> str:
-    return "{} ({})".format(name or _("the shipped model"), version)
+from scoring import versions
 
 
 def corpus_label(corpus: Corpus) -> str:
@@ -45,7 +42,7 @@ class Subset:
 
     @property
     def model(self) -> str:
-        return model_label(self.index.about.model_name, self.index.about.model_version)
+        return versions.label(self.index.about.model_version)
 
     @property
     def origin(self) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from annotator.learning import planning
 from annotator.models import User
 from annotator.models.releases import FineTuning
 from corpora import jobs
@@ -27,11 +28,16 @@ class ModelChoice:
     older: bool
     fine_tuning: FineTuning | None
 
+    @property
+    def obstacle(self) -> str | None:
+        """Return why the model was not compared with the one that it started from, if that can be told."""
+        return self.fine_tuning and planning.past_obstacle(self.fine_tuning)
+
 
 def choices() -> list[ModelChoice]:
     """Return the site's models, the newest first and the shipped one last."""
     models = list(ModelVersion.objects.order_by("-pk"))
-    made = {each.model_id: each for each in FineTuning.objects.order_by("pk")}
+    made = {each.model_id: each for each in FineTuning.objects.select_related("release").order_by("pk")}
     current = next((model for model in models if model.active), None)
     found: list[ModelChoice] = []
     for model in [*models, None]:

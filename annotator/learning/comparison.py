@@ -4,11 +4,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from annotator.gold.reading import BASIS
+from annotator.models import Basis
 from corpora.verse import Poem, Scheme, Stanza, fingerprint
 from scoring.srn import metrics
 
@@ -17,6 +19,16 @@ if TYPE_CHECKING:
 
 MIN_POEMS, MIN_STANZAS = 5, 20
 _RESAMPLES = 2000
+
+
+class Obstacle(StrEnum):
+    """Why two models cannot be compared. Reports store these values."""
+
+    SMALL = "small"  # the release is too small, whatever its gold
+    SEEN = "seen"  # the old model has learnt from too many of its poems
+    IMPORTED = "imported"  # there would be enough if imported gold counted
+    ASSISTED = "assisted"  # too much of the gold comes from annotators who saw a suggestion
+    REPEATED = "repeated"  # the held-out poems share text with those that were learnt from
 
 
 class Outcome(NamedTuple):
@@ -33,7 +45,7 @@ def _tested_lines(stanza: Stanza, trusted: Collection[str]) -> list[int]:
     return lines if stanza.scheme and stanza.extra.get(BASIS) in trusted and len(lines) > 1 else []
 
 
-def _enough(poems: int, stanzas: int) -> bool:
+def is_enough(poems: int, stanzas: int) -> bool:
     return poems >= MIN_POEMS and stanzas >= MIN_STANZAS
 
 
@@ -51,15 +63,33 @@ def hold_out(
     stanzas = 0
     for key in sorted(distinct, key=lambda key: hashlib.sha256(f"{key}{seed or ''}".encode()).digest()):
         has_share = len(held) >= len(distinct) * percent / 100
-        if (has_share and _enough(len(held), stanzas)) or len(held) >= len(distinct) / 2:
+        if (has_share and is_enough(len(held), stanzas)) or len(held) >= len(distinct) / 2:
             break
-        count = sum(bool(_tested_lines(stanza, trusted)) for stanza in distinct[key].stanzas)
+        count = count_tested([distinct[key]], trusted)
         if count and not seen(distinct[key]):
             held[key] = distinct[key]
             stanzas += count
-    if not _enough(len(held), stanzas):
+    if not is_enough(len(held), stanzas):
         return list(poems), []
     return [poem for key, poem in zip(prints, poems, strict=True) if key not in held], list(held.values())
+
+
+def count_tested(poems: Iterable[Poem], trusted: Collection[str]) -> int:
+    """Return the number of stanzas that can test a model."""
+    return sum(bool(_tested_lines(stanza, trusted)) for poem in poems for stanza in poem.stanzas)
+
+
+def obstacle(
+    poems: Sequence[Poem], percent: int, trusted: Collection[str], seen: Callable[[Poem], bool], *, seed: int = 0
+) -> Obstacle:
+    """Return why `hold_out` finds too few poems to test on, by trying it under easier conditions."""
+    if hold_out(poems, percent, [*trusted, Basis.IMPORTED], seen, seed=seed)[1]:
+        return Obstacle.IMPORTED
+    if hold_out(poems, percent, Basis.values, seen, seed=seed)[1]:
+        return Obstacle.ASSISTED
+    if hold_out(poems, percent, Basis.values, lambda _poem: False, seed=seed)[1]:
+        return Obstacle.SEEN
+    return Obstacle.SMALL
 
 
 def compare(old: "Tagger", new: "Tagger", poems: Iterable[Poem], trusted: Collection[str]) -> list[dict[str, Any]]:
@@ -90,7 +120,7 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     tested = [outcome.right for outcome in outcomes if outcome.right]
     counts = Counter(pair for right in tested for pair in right)
     sizes = {"poems": len(tested), "stanzas": counts.total()}
-    if not _enough(**sizes):
+    if not is_enough(**sizes):
         return {**sizes, "verdict": "too_few"}
     totals, old, new = np.array([(len(right), *np.sum(right, axis=0)) for right in tested]).T
     gain = _gain(new - old, totals, counts[False, True], counts[True, False])

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_noop
 
 from annotator import suggesting
 from annotator.learning import choosing, training
+from annotator.learning.planning import HoldOutOptions
 from annotator.models.releases import Release
 from annotator.review import checking
 from corpora import jobs
@@ -13,14 +14,11 @@ from corpora.models import Corpus
 from scoring.models import ModelVersion
 
 
-@jobs.handler(training.JOB, gettext_noop("Fine-tuning the model"), queue=jobs.TRAINING_QUEUE)
-def fine_tune(run: jobs.Run, release: int, base: int | None, **options: Any) -> dict[str, int]:
+@jobs.handler(training.JOB, gettext_noop("Fine-tuning the model"), queue=jobs.TRAINING_QUEUE, one_off=True)
+def fine_tune(run: jobs.Run, release: int, base: int | None, name: str = "", **options: Any) -> dict[str, int]:
     model = ModelVersion.objects.get(pk=base) if base else None
-    return {
-        "model": training.fine_tune(
-            run, Release.objects.get(pk=release), model, training.HoldOutOptions(**options)
-        ).model_id
-    }
+    made = training.fine_tune(run, Release.objects.get(pk=release), model, HoldOutOptions(**options), name)
+    return {"model": made.model_id}
 
 
 @jobs.handler(choosing.RESCORE_JOB, gettext_noop("Changing to another model"))

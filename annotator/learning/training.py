@@ -1,7 +1,7 @@
 """Fine-tunes the model in use on a release."""
 
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +9,9 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotator.learning import comparison
-from annotator.models import Basis, User
+from annotator.learning import comparison, planning
+from annotator.learning.planning import HoldOutOptions
+from annotator.models import User
 from annotator.models.releases import FineTuning, Release
 from annotator.releases import archive
 from corpora import jobs
@@ -20,37 +21,25 @@ from scoring import versions
 from scoring.models import ModelVersion
 
 JOB = "fine_tune"
-HELD_PERCENT = 20
-# Gold that no suggestion can have swayed, or that a curator has judged.
-TRUSTED = (Basis.CURATOR, Basis.AGREED, Basis.SINGLE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class HoldOutOptions:
-    """Which poems test the new model. `seed` draws others.
-
-    With `trust_imported`, the curator vouches that imported gold was made without the model's suggestions.
-    """
-
-    held_percent: int = HELD_PERCENT
-    trust_imported: bool = False
-    seed: int = 0
-
-
-def start(release: Release, options: HoldOutOptions | None = None, *, by: User | None = None) -> Job:
-    """Fine-tune the model that is in use now. A second click starts no second job."""
+def start(release: Release, options: HoldOutOptions | None = None, *, name: str = "", by: User | None = None) -> Job:
+    """Fine-tune the model in use. The new one gets `name`, or the release's. A second click starts no second job."""
     base = versions.active()
     versions.info_of(base)
     archive.checked_path(release)
     if not any(release.card["languages"]):
         raise InputError(_("No poem in this release has a language. Set the poems' language, then make a new release."))
     arguments = {"release": release.pk, "base": base and base.pk, **asdict(options or HoldOutOptions())}
+    arguments |= {"name": name} if name else {}
     running = Job.objects.filter(kind=JOB, state=Job.State.RUNNING)
     same = next((job for job in running if job.arguments == arguments), None)
     return same or jobs.enqueue(JOB, corpus=release.corpus, by=by, **arguments)
 
 
-def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, options: HoldOutOptions) -> FineTuning:
+def fine_tune(
+    run: jobs.Run, release: Release, base: ModelVersion | None, options: HoldOutOptions, name: str = ""
+) -> FineTuning:
     if done := FineTuning.objects.filter(job=run.job).first():
         return done
     # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
@@ -60,7 +49,7 @@ def fine_tune(run: jobs.Run, release: Release, base: ModelVersion | None, option
         report = _train(run, release, base, folder / "model.safetensors", options)
         with transaction.atomic():
             run.confirm()
-            model = versions.add(folder / "model.safetensors", release.card["title"])
+            model = versions.add(folder / "model.safetensors", name or release.card["title"])
             return FineTuning.objects.create(
                 model=model, release=release, job=run.job, base_version=report["base"], report=report
             )
@@ -76,9 +65,7 @@ def _train(
     from scoring.srn import Tagger, training  # torch must not load in the web process
 
     old = versions.tagger_of(base)
-    trusted = [*TRUSTED, Basis.IMPORTED] if options.trust_imported else [*TRUSTED]
-    poems = [poem for poem in archive.gold_set(release).poems() if poem.language]
-    learnt, tested = comparison.hold_out(poems, options.held_percent, trusted, old.info.has_seen, seed=options.seed)
+    learnt, tested, obstacle = planning.divide(release, old.info, options)
     training.fine_tune(versions.path_of(base), learnt, out, progress=run.progress)
     return {
         "base": old.info.version,
@@ -87,5 +74,6 @@ def _train(
         "poems": len(learnt),
         "stanzas": sum(bool(stanza.scheme) for poem in learnt for stanza in poem.stanzas),
         **asdict(options),
-        "comparison": comparison.compare(old, Tagger.load(out), tested, trusted),
+        "comparison": comparison.compare(old, Tagger.load(out), tested, options.trusted),
+        "obstacle": obstacle,
     }

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.learning import choosing, training
-from annotator.learning.forms import FineTuneForm
+from annotator.learning.forms import FineTuneForm, NameForm
 from annotator.models.releases import Release
+from annotator.web import streams
 from annotator.web.access import Request, curator_only
 from annotator.web.downloads import attachment
 from corpora import jobs
@@ -32,13 +33,18 @@ def _progress() -> dict[str, object]:
     running, last = list(_jobs().filter(state__in=Job.OPEN)), _jobs().last()
     return {
         "running": running,
-        "failed": last if last and last.state == Job.State.FAILED else None,
+        "failed": last if last and jobs.failure_is_current(last) else None,
         "no_worker": bool(running) and jobs.TRAINING_QUEUE in jobs.idle_queues(),
     }
 
 
-def _page(request: Request, form: FineTuneForm) -> HttpResponse:
-    return render(request, "learning/models.html", {"form": form, "choices": choosing.choices(), **_progress()})
+def _page(request: Request, form: FineTuneForm, *, renaming: NameForm | None = None) -> HttpResponse:
+    """Show the models, each with a form for its name. `renaming` is such a form that came back with an error."""
+    choices = []
+    for choice in choosing.choices():
+        name_form = NameForm(model=choice.model) if choice.model else None
+        choices.append((choice, renaming if renaming and renaming.model == choice.model else name_form))
+    return render(request, "learning/models.html", {"form": form, "choices": choices, **_progress()})
 
 
 @curator_only
@@ -61,8 +67,26 @@ def fine_tune(request: Request) -> HttpResponse:
     form = FineTuneForm(request.POST, releases=_releases())
     if not form.is_valid():
         return _page(request, form)
-    release = get_object_or_404(Release, pk=form.cleaned_data.pop("release"))
-    training.start(release, training.HoldOutOptions(**form.cleaned_data), by=request.user)
+    training.start(form.chosen_release(), form.options(), name=form.cleaned_data["name"], by=request.user)
+    return redirect("models")
+
+
+@curator_only
+def fine_tuning_forecast(request: Request) -> HttpResponse:
+    """Say whether the form, as it is filled in now, would give a comparison."""
+    return render(request, "learning/_forecast.html", {"form": FineTuneForm(request.GET, releases=_releases())})
+
+
+@require_POST
+@curator_only
+def rename_model(request: Request, model_id: int) -> HttpResponse:
+    model = get_object_or_404(ModelVersion, pk=model_id)
+    form = NameForm(request.POST, model=model)
+    if not form.is_valid():
+        return _page(request, FineTuneForm(releases=_releases()), renaming=form)
+    model.name = form.cleaned_data["name"]
+    model.save(update_fields=["name"])
+    messages.success(request, _("The model is now called “%(name)s”.") % {"name": model.name})
     return redirect("models")
 
 
@@ -88,6 +112,7 @@ def use_model(request: Request, model_id: int | None = None) -> HttpResponse:
 @curator_only
 def download_model(request: Request, model_id: int | None = None) -> StreamingHttpResponse:
     model = _model(model_id)
-    name = f"abbacus-{versions.info_of(model).version}.safetensors"
+    given = f"-{streams.safe_name(model.name, 'model')}" if model else ""
+    name = f"abbacus{given}-{versions.info_of(model).version}.safetensors"
     data = versions.path_of(model).read_bytes()
     return attachment(name, [data], size=len(data))

@@ -73,12 +73,8 @@ def _fitting(scheme: Scheme | None, unit: Unit) -> Scheme | None:
     return scheme if scheme and len(scheme) == len(unit.lines) else None
 
 
-def table(poems: Iterable[AnsweredPoem], *, semicolons: bool = False) -> Iterator[str]:
-    """Return CSV with a row for each answer, whatever its state."""
-    return streams.csv(_rows(poems), semicolons=semicolons)
-
-
-def _rows(poems: Iterable[AnsweredPoem]) -> Iterator[Sequence[object]]:
+def rows(poems: Iterable[AnsweredPoem]) -> Iterator[Sequence[object]]:
+    """Yield the headings, then a row for each answer, whatever its state."""
     yield COLUMNS
     for text, answers in poems:
         for number, unit in enumerate(text.units, 1):
@@ -104,7 +100,7 @@ def files(poems: Iterable[AnsweredPoem]) -> Iterator[streams.File]:
                 copies[name] += formats.write([copy], "jsonl")
             yield poem
 
-    yield "answers.csv", streams.encoded(table(copying()), for_excel=True)
+    yield "answers.csv", streams.encoded(streams.csv(rows(copying())), for_excel=True)
     for name in sorted(copies):
         yield name, streams.encoded(copies[name])
 

@@ -14,6 +14,7 @@ from corpora import statistics
 from corpora.models import Corpus, Source
 from corpora.texts import Text
 from corpora.verse import Label, Poem
+from scoring import versions
 
 Facts = dict[str, Any]
 
@@ -47,13 +48,15 @@ def assistance(answered: Sequence[answers.AnsweredPoem]) -> Facts:
         if answer.campaign_id and answer.state == Annotation.State.SUBMITTED
     ]
     shown = [answer for answer in given if answer.shown_scheme]
+    models = sorted({answer.shown_model for answer in shown} - {""})
     return {
         "annotators": len({answer.annotator_id for answer in given}),
         "simulated": any(answer.annotator__kind == "simulated" for answer in given),
         "answers": len(given),
         "shown": len(shown),
         "accepted": sum(answer.own_scheme == answer.shown_scheme for answer in shown),
-        "models": sorted({answer.shown_model for answer in shown} - {""}),
+        "models": models,
+        "model_names": [versions.label(version) for version in models],
     }
 
 

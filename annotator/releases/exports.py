@@ -17,12 +17,13 @@ DEMO_NOTE = "This is the demo corpus of Abbacus. Its poems are model-written and
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """What to export. No `bases` means all. The other options bear on pairs only."""
+    """What to export. No `bases` means all. `keep_source_schemes` bears on own TEI files, the rest on pairs."""
 
     bases: Sequence[str] = ()
     assonance: bool = True
     training: pairs.Training | None = None
     semicolons: bool = False
+    keep_source_schemes: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,15 @@ def notes_on(corpus: Corpus) -> list[str]:
 def write(gold_set: GoldSet, to: str, options: Options | None = None) -> Iterator[str]:
     """Return the gold in the format `to`, which is one of SUFFIXES."""
     options = options or Options()
+    if to == "pairs":
+        return streams.csv(pair_rows(gold_set, options), semicolons=options.semicolons)
+    return formats.write(reading.only(gold_set.poems(), options.bases), to, title=gold_set.title, notes=gold_set.notes)
+
+
+def pair_rows(gold_set: GoldSet, options: Options) -> Iterator[Sequence[object]]:
+    """Return the headings and the rows of the pairs, or of a training table."""
     poems = reading.only(gold_set.poems(), options.bases)
-    if to != "pairs":
-        return formats.write(poems, to, title=gold_set.title, notes=gold_set.notes)
-    if options.training:
-        other_gold = gold_set.poems() if options.bases else ()
-        rows = pairs.training_table(poems, options.training, other_gold=other_gold, assonance=options.assonance)
-    else:
-        rows = pairs.every_pair(poems, assonance=options.assonance)
-    return streams.csv(rows, semicolons=options.semicolons)
+    if not options.training:
+        return pairs.every_pair(poems, assonance=options.assonance)
+    other_gold = gold_set.poems() if options.bases else ()
+    return pairs.training_table(poems, options.training, other_gold=other_gold, assonance=options.assonance)

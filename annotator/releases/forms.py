@@ -1,21 +1,38 @@
 """The options of downloads and releases."""
 
+from typing import Any
+
 from django import forms
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from annotator.gold import reading
 from annotator.models import Basis
 from annotator.releases import exports, pairs
+from annotator.review import noise
+from corpora.models import Corpus, Scope
+
+NO_SUCH_GOLD = _("No gold was settled in the ways that you ticked. Tick others.")
 
 
 def _bases(*, required: bool) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
-        label=_("Gold of these bases"),
+        label=_("Which gold, by how it was settled"),
         choices=Basis.choices,
         initial=Basis.values,
         required=required,
         widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": _("Tick at least one basis.")},
+        error_messages={"required": _("Tick at least one kind of gold.")},
+    )
+
+
+def _keep_source_schemes() -> forms.BooleanField:
+    return forms.BooleanField(
+        label=_("Keep the files' own schemes on stanzas without gold"),
+        required=False,
+        help_text=_("They are marked as the source's by @resp, so that nobody takes them for gold."),
     )
 
 
@@ -31,6 +48,7 @@ class DownloadForm(forms.Form):
         required=False,
         initial=lambda: get_language() == "de",
     )
+    keep_source_schemes = _keep_source_schemes()
     repeats = forms.ChoiceField(
         label=_("Repeated word pairs"),
         choices=[("tokens", _("Keep each occurrence (tokens)")), ("types", _("Keep each pair once (types)"))],
@@ -60,7 +78,9 @@ class DownloadForm(forms.Form):
         ],
         required=False,
     )
-    seed = forms.IntegerField(label=_("Seed"), initial=0, min_value=0, max_value=2**32, required=False)
+    seed = forms.IntegerField(
+        label=_("Number of the random draw"), initial=0, min_value=0, max_value=2**32, required=False
+    )
 
     def clean(self) -> None:
         if self.cleaned_data.get("chosen") and self.cleaned_data.get("basis") == []:
@@ -86,7 +106,13 @@ class DownloadForm(forms.Form):
             assonance=data["assonances"] != "out",
             training=training if wanted else None,
             semicolons=data["semicolons"],
+            keep_source_schemes=data["keep_source_schemes"],
         )
+
+
+def download_forms() -> dict[str, DownloadForm]:
+    """Return a form for each section of the downloads, so that none sends the settings of another."""
+    return {name: DownloadForm(auto_id=f"{name}_%s") for name in ("main", "training", "sources")}
 
 
 class ReleaseForm(forms.Form):
@@ -106,9 +132,36 @@ class ReleaseForm(forms.Form):
     description = forms.CharField(
         label=_("Description"), max_length=20_000, required=False, widget=forms.Textarea({"rows": 3})
     )
+    noise_sample = forms.TypedChoiceField(
+        label=_("Noise sample for the data card"),
+        coerce=int,
+        empty_value=None,
+        required=False,
+        help_text=_("The more of a sample was read, the surer its figures. The largest comes first."),
+    )
+    keep_source_schemes = _keep_source_schemes()
     without_sources = forms.BooleanField(label=_("Leave out my own TEI files"), required=False)
     without_answers = forms.BooleanField(label=_("Leave out the annotators' raw answers"), required=False)
 
+    def __init__(self, *args: Any, corpus: Corpus, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.corpus = corpus
+        self.samples = noise.read_samples(corpus)
+        choices = [(each.sample.pk, _sample_label(each)) for each in self.samples]
+        self.fields["noise_sample"].choices = choices  # type: ignore[attr-defined]
+
     def clean_bases(self) -> list[str]:
         ticked = [basis for basis in Basis.values if basis in self.cleaned_data["bases"]]
-        return [] if ticked == Basis.values else ticked
+        if ticked == Basis.values:
+            return []
+        # Without any gold, `making.start` says so.
+        if reading.poems_with_gold(self.corpus).exists() and not exports.current(self.corpus).has_gold(ticked):
+            raise forms.ValidationError(NO_SUCH_GOLD)
+        return ticked
+
+
+def _sample_label(found: noise.ReadSample) -> str:
+    values = {"read": found.read, "date": date_format(localdate(found.sample.drawn_at)), "name": found.sample.by}
+    if found.scope == Scope.POEM:
+        return _("Whole poems read: %(read)s (drawn %(date)s by %(name)s)") % values
+    return _("Stanzas read: %(read)s (drawn %(date)s by %(name)s)") % values

@@ -30,7 +30,7 @@ _STEPS = 12
 
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    """What the curator says about a release. No `bases` means all."""
+    """What the curator says about a release. No `bases` means all, and no `noise_sample` the largest."""
 
     bases: Sequence[str] = ()
     creators: str = ""
@@ -38,6 +38,8 @@ class Details:
     description: str = ""
     without_sources: bool = False
     without_answers: bool = False
+    keep_source_schemes: bool = False
+    noise_sample: int | None = None
 
 
 def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
@@ -86,7 +88,7 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
         found = reading.gold_texts(reading.poems_with_gold(corpus))
         gold = [(text, kept) for text, poem in found for kept in reading.only([poem], details.bases)]
         if not gold:
-            raise InputError(_("There is no gold of the chosen bases to release."))
+            raise InputError(_("No gold was settled in the ways that were chosen for this release."))
         answered = list(answers.read(corpus))
         tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus))
         facts = {
@@ -100,10 +102,12 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),
             "campaigns": [data_card.campaign_facts(campaign) for campaign in corpus.campaigns.order_by("pk")],
-            "noise": noise.latest(corpus),
+            "noise": noise.published_figures(corpus, details.noise_sample),
+            "noise_samples": len(noise.read_samples(corpus)),
             "open_flags": queue.open_count(corpus),
+            "assistance": data_card.assistance(answered),
         }
-    facts |= data_card.contents([poem for _text, poem in gold]) | {"assistance": data_card.assistance(answered)}
+    facts |= data_card.contents([poem for _text, poem in gold])
     return _Snapshot(gold, answered, tei_files, facts)
 
 
@@ -154,9 +158,8 @@ def _files(
     by_source = defaultdict(list)
     for text, poem in snapshot.gold:
         by_source[text.poem.source_id].append(poem)
-    yield from tei_sources.files(
-        (source, by_source[source.pk]) for source in snapshot.tei_files if by_source[source.pk]
-    )
+    sources = ((source, by_source[source.pk]) for source in snapshot.tei_files if by_source[source.pk])
+    yield from tei_sources.files(sources, keep_source=facts["keep_source_schemes"])
     checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
     facts["citation"] = data_card.citation(facts, checksum)
     with translation.override("en"):

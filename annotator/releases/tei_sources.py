@@ -23,7 +23,7 @@ def with_gold(corpus: Corpus) -> QuerySet[Source]:
     return Source.objects.filter(format="tei", pk__in=reading.poems_with_gold(corpus).values("source")).order_by("pk")
 
 
-def current(corpus: Corpus, bases: Collection[str] = ()) -> Iterator[streams.File]:
+def current(corpus: Corpus, bases: Collection[str] = (), *, keep_source: bool = False) -> Iterator[streams.File]:
     """Return the TEI files with the current gold. Each file's poems are read only when its turn comes."""
 
     def poems(source: Source) -> list[Poem]:
@@ -33,11 +33,14 @@ def current(corpus: Corpus, bases: Collection[str] = ()) -> Iterator[streams.Fil
     found = peekable((source, kept) for source in list(with_gold(corpus)) if (kept := poems(source)))
     if not found:
         raise InputError(_("No poem with gold came from a TEI file."))
-    return files(found)
+    return files(found, keep_source=keep_source)
 
 
-def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.File]:
-    """Yield each file with its gold, and then a list of the files and schemes that could not be written."""
+def files(sources: Iterable[tuple[Source, Sequence[Poem]]], *, keep_source: bool = False) -> Iterator[streams.File]:
+    """Yield each file with its gold, and then a list of the files and schemes that could not be written.
+
+    With `keep_source`, stanzas without gold keep the file's schemes, marked as not gold.
+    """
     taken: set[str] = set()
     left_out: list[tuple[object, ...]] = [("file", "poem", "stanza", "reason")]
     for source, poems in sources:
@@ -45,7 +48,7 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]]) -> Iterator[streams.
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
             by_id = _GoldById(formats.read(file, options).poems, poems)
-            result = formats.write_back_with_report(file, by_id, options=options)
+            result = formats.write_back_with_report(file, by_id, options=options, keep_source=keep_source)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))
             continue

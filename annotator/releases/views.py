@@ -3,14 +3,13 @@
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.releases import answers, archive, exports, making, progress, tei_sources
-from annotator.releases.forms import DownloadForm, ReleaseForm
+from annotator.releases.forms import NO_SUCH_GOLD, DownloadForm, ReleaseForm, download_forms
 from annotator.web import streams
 from annotator.web.access import Request, corpus_view
-from annotator.web.downloads import attachment
+from annotator.web.downloads import attachment, table_attachment, xlsx_attachment
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
@@ -22,19 +21,18 @@ def gold(request: Request, corpus: Corpus) -> HttpResponse:
 
 def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> HttpResponse:
     # Asked first, so that a release which is finished meanwhile is either listed or waited for.
-    job = corpus.jobs.filter(kind=making.JOB).order_by("pk").last()
+    is_being_made = corpus.jobs.filter(kind=making.JOB, state__in=Job.OPEN).exists()
     releases = list(corpus.releases.defer("files").order_by("-number"))
     last = {key: releases[0].card[key] for key in ("creators", "licence")} if releases else {}
     context = {
         "corpus": corpus,
         "progress": progress.count(corpus),
         "releases": releases,
-        "making": job is not None and job.state in Job.OPEN,
-        "failed": job if job and job.state == Job.State.FAILED else None,
+        "making": is_being_made,
         "has_tei_files": tei_sources.with_gold(corpus).exists(),
         "has_campaign": corpus.campaigns.exists(),
-        "download_form": DownloadForm(),
-        "release_form": form or ReleaseForm(initial=last),
+        "download_forms": download_forms(),
+        "release_form": form or ReleaseForm(initial=last, corpus=corpus),
     }
     return render(request, "releases/gold.html", context)
 
@@ -42,7 +40,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
 @require_POST
 @corpus_view
 def new_release(request: Request, corpus: Corpus) -> HttpResponse:
-    form = ReleaseForm(request.POST)
+    form = ReleaseForm(request.POST, corpus=corpus)
     if not form.is_valid():
         return _gold_page(request, corpus, form)
     making.start(corpus, making.Details(**form.cleaned_data), by=request.user)
@@ -63,10 +61,12 @@ def _export(request: Request, gold_set: exports.GoldSet, name: str) -> Streaming
     if to not in exports.SUFFIXES:
         raise Http404
     if options.bases and not gold_set.has_gold(options.bases):
-        raise InputError(_("There is no gold of the chosen bases."))
-    part = f"-training-{options.training.split}".rstrip("-") if to == "pairs" and options.training else ""
-    blocks = streams.encoded(exports.write(gold_set, to, options), for_excel=to == "pairs")
-    return attachment(name + part + exports.SUFFIXES[to], blocks)
+        raise InputError(str(NO_SUCH_GOLD))
+    if to != "pairs":
+        return attachment(name + exports.SUFFIXES[to], streams.encoded(exports.write(gold_set, to, options)))
+    part = f"-training-{options.training.split}".rstrip("-") if options.training else ""
+    rows = exports.pair_rows(gold_set, options)
+    return table_attachment(request, f"{name}{part}-pairs", rows, semicolons=options.semicolons)
 
 
 @corpus_view
@@ -76,7 +76,8 @@ def download_gold(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 
 @corpus_view
 def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
-    files = tei_sources.current(corpus, _options(request).bases)
+    options = _options(request)
+    files = tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes)
     return attachment(f"{streams.safe_name(corpus.name)}-sources.zip", streams.zipped(files))
 
 
@@ -85,28 +86,30 @@ def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     name = f"{streams.safe_name(corpus.name)}-answers"
     if request.GET.get("to") == "zip":
         return attachment(f"{name}.zip", streams.zipped(answers.files(answers.read(corpus))))
-    table = answers.table(answers.read(corpus), semicolons=_options(request).semicolons)
-    return attachment(f"{name}.csv", streams.encoded(table, for_excel=True))
+    return table_attachment(request, name, answers.rows(answers.read(corpus)), semicolons=_options(request).semicolons)
 
 
 @corpus_view
 def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
     found = get_object_or_404(corpus.releases, pk=release_id)
-    context = {"corpus": corpus, "release": found, "card": found.card, "download_form": DownloadForm()}
+    context = {"corpus": corpus, "release": found, "card": found.card, "download_forms": download_forms()}
+    context["tables"] = [file["name"] for file in found.files if file["name"] in ("answers.csv", "changes.csv")]
     return render(request, "releases/release.html", context)
 
 
 @corpus_view
 def download_release(request: Request, corpus: Corpus, release_id: int) -> StreamingHttpResponse:
-    """Send the release's ZIP, its `file`, or with `to` an export that is derived from its gold."""
+    """Send the release's ZIP, its `file`, or an export that is derived from its gold. `xlsx` converts a table."""
     found = get_object_or_404(corpus.releases, pk=release_id)
     name = f"{streams.safe_name(found.card['corpus'])}-release-{found.number}"
-    if "to" in request.GET:
+    if "to" in request.GET or ("file" not in request.GET and {"training", "xlsx"} & set(request.GET)):
         return _export(request, archive.gold_set(found), name)
     if "file" not in request.GET:
         return attachment(f"{name}.zip", archive.blocks(archive.checked_path(found)), size=found.size)
     file = next((file for file in found.files if file["name"] == request.GET["file"]), None)
     if not file:
         raise Http404
-    blocks = archive.blocks(archive.checked_path(found), file["name"])
-    return attachment(f"{name}-{file['name'].replace('/', '-')}", blocks, size=file["size"])
+    path, name = archive.checked_path(found), f"{name}-{file['name'].replace('/', '-')}"
+    if "xlsx" in request.GET and name.endswith(".csv"):
+        return xlsx_attachment(name.removesuffix(".csv"), archive.table_rows(path, file["name"]))
+    return attachment(name, archive.blocks(path, file["name"]), size=file["size"])

@@ -119,7 +119,14 @@ class SampleForm(forms.Form):
         max_value=noise.MOST_UNITS,
         help_text=_("Four times as many make the interval half as wide. You can stop at any time."),
     )
-    scope = forms.ChoiceField(label=_("Unit"), choices=Scope, initial=Scope.STANZA)
+    scope = forms.ChoiceField(
+        label=_("What to read"),
+        choices=[(Scope.STANZA, _("Single stanzas")), (Scope.POEM, _("Whole poems"))],
+        initial=Scope.STANZA,
+    )
     seed = forms.IntegerField(
-        label=_("Seed"), min_value=0, max_value=2**31 - 1, help_text=_("The same seed draws the same sample again.")
+        label=_("Number of the random draw"),
+        min_value=0,
+        max_value=2**31 - 1,
+        help_text=_("The same number draws the same sample again."),
     )

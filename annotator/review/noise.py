@@ -1,9 +1,9 @@
 """Estimates the noise in a corpus's labels, by comparing them with a curator's blind readings of a random sample."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -26,16 +26,43 @@ MOST_UNITS = 2000
 _Counts = tuple[int, int, int]
 
 
-def latest(corpus: Corpus) -> dict[str, Any] | None:
-    """Return the newest sample's `figures`. An unfinished sample yields to an older one with more readings."""
-    best = None
-    for sample in corpus.noise_samples.order_by("-pk"):
-        found = figures(sample)
-        if found and (best is None or found["read"] > best["read"]):
-            best = found
-        if found and (is_adopted(sample) or next_reading(sample) is None):
-            break
-    return best
+class ReadSample(NamedTuple):
+    """A sample with the number of its readings that count. `scope` says whether they are stanzas or whole poems."""
+
+    sample: NoiseSample
+    read: int
+    scope: str
+
+
+def read_samples(corpus: Corpus) -> list[ReadSample]:
+    """Return the samples that have figures: the one with most readings first, and of equal ones the newest."""
+    readings = Reading.objects.filter(sample__corpus=corpus, scheme__isnull=False, unit__retired=False)
+    rows = readings.exclude(_is_reworded()).values_list("sample", "unit__scope", "line_ids", "unit__lines")
+    counts, scopes = Counter[int](), {}
+    for sample_id, scope, line_ids, lines in rows:
+        counts[sample_id] += line_ids == [line["id"] for line in lines]
+        scopes[sample_id] = scope
+    found = []
+    for sample in corpus.noise_samples.select_related("adoption", "by"):
+        if is_adopted(sample) and sample.figures:
+            found.append(ReadSample(sample, sample.figures["read"], sample.figures["scope"]))
+        elif counts[sample.pk]:
+            found.append(ReadSample(sample, counts[sample.pk], scopes[sample.pk]))
+    return sorted(found, key=lambda each: (each.read, each.sample.pk), reverse=True)
+
+
+def published_figures(corpus: Corpus, sample_id: int | None = None) -> dict[str, Any] | None:
+    """Return the `figures` for a data card: those of the chosen sample, or else of the largest."""
+    found = [each.sample for each in read_samples(corpus) if sample_id in (None, each.sample.pk)]
+    return figures(found[0]) if found else None
+
+
+def usual_scope(corpus: Corpus) -> str:
+    """Return what to offer for reading: stanzas, unless only whole poems have been annotated."""
+    scopes = set(
+        annotations.counting().filter(unit__poem__corpus=corpus).values_list("unit__scope", flat=True).distinct()
+    )
+    return Scope.POEM if scopes == {Scope.POEM} else Scope.STANZA
 
 
 def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str = Scope.STANZA) -> NoiseSample:
@@ -43,7 +70,9 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
     answers = annotations.counting().filter(unit__poem__corpus=corpus, unit__scope=scope, scheme__contains=" ")
     population = sorted(set(answers.values_list("unit", flat=True)))
     if not population and annotations.counting().filter(unit__poem__corpus=corpus).exclude(unit__scope=scope).exists():
-        raise InputError(_("No unit of this kind has been annotated. Choose the other unit."))
+        if scope == Scope.POEM:
+            raise InputError(_("Only single stanzas have been annotated. Under “More settings”, choose to read those."))
+        raise InputError(_("Only whole poems have been annotated. Under “More settings”, choose to read those."))
     if not population:
         raise InputError(_("Nothing has been annotated yet, so there is nothing to draw a sample from."))
     chosen = Random(seed).sample(population, min(size, MOST_UNITS, len(population)))
@@ -62,7 +91,7 @@ def draw(corpus: Corpus, by: User, *, size: int = 200, seed: int = 0, scope: str
 def is_current(reading: Reading) -> bool:
     """Return whether the unit is still in the sample: it has the same lines, and no edit has voided its answers."""
     same_lines = not reading.unit.retired and reading.unit.line_ids == reading.line_ids
-    return same_lines and not _reworded(reading.sample).filter(pk=reading.pk).exists()
+    return same_lines and not Reading.objects.filter(_is_reworded(), pk=reading.pk).exists()
 
 
 def next_reading(sample: NoiseSample) -> Reading | None:
@@ -182,7 +211,7 @@ def _answers(record: UnitRecord) -> list[tuple[int, Sequence[int]]]:
 
 
 def _finished_readings(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
-    readings = list(sample.readings.filter(scheme__isnull=False).exclude(pk__in=_reworded(sample)).order_by("number"))
+    readings = list(sample.readings.filter(scheme__isnull=False).exclude(_is_reworded()).order_by("number"))
     found = records.of_units(reading.unit_id for reading in readings)
     live = [(reading, found[reading.unit_id]) for reading in readings if reading.unit_id in found]
     return [(reading, record) for reading, record in live if record.unit.line_ids == reading.line_ids]
@@ -193,12 +222,10 @@ def _decided_after_reading(sample: NoiseSample, steps: QuerySet[Step]) -> set[in
     return set(sample.readings.filter(**later).values_list("unit", flat=True))
 
 
-def _reworded(sample: NoiseSample) -> QuerySet[Reading]:
-    """Return the readings whose end words changed after the draw, so that the answers are about another text."""
-    voided = Revision.objects.filter(
-        reason=Revision.Reason.TEXT, state=Annotation.State.RETURNED, saved_at__gt=sample.drawn_at
-    )
-    return sample.readings.filter(Exists(voided.filter(annotation__unit=OuterRef("unit"))))
+def _is_reworded() -> Exists:
+    """Select the readings whose end words changed after the draw, so that the answers are about another text."""
+    voided = Revision.objects.filter(reason=Revision.Reason.TEXT, state=Annotation.State.RETURNED)
+    return Exists(voided.filter(annotation__unit=OuterRef("unit"), saved_at__gt=OuterRef("sample__drawn_at")))
 
 
 def _count(groups: Sequence[int], reading: Reading, record: UnitRecord) -> _Counts:

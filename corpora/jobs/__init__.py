@@ -6,7 +6,7 @@ A handler may run again after a crash, so it must be idempotent.
 from corpora.jobs.queue import cancel, enqueue, inline, retry
 from corpora.jobs.registry import DEFAULT_QUEUE, QUEUES, TRAINING_QUEUE, handler, on_sweep
 from corpora.jobs.running import Cancelled, Run, execute, explain, is_disk_full
-from corpora.jobs.summary import summarise
+from corpora.jobs.summary import failure_is_current, summarise
 from corpora.jobs.sweeping import idle_queues, living_workers, noteworthy, sweep
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "enqueue",
     "execute",
     "explain",
+    "failure_is_current",
     "handler",
     "idle_queues",
     "inline",

@@ -18,6 +18,7 @@ class Kind:
     title: str
     queue: str
     routine: bool
+    one_off: bool
 
 
 _kinds: dict[str, Kind] = {}
@@ -25,15 +26,16 @@ _sweepers: list[Callable[[], None]] = []
 
 
 def handler(
-    name: str, title: str, *, queue: str = DEFAULT_QUEUE, routine: bool = False
+    name: str, title: str, *, queue: str = DEFAULT_QUEUE, routine: bool = False, one_off: bool = False
 ) -> Callable[[_Handler], _Handler]:
     """Register `function(run, **arguments)`; what it returns becomes the job's result.
 
-    A routine job is one that nobody asked for, and its row is dropped soon after it succeeds.
+    A routine job is one that nobody asked for, and its row is dropped soon after it succeeds. A one-off job is one
+    that no other work waits for, so pages soon stop reporting its failure.
     """
 
     def register(function: _Handler) -> _Handler:
-        _kinds[name] = Kind(function, title, queue, routine)
+        _kinds[name] = Kind(function, title, queue, routine, one_off)
         return function
 
     return register

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,11 @@ class ModelInfo:
     def has_seen(self, poem: Poem) -> bool:
         """Whether the model was trained on this poem or on part of it."""
         return _fingerprints.recognise(self._seen, poem)
+
+
+def recogniser(poems: Iterable[Poem]) -> Callable[[Poem], bool]:
+    """Return the `has_seen` that a model would have if it were trained on just these poems."""
+    return partial(_fingerprints.recognise, _fingerprints.collect(poems))
 
 
 def read_info(path: Path | str) -> ModelInfo:

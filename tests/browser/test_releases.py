@@ -23,6 +23,7 @@ def test_a_curator_downloads_gold_makes_a_release_and_starts_fine_tuning(live_se
     page.get_by_label("Rhymes to non-rhymes").select_option("1:1")
     table = downloaded(page, page.get_by_role("button", name="Download the training pairs")).decode("utf-8-sig")
     assert sorted(row["label"] for row in rows(table)) == ["none", "none", "rhyme", "rhyme"]
+    assert len(rows(downloaded(page, page.get_by_role("button", name="Pairs as CSV")).decode("utf-8-sig"))) == 6
     assert serious_problems(page) == []
 
     page.get_by_label("Creators").fill("C. Example")
@@ -36,6 +37,11 @@ def test_a_curator_downloads_gold_makes_a_release_and_starts_fine_tuning(live_se
     )
     assert serious_problems(page) == []
 
+    expect(page.get_by_text("There will be no comparison")).to_be_visible()
+    page.get_by_label("Poems to hold out").fill("99")
+    expect(page.get_by_text("There will be no comparison")).to_be_hidden()
+    page.get_by_label("Poems to hold out").fill("30")
+    expect(page.get_by_text("There will be no comparison")).to_be_visible()
     page.get_by_role("button", name="Fine-tune the model").click()
     expect(page.get_by_text("Fine-tuning on Harbour")).to_be_visible()
     assert serious_problems(page) == []

@@ -9,7 +9,7 @@ from typing import Any
 from annotator.models import Basis
 from annotator.models.releases import Release
 from annotator.releases import answers, archive, exports, pairs, tei_sources
-from annotator.web import streams
+from annotator.web import streams, workbooks
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.models import Corpus
 from corpora.verse import InputError
@@ -35,7 +35,8 @@ class Command(DatabaseCommand):
             "--to",
             choices=[*exports.SUFFIXES, "answers", *_ZIPS],
             help="by default, what the name after --out implies, or else pairs. "
-            "pairs and answers are CSV; copies (each annotator's, for `agreement`), "
+            "pairs and answers are CSV, or Excel workbooks if the name ends in .xlsx; "
+            "copies (each annotator's, for `agreement`), "
             "sources (your TEI files with the gold written in) and zip (a whole release) are ZIP files",
         )
         parser.add_argument("--release", type=int, metavar="N", help="this release in place of the current gold")
@@ -43,6 +44,11 @@ class Command(DatabaseCommand):
         parser.add_argument("--out", type=Path, metavar="FILE", help="write to this file; CSV is then marked for Excel")
         parser.add_argument("--no-assonance", action="store_true", help="leave assonances out of the pairs")
         parser.add_argument("--semicolons", action="store_true", help="in CSV, for Excel in German or French")
+        parser.add_argument(
+            "--keep-source-schemes",
+            action="store_true",
+            help="in sources, keep the files' schemes on stanzas without gold, marked by @resp; else they are removed",
+        )
         table = parser.add_argument_group("pairs for training", "With any of these, no known rhyme is a non-rhyme.")
         table.add_argument("--types", action="store_true", default=None, help="each word pair once")
         table.add_argument("--negatives", choices=pairs.NEGATIVES, help="where non-rhymes come from (default: stanza)")
@@ -64,9 +70,12 @@ class Command(DatabaseCommand):
             gold_set = archive.gold_set(release) if release else exports.current(corpus)
             if not gold_set.has_gold(chosen.bases):
                 self.warn(f"“{corpus.name}” has no gold{' of these bases' if chosen.bases else ''} yet.")
-            blocks = streams.encoded(exports.write(gold_set, to, chosen), for_excel=bool(out) and to == "pairs")
+            if to == "pairs":
+                blocks = _table(exports.pair_rows(gold_set, chosen), chosen, out)
+            else:
+                blocks = streams.encoded(exports.write(gold_set, to, chosen))
         else:
-            blocks = _release_zip(release, to) if release else _other_export(corpus, to, chosen, for_excel=bool(out))
+            blocks = _release_zip(release, to) if release else _other_export(corpus, to, chosen, out)
         if out:
             _save(blocks, out)
         else:
@@ -75,8 +84,10 @@ class Command(DatabaseCommand):
 
 def _format(to: str | None, out: Path | None) -> str:
     suffix = out.suffix.lower() if out else ""
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError("Tables are written as CSV, which Excel opens: let the name after --out end in .csv.")
+    if suffix in (".xls", ".ods"):
+        raise InputError("Tables are written as CSV or XLSX: let the name after --out end in .csv or .xlsx.")
+    if suffix == ".xlsx" and to not in (None, "pairs", "answers"):
+        raise InputError("Only --to pairs and --to answers can be written as .xlsx.")
     return to or _IMPLIED.get(suffix, "pairs")
 
 
@@ -88,11 +99,14 @@ def _options(options: dict[str, Any]) -> exports.Options:
         raise InputError(f"--basis does not work with --to {options['to']}.")
     if options["semicolons"] and options["to"] not in ("pairs", "answers"):
         raise InputError("--semicolons works only with --to pairs or --to answers.")
+    if options["keep_source_schemes"] and options["to"] != "sources":
+        raise InputError("--keep-source-schemes works only with --to sources.")
     if "shares" in training and "split" not in training:
         raise InputError("--shares needs --split.")
     return exports.Options(
         bases=options["basis"] or (),
         semicolons=options["semicolons"],
+        keep_source_schemes=options["keep_source_schemes"],
         assonance=not options["no_assonance"],
         training=pairs.Training(**training) if training else None,
     )
@@ -110,14 +124,20 @@ def _release_zip(release: Release, to: str) -> Iterator[bytes]:
     return archive.blocks(archive.checked_path(release))
 
 
-def _other_export(corpus: Corpus, to: str, options: exports.Options, *, for_excel: bool) -> Iterator[bytes]:
+def _other_export(corpus: Corpus, to: str, options: exports.Options, out: Path | None) -> Iterator[bytes]:
     if to == "zip":
         raise InputError("--to zip needs --release. The other ZIP files are --to sources and --to copies.")
     if to == "sources":
-        return streams.zipped(tei_sources.current(corpus, options.bases))
+        return streams.zipped(tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes))
     if to == "answers":
-        return streams.encoded(answers.table(answers.read(corpus), semicolons=options.semicolons), for_excel=for_excel)
+        return _table(answers.rows(answers.read(corpus)), options, out)
     return streams.zipped(answers.files(answers.read(corpus)))
+
+
+def _table(rows: Iterable[Iterable[object]], options: exports.Options, out: Path | None) -> Iterator[bytes]:
+    if out and out.suffix.lower() == ".xlsx":
+        return iter([workbooks.write(rows)])
+    return streams.encoded(streams.csv(rows, semicolons=options.semicolons), for_excel=bool(out))
 
 
 def _save(blocks: Iterable[bytes], out: Path) -> None:

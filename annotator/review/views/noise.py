@@ -13,17 +13,27 @@ from annotator.review.forms import SampleForm, SchemeForm
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import form_data
 from corpora.models import Corpus
-from corpora.verse import notation
+from corpora.verse import InputError, notation
 
 
 @corpus_view
 def estimate(request: Request, corpus: Corpus, sample_id: int | None = None) -> HttpResponse:
     samples = corpus.noise_samples.select_related("by").order_by("-pk")
     sample = samples.first() if sample_id is None else get_object_or_404(samples, pk=sample_id)
-    form = SampleForm(form_data(request), initial={"seed": samples.count() + 1})
+    form = SampleForm(form_data(request), initial={"seed": samples.count() + 1, "scope": noise.usual_scope(corpus)})
     if form.is_valid():
-        return _redirect_to_unread(noise.draw(corpus, request.user, **form.cleaned_data))
-    context = {"corpus": corpus, "form": form, "sample": sample, "samples": samples}
+        try:
+            return _redirect_to_unread(noise.draw(corpus, request.user, **form.cleaned_data))
+        except InputError as error:
+            form.add_error(None, str(error))
+    read = {each.sample.pk: each.read for each in noise.read_samples(corpus)}
+    context = {
+        "corpus": corpus,
+        "form": form,
+        "sample": sample,
+        "samples": [(each, read.get(each.pk, 0)) for each in samples],
+        "largest_id": next(iter(read), None),
+    }
     return render(request, "review/noise.html", context | (_results(sample) if sample else {}))
 
 

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from annotator.learning.comparison import Outcome, figures, hold_out
-from annotator.learning.training import TRUSTED
+from annotator.learning.planning import TRUSTED
 from corpora.verse import Poem, Stanza, notation
 
 NAMES = ["".join(letters) for letters in product("bdgkl", "aeiou", "mnrs")]

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from annotator.learning import training
+from annotator.learning import planning, training
 from annotator.models.releases import FineTuning
 from annotator.models.review import Item
 from annotator.review import queue
@@ -15,7 +15,7 @@ from scoring import versions
 from scoring.models import ModelVersion, Suggestion
 from scoring.srn import training as srn_training
 from tests import factories
-from tests.annotator.releases.helpers import body, release_of
+from tests.annotator.releases.helpers import body, release_of, set_gold
 
 
 def nonsense(random):
@@ -56,7 +56,8 @@ def in_use():
 
 def test_a_new_language_is_learnt_compared_promoted_and_rolled_back(curator, release, settings, tmp_path):
     shipped = versions.active_info().version
-    made = fine_tuned(curator, release, trust_imported="on")
+    made = fine_tuned(curator, release, trust_imported="on", name="Esperanto, first try")
+    assert made.model.name == "Esperanto, first try"
     (figures,) = made.report["comparison"]
     assert (made.report["poems"], figures["poems"], figures["stanzas"], made.base_version) == (7, 5, 20, shipped)
     assert "Wrong schemes:" in curator.get(reverse("models")).text
@@ -76,10 +77,14 @@ def test_a_new_language_is_learnt_compared_promoted_and_rolled_back(curator, rel
 def test_too_few_is_said_and_poems_that_the_old_model_learnt_from_test_nothing(curator, release):
     first = fine_tuned(curator, release)
     assert (first.report["poems"], first.report["comparison"][0]["verdict"]) == (12, "too_few")
-    assert "too few poems to compare" in curator.get(reverse("models")).text
+    assert first.report["obstacle"] == "imported"
+    assert "were not compared" in curator.get(reverse("models")).text
     versions.activate(first.model)
     second = fine_tuned(curator, release, trust_imported="on")
     assert (second.base_version, second.report["comparison"][0]["poems"]) == (first.model.version, 0)
+    assert (second.report["obstacle"], second.model.name) == ("seen", "Harbour, release 1 (2)")
+    del first.report["obstacle"]
+    assert planning.past_obstacle(first) == "imported"
 
 
 def test_cancelling_stops_the_training_and_leaves_nothing(curator, release, settings, monkeypatch):
@@ -128,3 +133,43 @@ def test_poems_without_a_language_are_refused_at_once(db):
     corpus = factories.corpus_of(factories.poem(factories.TIDE, schemes=["abab"], language=None), as_gold=True)
     with pytest.raises(InputError, match="has a language"):
         training.start(release_of(corpus))
+
+
+def forecast(curator, release, **fields):
+    query = {"release": release.pk, "held_percent": 20, **fields}
+    return " ".join(curator.get(reverse("fine_tuning_forecast"), query).text.split())
+
+
+def test_the_form_says_beforehand_whether_there_will_be_a_comparison(curator, release):
+    for link in (reverse("models"), release.get_absolute_url()):
+        assert "There will be no comparison" in curator.get(link).text
+    assert "gold is imported" in forecast(curator, release)
+    assert "learn from 7 poems, and will be compared with the one in use on 20 stanzas of 5 others" in forecast(
+        curator, release, trust_imported="on"
+    )
+    assert forecast(curator, release, held_percent="x") == ""
+    for unit in factories.stanzas(release.corpus):
+        set_gold(unit, "abab", "assisted")
+    assert "who saw a suggestion" in forecast(curator, release_of(release.corpus), trust_imported="on")
+    small = factories.corpus_of(factories.poem(factories.TIDE, schemes=["abab"]), name="Small", as_gold=True)
+    assert "too few poems" in forecast(curator, release_of(small), trust_imported="on")
+
+
+def test_a_refrain_that_all_poems_share_is_known_beforehand_to_prevent_a_comparison(curator, db):
+    random = Random(0)
+    poems = [[factories.TIDE, *(nonsense(random) for _ in range(3))] for _ in range(12)]
+    corpus = factories.corpus_of(*(factories.poem(*p, schemes=["abab"] * 4) for p in poems), as_gold=True)
+    assert "share stanzas" in forecast(curator, release_of(corpus), trust_imported="on")
+
+
+def test_a_model_is_renamed_wherever_it_is_named(curator, release):
+    model = versions.add(versions.path_of(None), "First")
+    ModelVersion.objects.create(version="other", sha256="0" * 64, name="Taken")
+    link = reverse("rename_model", args=[model.pk])
+    assert "Another model has this name" in curator.post(link, {"name": "Taken"}).text
+    assert "required" in curator.post(link, {"name": " "}).context["choices"][1][1].errors["name"][0]
+    again = {"release": release.pk, "held_percent": 20, "name": "Taken"}
+    assert "Another model has this name" in curator.post(reverse("fine_tune"), again).text
+    assert "Baroque" in curator.post(link, {"name": "Baroque"}, follow=True).text
+    assert versions.label(model.version) == f"Baroque ({model.version})"
+    assert "abbacus-baroque-" in curator.get(reverse("download_model", args=[model.pk]))["Content-Disposition"]

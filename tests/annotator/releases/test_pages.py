@@ -1,12 +1,23 @@
+import io
+import re
+from datetime import timedelta
+
+import openpyxl
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import strip_tags
 
-from annotator import campaigns
-from annotator.releases import progress
-from corpora.models import Corpus
+from annotator import campaigns, importing
+from annotator.releases import making, progress
+from annotator.review import noise
+from corpora import formats, jobs
+from corpora.models import Corpus, Job
+from corpora.verse import notation
 from tests import factories
+from tests.annotator.api.test_api import Script
 from tests.annotator.releases.helpers import body, export, release_of, rows, set_gold, unzipped, whole_unit
+from tests.corpora.formats.support import EBB, FLOOD, lg, tei
 from tests.factories import NIGHT, TIDE, WHEEL, poem
 
 
@@ -32,6 +43,7 @@ def test_the_page_says_what_each_stanza_waits_for(curator, alice, bob):
 
 
 def test_stanzas_under_whole_poem_gold_count_as_the_export_has_them(gilded):
+    set_gold(factories.stanzas(gilded)[0], "abab", "imported")
     set_gold(whole_unit(gilded.poems.get(key="ebb")), "abcbaadd", "single")
     found = progress.count(gilded)
     assert (dict(found.gold), found.whole_poems) == ({"agreed": 1, "single": 1, "assisted": 1}, 1)
@@ -77,7 +89,7 @@ def test_a_garbled_query_gets_a_message(curator, gilded, query):
 
 def test_the_form_makes_a_release(curator, gilded):
     link = reverse("new_release", args=[gilded.pk])
-    assert "Tick at least one basis" in curator.post(link, {"creators": "Kept"}).text
+    assert "Tick at least one kind of gold" in curator.post(link, {"creators": "Kept"}).text
     curator.post(link, {"bases": ["agreed", "curator"], "creators": "C. Example"})
     factories.run_jobs()
     assert gilded.releases.get().card["bases"] == ["curator", "agreed"]
@@ -100,7 +112,7 @@ def test_a_release_is_for_curators_and_only_under_its_own_live_corpus(client, gi
 
 def test_a_download_of_bases_without_gold_gets_a_message_and_no_empty_file(curator, gilded):
     response = curator.get(reverse("download_gold", args=[gilded.pk]), {"to": "tei", "basis": "imported"})
-    assert "There is no gold of the chosen bases." in response.text
+    assert "No gold was settled in the ways that you ticked." in response.text
 
 
 def test_the_card_counts_only_the_repeats_that_are_in_the_release(db):
@@ -108,3 +120,92 @@ def test_the_card_counts_only_the_repeats_that_are_in_the_release(db):
     for unit in factories.stanzas(corpus)[1:]:
         set_gold(unit, "abab")
     assert release_of(corpus).card["repeated_poems"] == 1
+
+
+def test_a_release_without_gold_is_refused_before_a_job_starts(curator, gilded, carla):
+    page = curator.post(reverse("new_release", args=[gilded.pk]), {"bases": "imported", "creators": "Kept"}).text
+    assert "No gold was settled in the ways that you ticked." in page
+    assert 'value="Kept"' in page
+    refusal = Script(carla).post(f"/corpora/{gilded.pk}/releases", bases=["imported"])
+    assert (refusal.status_code, "No gold was settled" in refusal.text) == (400, True)
+    assert not gilded.jobs.filter(kind=making.JOB).exists()
+
+
+def test_the_message_of_a_failed_release_goes_away(gilded):
+    job = making.start(gilded, making.Details(bases=["imported"]))
+    jobs.execute(job.pk, may_retry=False)
+    assert jobs.summarise(gilded).failed == [job]
+    Job.objects.update(finished_at=timezone.now() - timedelta(hours=2))
+    assert jobs.summarise(gilded).failed == []
+
+
+def test_the_curator_chooses_the_noise_sample_and_the_default_is_the_largest(curator, gilded, carla, alice):
+    for unit in factories.stanzas(gilded):
+        factories.annotate(unit, alice, "abab")
+    large, tiny = noise.draw(gilded, carla), noise.draw(gilded, carla, size=1)
+    for sample in (large, tiny):
+        noise.save_readings(sample, {each.unit_id: notation.parse("abab") for each in sample.readings.all()}, carla)
+    assert re.findall(r"Stanzas read: (\d+)", curator.get(reverse("gold", args=[gilded.pk])).text) == ["3", "1"]
+    for choice in ({}, {"noise_sample": tiny.pk}):
+        curator.post(reverse("new_release", args=[gilded.pk]), {"bases": "curator", **choice})
+        factories.run_jobs()
+    first, second = gilded.releases.order_by("number")
+    assert (first.card["noise"]["read"], second.card["noise"]["read"]) == (3, 1)
+    assert "one of 2 samples" in curator.get(second.get_absolute_url()).text
+
+
+def cells(data):
+    return [list(row) for row in openpyxl.load_workbook(io.BytesIO(data)).active.values]
+
+
+def test_every_table_comes_as_a_workbook_too(curator, alice, tmp_path):
+    corpus = factories.corpus_of(poem(TIDE, schemes=["abab"], id="007", title="=1+1", year=1800), as_gold=True)
+    factories.annotate(factories.stanzas(corpus)[0], alice, "abab")
+    current = reverse("download_gold", args=[corpus.pk])
+    released = reverse("download_release", args=[corpus.pk, release_of(corpus).pk])
+    table = cells(body(curator.get(current, {"xlsx": "on"})))
+    assert table[2] == ["tide", "side", "en", "rhyme", "007", "=1+1", None, 1800, 1, 1, 1, 3, "imported"]
+    for query in ({}, {"to": "pairs"}, {"file": "pairs.csv"}):
+        assert cells(body(curator.get(released, {"xlsx": "on", **query}))) == table
+    export(corpus, "pairs", "--out", tmp_path / "pairs.xlsx")
+    assert cells((tmp_path / "pairs.xlsx").read_bytes()) == table
+    assert len(cells(body(curator.get(released, {"xlsx": "on", "ratio": "1:1"})))) == 5
+    answers = cells(body(curator.get(reverse("download_answers", args=[corpus.pk]), {"xlsx": "on"})))
+    assert answers[2][0] == alice.pseudonym
+    assert cells(body(curator.get(released, {"xlsx": "on", "file": "answers.csv"}))) == answers
+
+
+def test_a_releases_training_pairs_are_a_table_and_not_its_zip(curator, gilded):
+    response = curator.get(reverse("download_release", args=[gilded.pk, release_of(gilded).pk]), {"training": "true"})
+    assert response["Content-Disposition"].endswith('-training-pairs.csv"')
+
+
+def test_own_tei_files_keep_their_schemes_on_request(curator, db, tmp_path):
+    corpus = Corpus.objects.create(name="Own")
+    source = tei(f"""<div>{lg(EBB, 'rhyme="aabb"')}{lg(FLOOD, 'rhyme="abba"')}</div>""")
+    importing.import_files(corpus, [importing.Item(formats.SourceFile("own.xml", source.encode()))])
+    set_gold(factories.stanzas(corpus)[0], "abab")
+    assert "gold are removed, unless you keep them" in curator.get(reverse("gold", args=[corpus.pk])).text
+    link = reverse("download_sources", args=[corpus.pk])
+    export(corpus, "sources", "--keep-source-schemes", "--out", tmp_path / "own.zip")
+    released = reverse("download_release", args=[corpus.pk, release_of(corpus, keep_source_schemes=True).pk])
+    kept = b'rhyme="abba" resp="#source-schemes"'
+    for data in (
+        body(curator.get(link, {"keep_source_schemes": "on"})),
+        body(curator.get(released)),
+        (tmp_path / "own.zip").read_bytes(),
+    ):
+        assert kept in unzipped(data)["sources/own.xml"]
+    assert b'rhyme="abba"' not in unzipped(body(curator.get(link)))["sources/own.xml"]
+
+
+def test_the_pages_and_the_stored_card_use_no_jargon(curator, gilded, carla, alice):
+    Corpus.objects.update(sample_rules={"slot_years": 50, "seed": 0})
+    factories.annotate(unit := factories.stanzas(gilded)[0], alice, "abab", campaigns.create(gilded, name="Seminar"))
+    noise.save_readings(noise.draw(gilded, carla), {unit.pk: notation.parse("abab")}, carla)
+    release_of(gilded)
+    release = release_of(gilded, bases=["curator"])
+    links = [reverse("gold", args=[gilded.pk]), reverse("noise", args=[gilded.pk]), release.get_absolute_url()]
+    card = unzipped(body(curator.get(reverse("download_release", args=[gilded.pk, release.pk]))))["datacard.html"]
+    for page in [*(curator.get(link).text for link in [*links, reverse("models")]), card.decode()]:
+        assert not re.findall(r"(?i)\b(?:bas[ie]s|seed|slot|units?)\b(?!\.jsonl)", strip_tags(page))

@@ -118,7 +118,10 @@ def test_a_filter_that_leaves_nothing_fails_with_a_sentence(gilded):
     job = making.start(gilded, making.Details(bases=["imported"]))
     jobs.execute(job.pk)
     job.refresh_from_db()
-    assert (job.error, gilded.releases.count()) == ("There is no gold of the chosen bases to release.", 0)
+    assert (job.error, gilded.releases.count()) == (
+        "No gold was settled in the ways that were chosen for this release.",
+        0,
+    )
 
 
 def test_the_card_has_the_campaigns_kappa_the_noise_and_the_assistance(curator, campaign, gilded, carla):
@@ -128,7 +131,7 @@ def test_the_card_has_the_campaigns_kappa_the_noise_and_the_assistance(curator, 
     card, pooled = release.card, comparing.compare(campaign, comparing.Selection.BLIND).report.pooled
     assert (card["campaigns"][0]["units"], card["campaigns"][0]["exact"]["value"]) == (2, 0.5)
     assert card["campaigns"][0]["scheme_kappa"]["value"] == pooled["scheme_kappa"].value == pytest.approx(1 / 3)
-    assert card["noise"] == noise.latest(gilded)
+    assert card["noise"] == noise.published_figures(gilded)
     assert [card["assistance"][key] for key in ("answers", "shown", "accepted", "models")] == [6, 2, 1, ["0123abcd"]]
     for page in (curator.get(release.get_absolute_url()).text, files(release)["datacard.html"].decode()):
         for words in ("0.333", "16.7%", "(2/12)", "CC BY 4.0", "C. Example (", "Harbour, release 1 [Data set]"):

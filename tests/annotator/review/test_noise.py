@@ -2,6 +2,7 @@ import json
 from random import Random
 
 import pytest
+from django.urls import reverse
 
 from annotator.library.editing import changes, edits
 from annotator.models import Gold
@@ -23,7 +24,7 @@ def sample(carla):
 
 
 def wrong(corpus, stage):
-    rate = noise.latest(corpus)[stage]["wrong"]
+    rate = noise.published_figures(corpus)[stage]["wrong"]
     return rate["count"], rate["pairs"]
 
 
@@ -32,7 +33,7 @@ def test_there_are_no_figures_until_something_is_read(corpus, carla, alice):
         noise.draw(corpus, carla)
     annotate(stanzas(corpus)[0], alice, "abab")
     noise.draw(corpus, carla)
-    assert noise.latest(corpus) is None
+    assert noise.published_figures(corpus) is None
 
 
 def test_the_seed_decides_the_sample(carla):
@@ -43,7 +44,7 @@ def test_the_seed_decides_the_sample(carla):
 
 
 def test_reading_changes_no_gold_and_no_flag(sample):
-    figures = json.loads(json.dumps(noise.latest(sample.corpus)))
+    figures = json.loads(json.dumps(noise.published_figures(sample.corpus)))
     assert (figures["population"], figures["unsettled"], figures["before"]["missed"]["count"]) == (2, 1, 2)
     assert wrong(sample.corpus, "before") == wrong(sample.corpus, "after") == (3, 4)
     assert codes(stanzas(sample.corpus)[0])
@@ -71,7 +72,7 @@ def test_a_sample_that_is_barely_begun_does_not_replace_a_finished_one(sample, c
     newer, (slip, unflagged, _) = noise.draw(sample.corpus, carla, seed=7), stanzas(sample.corpus)
     for unit, seed in ((slip, sample.seed), (unflagged, 7)):
         noise.save_readings(newer, {unit.pk: parse("abab")}, carla)
-        assert noise.latest(sample.corpus)["seed"] == seed
+        assert noise.published_figures(sample.corpus)["seed"] == seed
 
 
 def test_each_annotator_has_a_rate_of_their_own(corpus, carla, alice, bob):
@@ -79,7 +80,7 @@ def test_each_annotator_has_a_rate_of_their_own(corpus, carla, alice, bob):
     annotate(unit, alice, "abab", campaign)
     annotate(unit, bob, "aaab", campaign)
     noise.save_readings(noise.draw(corpus, carla), {unit.pk: parse("abab")}, carla)
-    rates = {row["pseudonym"]: row["wrong"]["rate"] for row in noise.latest(corpus)["annotators"]}
+    rates = {row["pseudonym"]: row["wrong"]["rate"] for row in noise.published_figures(corpus)["annotators"]}
     assert rates == {alice.pseudonym: 0, bob.pseudonym: 2 / 3}
 
 
@@ -126,5 +127,19 @@ def test_making_a_reading_gold_keeps_the_assonances(carla):
 
 
 def test_a_sample_of_the_wrong_kind_of_unit_is_explained(sample, carla):
-    with pytest.raises(InputError, match="Choose the other unit"):
+    with pytest.raises(InputError, match="Only single stanzas"):
         noise.draw(sample.corpus, carla, scope="poem")
+
+
+def test_a_small_finished_sample_does_not_replace_a_large_one(sample, carla):
+    corpus, tiny = sample.corpus, noise.draw(sample.corpus, carla, size=1, seed=7)
+    noise.save_readings(tiny, {tiny.readings.get().unit_id: parse("abab")}, carla)
+    noise.draw(corpus, carla, seed=8)
+    assert [(each.sample, each.read) for each in noise.read_samples(corpus)] == [(sample, 2), (tiny, 1)]
+    assert (noise.published_figures(corpus)["read"], noise.published_figures(corpus, tiny.pk)["read"]) == (2, 1)
+
+
+def test_a_sample_of_the_wrong_kind_is_refused_in_the_form(curator, sample):
+    page = curator.post(reverse("noise", args=[sample.corpus_id]), {"size": 33, "scope": "poem", "seed": 1}).text
+    assert "Only single stanzas have been annotated" in page
+    assert 'value="33"' in page
