@@ -1,8 +1,8 @@
 """Read from an answer's revisions when it was sent back, what came of that, and whether it can count as it is."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import pairwise
 
@@ -31,6 +31,25 @@ class SendBack:
     revision: Revision
     outcome: Outcome = Outcome.WAITING
     ended_at: datetime | None = None
+
+
+@dataclass(slots=True)
+class SentBackCounts:
+    """Counts answers that were sent back, each by the outcome of the last time."""
+
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+
+    @property
+    def total(self) -> int:
+        return self.outcomes.total()
+
+    @property
+    def waiting(self) -> int:
+        return self.outcomes[Outcome.WAITING]
+
+    @property
+    def parts(self) -> list[tuple[Outcome, int]]:
+        return [(outcome, self.outcomes[outcome]) for outcome in Outcome if self.outcomes[outcome]]
 
 
 def histories(answers: Iterable[Annotation]) -> dict[int, list[Revision]]:

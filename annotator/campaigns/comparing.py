@@ -1,16 +1,17 @@
 """Choose the answers that a campaign's agreement figures use, and compare them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotator import agreement
+from annotator import agreement, annotations
 from annotator.agreement import Agreement, Answer, Disagreement, Report
 from annotator.models import Annotation, Campaign, User
+from annotator.web.names import Names
 from corpora.models import Unit
 from corpora.verse import Scheme
 
@@ -121,25 +122,22 @@ def disputes(campaign: Campaign, differences: Collection[Disagreement], first: U
             yield Dispute(units[each.unit], each.lines, [(ours, each.first), (theirs, each.second)])
 
 
+def count_not_chosen(campaign: Campaign, chosen: ChosenAnswers) -> tuple[int, int]:
+    """Return how many answers count in the campaign, and how many of them are to other poems than the chosen ones."""
+    counted = annotations.counting().filter(campaign=campaign).count()
+    used = len(chosen.answers) - chosen.from_source
+    return counted, counted - used - chosen.left_out["not_blind"] - chosen.left_out["no_scheme"]
+
+
 def annotators(campaign: Campaign) -> QuerySet[User]:
     """Return everyone whom the campaign's figures may name."""
     answered = _annotations_in(campaign, Selection.ALL).values("annotator")
     return User.objects.filter(Q(pk__in=campaign.memberships.values("user")) | Q(pk__in=answered))
 
 
-def csv_rows(comparison: Comparison, selection: Selection, *, pseudonyms: bool = False) -> Iterator[Sequence[object]]:
-    """Yield a header and the figures. Each row says which answers it rests on, so that it can be quoted alone."""
-    people = comparison.people
-    names = {pk: user.pseudonym for pk, user in people.items()} if pseudonyms else display_names(people)
-    table = agreement.rows(comparison.report, name=names.__getitem__)
-    yield ["answers", *next(table)]
-    yield from ([selection.value, *row] for row in table)
-
-
 def display_names(people: dict[int, User]) -> dict[int, str]:
-    """Return each person's name, with the username where two people have one name."""
-    counts = Counter(map(str, people.values()))
-    return {pk: f"{user} ({user.username})" if counts[str(user)] > 1 else str(user) for pk, user in people.items()}
+    names = Names()
+    return {pk: names(user) for pk, user in people.items()}
 
 
 def _annotations_in(campaign: Campaign, selection: Selection) -> QuerySet[Annotation]:

@@ -43,7 +43,7 @@ REASONS = {
     Reason.NONE_HIDDEN: _("There is no blind answer yet for which the model has a suggestion."),
     Reason.FEW_POEMS: _("An interval needs five poems or more."),
     Reason.UNSTABLE: _("Too few of the poems bear on this figure for an interval."),
-    Reason.NO_SPREAD: _("No interval: nearly every resample gives this same figure."),
+    Reason.NO_SPREAD: _("No interval: nearly any choice among these poems gives this same figure."),
 }
 
 

@@ -1,5 +1,6 @@
 """Forms for the rules of a campaign, and for the choices on its pages."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
@@ -12,12 +13,21 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.campaigns.comparing import DEFAULT_MINIMUM, Selection
-from annotator.work import practice_stanzas
+from annotator.work import guidelines, practice_stanzas
 from corpora.models import Scope
 from corpora.verse import InputError
 
 _MAX_TEXT = 100_000
 _LATEST_DEADLINE = timedelta(days=3653)
+# Every rule but the name and `closed` lies in one of these folds.
+_FOLDS = (
+    (_("What is marked: stanzas or whole poems, and assonance"), ("scope", "assonance", "only_without_gold")),
+    (_("How much work: annotators per stanza, and quota"), ("overlap", "count_source_labels", "quota")),
+    (_("Deadline, and time to finish a poem"), ("deadline", "time_zone", "claim_hours")),
+    (_("Poems without suggestions, to measure agreement"), ("blind_percent", "calibration_poems")),
+    (_("Guidelines for your students"), ("guidelines",)),
+    (_("Practice before the real work"), ("practice_round", "practice", "pass_percent")),
+)
 
 
 @cache
@@ -58,7 +68,7 @@ class RulesForm(forms.Form):
         label=_("Annotators per stanza"),
         min_value=1,
         max_value=50,
-        help_text=_("Agreement needs two or more. Gold needs this many equal answers, or your verdict."),
+        help_text=_("Agreement needs two or more. Gold needs this many equal answers, or your decision."),
     )
     count_source_labels = forms.BooleanField(
         label=_("Count the files’ own schemes as one annotator"),
@@ -108,7 +118,7 @@ class RulesForm(forms.Form):
     practice_round = forms.BooleanField(
         label=_("Begin with a practice round"),
         required=False,
-        help_text=_("Students get feedback on each stanza. The stanzas below are kept only while this is on."),
+        help_text=_("Students get feedback on each stanza. Your own stanzas are kept while this is off."),
     )
     pass_percent = forms.IntegerField(label=_("Pass mark, in percent"), min_value=0, max_value=100)
     practice = _TextareaField(
@@ -128,15 +138,50 @@ class RulesForm(forms.Form):
         shown = {
             "time_zone": timezone.get_current_timezone_name(),
             "practice_round": bool(initial["practice"]),
-            "practice": initial["practice"] or practice_stanzas.default_text(language),
+            "practice": initial["practice"]
+            or initial["unused_practice"]
+            or self._shipped_practice(initial["assonance"]),
         }
         super().__init__(data, initial=initial | shown)
+        self._fixed = fixed
+        if self.is_bound:
+            self._fill_in_missing()
         for name, reason in fixed.items():
             self.fields[name].disabled, self.fields[name].help_text = True, reason
 
     @property
     def rules(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if name not in ("time_zone", "practice_round")}
+        """Return the cleaned rules as `rules.create` and `rules.change` take them."""
+        rules = dict(self.cleaned_data)
+        del rules["time_zone"]
+        if rules.pop("practice_round"):
+            return rules | {"unused_practice": ""}
+        is_shipped = rules["practice"] in (self._shipped_practice(True), self._shipped_practice(False))
+        return rules | {"practice": "", "unused_practice": "" if is_shipped else rules["practice"]}
+
+    def folds(self) -> Iterator[tuple[str, list[forms.BoundField], bool]]:
+        """Yield each fold's title and fields, and whether it holds an error."""
+        for title, names in _FOLDS:
+            yield str(title), [self[name] for name in names], any(name in self.errors for name in names)
+
+    def shipped_guidelines(self) -> list[tuple[str, str, str]]:
+        """Return the code and name of each language that has standard guidelines, with their text."""
+        languages = {"en": "English", "de": "Deutsch"}
+        return [(code, name, guidelines.default_text(code).strip()) for code, name in languages.items()]
+
+    def refused_changes(self) -> list[str]:
+        """Say why a rule was not changed: the first answer can fix it while the form is open."""
+        sent = {name: self.fields[name].to_python(self.data[name]) for name in self._fixed if name in self.data}
+        changed = [name for name, value in sent.items() if value != self.initial[name]]
+        return [f"{self.fields[name].label}: {self._fixed[name]}" for name in changed]
+
+    def _fill_in_missing(self) -> None:
+        """Let a request leave out the rules that cannot be empty, and the texts. They then stay as they are."""
+        kept = [name for name, field in self.fields.items() if field.required or isinstance(field, _TextareaField)]
+        self.data = {**{name: self.initial[name] for name in kept}, **dict(self.data.items())}
+
+    def _shipped_practice(self, assonance: bool) -> str:
+        return practice_stanzas.default_text(self._language, assonance=assonance).strip()
 
     def full_clean(self) -> None:
         zone = self.data.get("time_zone")
@@ -157,10 +202,10 @@ class RulesForm(forms.Form):
     def clean_practice(self) -> str:
         text: str = self.cleaned_data["practice"]
         if not self.cleaned_data.get("practice_round"):
-            return ""
+            return text
         assonance = bool(self.cleaned_data.get("assonance"))
-        if text == practice_stanzas.default_text(self._language, assonance=not assonance).strip():
-            return practice_stanzas.default_text(self._language, assonance=assonance).strip()
+        if text == self._shipped_practice(not assonance):
+            return self._shipped_practice(assonance)
         try:
             exercises = practice_stanzas.parse(text)
         except InputError as error:

@@ -8,10 +8,12 @@ from statistics import median
 
 from django.db import models
 from django.db.models import Max, Q, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotator.agreement import Figure, proportion
+from annotator.campaigns import answer_history, peer_agreement
+from annotator.campaigns.answer_history import Outcome, SentBackCounts
+from annotator.campaigns.peer_agreement import Share
 from annotator.models import Annotation, Basis, Campaign, Gold, Membership, Revision
 from corpora.verse import Scheme
 
@@ -25,14 +27,15 @@ class AnswerFilter(models.TextChoices):
     COMMENT = "comment", _("Comments")
     BROKEN = "broken", _("Reported lines")
     SKIPPED = "skipped", _("Skipped")
-    RETURNED = "returned", _("Sent back")
-    UNLIKE_GOLD = "unlike_gold", _("Unlike adjudicated gold")
+    SENT_BACK = "sent_back", _("Sent back by a curator")
+    RETURNED = "returned", _("Waiting for another look")
+    UNLIKE_GOLD = "unlike_gold", _("Unlike the curator’s decision")
 
 
 _DOUBT, _COMMENT, _BROKEN = Q(doubt=True), ~Q(comment=""), Q(broken_lines__0__isnull=False)
 _FILTERS = {
     AnswerFilter.ALL: Q(),
-    AnswerFilter.REMARKS: _DOUBT | _COMMENT | _BROKEN | Q(state=_State.SKIPPED),
+    AnswerFilter.REMARKS: _DOUBT | _COMMENT | _BROKEN | Q(state=_State.SKIPPED) | Q(prompted=True),
     AnswerFilter.DOUBT: _DOUBT,
     AnswerFilter.COMMENT: _COMMENT,
     AnswerFilter.BROKEN: _BROKEN,
@@ -51,6 +54,9 @@ class MemberRecord:
     doubts: int = 0
     judged: int = 0
     right: int = 0
+    like_others: Share = field(default_factory=Share)
+    like_others_blind: Share = field(default_factory=Share)
+    sent_back: SentBackCounts = field(default_factory=SentBackCounts)
     last_saved: datetime | None = None
 
     @property
@@ -75,7 +81,7 @@ class MemberRecord:
 
 def members(campaign: Campaign) -> list[Membership]:
     found = campaign.memberships.select_related("user")
-    return sorted(found, key=lambda member: (str(member.user).casefold(), member.pk))
+    return sorted(found, key=lambda member: (str(member.user).casefold(), member.user.username))
 
 
 def records(campaign: Campaign, people: Sequence[Membership]) -> list[MemberRecord]:
@@ -90,6 +96,11 @@ def records(campaign: Campaign, people: Sequence[Membership]) -> list[MemberReco
     for _pk, who, right in _compare_with_gold(campaign, theirs):
         by_user[who].judged += 1
         by_user[who].right += right
+    for _pk, who, outcome in _last_outcomes(theirs):
+        by_user[who].sent_back.outcomes[outcome] += 1
+    overall, blind = peer_agreement.measure(campaign, list(by_user))
+    for who, record in by_user.items():
+        record.like_others, record.like_others_blind = overall[who], blind[who]
     # An annotation's own time also moves when a curator sends it back or edits its text.
     given = theirs.filter(revisions__reason=Revision.Reason.ANSWER, revisions__state=_State.SUBMITTED)
     for who, last in given.values_list("annotator").annotate(Max("revisions__saved_at")):
@@ -102,6 +113,8 @@ def answers(campaign: Campaign, show: AnswerFilter, *, member: Membership | None
     found = _current_answers(campaign).filter(annotator=member.user_id) if member else _current_answers(campaign)
     if show == AnswerFilter.UNLIKE_GOLD:
         found = found.filter(pk__in=[pk for pk, _who, right in _compare_with_gold(campaign, found) if not right])
+    if show == AnswerFilter.SENT_BACK:
+        found = found.filter(pk__in=[pk for pk, _who, _outcome in _last_outcomes(found)])
     found = found.filter(_FILTERS.get(show, Q()))
     return found.select_related("unit__poem", "unit__gold", "annotator").order_by("-saved_at", "-pk")
 
@@ -115,50 +128,17 @@ def reported_lines(answer: Annotation) -> list[int]:
     return [index for index, line_id in enumerate(answer.unit.line_ids) if line_id in answer.broken_lines]
 
 
-def progress_rows(campaign: Campaign) -> list[Sequence[object]]:
-    """Return a header, then a row for each member. An undefined figure is left empty."""
-    rows = [_progress_row(campaign, record) for record in records(campaign, members(campaign))]
-    return [_COLUMNS, *([row[name] for name in _COLUMNS] for row in rows)]
+def count_sent_back(found: Sequence[MemberRecord]) -> SentBackCounts:
+    return SentBackCounts(sum((record.sent_back.outcomes for record in found), Counter()))
 
 
-_COLUMNS = (
-    *("name", "username", "pseudonym", "role", "status", "quota", *_State.values, "doubts"),
-    *("median_seconds", "total_minutes", "practice_passed", "practice_right", "practice_answered"),
-    *("adjudicated", "equal_to_gold", "accuracy", "accuracy_low", "accuracy_high", "joined", "last_answer"),
-)
-
-
-def _progress_row(campaign: Campaign, record: MemberRecord) -> dict[str, object]:
-    member, accuracy = record.member, record.accuracy
-    return {state: record.states[state] for state in _State.values} | {
-        "name": str(member.user),
-        "username": member.user.username,
-        "pseudonym": member.user.pseudonym,
-        "role": member.role,
-        "status": "set_aside" if member.set_aside else "active" if member.active else "dropped_out",
-        "quota": campaign.quota,
-        "doubts": record.doubts,
-        "median_seconds": _rounded(record.pace, 1),
-        "total_minutes": _rounded(record.minutes if record.seconds else None, 1),
-        "practice_passed": ("yes" if member.practice_passed else "no") if campaign.practice else None,
-        "practice_right": record.practice["right"] if campaign.practice else None,
-        "practice_answered": record.practice["answered"] if campaign.practice else None,
-        "adjudicated": record.judged,
-        "equal_to_gold": record.right,
-        "accuracy": _rounded(accuracy.value, 4),
-        "accuracy_low": _rounded(accuracy.low, 4),
-        "accuracy_high": _rounded(accuracy.high, 4),
-        "joined": _local_time(member.joined_at),
-        "last_answer": _local_time(record.last_saved),
-    }
-
-
-def _rounded(number: float | None, digits: int) -> float | None:
-    return None if number is None else round(number, digits)
-
-
-def _local_time(moment: datetime | None) -> str | None:
-    return timezone.localtime(moment).isoformat(timespec="minutes") if moment else None
+def _last_outcomes(found: QuerySet[Annotation]) -> Iterator[tuple[int, int, Outcome]]:
+    """Yield for each answer that a curator has sent back: its id, its annotator, and what came of the last time."""
+    prompted = found.filter(prompted=True)
+    histories = answer_history.histories(prompted)
+    for pk, who in prompted.values_list("pk", "annotator"):
+        if send_backs := answer_history.send_backs(histories[pk]):
+            yield pk, who, send_backs[-1].outcome
 
 
 def _current_answers(campaign: Campaign) -> QuerySet[Annotation]:

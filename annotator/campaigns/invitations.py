@@ -1,15 +1,39 @@
 """Make, renew and revoke the link by which people join a campaign."""
 
+import ipaddress
 import secrets
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
+import segno
 from django.urls import reverse
 from django.utils import timezone
 
 from annotator.models import Campaign, Membership, User
 
 DEFAULT_DAYS = 14
+
+
+@dataclass(frozen=True, slots=True)
+class JoinLink:
+    url: str
+
+    @property
+    def is_local(self) -> bool:
+        """Tell whether the link leads whoever opens it to their own computer."""
+        host = (urlsplit(self.url).hostname or "").removesuffix(".")
+        try:
+            address = ipaddress.ip_address(host)
+        except ValueError:
+            return host.rpartition(".")[2] == "localhost"
+        return address.is_loopback or address.is_unspecified
+
+    @property
+    def qr_code(self) -> str:
+        """Return the link's QR code as an image's address. It has its own white ground, for a page that is dark."""
+        return segno.make_qr(self.url).svg_data_uri(light="white", omitsize=True)
 
 
 def new_link_fields(*, days: int = DEFAULT_DAYS) -> dict[str, Any]:

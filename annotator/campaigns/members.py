@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotator import annotations
 from annotator.campaigns import answer_history, planning
 from annotator.models import Annotation, Membership, Revision, Seat, Task, User
+from annotator.web.names import Names
 from annotator.work import member_status
 from corpora.models import Poem
 from corpora.verse import InputError
@@ -114,7 +115,7 @@ def hand_to_others(member: Membership, *, by: User | None = None) -> int:
 def send_back(member: Membership, unit_id: int, note: str, *, by: User, number: int | None = None) -> None:
     """Put an answer first in its student's queue. `number` is the revision that the curator was looking at."""
     if not member.active or member.set_aside:
-        raise InputError(_("%s is not working on this campaign, so nothing can be sent back.") % member.user)
+        raise InputError(_("%s is not working on this campaign, so nothing can be sent back.") % Names()(member.user))
     if member_status.why_barred(member):
         raise InputError(_("The campaign is closed or past its deadline, so the student could not answer again."))
     answers = _lock_answers(_answers(member).filter(state__in=_SEATED, unit__retired=False), [unit_id])

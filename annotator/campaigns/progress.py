@@ -31,9 +31,17 @@ class Progress:
     answers: int = 0
     needed: int = 0
     gold: int = 0
+    # All the members' answers that count, and the files' schemes that stand in for one. See `spare`.
+    counted: int = 0
+    from_files: int = 0
     # The answers that the members' quotas still allow, if there is a quota.
     capacity: int | None = None
     stuck: dict[Obstacle, list[int]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def spare(self) -> int:
+        """Count the members' answers that `answers` leaves out, since their stanzas have enough."""
+        return self.counted + self.from_files - self.answers
 
     @property
     def shortfall(self) -> int:
@@ -53,12 +61,15 @@ def measure(campaign: Campaign, members: Sequence[Membership]) -> Progress:
     progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=available.capacity)
     for unit in units.order_by("pk").values_list("pk", flat=True):
         states = given.get(unit, {})
-        have = min(campaign.overlap, list(states.values()).count(_State.SUBMITTED) + (unit in labelled))
+        submitted = list(states.values()).count(_State.SUBMITTED)
+        have = min(campaign.overlap, submitted + (unit in labelled))
+        progress.from_files += max(0, have - submitted)
         progress.units, progress.answers = progress.units + 1, progress.answers + have
         if have == campaign.overlap:
             progress.complete += 1
         elif obstacle := available.obstacle(states, campaign.overlap - have):
             progress.stuck[obstacle].append(unit)
+    progress.counted = sum(state == _State.SUBMITTED for states in given.values() for state in states.values())
     progress.needed = progress.units * campaign.overlap
     return progress
 

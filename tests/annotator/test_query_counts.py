@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotator.accounts import credentials
+from annotator.campaigns import members
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.models.releases import FineTuning
@@ -17,7 +18,7 @@ from corpora.verse import notation
 from scoring.models import ModelVersion
 from scoring.srn.modelfile import SHIPPED_MODEL
 from tests import factories
-from tests.annotator.campaigns.helpers import class_of, numbered_poems, work
+from tests.annotator.campaigns.helpers import class_of, member, numbered_poems, work
 from tests.annotator.releases.helpers import release_of
 from tests.annotator.review.helpers import settle
 
@@ -87,6 +88,8 @@ def add_corpus(size, curator):
     work(campaigns[0], students[0], lambda unit: "abba", comment="Is this right?")
     for student in students[1:]:
         work(campaigns[0], student)
+    for unit in factories.stanzas(corpus)[1 : 2 * size : 2]:
+        members.send_back(member(campaigns[0], students[0]), unit.pk, "Again", by=curator)
 
     for unit in factories.stanzas(corpus)[: 2 * size : 2]:
         settle(unit, "abab", curator)

@@ -89,6 +89,7 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     # 3. Two students join and annotate. Bob makes a slip.
     carla.goto(corpus + "campaigns/")
     click(carla, "New campaign", "link")
+    carla.get_by_text("Poems without suggestions").click()
     carla.get_by_label("Blind poems").fill("100")
     carla.locator("main button.primary").click()
     link = carla.locator(".copy input").input_value()

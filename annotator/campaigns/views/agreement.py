@@ -1,14 +1,14 @@
-"""Pages for a campaign's agreement: the figures, their CSV, and where two people disagree."""
+"""Pages for a campaign's agreement: the figures, their download, and where two people disagree."""
 
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.text import slugify
 
-from annotator.campaigns import comparing, heat_map
+from annotator.campaigns import comparing, heat_map, tables
 from annotator.campaigns.forms import SelectionForm
 from annotator.models import Campaign, User
 from annotator.web.access import Request, campaign_view
-from annotator.web.downloads import csv_attachment
+from annotator.web.downloads import table_attachment
 from annotator.web.parameters import paginate, whole_number
 
 _PAGE = 20
@@ -19,8 +19,11 @@ def agreement_page(request: Request, campaign: Campaign) -> HttpResponse:
     form = SelectionForm(request.GET)
     comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared)
     pairs = heat_map.pairs(comparison)
+    counted, not_chosen = comparing.count_not_chosen(campaign, comparison.sample)
     context = {
         "campaign": campaign,
+        "counted": counted,
+        "not_chosen": not_chosen,
         "form": form,
         "comparison": comparison,
         "pooled": comparison.report.pooled,
@@ -35,8 +38,11 @@ def agreement_page(request: Request, campaign: Campaign) -> HttpResponse:
 def agreement_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
     form = SelectionForm(request.GET)
     comparison = comparing.compare(campaign, form.selection, min_shared=form.min_shared, all_intervals=True)
-    rows = comparing.csv_rows(comparison, form.selection, pseudonyms="names" not in request.GET)
-    return csv_attachment(slugify(f"{campaign.name[:60]} agreement {form.selection}", allow_unicode=True), rows)
+    pseudonyms = {pk: user.pseudonym for pk, user in comparison.people.items()}
+    names = comparing.display_names(comparison.people) if "names" in request.GET else pseudonyms
+    table = tables.agreement_for_people if "xlsx" in request.GET else tables.agreement_for_programs
+    name = slugify(f"{campaign.name[:60]} agreement {form.selection}", allow_unicode=True)
+    return table_attachment(request, name, list(table(comparison, form.selection, names)))
 
 
 @campaign_view

@@ -6,7 +6,6 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -14,11 +13,11 @@ from django.views.decorators.http import require_POST
 
 from annotator.accounts.forms import SignUpForm
 from annotator.accounts.login import log_in
-from annotator.campaigns import anchoring, grading, invitations, planning, progress, rules
+from annotator.campaigns import anchoring, grading, invitations, planning, progress, rules, tables
 from annotator.campaigns.forms import LinkForm, RulesForm
 from annotator.models import Annotation, Campaign, User
 from annotator.web.access import Request, campaign_view, corpus_view, curator_only, shared_url
-from annotator.web.downloads import csv_attachment
+from annotator.web.downloads import table_attachment
 from annotator.work import guidelines
 from corpora.models import Corpus, Unit
 from corpora.verse import InputError
@@ -54,6 +53,8 @@ def edit_rules(request: Request, campaign: Campaign) -> HttpResponse:
         return render(request, "campaigns/rules.html", context | {"guidelines": guidelines.render(campaign.guidelines)})
     rules.change(campaign, **form.rules)
     messages.success(request, _("The rules are saved."))
+    for reason in form.refused_changes():
+        messages.warning(request, reason)
     return redirect(campaign)
 
 
@@ -70,6 +71,10 @@ def delete_campaign(request: Request, campaign: Campaign) -> HttpResponse:
 def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
     members, path = grading.members(campaign), invitations.link_path(campaign)
     whole = progress.measure(campaign, members)
+    records = grading.records(campaign, members)
+    # Stanzas that the quota stops carry the same advice.
+    shortfall = 0 if progress.Obstacle.QUOTA in whole.stuck else whole.shortfall
+    is_running = bool(members) and not campaign.closed and not campaign.is_overdue
     units = Unit.objects.select_related("poem").order_by("pk")
     context = {
         "campaign": campaign,
@@ -80,13 +85,15 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
             blind_poems=Count("pk", filter=Q(blind=True, calibration=False)),
             calibration_poems=Count("pk", filter=Q(calibration=True)),
         ),
+        "shortfall": shortfall,
+        "show_obstacles": is_running and bool(whole.stuck or shortfall),
         "left_out": campaign.left_out.count(),
         "planning": planning.is_being_planned(campaign),
         "unplanned": planning.unplanned_poems(campaign).exists(),
-        "overdue": campaign.deadline and campaign.deadline < timezone.now(),
-        "records": grading.records(campaign, members),
+        "records": records,
+        "sent_back": grading.count_sent_back(records),
         "anchoring": anchoring.estimate(campaign),
-        "link": path and shared_url(request, path),
+        "link": path and invitations.JoinLink(shared_url(request, path)),
         "days": invitations.DEFAULT_DAYS,
         "is_member": any(member.user_id == request.user.pk for member in members),
     }
@@ -96,7 +103,8 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
 @campaign_view
 def progress_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
     name = slugify(f"{campaign.name[:60]} progress", allow_unicode=True)
-    return csv_attachment(name, grading.progress_rows(campaign))
+    table = tables.progress_for_people if "xlsx" in request.GET else tables.progress_for_programs
+    return table_attachment(request, name, list(table(campaign)))
 
 
 @require_POST
@@ -107,6 +115,7 @@ def change_link(request: Request, campaign: Campaign) -> HttpResponse:
         messages.success(request, _("The link no longer works. Those who have joined stay in."))
     elif (form := LinkForm(request.POST)).is_valid():
         invitations.renew(campaign, days=form.cleaned_data["days"])
+        messages.success(request, _("The link works. Days until it expires: %s.") % form.cleaned_data["days"])
     else:
         raise InputError(_("A link can work for between 1 and 365 days."))
     return redirect(campaign)

@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.accounts import credentials
-from annotator.campaigns import grading, members
+from annotator.campaigns import answer_history, grading, members
 from annotator.campaigns.forms import ReturnForm
 from annotator.campaigns.grading import AnswerFilter
 from annotator.models import Annotation, Campaign, Membership, User
 from annotator.web.access import Request, campaign_view
+from annotator.web.names import Names
 from annotator.web.parameters import next_path, paginate
 from corpora.verse import InputError
 
@@ -29,6 +30,7 @@ def member_page(request: Request, campaign: Campaign, user_id: int) -> HttpRespo
         "record": grading.records(campaign, [member])[0],
         "may_reset": member.user != request.user and credentials.may_reset_password(request.user, member.user),
         "blocking_answers": members.blocking_answers(member).count(),
+        "restorable": member.set_aside or (member.active and members.restorable_answers(member).exists()),
     }
     context |= _answers_context(request, campaign, AnswerFilter.ALL, member)
     return render(request, "campaigns/member.html", context)
@@ -44,7 +46,16 @@ def _answers_context(
 ) -> dict[str, Any]:
     show = AnswerFilter(request.GET["show"]) if request.GET.get("show") in AnswerFilter.values else default
     page = paginate(request, grading.answers(campaign, show, member=member), _PAGE)
-    rows = [(answer, grading.reported_lines(answer), grading.curators_gold(campaign, answer)) for answer in page]
+    histories = answer_history.histories([answer for answer in page if answer.prompted])
+    rows = [
+        (
+            answer,
+            grading.reported_lines(answer),
+            grading.curators_gold(campaign, answer),
+            answer_history.send_backs(histories[answer.pk]),
+        )
+        for answer in page
+    ]
     return {"campaign": campaign, "show": show, "shows": AnswerFilter.choices, "page": page, "rows": rows}
 
 
@@ -63,10 +74,10 @@ def _apply_action(action: str, member: Membership, by: User) -> str:
             return _("The role is changed.")
         case "drop_out":
             members.drop_out(member, by=by)
-            return _("%s gets no more work. Their answers still count.") % member.user
+            return _("%s gets no more work. Their answers still count.") % Names()(member.user)
         case "take_back":
             members.readmit(member, by=by)
-            return _("%s takes part again.") % member.user
+            return _("%s takes part again.") % Names()(member.user)
         case "set_aside":
             return _("Answers set aside, for others to do again: %s.") % members.set_aside(member, by=by)
         case "release":
@@ -87,8 +98,12 @@ def return_answer(request: Request, campaign: Campaign, user_id: int, unit_id: i
         members.undo_send_back(member, unit_id, by=request.user)
         messages.success(request, _("The answer counts again as it was."))
     elif (form := ReturnForm(request.POST)).is_valid():
-        members.send_back(member, unit_id, by=request.user, **form.cleaned_data)
-        messages.success(request, _("It is sent back, and comes first for %s.") % member.user)
+        try:
+            members.send_back(member, unit_id, by=request.user, **form.cleaned_data)
+        except InputError as error:
+            # The page with the typed comment is gone by now.
+            raise InputError(f"{error} " + _("Your comment was: “%s”") % form.cleaned_data["note"]) from None
+        messages.success(request, _("It is sent back, and comes first for %s.") % Names()(member.user))
     else:
         raise InputError(_("Say why you send it back, in 2,000 characters at most."))
     return redirect(next_path(request, reverse("member", args=[campaign.pk, user_id])))

@@ -5,14 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotator.home import demo
+from annotator.home import demo, own_campaigns
 from annotator.web.access import Request, curator_only
 from corpora.models import Corpus
 
 
 def home(request: Request) -> HttpResponse:
-    memberships = request.user.memberships.filter(campaign__corpus__deleted_at=None).select_related("campaign")
-    context: dict[str, object] = {"memberships": memberships.order_by("-pk")}
+    context: dict[str, object] = {"own_campaigns": own_campaigns.find(request.user)}
     if request.user.is_curator:
         visible = Q(poems__visible=True)
         corpora = Corpus.objects.annotate(

@@ -97,7 +97,8 @@ class CarryOver:
         for annotation in Annotation.objects.filter(unit__in=self.units).order_by("pk"):
             owned[_owner_key(annotation)][annotation.unit_id] = annotation
         seated = {(a.seat_id, a.unit_id) for own in owned.values() for a in own.values() if a.seat_id}
-        changed, sent_back = [], []
+        changed: list[Annotation] = []
+        sent_back: list[Annotation] = []
         for key, own in owned.items():
             made = [new for unit in self.units if not unit.retired and (new := self._carried(key, own, unit))]
             # A copy cannot take a seat that someone else's answer has on that unit.

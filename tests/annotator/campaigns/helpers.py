@@ -4,6 +4,9 @@ import csv
 import io
 import uuid
 
+import openpyxl
+from bs4 import BeautifulSoup
+
 from annotator import campaigns
 from annotator.models import Membership
 from annotator.work import answers, assignments, payloads, sent_units
@@ -50,18 +53,24 @@ def work(campaign, user, letters=right, *, poems=1000, **said):
     for _ in range(poems):
         if isinstance(assignment := assignments.next_assignment(who), Stop):
             break
-        for item in payloads.assignment_json(who, assignment)["units"]:
-            if item["todo"]:
-                done.append(unit := Unit.objects.get(pk=item["id"]))
-                typed = letters(unit)
-                given = answers.Submission(
-                    sent=sent_units.read(item["ticket"]),
-                    token=uuid.uuid4().hex,
-                    scheme=notation.parse(typed) if typed else None,
-                    base=item["answer"]["number"] if item["answer"] else 0,
-                    **said,
-                )
-                answers.submit(who, given)
+        done += answer_sheet(who, payloads.assignment_json(who, assignment), letters, **said)
+    return done
+
+
+def answer_sheet(who, sheet, letters=right, **said):
+    done = []
+    for item in sheet["units"]:
+        if item["todo"]:
+            done.append(unit := Unit.objects.get(pk=item["id"]))
+            typed = letters(unit)
+            given = answers.Submission(
+                sent=sent_units.read(item["ticket"]),
+                token=uuid.uuid4().hex,
+                scheme=notation.parse(typed) if typed else None,
+                base=item["answer"]["number"] if item["answer"] else 0,
+                **said,
+            )
+            answers.submit(who, given)
     return done
 
 
@@ -69,3 +78,13 @@ def csv_rows(response):
     content = response.getvalue()
     assert content.startswith(b"\xef\xbb\xbf")
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def sheet_rows(response):
+    header, *rows = openpyxl.load_workbook(io.BytesIO(response.getvalue())).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def words(response):
+    """The page's text without its markup."""
+    return " ".join(BeautifulSoup(response.text, "lxml").get_text().split())

@@ -56,6 +56,53 @@ def test_the_shipped_practice_round_follows_the_assonance_rule(curator, corpus):
     assert Campaign.objects.get().practice == practice_stanzas.default_text("en", assonance=True).strip()
 
 
+def test_a_name_is_enough_for_a_campaign(curator, corpus):
+    curator.post(reverse("new_campaign", args=[corpus.pk]), {"name": "Seminar"})
+    campaign = Campaign.objects.get()
+    assert (campaign.name, campaign.overlap, campaign.practice, campaign.unused_practice) == ("Seminar", 2, "", "")
+    assert campaign.guidelines == guidelines.default_text("en").strip()
+
+
+def test_every_other_rule_is_in_a_fold_that_opens_for_an_error(curator, corpus):
+    form = start(curator, corpus, quota=0).context["form"]
+    folded = [field.name for _title, fields, _has_errors in form.folds() for field in fields]
+    assert sorted(["name", *folded]) == sorted(form.fields)
+    assert [has_errors for *_rest, has_errors in form.folds()] == [False, True, False, False, False, False]
+
+
+@pytest.mark.parametrize("own", ["by day\naway\n= aa", "half a stanza, without a scheme"])
+def test_own_practice_stanzas_are_kept_while_the_round_is_off(curator, campaign, alice, own):
+    url = reverse("campaign_rules", args=[campaign.pk])
+    send_form(curator, url, practice_round=True)
+    send_form(curator, url, practice_round=False, practice=own)
+    send_form(curator, url, quota=50)
+    assert len(work(campaign, alice)) == 3
+    form = curator.get(url).context["form"]
+    assert (form["practice_round"].value(), form["practice"].value()) == (False, own)
+    send_form(curator, url, practice_round=True)
+    assert Campaign.objects.get().practice == (own if "=" in own else "")
+
+
+def test_a_rule_that_was_fixed_while_the_form_was_open_is_not_dropped_silently(curator, campaign, alice):
+    work(campaign, alice, poems=1)
+    response = send_form(curator, reverse("campaign_rules", args=[campaign.pk]), scope="poem")
+    assert "Each scheme covers: Fixed, because" in curator.get(response.url).text
+
+
+@pytest.mark.parametrize(
+    ("site", "is_local"),
+    [
+        *((host, True) for host in ("127.0.0.1:8000", "localhost", "LOCALHOST.", "[::1]:8000", "0.0.0.0", "127.0.1.1")),
+        *((host, False) for host in ("192.168.1.20:8000", "rhyme.example.edu", "localhost.example.edu")),
+    ],
+)
+def test_the_link_says_when_it_works_on_this_computer_only(curator, campaign, settings, site, is_local):
+    settings.ABBACUS_URL = f"http://{site}"
+    page = curator.get(campaign.get_absolute_url()).text
+    assert page.count("on this computer only") == page.count("serve --host 0.0.0.0") == is_local
+    assert 'src="data:image/svg+xml' in page
+
+
 def test_a_deadline_is_read_in_its_time_zone_and_shown_with_one(curator, corpus):
     dashboard = curator.get(start(curator, corpus, deadline=f"{NEXT_YEAR}-07-01T18:00", time_zone="Europe/Berlin").url)
     assert Campaign.objects.get().deadline == datetime(NEXT_YEAR, 7, 1, 16, tzinfo=UTC)
@@ -165,8 +212,8 @@ def test_a_campaigns_own_curator_reaches_all_its_pages_and_no_others(curator, co
     for url in pages(campaign, alice, bob):
         response = client.get(url)
         assert response.status_code == 200
-        assert 'href="/corpora/' not in response.text
-        assert 'href="/poems/' not in response.text
+        assert b'href="/corpora/' not in (content := response.getvalue())
+        assert b'href="/poems/' not in content
     assert reverse("reset_password", args=[alice.pk]) in client.get(pages(campaign, alice, bob)[-2]).text
     assert {client.get(url).status_code for url in pages(class_of(corpus, alice, bob), alice, bob)} == {403}
 
