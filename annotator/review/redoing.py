@@ -1,6 +1,6 @@
 """Redoes undone decisions, with their verdicts, wherever nobody has worked on the unit since."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Subquery
@@ -13,7 +13,7 @@ from annotator.models import Annotation, Basis, Gold, GoldChange, User
 from annotator.models.review import Decision, Item, Reading, Step
 from annotator.review import checking, decisions
 from corpora.models import Unit
-from corpora.verse import InputError
+from corpora.verse import InputError, Scheme
 
 _CHUNK = 500
 
@@ -30,12 +30,13 @@ def redo(decision: Decision, by: User) -> int:
     return undone - redone
 
 
-def redoable(decision: Decision) -> list[int]:
-    """Return the ids of the decision's undone steps that can be redone without overwriting later work."""
+def redoable(decision: Decision) -> Iterator[int]:
+    """Yield the ids of the decision's undone steps that can be redone without overwriting later work."""
     if decision.kind == Decision.Kind.ADOPT and _has_other_readings(decision):
-        return []
+        return
     ids = list(decision.steps.filter(undone=True).order_by("unit").values_list("pk", flat=True))
-    return [step.pk for chunk in chunked(ids, _CHUNK) for step in _without_later_work(chunk)]
+    for chunk in chunked(ids, _CHUNK):
+        yield from (step.pk for step in _without_later_work(chunk))
 
 
 @transaction.atomic
@@ -81,7 +82,7 @@ def _without_later_work(step_ids: Sequence[int]) -> list[Step]:
     ]
 
 
-def _gold_of_present_text(units: Mapping[int, Unit]) -> set[tuple[int, object]]:
+def _gold_of_present_text(units: Mapping[int, Unit]) -> set[tuple[int, Scheme | None]]:
     """Return each (unit's id, scheme) that has been gold since the unit's text last changed."""
     changes = GoldChange.objects.filter(unit__in=list(units)).values_list("unit", "scheme", "text_revision")
     return {(pk, scheme) for pk, scheme, revision in changes if revision == units[pk].revision}

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from more_itertools import ilen
 
 from annotator.review import decisions, occurrences, redoing, summaries
 from annotator.review.forms import FilterForm
@@ -33,9 +34,7 @@ def undo(request: Request, corpus: Corpus, decision_id: int) -> HttpResponse:
     # The desk and the queue name the curator's own undone decision themselves, beside its Redo.
     if back or summaries.to_redo(corpus, request.user) != decision:
         messages.success(request, _("Undone: %(decision)s.") % {"decision": summary})
-    if left:
-        text = _("Schemes left as they are, because they have changed since: %(count)s.")
-        messages.warning(request, text % {"count": intcomma(left)})
+    _report_left(request, left)
     return redirect(back or _result_url(request, summary))
 
 
@@ -47,10 +46,14 @@ def redo(request: Request, corpus: Corpus, decision_id: int) -> HttpResponse:
         return _ask(request, corpus, "review/redo.html", summary)
     left = redoing.redo(decision, request.user)
     messages.success(request, _("Redone: %(decision)s.") % {"decision": summary})
-    if left:
-        text = _("Schemes left as they are, because they have changed since: %(count)s.")
-        messages.warning(request, text % {"count": intcomma(left)})
+    _report_left(request, left)
     return redirect(_list_url(request, corpus) or _result_url(request, summary))
+
+
+def _report_left(request: Request, count: int) -> None:
+    if count:
+        text = _("Schemes left as they are, because they have changed since: %(count)s.")
+        messages.warning(request, text % {"count": intcomma(count)})
 
 
 def _must_ask(request: Request, count: int) -> bool:
@@ -61,7 +64,7 @@ def _must_ask(request: Request, count: int) -> bool:
 def _ask(request: Request, corpus: Corpus, template: str, summary: Summary) -> HttpResponse:
     if request.method == "POST":
         return redirect(request.get_full_path())
-    possible = len(redoing.redoable(summary.decision))
+    possible = ilen(redoing.redoable(summary.decision))
     context = {
         "corpus": corpus,
         "summary": summary,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.models import Basis, Gold
-from annotator.models.review import Decision, Item, Step
+from annotator.models.review import Decision, Item
 from annotator.review import audit, checking, decisions, history, queue, reasons, records, redoing, summaries
 from annotator.review.forms import FilterForm
 from annotator.web.access import Request, corpus_view, curator_only
@@ -53,8 +53,7 @@ def _undone_acceptance(corpus: Corpus) -> Decision | None:
     if not corpus.campaigns.exists():
         return None
     last = corpus.decisions.filter(kind=Decision.Kind.ACCEPT).order_by("pk").last()
-    lost = Step.objects.filter(decision=last, undone=True, unit__gold__isnull=True)
-    return last if last and lost.exists() and redoing.redoable(last) else None
+    return last if last and any(redoing.redoable(last)) else None
 
 
 def _end_words(item: Item) -> list[str]:

@@ -115,7 +115,7 @@ def test_a_samples_readings_are_redone_only_as_they_were(flagged, carla, revised
     sample.refresh_from_db()
     if revised:
         noise.save_readings(sample, {unit.pk: parse("aabb")}, carla)
-        assert redoing.redoable(decision) == []
+        assert list(redoing.redoable(decision)) == []
     else:
         redoing.redo(decision, carla)
         sample.refresh_from_db()
