@@ -56,7 +56,8 @@ class AnswerIn(Schema):
     token: str = Field(description="Unique to this answer, so that sending it twice stores it once")
     scheme: str = Field("", description="In letters, such as `abab`")
     base: int = Field(0, description="The number of the revision that it replaces")
-    skip: bool = False
+    skip: bool = Field(False, description="Give no scheme. A saved answer stays, unless `withdraw` is set too")
+    withdraw: bool = Field(False, description="With `skip`: take back the saved answer, and hand the unit on")
     doubt: bool = False
     comment: str = ""
     seconds: float = 0

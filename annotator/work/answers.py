@@ -20,6 +20,7 @@ _State = Annotation.State
 class Submission:
     """An answer as the workbench sends it. Without a scheme, the unit is skipped.
 
+    A skip leaves a saved answer as it is, unless `withdraw` is set.
     `token` is unique to the submission. It builds on revision `base` (0 for none), or on the student's
     submission `follows`, whose receipt had not come yet.
     """
@@ -27,6 +28,7 @@ class Submission:
     sent: SentUnit
     token: str
     scheme: Scheme | None
+    withdraw: bool = False
     base: int = 0
     follows: str = ""
     doubt: bool = False
@@ -72,6 +74,8 @@ def submit(member: Membership, given: Submission) -> Receipt:
         return _too_late(member, unit, own, given, _("A curator has removed this stanza, or joined it to another."))
     if unit.scope != member.campaign.scope:
         return _too_late(member, unit, own, given, _("The campaign's rules have changed."))
+    if own and _leaves_answer(own, given):
+        return _keep(member, own, given)
     annotation = own or _new(member, unit, given)
     if given.scheme is None:
         return _skip(member, annotation, given)
@@ -80,10 +84,15 @@ def submit(member: Membership, given: Submission) -> Receipt:
 
 def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
     """Return the receipt if the submission is stored already. Raise Conflict if it would overwrite a newer answer."""
-    since = list(own.revisions.filter(number__gt=given.base).order_by("number").values_list("token", "state"))
+    later = own.revisions.filter(number__gt=given.base).exclude(reason=Revision.Reason.KEPT)
+    since = list(later.order_by("number").values_list("token", "state"))
     if state := dict(since).get(given.token):
+        if state == _State.SKIPPED and _leaves_answer(own, given):
+            return _receipt_for_kept(own)
         return Receipt(state, own, _("Your answer is kept, but does not count.") if state == _State.SURPLUS else "")
     if given.follows and since and since[-1][0] == given.follows:
+        return None
+    if own.state == _State.SUBMITTED and _leaves_answer(own, given):
         return None
     said = (given.scheme, given.doubt, given.comment, sorted(given.broken_lines))
     same = said == (own.scheme, own.doubt, own.comment, own.broken_lines)
@@ -106,6 +115,32 @@ def _answer(member: Membership, annotation: Annotation, given: Submission) -> Re
         annotation.state = _State.SUBMITTED
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
     return Receipt(annotation.state, annotation, message)
+
+
+def _leaves_answer(own: Annotation, given: Submission) -> bool:
+    """Tell whether the submission is a skip that must leave the saved answer as it is."""
+    if given.scheme is not None or given.withdraw or own.scheme is None:
+        return False
+    # A late answer never counted. When its stanza is handed out again, only a real skip passes it on to someone else.
+    return not (own.state == _State.SURPLUS and given.sent.seat_id)
+
+
+def _keep(member: Membership, own: Annotation, given: Submission) -> Receipt:
+    """Leave the answer as it is. The skip goes into its history if it adds a remark, or puts off a sent-back answer."""
+    adds_comment = given.comment not in ("", own.comment)
+    adds_mark = (given.doubt and not own.doubt) or not set(given.broken_lines) <= set(own.broken_lines)
+    if adds_comment or adds_mark or own.state == _State.RETURNED:
+        skip = _new(member, own.unit, given)
+        _fill(member, skip, given)
+        skip.state = _State.SKIPPED
+        annotations.keep_aside(own, skip, token=given.token)
+    return _receipt_for_kept(own)
+
+
+def _receipt_for_kept(own: Annotation) -> Receipt:
+    if own.state == _State.RETURNED:
+        return Receipt(own.state, own, _("This answer still needs another look. It waits under “Your answers”."))
+    return Receipt(own.state, own, _("You have answered this already. Skipping leaves your answer as it is."))
 
 
 def _skip(member: Membership, annotation: Annotation, given: Submission) -> Receipt:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from annotator.models import Annotation, Membership, Task
+from annotator.models import Annotation, Membership, Revision, Task
 from annotator.work import member_status, seats, sql
 from annotator.work.member_status import Stop
 
@@ -32,6 +33,13 @@ def next_assignment(member: Membership, counts: dict[str, int] | None = None) ->
     counts = sql.count_answers(member) if counts is None else counts
     if Annotation.State.RETURNED in counts and (returned := _returned(member)):
         return returned
+    work = _new_work(member, counts)
+    if isinstance(work, Stop) and Annotation.State.RETURNED in counts:
+        return Stop(work.code, _("There is nothing new for you. What was sent back still waits under “Your answers”."))
+    return work
+
+
+def _new_work(member: Membership, counts: dict[str, int]) -> Assignment | Stop:
     quota = member.campaign.quota
     while True:
         seat = seats.calibration_seat(member) or seats.held_seat(member)
@@ -57,8 +65,12 @@ def assignment_to_revise(member: Membership, unit_id: int) -> Assignment | Stop:
 
 
 def _returned(member: Membership) -> Assignment | None:
-    """Return the answers that were sent back, in the first poem that has any."""
+    """Return the answers that were sent back and not skipped since, in the first poem that has any."""
+    history = Revision.objects.filter(annotation=OuterRef("pk"))
+    skipped = history.filter(number=OuterRef("number") - 1, state=Annotation.State.SKIPPED)
+    kept = history.filter(number=OuterRef("number"), reason=Revision.Reason.KEPT)
     returned = member_status.own_annotations(member).filter(state=Annotation.State.RETURNED)
+    returned = returned.exclude(Exists(skipped) & Exists(kept))
     if not (rows := list(returned.order_by("pk").values_list("unit__poem", "unit"))):
         return None
     first = rows[0][0]

@@ -40,6 +40,7 @@ class AnswerForm(_Form):
     follows = forms.CharField(required=False, max_length=64)
     scheme = forms.CharField(required=False)
     skip = forms.BooleanField(required=False)
+    withdraw = forms.BooleanField(required=False)
     doubt = forms.BooleanField(required=False)
     comment = forms.CharField(required=False, max_length=5000)
     broken = forms.RegexField(r"^[0-9]{1,9}(,[0-9]{1,9})*$", required=False)
@@ -48,12 +49,15 @@ class AnswerForm(_Form):
 
 def submission(data: QueryDict) -> Submission:
     given = AnswerForm.read(data)
+    if given["withdraw"] and not given["skip"]:
+        raise InputError(_("To withdraw an answer, send “skip” together with “withdraw”."))
     if not given["skip"] and not given["scheme"]:
         raise InputError(_("Give each line a letter."))
     return Submission(
         sent=sent_units.read(given["ticket"]),
         token=given["token"],
         scheme=None if given["skip"] else notation.parse(given["scheme"]),
+        withdraw=given["withdraw"],
         base=given["base"] or 0,
         follows=given["follows"],
         doubt=given["doubt"],

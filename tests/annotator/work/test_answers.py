@@ -113,10 +113,10 @@ def test_a_correction_that_leaves_the_end_words_alone_does_not_disturb(seminar, 
     assert alice.submit(unit)["state"] == "submitted"
 
 
-def test_skipping_an_answered_stanza_frees_its_seat_and_answering_takes_it_again(seminar, units):
+def test_withdrawing_an_answer_frees_its_seat_and_answering_takes_it_again(seminar, units):
     alice, *_ = seminar(overlap=1)
     alice.do_poem()
-    alice.submit(alice.todo(unit=units[0].pk)[0], skip=True)
+    alice.submit(alice.todo(unit=units[0].pk)[0], skip=True, withdraw=True)
     assert not Seat.objects.filter(done=True).exists()
     assert alice.submit(alice.todo(unit=units[0].pk)[0])["state"] == "submitted"
     assert Seat.objects.filter(done=True).count() == 1
@@ -181,6 +181,7 @@ def test_a_ticket_is_good_only_for_its_student(seminar, units):
         {"comment": "a\0"},
         {"broken": "1,x"},
         {"token": ""},
+        {"withdraw": True},
     ],
 )
 def test_a_bad_submission_is_refused_with_a_message(seminar, fields):
