@@ -33,9 +33,9 @@ def check(member: Membership, key: str, scheme: Scheme) -> dict[str, Any]:
         raise InputError(_("The practice round has changed. Please load the page again."))
     if len(scheme) != len(exercise.lines):
         raise InputError(_("Give each line a letter."))
-    expected = exercise.scheme if member.campaign.assonance else exercise.scheme.without_assonance()
     if not member.practice_answers and member.practice_tries is not None:
         member.practice_tries += 1
+    expected = exercise.scheme
     if key not in _marks(member):
         member.practice_answers.append({"stanza": key, "scheme": notation.write(scheme), "right": scheme == expected})
         member.save(update_fields=fields)
@@ -44,6 +44,7 @@ def check(member: Membership, key: str, scheme: Scheme) -> dict[str, Any]:
 
 def conclude(member: Membership) -> str:
     """Say how a finished try went, and let the student in if it reaches the pass mark."""
+    _mark_again(member)
     marks = _marks(member)
     right = [marks.get(key, False) for key in _exercises(member)]
     figures = {"right": sum(right), "total": len(right), "mark": member.campaign.pass_percent}
@@ -63,8 +64,18 @@ def restart(member: Membership) -> None:
 
 def _exercises(member: Membership) -> dict[str, Exercise]:
     """Return the stanzas by a digest of their lines, so that answers stay with them when the round is edited."""
-    exercises = practice_stanzas.parse(member.campaign.practice)
+    exercises = practice_stanzas.for_campaign(member.campaign.practice, assonance=member.campaign.assonance)
     return {hashlib.blake2s(ascii(item.lines).encode(), digest_size=8).hexdigest(): item for item in exercises}
+
+
+def _mark_again(member: Membership) -> None:
+    """Count as right the answers that were marked wrong by a scheme which has been corrected since."""
+    exercises = _exercises(member)
+    for answer in member.practice_answers:
+        exercise = exercises.get(answer["stanza"])
+        if exercise and not answer["right"] and answer["scheme"] == notation.write(exercise.scheme):
+            answer["right"] = True
+            member.save(update_fields=["practice_answers"])
 
 
 def _marks(member: Membership) -> dict[str, bool]:

@@ -5,7 +5,8 @@ A line that starts with `#` is a remark.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
 
 from django.utils.translation import gettext as _
@@ -26,12 +27,39 @@ def default_text(language: str, *, assonance: bool = False) -> str:
     """Return the shipped, model-written and model-labelled stanzas in the language, or else in English."""
     code = language.lower().partition("-")[0]
     name = code if code in _LANGUAGES else "en"
-    names = [name, f"{name}-assonance"] if assonance else [name]
-    return "\n".join((files("annotator.work") / "stanzas" / f"{name}.txt").read_text("utf-8") for name in names)
+    if not assonance:
+        return _read(name)
+    # A stanza that is in both files has another scheme where assonance is marked.
+    wider = _read(f"{name}-assonance")
+    rekeyed = {exercise.lines for exercise in parse(wider)}
+    blocks = [block for block in _read(name).strip().split("\n\n") if not rekeyed & {e.lines for e in parse(block)}]
+    return "\n\n".join([*blocks, wider])
+
+
+def for_campaign(text: str, *, assonance: bool) -> list[Exercise]:
+    """Return a campaign's stanzas with the schemes that its students must give.
+
+    The text may hold a shipped stanza with its scheme for rhyme alone, although the campaign marks assonance.
+    That stanza gets the shipped scheme with assonance, unless the curator has changed anything in it.
+    """
+    if assonance:
+        return [_with_assonance().get(exercise, exercise) for exercise in parse(text)]
+    return [replace(exercise, scheme=exercise.scheme.without_assonance()) for exercise in parse(text)]
 
 
 def parse(text: str) -> list[Exercise]:
     return [_exercise(block) for block in _blocks(text)]
+
+
+def _read(name: str) -> str:
+    return (files("annotator.work") / "stanzas" / f"{name}.txt").read_text("utf-8")
+
+
+@cache
+def _with_assonance() -> dict[Exercise, Exercise]:
+    """Map each shipped stanza whose scheme depends on assonance to its version with assonance."""
+    wider = {each.lines: each for name in _LANGUAGES for each in parse(_read(f"{name}-assonance"))}
+    return {each: wider[each.lines] for name in _LANGUAGES for each in parse(_read(name)) if each.lines in wider}
 
 
 def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:

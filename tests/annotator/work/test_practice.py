@@ -1,8 +1,8 @@
 import pytest
 
 from annotator.models import Annotation, Campaign, Membership
-from annotator.work import practice_stanzas
-from corpora.verse import InputError, notation
+from annotator.work import guidelines, practice_stanzas
+from corpora.verse import InputError, Scheme, end_word, notation
 
 ROUND = "# A remark\nby day\naway\n= aa\n> Both end\n> in -ay.\nthe sea\nthe land\n=--\n"
 
@@ -14,13 +14,81 @@ def test_a_round_is_read_even_without_empty_lines():
     ]
 
 
+# The vowels of each shipped end word from its last stress on, model-labelled. Imperfect rhymes count as one sound.
+VOWELS = {
+    "en": {
+        "eɪ": "day rail stay sail lane rain say",
+        "oʊ": "stone alone below go low",
+        "aɪ": "wire bite fire night light tide industry by",
+        "ɪ": "will sill",
+        "ɛ": "fed bed read",
+        "ʌ": "prove love",
+        "ɑː": "dark",
+        "iː": "trees",
+    },
+    "de": {
+        "a": "an Gespann Nacht gemacht Strand",
+        "aː-ə": "Wagen schlagen sagen Schlafe Schafe",
+        "ɛ": "Geld Feld",
+        "ɛː-ə": "träge Säge",
+        "eː": "Wehr Meer",
+        "oː": "Gartentor vor",
+        "ɪ": "still will",
+        "ɪ-ə": "finden anzuzuͤnden",
+        "iː-ə": "ziehen blühen",
+        "aɪ": "verſchneyt Zeit",
+        "aɪ-ə": "beizeiten einläuten",
+        "ʊ": "rund Hund bunt",
+    },
+    "fr": {
+        "a": "rivage sillage portail bétail halage bras rats tard écart brouillard plage équipage table",
+        "ɛ̃": "raisin voisin",
+        "ɛ": "pierre lierre berge hiver mer attendait",
+        "i": "minuit bruit dire lire ville rive file arrive",
+        "o": "ruisseau eau hameau ormeau",
+        "y": "mûre ramure",
+    },
+}
+
+# As campaigns of the first release have stored it, with or without assonance.
+FERRY = """The ferry leaves at break of day
+with apples stacked along the rail,
+and children on the landing stay
+to watch the dwindling of its sail.
+= abab
+> Day rhymes with stay, and rail with sail. Each new sound takes a new letter.
+"""
+SWALLOWS = """The swallows gather on the wire,
+the mornings have begun to bite;
+we drag the settle to the fire
+and shut the shutters for the night,
+and let the year go where it will
+beyond the candle on the sill.
+= ababcc
+> Bite and night rhyme although they are spelt differently. The last two lines bring a third sound.
+"""
+
+
+def shipped(language, assonance):
+    return practice_stanzas.parse(practice_stanzas.default_text(language, assonance=assonance))
+
+
 @pytest.mark.parametrize("language", ["en", "de-AT", "fr", "cs", ""])
 def test_the_shipped_rounds_explain_every_stanza_and_have_assonance_only_on_request(language):
-    plain, wider = (
-        practice_stanzas.parse(practice_stanzas.default_text(language, assonance=flag)) for flag in (False, True)
-    )
-    assert len(plain) == 6 and all(exercise.explanation for exercise in wider)
-    assert [exercise for exercise in wider if not exercise.scheme.assonance_groups] == plain != wider
+    plain, wider = shipped(language, False), shipped(language, True)
+    assert len(plain) == 6 and all(exercise.explanation for exercise in plain + wider)
+    rhymes = {exercise.lines: exercise.scheme.without_assonance() for exercise in wider}
+    assert len(rhymes) == len(wider) and all(exercise.scheme == rhymes[exercise.lines] for exercise in plain)
+    assert any("a~b" in notation.write(exercise.scheme) and "a~b" in exercise.explanation for exercise in wider)
+    assert "`abab a~b`" in guidelines.default_text(language)
+
+
+@pytest.mark.parametrize("language", VOWELS)
+def test_the_shipped_schemes_join_exactly_the_lines_that_share_their_vowels(language):
+    vowels = {word: sound for sound, words in VOWELS[language].items() for word in words.split()}
+    for exercise in shipped(language, True):
+        sounds = [vowels[end_word(line).rpartition("'")[2]] for line in exercise.lines]
+        assert exercise.scheme == Scheme(exercise.scheme.groups, sounds), exercise.lines[0]
 
 
 @pytest.mark.parametrize(
@@ -65,3 +133,23 @@ def test_the_first_answer_stands_and_survives_an_edit_of_the_round(seminar):
     Campaign.objects.update(practice=f"near\nhere\n= aa\n\n{ROUND}")
     assert len(try_round(alice, "aa", "ab", "aa")) == 2
     assert "2 of 3" in alice.next()["stop"]["message"]
+
+
+@pytest.mark.parametrize(("assonance", "join"), [(True, " a~b"), (False, "")])
+def test_a_stored_copy_of_a_shipped_stanza_is_marked_by_the_guidelines(seminar, assonance, join):
+    alice, *_ = seminar(practice=f"{FERRY}\n{SWALLOWS}".replace("\n", "\r\n"), assonance=assonance)
+    assert [reply["right"] for reply in try_round(alice, f"abab{join}", f"ababcc{join}")] == [True, True]
+
+
+@pytest.mark.parametrize("change", [("apples", "pears"), ("Each new sound", "Here we ignore the vowel. Each sound")])
+def test_a_stanza_that_the_curator_has_changed_keeps_its_scheme(seminar, change):
+    alice, *_ = seminar(practice=FERRY.replace(*change), assonance=True)
+    assert try_round(alice, "abab")[0]["right"]
+
+
+def test_an_answer_that_an_old_scheme_marked_wrong_counts(seminar):
+    alice, *_ = seminar(practice=FERRY, assonance=True, pass_percent=100)
+    marked = {"stanza": alice.todo()[0]["id"], "scheme": "abab a~b", "right": False}
+    Membership.objects.update(practice_answers=[marked])
+    assert alice.stop() == "practice_passed"
+    assert Membership.objects.get(user=alice.user).practice_answers == [marked | {"right": True}]
