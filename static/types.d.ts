@@ -4,7 +4,8 @@
 type Scheme = { letters: string[]; joins: string[][] };
 type Spelling = { text: string; end_word: string };
 type Line = Spelling & { id: number; modern: Spelling; opens_stanza?: boolean; broken?: boolean };
-type Answer = { state: string; number: number; scheme: Scheme | null; doubt: boolean; comment: string; broken: number[]; note: string };
+type Said = { scheme: Scheme | null; doubt: boolean; comment: string; broken: number[] };
+type Answer = Said & { state: string; number: number; note: string };
 /** `words` is a digest of the end words, and `ticket` the server's signed record of what it showed. */
 type Shown = { words?: string; ticket?: string; suggestion?: { scheme: Scheme; confidence: number } };
 type Unit = Shown & { id: number | string; lines: Line[]; todo: boolean; answer?: Answer | null; number?: number };
@@ -26,6 +27,10 @@ type StoredDraft = Shown & { draft: ReturnType<Draft["toJSON"]> };
 type OutboxEntry = { unit: Unit["id"]; quotation: string; kept: StoredDraft; fields: Fields; conflict?: boolean; at: number };
 
 type Draft = import("./work/draft.js").Draft;
+type Snapshot = { letters: string[]; grey: string[]; joins: string; doubt: boolean; broken: number[]; cursor: number; revisedPair: number[] };
+/** `before` is the draft as it was before the letter, when it had `steps` steps to undo. */
+type Typing = { letter: string; digits: string; before: Snapshot; steps: number };
+type Intent = "save" | "skip" | "withdraw";
 type Stanza = import("./work/stanza.js").Stanza;
 type Arc = { from: number; to: number; lane: number; colour: number; assonance: boolean };
 type Marks = { suggestion?: Scheme | null; cursor?: number; picked?: number | null; reported?: number[] };

@@ -24,6 +24,8 @@ const COMMANDS = {
   ArrowLeft: "earlier",
   ArrowRight: "later",
 };
+/** With Ctrl or Cmd. @type {Record<string, string[]>} */
+const SHORTCUTS = { z: ["undo"], Z: ["redo"], y: ["redo"] };
 const MAY_REPEAT = ["unrhymed", "back", "up", "down"];
 
 /** Shift, not the letter's case, marks assonance: Caps Lock must not turn a stanza's rhymes into assonances. */
@@ -38,7 +40,8 @@ function letterOf(/** @type {KeyboardEvent} */ event) {
 /** [command, argument], or null for a key that is the browser's. @param {KeyboardEvent} event */
 export function commandOf(event) {
   const altGraph = event.getModifierState("AltGraph");
-  if (event.isComposing || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return null;
+  if (event.isComposing || (event.altKey && !altGraph)) return null;
+  if (event.metaKey || (event.ctrlKey && !altGraph)) return SHORTCUTS[letterOf(event) ?? ""] ?? null;
   // On a French keyboard, Caps Lock turns the hyphen's key into 6.
   if (event.code === "Digit6" && event.getModifierState("CapsLock") && !event.shiftKey) return ["unrhymed"];
   const letter = letterOf(event);

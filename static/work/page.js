@@ -5,6 +5,8 @@ import { element } from "./verse.js";
 /** @template {string} Id @param {Id} id */
 export const byId = (id) => /** @type {ElementById<Id>} */ (document.getElementById(id));
 export const settings = /** @type {Record<string, string>} */ (byId("bench").dataset);
+// On a wide screen the controls stand beside the poem, as work.css has it.
+export const wide = matchMedia("(width >= 52rem)");
 
 /** The translated message of this name. @param {string} name @param {Fields} values */
 export function say(name, values = {}) {
@@ -15,8 +17,15 @@ export function say(name, values = {}) {
 // Show a notice until one of its buttons is pressed. `choices` maps their words to what they do.
 /** @param {string} quotation @param {string} text @param {Record<string, () => void>} choices */
 export function notify(quotation, text, choices = { dismiss: () => {} }) {
+  const quote = element("q", "serif", quotation);
+  // Several stanzas may meet the same fate, which is said once.
+  const same = [...byId("notices").querySelectorAll(".message")].find((message) => message.textContent === text);
+  if (same && "dismiss" in choices) {
+    if (same.previousElementSibling?.textContent !== quotation) same.before(quote);
+    return;
+  }
   const actions = element("span", "actions");
-  const notice = element("div", "notice warning", element("q", "serif", quotation), element("span", "", text), actions);
+  const notice = element("div", "notice warning", quote, element("span", "message", text), actions);
   for (const [word, act] of Object.entries(choices)) {
     const button = element("button", "small", say(word));
     button.addEventListener("click", () => {

@@ -1,7 +1,7 @@
 // Shows the current stanza's state in the controls beside the poem. workbench.js does what they ask for.
 
 import { byId, say } from "./page.js";
-import { drawing, freeLetter, isLetter } from "./scheme.js";
+import { drawing, isLetter } from "./scheme.js";
 import { element } from "./verse.js";
 
 const WORDS_SHOWN = 3;
@@ -9,13 +9,13 @@ const WORDS_SHOWN = 3;
 const control = (command) => /** @type {HTMLButtonElement} */ (document.querySelector(`#panel [data-command="${command}"]`));
 export const isOn = (/** @type {string} */ command) => control(command)?.getAttribute("aria-pressed") === "true";
 /** @param {string} command @param {boolean} on */
-export const switchTo = (command, on) => control(command).setAttribute("aria-pressed", String(on));
+export const switchTo = (command, on) => control(command)?.setAttribute("aria-pressed", String(on));
 
 /** @param {string} name @param {string[]} words @param {number | null} colour */
 function groupButton(name, words, colour) {
   const shown = (words.length > WORDS_SHOWN ? "… " : "") + words.slice(-WORDS_SHOWN).join(", ");
   const button = element("button", colour === null ? "" : `g${colour}`, element("span", "letter", name), " ", element("span", "", shown));
-  Object.assign(button.dataset, { command: "palette", argument: name });
+  Object.assign(button.dataset, { command: "label", argument: name });
   return button;
 }
 
@@ -33,16 +33,21 @@ function showGroups(/** @type {Stanza} */ { draft, unit }) {
   });
   const list = byId("groups");
   list.replaceChildren(...[...groups].map(([name, { words, colour }]) => groupButton(name, words, colour)));
+  if (draft.joins) {
+    const joins = element("button", "", element("span", "scheme", draft.joins));
+    joins.dataset.command = "join";
+    list.append(joins);
+  }
   list.scrollTo(list.scrollWidth, list.scrollHeight);
-  control("fresh").children[0].textContent = freeLetter(letters);
+  control("fresh").children[0].textContent = draft.newLetter;
 }
 
-/** @param {"comment" | "joins"} id @param {string} value */
-function showField(id, value) {
+/** @param {"comment" | "joins"} id @param {string} value @param {boolean} staysOpen */
+function showField(id, value, staysOpen) {
   const field = byId(id);
   if (!field?.parentElement || field === document.activeElement) return;
   field.value = value;
-  field.parentElement.hidden = !value;
+  field.parentElement.hidden = !staysOpen;
 }
 
 export function openField(/** @type {"comment" | "joins"} */ id) {
@@ -61,12 +66,21 @@ export function show(stanza, previousScheme) {
   control("accept").disabled = !draft.suggestion;
   control("accept").hidden = !unit.suggestion;
   control("repeat").disabled = !previousScheme && !draft.pattern;
+  control("undo").disabled = !draft.undoSteps.length && draft.picked === null;
+  control("redo").disabled = !draft.redoSteps.length;
+  control("withdraw").hidden = !draft.saved?.scheme;
+  switchTo("shift", draft.asAssonance);
   switchTo("doubt", draft.doubt);
   switchTo("broken", draft.broken.includes(unit.lines[draft.line].id));
-  showField("comment", draft.comment);
-  showField("joins", draft.joins);
+  showField("comment", draft.comment, Boolean(draft.comment));
+  showField("joins", draft.joins, false);
   showGroups(stanza);
-  byId("reading").textContent = draft.pastEnd ? draft.letters.join(" ") : `${unit.lines[draft.cursor].text} ${draft.letters[draft.cursor]}`;
+  byId("reading").textContent = draft.pastEnd ? `${draft.letters.join(" ")} ${draft.joins}` : `${unit.lines[draft.cursor].text} ${draft.letters[draft.cursor]}`;
+}
+
+/** Say what became of the stanza that begins with this line. @param {string} state @param {string} quotation */
+export function showStatus(state, quotation) {
+  byId("status").replaceChildren(say(state), ": ", element("q", "serif", quotation));
 }
 
 export function showProgress(/** @type {number} */ answered) {

@@ -1,6 +1,6 @@
 // Shows the poem on the page, and tracks which of its stanzas is being worked on.
 
-import { byId, say } from "./page.js";
+import { byId, say, wide } from "./page.js";
 import * as panel from "./panel.js";
 import { Stanza } from "./stanza.js";
 import { element } from "./verse.js";
@@ -10,6 +10,27 @@ const POEMS_KEPT = 3;
 // A longer pause is idle time, and only this much of it counts.
 const IDLE_SECONDS = 30;
 const PERCENT = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
+
+const touch = matchMedia("(pointer: coarse), (width < 52rem)");
+
+// Each stanza comes to the same height, so that the eyes can stay where they are. A phone has no room for the page's head.
+/** @param {Stanza} stanza @param {boolean} isFirst */
+function scrollFor(stanza, isFirst) {
+  const topOf = (/** @type {Element} */ node) => node.getBoundingClientRect().top + scrollY;
+  if (wide.matches) return isFirst ? 0 : topOf(stanza.node) - 0.34 * innerHeight;
+  return topOf(isFirst ? byId("desk") : stanza.node) - byId("standing").offsetHeight - (isFirst ? 0 : 16);
+}
+
+/** Say what the student can do next. @param {Stanza} stanza */
+function guidance({ draft, unit, checking }) {
+  if (checking) return "";
+  if (draft.asAssonance) return say(draft.picked === null ? "how-assonance" : "picked-assonance");
+  if (draft.picked !== null) return say("picked");
+  const howTo = touch.matches ? say(draft.firstGap < 0 ? "how-move" : "how-tap") : "";
+  if (unit.suggestion && draft.suggestion) return `${say("suggestion", { percent: PERCENT.format(Math.min(0.99, unit.suggestion.confidence)) })} ${howTo}`;
+  if (draft.doubt) return say("doubt");
+  return howTo || (draft.firstGap < 0 ? "" : say("how-type"));
+}
 
 export class PoemView {
   poems = /** @type {Stanza[][]} */ ([]);
@@ -26,7 +47,7 @@ export class PoemView {
     const { current } = this;
     if (!current) return undefined;
     const earlier = this.#shown.slice(0, this.#shown.indexOf(current)).map((stanza) => stanza.draft);
-    return earlier.findLast((draft) => draft.firstGap < 0 && draft.letters.length === current.unit.lines.length)?.scheme;
+    return earlier.findLast((draft) => draft.firstGap < 0 && draft.joinsAreValid && draft.letters.length === current.unit.lines.length)?.scheme;
   }
 
   /** The next stanza to do in the latest poem, or else a correction that was typed and never saved. */
@@ -45,7 +66,7 @@ export class PoemView {
 
   select(/** @type {Stanza | null} */ stanza) {
     this.countTime();
-    this.current?.draw(false);
+    this.current?.leave();
     this.current = stanza;
     byId("panel").inert = !stanza;
     if (!stanza) return;
@@ -56,9 +77,7 @@ export class PoemView {
     byId("desk").hidden = false;
     byId("kind").textContent = say(`kind-${stanza.assignment.kind}`, { number: stanza.unit.number, total: stanza.assignment.total });
     this.draw();
-    // Each stanza comes to the same height, so that the eyes can stay where they are.
-    const top = stanza.node.getBoundingClientRect().top + scrollY - 0.34 * innerHeight;
-    scrollTo({ top: stanza === poem[0] ? 0 : top, behavior: isNew ? "instant" : "auto" });
+    scrollTo({ top: scrollFor(stanza, stanza === poem[0] || stanza.assignment.kind === "practice"), behavior: isNew ? "instant" : "auto" });
     this.focus();
   }
 
@@ -84,10 +103,7 @@ export class PoemView {
     if (!current) return;
     current.draw(true);
     panel.show(current, this.previousScheme);
-    const { draft, unit } = current;
-    if (draft.picked !== null) this.hint(say("picked"));
-    else if (unit.suggestion && draft.suggestion) this.hint(say("suggestion", { percent: PERCENT.format(Math.min(0.99, unit.suggestion.confidence)) }));
-    else this.hint(draft.doubt ? say("doubt") : "");
+    this.hint(guidance(current));
   }
 
   /** @param {string} text */

@@ -4,9 +4,21 @@ const LANES = 5;
 const COLOURS = 7;
 
 export const isLetter = (/** @type {string} */ token) => Boolean(token) && token !== "-";
-const isCapital = (/** @type {string} */ token) => token !== token.toLowerCase();
+export const isCapital = (/** @type {string} */ token) => token !== token.toLowerCase();
+export const isRhymeLetter = (/** @type {string} */ token) => isLetter(token) && !isCapital(token);
+/** @param {string} token @param {string} name */
+export const withCaseOf = (token, name) => (isCapital(token) ? name.toUpperCase() : name);
 const numberOf = (/** @type {string} */ name) => name.charCodeAt(0) - 97 + 26 * (Number(name.slice(1) || 1) - 1);
 const nameOf = (/** @type {number} */ number) => String.fromCharCode(97 + (number % 26)) + (number < 26 ? "" : Math.floor(number / 26) + 1);
+
+/** @param {string} one @param {string} other */
+export const comesBefore = (one, other) => numberOf(one) < numberOf(other);
+
+/** The tokens with two letters exchanged. @param {string[]} tokens @param {string} one @param {string} other */
+export function swapped(tokens, one, other) {
+  const names = { [one]: other, [other]: one };
+  return tokens.map((token) => withCaseOf(token, names[token.toLowerCase()] ?? token.toLowerCase()));
+}
 
 export function freeLetter(/** @type {string[]} */ tokens) {
   const used = new Set(tokens.map((token) => token.toLowerCase()));
@@ -19,6 +31,17 @@ export function freeLetter(/** @type {string[]} */ tokens) {
 export function readJoins(text) {
   const parts = text.toLowerCase().replace(/\s*[~=]\s*/g, "").split(/[\s,;]+/);
   return parts.map((part) => part.match(/[a-z]\d*/g) ?? []).filter((names) => names.length);
+}
+
+/** The joins in order, with those that share a letter made one: a~b and c~b give a~b~c. @param {string[][]} joins */
+export function mergeJoins(joins) {
+  let merged = /** @type {string[][]} */ ([]);
+  for (const names of joins) {
+    const linked = merged.filter((others) => others.some((name) => names.includes(name)));
+    const together = [...new Set([...names, ...linked.flat()])].sort((a, b) => numberOf(a) - numberOf(b));
+    merged = [...merged.filter((others) => !linked.includes(others)), together];
+  }
+  return merged.filter((names) => names.length > 1).sort((a, b) => numberOf(a[0]) - numberOf(b[0]));
 }
 
 export const writeJoins = (/** @type {string[][]} */ joins) => joins.map((names) => names.join("~")).join(" ");
@@ -57,24 +80,19 @@ export function drawing(/** @type {Scheme} */ { letters: tokens, joins }) {
   return { colours, arcs };
 }
 
-/** The suggestion in the student's own letters, if they have begun it under other names. @param {Scheme} suggestion @param {string[]} typed @returns {Scheme} */
-export function inOwnLetters(suggestion, typed) {
-  const begun = typed.includes("") ? typed.indexOf("") : typed.length;
-  if (typed.slice(begun).some(Boolean)) return suggestion;
-  const [names, owners] = [new Map(), new Map()];
-  for (let line = 0; line < begun; line += 1) {
-    const [theirs, own] = [suggestion.letters[line].toLowerCase(), typed[line].toLowerCase()];
-    if (own === "-") continue;
-    const group = theirs === "-" ? line : theirs;
-    if ((names.get(group) ?? own) !== own || (owners.get(own) ?? group) !== group) return suggestion;
-    names.set(group, own);
-    owners.set(own, group);
-  }
-  const rename = (/** @type {string} */ token) => {
-    const name = token.toLowerCase();
-    if (name === "-") return name;
-    if (!names.has(name)) names.set(name, freeLetter([...names.values()]));
-    return isCapital(token) ? names.get(name).toUpperCase() : names.get(name);
-  };
-  return { letters: suggestion.letters.map(rename), joins: suggestion.joins.map((join) => join.map(rename)) };
+// Rename a suggestion's letters to go with letters that were typed without it. A suggested rhyme takes the student's letter
+// for one of its lines, or else a letter that the student has not used.
+/** @param {string[]} suggested @param {string[]} typed */
+export function inOwnLetters(suggested, typed) {
+  const names = new Map([["-", "-"]]);
+  suggested.forEach((token, line) => {
+    const [theirs, own] = [token.toLowerCase(), typed[line].toLowerCase()];
+    const isSameKind = isLetter(own) && isCapital(token) === isCapital(typed[line]);
+    if (isSameKind && !names.has(theirs) && ![...names.values()].includes(own)) names.set(theirs, own);
+  });
+  return suggested.map((token) => {
+    const name = names.get(token.toLowerCase()) ?? freeLetter([...typed, ...names.values()]);
+    names.set(token.toLowerCase(), name);
+    return withCaseOf(token, name);
+  });
 }

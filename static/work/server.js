@@ -35,6 +35,7 @@ async function postOnce(url, fields) {
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if ([401, 403].includes(response.status)) return { trouble: "login" };
+    if (response.status === 507) return { trouble: "disk" };
     if (![200, 400, 409].includes(response.status)) return { trouble: "server" };
     return await response.json();
   } catch {

@@ -1,7 +1,7 @@
 // Asks the server for a poem, submits each answer, and tells the student what became of it.
 
 import { byId, notify, say, settings } from "./page.js";
-import { showProgress } from "./panel.js";
+import { showProgress, showStatus } from "./panel.js";
 import { write } from "./scheme.js";
 import { Outbox, post } from "./server.js";
 import * as storage from "./storage.js";
@@ -52,14 +52,19 @@ export class Session {
     else this.ask();
   }
 
-  /** @param {Stanza} stanza @param {boolean} skip */
-  submit(stanza, skip) {
-    stanza.token = this.outbox.add(stanza.toOutboxEntry(skip));
+  /** @param {Stanza} stanza @param {Intent} intent */
+  submit(stanza, intent) {
+    const { draft } = stanza;
+    if (intent === "skip" && stanza.isAnswered) showStatus("unchanged", stanza.quotation);
+    else this.#send(stanza, intent);
+    if (intent !== "save") {
+      draft.undoSteps.push(draft.snapshot);
+      draft.reset();
+    }
     stanza.forget();
     stanza.todo = false;
-    if (skip) stanza.draft.letters.fill("");
-    stanza.draft.moveTo(0);
-    byId("status").textContent = say("sending");
+    draft.revisedPair = [];
+    draft.moveTo(0);
     if (location.search) history.replaceState(null, "", location.pathname);
     this.advance();
   }
@@ -84,6 +89,15 @@ export class Session {
     byId("reading").textContent = verdict;
   }
 
+  /** @param {Stanza} stanza @param {Intent} intent */
+  #send(stanza, intent) {
+    const { draft } = stanza;
+    const { scheme, doubt, comment, broken } = draft;
+    stanza.token = this.outbox.add(stanza.toOutboxEntry(intent));
+    draft.saved = { scheme: intent === "save" ? scheme : null, doubt, comment, broken };
+    showStatus("sending", stanza.quotation);
+  }
+
   #setAnswered(/** @type {number} */ count) {
     this.#answered = count;
     showProgress(count);
@@ -102,10 +116,14 @@ export class Session {
     const stanza = view.stanzas.find(({ unit }) => unit.id === entry.unit);
     if (stanza) this.#update(stanza, entry, reply);
     const fine = !reply.code && !reply.message;
-    if (!this.outbox.waiting.size) byId("status").textContent = fine ? say(reply.state) : "";
+    if (!this.outbox.waiting.size) {
+      if (fine) showStatus(reply.state, entry.quotation);
+      else byId("status").textContent = "";
+    }
     if (fine) return;
     if (reply.code === "conflict") this.#offerChoice(entry, reply.answer);
-    else notify(entry.quotation, reply.message);
+    // A stanza that comes back shows its own note.
+    else if (reply.message !== reply.answer?.note) notify(entry.quotation, reply.message);
     if (reply.code === "invalid") storage.put(`draft:${entry.unit}`, entry.kept);
     this.#stale = true;
     if (view.current && !view.current.changed) this.ask();
@@ -119,10 +137,12 @@ export class Session {
       this.#setAnswered(this.#answered + counts(answer) - counts(stanza.unit.answer));
       stanza.unit.answer = answer;
     }
+    if (!stanza.token) stanza.draft.saved = stanza.unit.answer ?? null;
     // Show what the server holds where that is not what was sent.
     const differs = code || message || entry.conflict;
     if (differs && !stanza.token && !stanza.changed) stanza.draft.reset();
-    stanza.draw(stanza === this.view.current);
+    if (stanza === this.view.current) this.view.draw();
+    else stanza.draw(false);
   }
 
   /** @param {OutboxEntry} entry @param {Answer} answer */

@@ -1,7 +1,8 @@
 // Holds one unit on the workbench: its verse, the student's draft, and how far its answer has got.
 
 import { Draft } from "./draft.js";
-import { notify, say } from "./page.js";
+import { edit } from "./edits.js";
+import { notify, say, settings } from "./page.js";
 import { write } from "./scheme.js";
 import * as storage from "./storage.js";
 import { element, Verse } from "./verse.js";
@@ -29,13 +30,34 @@ export class Stanza {
     this.remarks = element("div", "remarks");
     this.node = element("div", "stanza", this.verse.node, this.badge, this.remarks);
     this.node.dataset.unit = String(unit.id);
-    if (unit.answer?.state === "returned") this.node.prepend(element("p", "notice warning", unit.answer.note || say("returned")));
+    this.note = element("p", "notice warning");
+    this.node.prepend(this.note);
     if (this.editable) this.#restore();
     this.draw(false);
   }
 
   get quotation() {
     return this.unit.lines[0].text;
+  }
+
+  /** Tell whether an answer that counts is saved, or on its way. */
+  get isAnswered() {
+    return Boolean(this.draft.saved?.scheme) && (Boolean(this.token) || this.unit.answer?.state === "submitted");
+  }
+
+  /** Run one of the commands in edits.js, and store the result. @param {string} command @param {string} argument @param {Scheme} [previousScheme] */
+  edit(command, argument, previousScheme) {
+    const message = edit(this.draft, command, argument, { assonance: Boolean(settings.assonance), previousScheme });
+    if (this.draft.isAsSaved) this.forget();
+    else this.keep();
+    return message;
+  }
+
+  /** Drop a half-made pair of taps, which nobody would remember on coming back. */
+  leave() {
+    this.draft.moveTo(this.draft.cursor);
+    this.draft.asAssonance = false;
+    this.draw(false);
   }
 
   keep() {
@@ -49,15 +71,17 @@ export class Stanza {
     storage.remove(`draft:${this.unit.id}`);
   }
 
-  /** The draft as an entry for the outbox. @param {boolean} skip */
-  toOutboxEntry(skip) {
+  /** The draft as an entry for the outbox. @param {Intent} intent */
+  toOutboxEntry(intent) {
     const { unit, draft } = this;
+    const skip = intent !== "save";
     const fields = {
       ticket: unit.ticket,
       base: unit.answer?.number ?? 0,
       follows: this.token,
       scheme: skip ? "" : write(draft.scheme),
       skip,
+      withdraw: intent === "withdraw",
       doubt: draft.doubt,
       comment: draft.comment.replaceAll("\0", ""),
       broken: draft.broken.join(","),
@@ -76,7 +100,10 @@ export class Stanza {
     this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { reported });
     const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : (this.unit.answer?.state ?? "");
     this.badge.className = `badge ${BADGES[state] ?? ""}`;
-    this.badge.hidden = !(state in BADGES);
+    this.note.textContent = this.unit.answer?.note ?? "";
+    this.note.hidden = !this.note.textContent;
+    // The line above the poem says that the current stanza was sent back.
+    this.badge.hidden = !(state in BADGES) || (state === "returned" && isCurrent && this.assignment.kind === "returned");
     this.badge.textContent = state in BADGES ? say(state) : "";
   }
 
@@ -84,9 +111,9 @@ export class Stanza {
     const kept = /** @type {StoredDraft | null} */ (storage.get(`draft:${this.unit.id}`));
     if (!kept) return;
     if (kept.words === this.unit.words) {
-      Object.assign(this.draft, kept.draft);
       // A draft that was made beside a suggestion stays assisted, even if the server has none to send just now.
       if (kept.suggestion && !this.unit.suggestion) Object.assign(this.unit, { ticket: kept.ticket, suggestion: kept.suggestion });
+      this.draft.restore(kept);
     } else {
       const letters = kept.draft.letters.join("");
       Object.assign(this.draft, { doubt: kept.draft.doubt, comment: kept.draft.comment });

@@ -1,6 +1,6 @@
 // Draws a unit's lines, in the same markup as the server's pages, and redraws them in place as the letters change.
 
-import { drawing, writeJoins } from "./scheme.js";
+import { drawing, mergeJoins, writeJoins } from "./scheme.js";
 
 /** @param {string} tag @param {string} className @param {...(Node | string)} children */
 export function element(tag, className = "", ...children) {
@@ -42,7 +42,7 @@ export class Verse {
   /** Lines without a letter show the suggestion's, set apart as such. @param {Scheme} scheme @param {Marks} marks */
   draw({ letters, joins }, { suggestion, cursor, picked, reported = [] } = {}) {
     const shown = letters.map((token, index) => token || (suggestion?.letters[index] ?? ""));
-    const shownJoins = joins.length ? joins : (suggestion?.joins ?? []);
+    const shownJoins = suggestion?.joins ?? joins;
     const typed = drawing({ letters, joins });
     this.rows.forEach((row, index) => {
       const line = this.lines[index];
@@ -63,7 +63,7 @@ export class Verse {
     const arcs = (suggestion ? drawing({ letters: shown, joins: shownJoins }) : typed).arcs;
     for (const node of this.extras) node.remove();
     this.extras = arcs.map((arc) => this.#arc(arc, !letters[arc.from] || !letters[arc.to]));
-    if (shownJoins.length) this.extras.push(this.#joins(shownJoins, !joins.length));
+    if (shownJoins.length) this.extras.push(this.#joins(shownJoins, writeJoins(shownJoins) !== writeJoins(mergeJoins(joins))));
     this.node.append(...this.extras);
   }
 

@@ -1,76 +1,29 @@
 // Starts the workbench, and turns keys, taps and buttons into commands.
 
+import { isEdit } from "./edits.js";
 import { commandOf } from "./keys.js";
-import { byId, say, settings } from "./page.js";
+import { byId, say, wide } from "./page.js";
 import { isOn, openField, switchTo } from "./panel.js";
 import { PoemView } from "./poem-view.js";
-import { freeLetter } from "./scheme.js";
 import { Session } from "./session.js";
 import * as storage from "./storage.js";
 
 const view = new PoemView();
 const session = new Session(view);
-const wide = matchMedia("(min-width: 52rem)");
 // More letters than this take too long to type again for one stray key to clear them.
 const FEW_LETTERS = 8;
+const KEEP_SCROLL = ["tap", "shift", "write-comment", "write-joins"];
 let warnedOf = /** @type {string | null} */ (null);
 
-/** @typedef {(draft: Draft, argument: string) => string | void} Edit */
-
-/** The assonance button is the Shift key of a touch screen, and holds for one line. */
-function takeShift() {
-  if (!isOn("shift")) return false;
-  switchTo("shift", false);
-  return true;
-}
-
-/** @type {Edit} */
-function label(draft, token) {
-  if (draft.pastEnd) return "no-line";
-  return draft.label(settings.assonance ? token : token.toLowerCase());
-}
-
-/** @type {Edit} */
-function repeat(draft) {
-  if (draft.pattern) return draft.follow(draft.pattern);
-  return view.previousScheme ? draft.replace(view.previousScheme) : "no-previous";
-}
-
-/** @type {Edit} */
-const fromPalette = (draft, name) => label(draft, takeShift() ? name.toUpperCase() : name);
-
-/** These change the draft. They return the name of a message when they refuse. @type {Record<string, Edit>} */
-const EDITS = {
-  label,
-  palette: fromPalette,
-  fresh: (draft) => fromPalette(draft, freeLetter(draft.letters)),
-  unrhymed: (draft) => label(draft, "-"),
-  rest: (draft) => draft.fill({ letters: draft.letters.map(() => "-"), joins: [] }),
-  number: (draft, digit) => draft.number(digit),
-  back: (draft) => draft.back(),
-  clear: (draft) => draft.clear(),
-  up: (draft) => draft.move(-1),
-  down: (draft) => draft.move(1),
-  tap: (draft, line) => draft.tap(Number(line), draft.picked !== null && takeShift()),
-  accept: (draft) => (draft.suggestion ? draft.fill(draft.suggestion) : undefined),
-  repeat,
-  doubt: (draft) => draft.toggleDoubt(),
-  broken: (draft) => draft.toggleBroken(),
-  field: (draft, id) => void Object.assign(draft, { [id]: /** @type {TextField} */ (byId(id)).value }),
-};
-
-/** @param {Stanza} stanza @param {Edit} change @param {string} argument */
-function edit(stanza, change, argument = "") {
+/** @param {Stanza} stanza @param {string} command @param {string} argument */
+function edit(stanza, command, argument) {
   if (stanza.checking) return;
-  const before = stanza.draft.content;
-  const refusal = change(stanza.draft, argument);
-  if (stanza.draft.content !== before) {
-    stanza.keep();
-    if (!session.outbox.waiting.size) byId("status").textContent = "";
-  }
+  const refusal = stanza.edit(command, argument, view.previousScheme);
+  // "Saved" must not stand above a change that is not.
+  if (stanza.changed && stanza.draft.saved && !session.outbox.waiting.size) byId("status").textContent = "";
   view.draw();
   if (refusal) view.hint(say(refusal), true);
-  if (change !== EDITS.field && change !== EDITS.tap) view.revealCursor();
+  if (!KEEP_SCROLL.includes(command)) view.revealCursor();
 }
 
 function save(/** @type {Stanza} */ stanza) {
@@ -86,27 +39,16 @@ function save(/** @type {Stanza} */ stanza) {
     view.hint(say("bad-join"), true);
     return openField("joins");
   }
-  return stanza.assignment.kind === "practice" ? session.check(stanza) : session.submit(stanza, false);
-}
-
-function reset(/** @type {Stanza} */ stanza) {
-  if (stanza.checking || stanza.token) return;
-  const { comment } = stanza.draft;
-  stanza.draft.reset();
-  stanza.forget();
-  // Letters are quickly typed again; a comment is not.
-  if (comment) edit(stanza, (draft) => void Object.assign(draft, { comment }));
-  view.draw();
+  return stanza.assignment.kind === "practice" ? session.check(stanza) : session.submit(stanza, "save");
 }
 
 /** These need a current stanza. @type {Record<string, (stanza: Stanza) => unknown>} */
 const ACTIONS = {
   save,
-  reset,
-  skip: (stanza) => stanza.assignment.kind !== "practice" && session.submit(stanza, true),
+  skip: (stanza) => stanza.assignment.kind !== "practice" && session.submit(stanza, "skip"),
+  withdraw: (stanza) => session.submit(stanza, "withdraw"),
   comment: (stanza) => stanza.assignment.kind !== "practice" && openField("comment"),
   join: () => openField("joins"),
-  shift: () => switchTo("shift", !isOn("shift")),
 };
 
 /** @type {Record<string, () => unknown>} */
@@ -124,19 +66,27 @@ const ALWAYS = {
   },
 };
 
-/** @param {Stanza | null} stanza @param {string} command */
-function needsWarning(stanza, command) {
-  const costly = stanza?.changed && stanza.draft.letters.filter(Boolean).length > FEW_LETTERS;
-  warnedOf = costly && ["reset", "skip"].includes(command) && warnedOf !== command ? command : null;
-  return warnedOf !== null;
+/** Return the name of the warning for a command that needs a second press. @param {Stanza} stanza @param {string} command */
+function warningFor({ draft, changed, isAnswered }, command) {
+  const hasAnswer = Boolean(draft.saved?.scheme);
+  const isLong = draft.letters.filter(Boolean).length > FEW_LETTERS;
+  if (command === "withdraw") return "sure-withdraw";
+  // An answer that comes back is filled in already, so one Enter too many would save it unread.
+  if (command === "save" && hasAnswer && !isAnswered && !changed) return "sure-unchanged";
+  if (command === "skip" && changed && hasAnswer) return "sure-changes";
+  if (["reset", "skip"].includes(command) && changed && isLong && draft.picked === null) return "sure";
+  return null;
 }
 
 function run(command = "", argument = "") {
   const { current } = view;
-  if (needsWarning(current, command)) view.hint(say("sure"), true);
+  if (command === "nothing") return;
+  const warning = current && warnedOf !== command ? warningFor(current, command) : null;
+  warnedOf = warning && command;
+  if (warning) view.hint(say(warning), true);
   else if (command in ALWAYS) ALWAYS[command]();
   else if (current && command in ACTIONS) ACTIONS[command](current);
-  else if (current && command in EDITS) edit(current, EDITS[command], argument);
+  else if (current && isEdit(command)) edit(current, command, argument);
 }
 
 function leaveField(/** @type {KeyboardEvent} */ event) {
@@ -168,14 +118,21 @@ document.addEventListener("click", (event) => {
   // After a click, Enter and Space must be the stanza's again.
   if (button || (event.detail && target.closest("#panel summary, #notices button")) || !target.isConnected) view.focus();
   // The second half of a double click would save or skip a stanza that has only just appeared.
-  if (button && event.detail > 1 && ["save", "skip"].includes(button.dataset.command ?? "")) return;
-  if (button?.closest("#more") && !wide.matches) byId("more").open = false;
+  if (button && event.detail > 1 && ["save", "skip", "withdraw"].includes(button.dataset.command ?? "")) return;
+  // While the next poem loads, it would also pass through the controls to the stanza under them.
+  if (!button && event.detail > 1 && stanza !== view.current) return;
+  if (!button) warnedOf = null;
   if (button) run(button.dataset.command, button.dataset.argument);
   else if (stanza && stanza !== view.current && stanza.assignment.kind !== "practice") view.select(stanza);
   else if (stanza && line) run("tap", line.getAttribute("data-line") ?? "");
+  // A button that asks for a second press must stay in reach.
+  if (button?.closest("#more") && !wide.matches && !warnedOf) byId("more").open = false;
 });
 
-byId("panel").addEventListener("input", ({ target }) => run("field", /** @type {TextField} */ (target).id));
+byId("panel").addEventListener("input", ({ target }) => {
+  const { id, value } = /** @type {TextField} */ (target);
+  run(`write-${id}`, value);
+});
 byId("guidelines").addEventListener("close", () => view.focus());
 for (const name of ["visibilitychange", "scroll", "pointermove"]) document.addEventListener(name, () => view.countTime());
 // On a phone the panel covers the foot of the page, and the cursor must stay above it.

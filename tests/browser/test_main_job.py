@@ -52,7 +52,7 @@ def annotate(page, answers):
         word = next(word for word in answers if word in current.inner_text())
         page.keyboard.type(answers[word] + "\n")
         expect(current.filter(has_text=word)).to_have_count(0)
-    expect(page.locator("#status")).to_have_text("Saved")
+    expect(page.locator("#status")).to_contain_text("Saved: ")
 
 
 def download(page, name):

@@ -5,7 +5,7 @@ import { webcrypto } from "node:crypto";
 export const settings = { user: "7", campaign: "3", csrfCookie: "csrf", csrfToken: "from-page" };
 export const windowEvents = new EventTarget();
 
-const notices = ["offline", "server", "login"].map((kind) => ({
+const notices = ["offline", "server", "disk", "login"].map((kind) => ({
   hidden: true,
   getAttribute: () => kind,
   toggleAttribute(name, on) {
@@ -32,6 +32,7 @@ export function emptyStorage() {
 
 emptyStorage();
 globalThis.document = { cookie: "", getElementById: (id) => (id === "trouble" ? { children: notices } : { dataset: settings }) };
+globalThis.matchMedia = () => ({ matches: true });
 globalThis.addEventListener = windowEvents.addEventListener.bind(windowEvents);
 globalThis.crypto ??= webcrypto;
 globalThis.reportError = (error) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { drawing, freeLetter, inOwnLetters, readJoins, write } from "../../../static/work/scheme.js";
+import { drawing, freeLetter, inOwnLetters, mergeJoins, readJoins, write, writeJoins } from "../../../static/work/scheme.js";
 import { schemeOf, tokens } from "./samples.js";
 
 test("the free letter is the first that no line has, in either case", () => {
@@ -44,13 +44,17 @@ test("joined letters share a colour, also through a third letter", () => {
   assert.deepEqual(drawing(schemeOf("abcdd b~c a~b")).colours, [0, 0, 0, 3, 3]);
 });
 
+test("joins that share a letter become one", () => {
+  assert.equal(writeJoins(mergeJoins(readJoins("ed cb ab ff"))), "a~b~c d~e");
+});
+
 for (const [suggested, typed, shown] of [
   ["abab", "____", "abab"],
   ["abab", "x___", "xaxa"],
-  ["abaB- a~b", "ba___", "babA- b~a"],
-  ["abab", "aa__", "abab"],
+  ["abaB-", "ba___", "babA-"],
+  ["ababcdcd", "____a_a_", "bcbcadad"],
 ]) {
-  test(`after typing ${typed}, the suggestion ${suggested} is shown as ${shown}`, () => {
-    assert.equal(write(inOwnLetters(schemeOf(suggested), tokens(typed))), shown);
+  test(`beside ${typed}, the suggestion ${suggested} becomes ${shown}`, () => {
+    assert.equal(inOwnLetters(tokens(suggested), tokens(typed)).join(""), shown);
   });
 }

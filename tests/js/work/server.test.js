@@ -57,7 +57,7 @@ test("answers stay stored until confirmed, go in order, and only the last asks f
   assert.deepEqual(stored(), []);
 });
 
-for (const [trouble, failure] of [["offline", DROPPED], ["server", [503]], ["login", [401]]]) {
+for (const [trouble, failure] of [["offline", DROPPED], ["server", [503]], ["disk", [507]], ["login", [401]]]) {
   test(`after ${trouble} trouble the student is told, and the answer is sent again with the same token`, async (context) => {
     const requests = await serve(context, failure);
     const { outbox, heard } = openOutbox();

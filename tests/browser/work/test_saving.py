@@ -1,0 +1,138 @@
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from annotator.campaigns import members
+from annotator.models import Annotation, Membership, Revision
+from tests import factories
+from tests.browser.work.helpers import expect_letters, expect_saved, stored
+
+
+def test_typed_work_survives_a_lost_connection_and_a_reload(bench):
+    page = bench()
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/submit/", lose_the_reply)
+    page.keyboard.type("abab\naa")
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    expect(page.locator("#status")).to_contain_text("Sending: The harbour")
+    page.unroute_all(behavior="wait")
+    page.route("**/submit/", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    page.unroute_all(behavior="wait")
+    expect_letters(page, ["a", "a", "", ""])
+    page.context.set_offline(True)
+    page.keyboard.type("bb\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("abba\n")
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    assert stored() == ["abab"]
+    page.context.set_offline(False)
+    expect(page.locator(".current")).to_contain_text("The miller")
+    expect_saved(page)
+    assert (stored(), Revision.objects.count()) == (["abab", "abba"], 3)
+
+
+def test_an_answer_waits_for_a_new_login(bench):
+    page = bench()
+    Session.objects.all().delete()
+    page.keyboard.type("abab\n")
+    link = page.get_by_role("link", name="Log in again")
+    expect(link).to_be_visible()
+    other = page.context.new_page()
+    other.goto(link.evaluate("link => link.href"))
+    other.locator("[name=username]").fill("alice")
+    other.locator("[name=password]").fill(factories.PASSWORD)
+    other.keyboard.press("Enter")
+    expect(other.locator(".current")).to_contain_text("The keeper")
+    expect_saved(page)
+    assert (stored(), Revision.objects.count()) == (["abab"], 1)
+
+
+def test_two_tabs_cannot_overwrite_each_other_unnoticed(bench):
+    page = bench()
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator(".current")).to_be_visible()
+    page.keyboard.type("abab\n")
+    expect_saved(page)
+    other.keyboard.type("aabb\n")
+    expect(other.locator("#notices")).to_contain_text("Saved there: abab. Typed here: aabb.")
+    assert stored() == ["abab"]
+    other.reload()
+    other.get_by_role("button", name="Save mine instead").click()
+    expect_saved(other)
+    assert stored() == ["aabb"]
+
+
+def test_a_correction_that_was_not_saved_comes_back_before_the_next_poem(bench):
+    page = bench()
+    page.keyboard.type("abab\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("abba")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.type("aabb\n")
+    expect(page.locator(".current .badge")).to_have_text("Not saved yet")
+    page.keyboard.press("Enter")
+    expect(page.locator(".current")).to_contain_text("The miller")
+    assert stored() == ["abba", "aabb"]
+
+
+def test_the_next_poem_comes_with_the_receipt(bench):
+    page = bench()
+    page.route("**/next/", lambda route: route.abort())
+    page.keyboard.type("abab\naabb\n")
+    expect(page.locator(".current")).to_contain_text("The miller")
+    expect(page.locator("#answered")).to_have_text("2")
+
+
+def test_only_withdrawing_takes_an_answer_back_and_that_can_be_undone(bench):
+    page = bench()
+    page.keyboard.type("abab\n")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("b>")
+    expect(page.locator("#hint")).to_contain_text("drops your changes")
+    page.keyboard.type(">")
+    page.keyboard.press("ArrowLeft")
+    expect_letters(page, "abab")
+    withdraw = page.get_by_role("button", name="Withdraw my answer")
+    withdraw.dblclick()
+    expect(page.locator("#hint")).to_contain_text("takes back your saved answer")
+    expect(page.locator(".current .badge")).to_have_text("Saved")
+    assert stored() == ["abab"]
+    withdraw.click()
+    expect(page.locator("#status")).to_contain_text("Skipped: The harbour")
+    assert stored() == [None]
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Enter")
+    expect_saved(page)
+    assert stored() == ["abab"]
+
+
+def test_an_answer_that_was_sent_back_survives_a_stray_enter_and_a_skip(bench, corpus, carla):
+    page = bench()
+    page.keyboard.type("abab\n")
+    expect_saved(page)
+    members.send_back(Membership.objects.get(user__username="alice"), factories.stanzas(corpus)[0].pk, "Why?", by=carla)
+    page.reload()
+    expect(page.locator(".current .notice")).to_have_text("Why?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_contain_text("You have changed nothing")
+    page.keyboard.type(">")
+    expect(page.locator("#notices")).to_contain_text("waits under “Your answers”")
+    expect(page.locator(".current")).to_contain_text("The keeper")
+    assert (stored(), Annotation.objects.get().state) == (["abab"], "returned")
+
+
+def test_a_full_disk_is_named_and_the_answer_waits(bench):
+    page = bench()
+    page.route("**/submit/", lambda route: route.fulfill(status=507, json={"code": "disk_full"}))
+    page.keyboard.type("abab\n")
+    expect(page.locator(".alerts .notice:visible")).to_contain_text(["disk is full"])
+    page.unroute_all(behavior="wait")
+    expect_saved(page)
+    assert stored() == ["abab"]
