@@ -87,6 +87,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "django.contrib.humanize.templatetags.humanize",
                 "annotator.templatetags.numbers",
+                "annotator.templatetags.people",
                 "annotator.templatetags.verse",
             ],
         },

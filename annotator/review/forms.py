@@ -11,6 +11,7 @@ from annotator.models import User
 from annotator.review import noise, queue
 from annotator.review.checks import CHECKS
 from annotator.review.desk import Draft
+from annotator.web.names import Names
 from corpora.models import Scope
 from corpora.verse import Label, Scheme, SchemeError, notation
 
@@ -38,12 +39,12 @@ class FilterForm(forms.Form):
         return f"?{urlencode(chosen)}" if chosen else ""
 
     def set_choices(self, facets: queue.Facets) -> None:
-        chosen = self.filters
+        chosen, name_of = self.filters, Names()
         people = User.objects.filter(pk__in=[*facets.annotators, chosen.annotator or 0]).order_by("name")
         codes = [code for code in CHECKS if facets.reasons[code] or code == chosen.reason]
         options = {
             "reason": [(code, f"{CHECKS[code].name} ({facets.reasons[code]})") for code in codes],
-            "annotator": [(str(user.pk), f"{user} ({facets.annotators[user.pk]})") for user in people],
+            "annotator": [(str(user.pk), f"{name_of(user)} ({facets.annotators[user.pk]})") for user in people],
             "author": [
                 (name, f"{name} ({facets.authors[name]})") for name in sorted({*facets.authors, chosen.author}) if name
             ],

@@ -1,4 +1,4 @@
-"""Name people so that two of one name can be told apart. Templates use `{% person user %}` from `people`."""
+"""Name people so that two of one name can be told apart. Templates use `{% person user %}`."""
 
 import unicodedata
 from collections import Counter

@@ -111,7 +111,7 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
             carla.select_option(field, line)
     expect(carla.locator(".pairs [aria-current]")).to_contain_text("still · hill")
     click(carla, "Rhyme R")
-    expect(carla.locator(".pairs tr", has_text="still · hill")).to_contain_text("verdict")
+    expect(carla.locator(".pairs tr", has_text="still · hill")).to_contain_text("decided")
     expect(carla.locator("#draft .letter")).to_have_text(list("abba"))
     click(carla, "Confirm as gold")
 

@@ -266,3 +266,15 @@ def test_a_verdict_flags_and_offers_the_same_words_elsewhere_in_the_poem(curator
     decisions.undo(decision, carla)
     checking.check(corpus)
     assert codes(second) == set()
+
+
+def test_two_students_of_one_name_can_be_told_apart(curator, corpus, alice, bob):
+    bob.name = alice.name
+    bob.save()
+    campaign, unit = campaign_for(corpus, alice, bob), stanzas(corpus)[0]
+    annotate(unit, alice, "abab", campaign)
+    annotate(unit, bob, "abba", campaign)
+    factories.run_jobs()
+    pages = [desk_url(unit), reverse("review", args=[corpus.pk]), reverse("unit_history", args=[unit.pk])]
+    for url in [*pages, unit.get_absolute_url()]:
+        assert "Alice (bob)" in curator.get(url).text, url
