@@ -27,6 +27,10 @@ def test_a_curator_downloads_gold_makes_a_release_and_starts_fine_tuning(live_se
     assert serious_problems(page) == []
 
     page.get_by_label("Creators").fill("C. Example")
+    page.locator("#id_bases").get_by_label("Imported").uncheck()
+    page.get_by_role("button", name="Make the release").click()
+    expect(page.get_by_text("No gold was settled in the ways that you ticked.")).to_be_in_viewport()
+    page.locator("#id_bases").get_by_label("Imported").check()
     page.get_by_role("button", name="Make the release").click()
     expect(page.get_by_text("Making a release")).to_be_visible()
     factories.run_jobs()
