@@ -27,17 +27,16 @@ class ModelChoice:
     active: bool
     older: bool
     fine_tuning: FineTuning | None
-
-    @property
-    def obstacle(self) -> str | None:
-        """Return why the model was not compared with the one that it started from, if that can be told."""
-        return self.fine_tuning and planning.past_obstacle(self.fine_tuning)
+    # The model that it started from, and why the two were not compared.
+    base: ModelVersion | None
+    obstacle: str | None
 
 
 def choices() -> list[ModelChoice]:
     """Return the site's models, the newest first and the shipped one last."""
     models = list(ModelVersion.objects.order_by("-pk"))
     made = {each.model_id: each for each in FineTuning.objects.select_related("release").order_by("pk")}
+    by_version = {model.version: model for model in models}
     current = next((model for model in models if model.active), None)
     found: list[ModelChoice] = []
     for model in [*models, None]:
@@ -46,7 +45,10 @@ def choices() -> list[ModelChoice]:
         except InputError as error:
             info, fault = None, str(error)
         older = any(choice.active for choice in found)
-        found.append(ModelChoice(model, info, fault, model is current, older, made.get(model.pk) if model else None))
+        tuning = made.get(model.pk) if model else None
+        base = by_version.get(tuning.base_version) if tuning else None
+        obstacle = planning.past_obstacle(tuning, base) if tuning else None
+        found.append(ModelChoice(model, info, fault, model is current, older, tuning, base, obstacle))
     return found
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from annotator.learning import planning
@@ -66,8 +67,8 @@ class FineTuneForm(forms.Form):
 class NameForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=_LONGEST_NAME)
 
-    def __init__(self, *args: Any, model: ModelVersion, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"name": model.name}, auto_id=f"model_{model.pk}_%s", **kwargs)
+    def __init__(self, data: QueryDict | None = None, *, model: ModelVersion) -> None:
+        super().__init__(data, initial={"name": model.name}, auto_id=f"model_{model.pk}_%s")
         self.model = model
 
     def clean_name(self) -> str:

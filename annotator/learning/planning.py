@@ -79,12 +79,15 @@ def _forecast(
     return Forecast(len(learnt), len(tested), comparison.count_tested(tested, options.trusted), obstacle)
 
 
-def past_obstacle(made: FineTuning) -> str | None:
+def past_obstacle(made: FineTuning, base: ModelVersion | None) -> str | None:
     """Return why a fine-tuning had no comparison. Where its report does not say, work it out if the files allow."""
-    if "obstacle" in made.report or not made.release:
-        return made.report.get("obstacle")  # type: ignore[no-any-return]
-    options = HoldOutOptions(**{field.name: made.report[field.name] for field in fields(HoldOutOptions)})
+    stored: str | None = made.report.get("obstacle")
+    had_too_few = all(row["verdict"] == "too_few" for row in made.report["comparison"])
+    if stored or not made.release or not had_too_few:
+        return stored
+    names = {field.name for field in fields(HoldOutOptions)}
+    options = HoldOutOptions(**{name: value for name, value in made.report.items() if name in names})
     try:
-        return forecast(made.release, ModelVersion.objects.filter(version=made.base_version).first(), options).obstacle
+        return forecast(made.release, base, options).obstacle
     except InputError:
         return None

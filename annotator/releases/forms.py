@@ -78,9 +78,7 @@ class DownloadForm(forms.Form):
         ],
         required=False,
     )
-    seed = forms.IntegerField(
-        label=_("Number of the random draw"), initial=0, min_value=0, max_value=2**32, required=False
-    )
+    seed = forms.IntegerField(label=_("Number of the draw"), initial=0, min_value=0, max_value=2**32, required=False)
 
     def clean(self) -> None:
         if self.cleaned_data.get("chosen") and self.cleaned_data.get("basis") == []:

@@ -126,7 +126,7 @@ class SampleForm(forms.Form):
         initial=Scope.STANZA,
     )
     seed = forms.IntegerField(
-        label=_("Number of the random draw"),
+        label=_("Number of the draw"),
         min_value=0,
         max_value=2**31 - 1,
         help_text=_("The same number draws the same sample again."),

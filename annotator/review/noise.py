@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from annotator import annotations, gold
 from annotator.models import Annotation, Revision, User
 from annotator.models.review import Decision, Item, NoiseSample, Reading, Step
-from annotator.review import decisions, records
+from annotator.review import consensus, decisions, records
 from annotator.review.intervals import Rate, clustered_rate
 from annotator.review.records import UnitRecord
-from corpora.models import Corpus, Scope
+from corpora.models import Corpus, Poem, Scope, Unit
 from corpora.verse import InputError, Label, Scheme
 from corpora.verse.comparing import count_pairs, joined, links
 
@@ -120,7 +120,7 @@ def save_readings(sample: NoiseSample, schemes: Mapping[int, Scheme], by: User, 
             raise decisions.Stale(_("Nothing was saved, because another curator has read this meanwhile."))
         gold.check_fit(record.unit, schemes[record.unit.pk])
         if reading.read_at is None:
-            reading.standing, reading.read_at = record.current_scheme, timezone.now()
+            reading.standing, reading.read_at = _scheme_now(record), timezone.now()
         reading.scheme, reading.by = schemes[record.unit.pk], by
         reading.save(update_fields=["scheme", "by", "standing", "read_at"])
 
@@ -147,7 +147,7 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
         for person in {person for person, _counts in counts}:
             by_person[person].append(_total(each for who, each in counts if who == person))
         before.append(_total(each for _who, each in counts))
-        if cleaned := reading.standing if record.unit.pk in prompted else record.current_scheme:
+        if cleaned := reading.standing if record.unit.pk in prompted else _scheme_now(record):
             after.append(_count(cleaned.groups, reading, record))
     return {
         "as_of": timezone.now().date().isoformat(),
@@ -166,6 +166,11 @@ def figures(sample: NoiseSample) -> dict[str, Any] | None:
     }
 
 
+def _scheme_now(record: UnitRecord) -> Scheme | None:
+    """Return the gold that exports give the unit, or else its best supported answer."""
+    return record.outranked_by or record.current_scheme
+
+
 def corrections(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
     """Return the readings whose rhymes differ from their unit's scheme, unless a curator has set that since."""
     decided = _decided_after_reading(sample, Step.objects.filter(undone=False))
@@ -173,7 +178,7 @@ def corrections(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
         (reading, record)
         for reading, record in _finished_readings(sample)
         if not (record.is_decided and record.unit.pk in decided)
-        and (not record.current_scheme or record.current_scheme.groups != reading.scheme.groups)
+        and (not (now := _scheme_now(record)) or now.groups != reading.scheme.groups)
     ]
 
 
@@ -185,15 +190,27 @@ def adopt(sample: NoiseSample, by: User) -> Decision:
     changes = [decisions.NewGold(record, _corrected(record, reading.scheme)) for reading, record in corrections(sample)]
     if is_adopted(sample) or not changes:
         raise InputError(_("This sample has no corrections to take over."))
+    changes += _contradicted_stanzas(changes)
     sample.figures = figures(sample)
     sample.adoption = decisions.save(Decision(corpus_id=sample.corpus_id, kind=Decision.Kind.ADOPT, by=by), changes)
     sample.save()
     return sample.adoption
 
 
+def _contradicted_stanzas(changes: Sequence[decisions.NewGold]) -> list[decisions.NewGold]:
+    """Return new gold for the stanzas that a whole poem's reading goes against, as a confirmation at the desk gives."""
+    wholes = {new.record.poem.pk: new.scheme for new in changes if new.scheme and new.record.unit.scope == Scope.POEM}
+    annotations.lock(Unit.objects.filter(poem__in=list(wholes)).values_list("pk", flat=True))
+    return [
+        decisions.NewGold(stanza, wholes[poem.text.poem.pk].select(span))
+        for poem in records.load(Poem.objects.filter(pk__in=list(wholes)))
+        for stanza, span, _pairs in consensus.contradictions(poem, wholes[poem.text.poem.pk])
+    ]
+
+
 def _corrected(record: UnitRecord, found: Scheme) -> Scheme:
     """Return the reading with the unit's assonances if it marks none itself, since the sample is about rhyme."""
-    if not (old := record.current_scheme) or found.assonance_groups:
+    if not (old := _scheme_now(record)) or found.assonance_groups:
         return found
     assonances = (pair for pair in links(old.wide_groups) if old.label(*pair) is Label.ASSONANCE)
     return Scheme(found.groups, joined(found.groups, assonances))

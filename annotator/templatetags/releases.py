@@ -1,26 +1,14 @@
 """Tags for the page of a release and its data card."""
 
 from django import template
-from django.utils.translation import gettext_lazy as _
 
 from annotator.learning.forms import FineTuneForm
+from annotator.library.forms import SampleForm
 from annotator.models import Basis
 from annotator.models.releases import Release
 from scoring import versions
 
 register = template.Library()
-
-_SAMPLE_RULES = {
-    "first_year": _("From year"),
-    "last_year": _("To year"),
-    "slot_years": _("Years in a period"),
-    "stanzas": _("Stanzas in a period"),
-    "tolerance": _("Tolerance in %"),
-    "max_lines": _("Longest stanza"),
-    "min_per_author": _("Fewest poems by an author in a period"),
-    "max_per_author": _("Most poems by an author"),
-    "seed": _("Number of the random draw"),
-}
 
 
 @register.filter
@@ -32,7 +20,8 @@ def model_label(version: str) -> str:
 @register.filter
 def named_rules(rules: dict[str, object]) -> list[tuple[str, str]]:
     """Return the rules that a sample was drawn by, each with its name on screen."""
-    return [(str(name), str(rules[key])) for key, name in _SAMPLE_RULES.items() if rules.get(key) is not None]
+    fields = SampleForm({}).fields
+    return [(str(field.label), str(rules[key])) for key, field in fields.items() if rules.get(key) is not None]
 
 
 @register.filter

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable
 from datetime import date
+from itertools import islice
 
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
@@ -11,12 +12,17 @@ from corpora.verse import InputError
 
 _OPTIONS = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm"}
 # What XlsxWriter returns for a cell that Excel cannot hold.
-_TOO_MANY_ROWS, _TOO_LONG = -1, -2
+_TOO_LONG = -2
+_MOST_ROWS = 1_048_576
 _COLUMN_WIDTH = 18
 
 
 def write(rows: Iterable[Iterable[object]]) -> bytes:
     """Return the XLSX file. The first row is the header. A time is written as its own zone's clock shows it."""
+    # Counted first, since writing a million rows takes minutes.
+    rows = list(islice(rows, _MOST_ROWS + 1))
+    if len(rows) > _MOST_ROWS:
+        raise InputError(_("This table has more rows than Excel can hold (1,048,576). Download it as CSV."))
     file = io.BytesIO()
     with Workbook(file, _OPTIONS) as workbook:
         sheet = workbook.add_worksheet()
@@ -34,7 +40,5 @@ def write(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _check(result: int) -> None:
-    if result == _TOO_MANY_ROWS:
-        raise InputError(_("This table has more rows than Excel can hold (1,048,576). Download it as CSV."))
     if result == _TOO_LONG:
         raise InputError(_("A cell of this table is longer than Excel allows (32,767 characters). Download it as CSV."))

@@ -4,11 +4,11 @@ from annotator.gold import standing
 from annotator.library.editing import changes, edits
 from annotator.models import Basis
 from annotator.releases import archive, progress
-from annotator.review import decisions
+from annotator.review import decisions, noise
 from corpora.verse import notation
 from tests.annotator.api.test_api import Script
 from tests.annotator.releases.helpers import export, pairs, records, release_of, set_gold, whole_unit
-from tests.annotator.review.helpers import ending_in, settle
+from tests.annotator.review.helpers import ending_in, gold_of, settle
 from tests.factories import corpus_of, poem, stanzas
 
 
@@ -91,3 +91,15 @@ def test_an_edit_of_the_text_does_not_make_the_poems_gold_the_later_one(covered,
     settle(stanzas(covered)[1], "aba", carla)
     edits.edit(stored, changes.Change("split_stanza", line=0), version=stored.version)
     assert exported(covered)[0] == CORRECTED[0]
+
+
+def test_a_whole_poems_reading_outranks_an_earlier_correction_until_it_is_undone(covered, carla):
+    stanza, whole = stanzas(covered)[1], whole_unit(covered.poems.get())
+    settle(stanza, "aba", carla)
+    sample = noise.draw(covered, carla, scope="poem")
+    noise.save_readings(sample, {whole.pk: notation.parse("abacbb")}, carla)
+    decision = noise.adopt(sample, carla)
+    assert exported(covered) == ([0, 1, 0, 2, 1, 1], [("aba", "curator"), ("abb", "curator")])
+    assert gold_of(stanza) == ("abb", "curator")
+    decisions.undo(decision, carla)
+    assert exported(covered) == CORRECTED

@@ -84,7 +84,7 @@ def test_too_few_is_said_and_poems_that_the_old_model_learnt_from_test_nothing(c
     assert (second.base_version, second.report["comparison"][0]["poems"]) == (first.model.version, 0)
     assert (second.report["obstacle"], second.model.name) == ("seen", "Harbour, release 1 (2)")
     del first.report["obstacle"]
-    assert planning.past_obstacle(first) == "imported"
+    assert planning.past_obstacle(first, None) == "imported"
 
 
 def test_cancelling_stops_the_training_and_leaves_nothing(curator, release, settings, monkeypatch):
@@ -172,4 +172,7 @@ def test_a_model_is_renamed_wherever_it_is_named(curator, release):
     assert "Another model has this name" in curator.post(reverse("fine_tune"), again).text
     assert "Baroque" in curator.post(link, {"name": "Baroque"}, follow=True).text
     assert versions.label(model.version) == f"Baroque ({model.version})"
+    factories.run_jobs()
+    desk = curator.get(reverse("review_unit", args=[release.corpus_id, factories.stanzas(release.corpus)[0].pk]))
+    assert f"Baroque ({model.version})" in desk.text
     assert "abbacus-baroque-" in curator.get(reverse("download_model", args=[model.pk]))["Content-Disposition"]
