@@ -61,9 +61,10 @@ def fine_tuning_progress(request: Request) -> HttpResponse:
     return response
 
 
-@require_POST
 @curator_only
 def fine_tune(request: Request) -> HttpResponse:
+    if request.method != "POST":  # a switch of language comes back here from a form with errors
+        return redirect("models")
     form = FineTuneForm(request.POST, releases=_releases())
     if not form.is_valid():
         return _page(request, form)
@@ -77,9 +78,10 @@ def fine_tuning_forecast(request: Request) -> HttpResponse:
     return render(request, "learning/_forecast.html", {"form": FineTuneForm(request.GET, releases=_releases())})
 
 
-@require_POST
 @curator_only
 def rename_model(request: Request, model_id: int) -> HttpResponse:
+    if request.method != "POST":  # a switch of language comes back here from a form with errors
+        return redirect("models")
     model = get_object_or_404(ModelVersion, pk=model_id)
     form = NameForm(request.POST, model=model)
     if not form.is_valid():

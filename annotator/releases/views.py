@@ -3,7 +3,6 @@
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from annotator.releases import answers, archive, exports, making, progress, tei_sources
 from annotator.releases.forms import NO_SUCH_GOLD, DownloadForm, ReleaseForm, download_forms
@@ -37,9 +36,10 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     return render(request, "releases/gold.html", context)
 
 
-@require_POST
 @corpus_view
 def new_release(request: Request, corpus: Corpus) -> HttpResponse:
+    if request.method != "POST":  # a switch of language comes back here from a form with errors
+        return redirect("gold", corpus.pk)
     form = ReleaseForm(request.POST, corpus=corpus)
     if not form.is_valid():
         return _gold_page(request, corpus, form)

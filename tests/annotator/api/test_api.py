@@ -74,8 +74,8 @@ def test_students_answer_and_get_only_their_own_answers(campaign, carla, alice, 
     assert Script(carla).get(f"{path}/agreement", min_shared=1).json()["pairs"][0]["scheme_kappa"] == 1
 
 
-def test_a_token_is_shown_once_and_can_be_revoked(curator, carla):
-    bearer = {"Authorization": f"Bearer {curator.post('/tokens/', {'name': 'notebook'}).context['token']}"}
+def test_a_token_opens_the_api_and_can_be_revoked(curator, carla):
+    bearer = {"Authorization": f"Bearer {curator.post('/tokens/', {'name': 'notebook'}, follow=True).context['token']}"}
     assert Client().get("/api/v1/corpora", headers=bearer).status_code == 200
     assert curator.get("/api/v1/corpora").status_code == 401
     curator.post(f"/tokens/{carla.api_tokens.get().pk}/revoke/")

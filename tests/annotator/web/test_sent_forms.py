@@ -79,3 +79,10 @@ def test_a_form_whose_first_sending_never_ended_is_not_carried_out_again(curator
     SentForm.objects.update(reply="")  # as if the server had died before it could note the reply
     again = send(curator, url, token)
     assert (again.status_code, "sent already" in again.text, AccessLink.objects.count()) == (409, True, 1)
+
+
+def test_switching_the_language_on_a_refused_form_leads_back_to_that_form(curator, corpus):
+    for url in (reverse("new_release", args=[corpus.pk]), reverse("fine_tune")):
+        assert curator.post(url).status_code == 200
+        page = curator.post(reverse("set_language"), {"language": "de"}, headers={"Referer": url}, follow=True)
+        assert (page.status_code, '<html lang="de"' in page.text) == (200, True)
