@@ -87,7 +87,7 @@ def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
     later = own.revisions.filter(number__gt=given.base).exclude(reason=Revision.Reason.KEPT)
     since = list(later.order_by("number").values_list("token", "state"))
     if state := dict(since).get(given.token):
-        if state == _State.SKIPPED and _leaves_answer(own, given):
+        if state != _State.SURPLUS and _leaves_answer(own, given):
             return _receipt_for_kept(own)
         return Receipt(state, own, _("Your answer is kept, but does not count.") if state == _State.SURPLUS else "")
     if given.follows and since and since[-1][0] == given.follows:
@@ -132,7 +132,8 @@ def _keep(member: Membership, own: Annotation, given: Submission) -> Receipt:
     if adds_comment or adds_mark or own.state == _State.RETURNED:
         skip = _new(member, own.unit, given)
         _fill(member, skip, given)
-        skip.state = _State.SKIPPED
+        # In the curator's trace, a skipped revision would end the wait for an answer that was sent back.
+        skip.state = _State.RETURNED if own.state == _State.RETURNED else _State.SKIPPED
         annotations.keep_aside(own, skip, token=given.token)
     return _receipt_for_kept(own)
 

@@ -67,7 +67,8 @@ def assignment_to_revise(member: Membership, unit_id: int) -> Assignment | Stop:
 def _returned(member: Membership) -> Assignment | None:
     """Return the answers that were sent back and not skipped since, in the first poem that has any."""
     history = Revision.objects.filter(annotation=OuterRef("pk"))
-    skipped = history.filter(number=OuterRef("number") - 1, state=Annotation.State.SKIPPED)
+    # Such a skip is the revision without a scheme that `answers` has put before the answer that stands.
+    skipped = history.filter(number=OuterRef("number") - 1, state=Annotation.State.RETURNED, scheme=None)
     kept = history.filter(number=OuterRef("number"), reason=Revision.Reason.KEPT)
     returned = member_status.own_annotations(member).filter(state=Annotation.State.RETURNED)
     returned = returned.exclude(Exists(skipped) & Exists(kept))

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator.campaigns import members
+from annotator.campaigns import answer_history, members
 from annotator.models import Annotation, Membership, Revision
 from corpora.verse import notation
 from tests.annotator.api.test_api import Script
@@ -47,6 +47,8 @@ def test_a_skipped_answer_that_was_sent_back_waits_without_holding_up_the_work(s
     reply = alice.submit(unit, "", skip=True)
     assert "Your answers" in reply["message"] and reply["answer"]["note"] == "Line 3?"
     assert stored(unit) == ("returned", ABAB)
+    (trace,) = answer_history.send_backs(list(Revision.objects.filter(annotation__unit=first).order_by("number")))
+    assert trace.outcome == answer_history.Outcome.WAITING
     assert first not in alice.do_all()
     assert "still waits" in alice.next()["stop"]["message"]
     waiting = alice.client.get(reverse("work_answers", args=[alice.campaign.pk]), {"show": "returned"})
