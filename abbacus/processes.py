@@ -61,7 +61,8 @@ def _spawn(queue: str) -> subprocess.Popen[bytes]:
         [sys.executable, "-m", "abbacus", "worker", "--queue", queue],
         stdin=subprocess.PIPE,
         env=os.environ | {_SUPERVISED: "1", "C_FORCE_ROOT": "1"},
-        start_new_session=True,  # Ctrl-C is for the server, which then stops them
+        # Ctrl-C is for the server, which then stops them. In a session of their own, Linux would ignore their `nice`.
+        process_group=0,
     )
 
 

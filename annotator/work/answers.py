@@ -56,8 +56,7 @@ class Conflict(Exception):
 @transaction.atomic
 def submit(member: Membership, given: Submission) -> Receipt:
     """Store an answer or a skip. Sending the same submission again changes nothing."""
-    sql.lock_member(member)
-    unit = annotations.lock([given.sent.unit_id]).get(given.sent.unit_id)
+    unit = sql.lock_member_and_unit(member, given.sent.unit_id)
     if unit is None or given.sent.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
     if given.scheme and not _text_changed(unit, given):

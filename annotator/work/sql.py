@@ -5,13 +5,14 @@ The ORM takes several times longer to build them than the database takes to run 
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.db import connection
 from django.db.models import DateTimeField
 from django.utils import timezone
 
 from annotator.models import Membership
+from corpora.models import Unit
 
 # A few more than one, since another student may claim the first meanwhile.
 _CANDIDATES = 6
@@ -41,10 +42,21 @@ class OpenSeat(NamedTuple):
 
 
 def lock_member(member: Membership) -> None:
-    """Make the student's own requests take turns until the transaction ends, and read again whether they may work."""
-    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""  # SQLite has one writer anyway
-    sql = f"SELECT active, set_aside FROM annotator_membership WHERE id = %(member_id)s {lock}"
-    member.active, member.set_aside = map(bool, _rows(sql, member, member_id=member.pk)[0])
+    """Make the student's own requests take turns until the transaction ends."""
+    if connection.vendor == "postgresql":  # SQLite has one writer anyway
+        _rows("SELECT 1 FROM annotator_membership WHERE id = %(pk)s FOR NO KEY UPDATE", member, pk=member.pk)
+
+
+def lock_member_and_unit(member: Membership, unit_id: int) -> Unit | None:
+    """Lock both until the transaction ends, read again whether the student may work, and return the unit."""
+    lock = "FOR NO KEY UPDATE OF m, unit" if connection.vendor == "postgresql" else ""
+    sql = f"""
+        SELECT unit.*, m.active, m.set_aside FROM annotator_membership m, corpora_unit unit
+        WHERE m.id = %s AND unit.id = %s {lock}"""
+    unit: Any = next(iter(Unit.with_hidden.raw(sql, [member.pk, unit_id])), None)
+    if unit:
+        member.active, member.set_aside = bool(unit.active), bool(unit.set_aside)
+    return cast(Unit | None, unit)
 
 
 def has_answered(member: Membership, unit_id: int) -> bool:

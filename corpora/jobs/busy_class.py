@@ -13,8 +13,8 @@ from django.conf import settings
 # A class is busy after this many answers in this many seconds, and until as long after the last.
 _ANSWERS, _SECONDS = 20, 3.0
 _SMALLER = 5
-# A job rests four times as long as it has worked, up to half a second.
-_REST, _LONGEST_REST = 4, 0.5
+# A job rests four times as long as it has worked, up to two seconds.
+_REST, _LONGEST_REST = 4, 2.0
 
 _recent: deque[float] = deque(maxlen=_ANSWERS)
 

@@ -24,7 +24,7 @@ def test_jobs_give_way_only_while_a_class_is_busy(home, monkeypatch):
     busy_class.note_answer()
     busy_class.give_way(0.01)
     busy_class.give_way(60)
-    assert (busy_class.batch_size(1500), rests) == (300, [0.04, 0.5])
+    assert (busy_class.batch_size(1500), rests) == (300, [0.04, 2.0])
 
     os.utime(home / "busy-class", (0, time.time() - 10))
     assert not busy_class.is_busy()

@@ -34,5 +34,5 @@ def test_the_queries_for_an_answer_do_not_grow_with_the_data(db):
     corpus.delete()
     large = cost_of_a_poem(many_poems(20, stanzas=5), class_size=5, poems_each=2)
     assert small == large
-    assert large[0] <= 12
-    assert large[1] <= 29
+    assert large[0] <= 11
+    assert large[1] <= 28
