@@ -100,7 +100,8 @@ def next_reading(sample: NoiseSample) -> Reading | None:
 
 
 def is_adopted(sample: NoiseSample) -> bool:
-    return sample.adoption is not None and sample.adoption.undone_at is None
+    """Return whether any of the sample's readings is still gold. An undo leaves those that were decided on again."""
+    return sample.adoption is not None and sample.adoption.steps.filter(undone=False).exists()
 
 
 @transaction.atomic

@@ -173,3 +173,20 @@ def test_the_api_undoes_and_redoes(client, accepted, carla):
     for action, status, count in (("undo", 200, 0), ("redo", 200, 3), ("redo", 400, 3)):
         reply = client.post(f"/api/v1/corpora/{accepted.corpus_id}/decisions/{accepted.pk}/{action}", headers=headers)
         assert (reply.status_code, Gold.objects.count()) == (status, count)
+
+
+def test_a_sample_stays_closed_until_all_its_readings_are_undone(flagged, carla):
+    first, second = stanzas(flagged)[:2]
+    sample = noise.draw(flagged, carla)
+    noise.save_readings(sample, {first.pk: parse("abab"), second.pk: parse("ab")}, carla)
+    adoption = noise.adopt(sample, carla)
+    frozen = noise.figures(sample)
+    later = settle(first, "abab", carla)
+    assert decisions.undo(adoption, carla) == 1
+    sample.refresh_from_db()
+    assert noise.figures(sample) == frozen
+    with pytest.raises(InputError, match="closed"):
+        noise.save_readings(sample, {second.pk: parse("aa")}, carla)
+    decisions.undo(later, carla)
+    decisions.undo(adoption, carla)
+    assert not noise.is_adopted(sample)
