@@ -14,7 +14,9 @@ from annotator.agreement import Figure, proportion
 from annotator.campaigns import answer_history, peer_agreement
 from annotator.campaigns.answer_history import Outcome, SentBackCounts
 from annotator.campaigns.peer_agreement import Share
+from annotator.gold import reading
 from annotator.models import Annotation, Basis, Campaign, Gold, Membership, Revision
+from corpora.models import Poem
 from corpora.verse import Scheme
 
 _State = Annotation.State
@@ -116,12 +118,14 @@ def answers(campaign: Campaign, show: AnswerFilter, *, member: Membership | None
     if show == AnswerFilter.SENT_BACK:
         found = found.filter(pk__in=[pk for pk, _who, _outcome in _last_outcomes(found)])
     found = found.filter(_FILTERS.get(show, Q()))
-    return found.select_related("unit__poem", "unit__gold", "annotator").order_by("-saved_at", "-pk")
+    return found.select_related("unit__poem", "annotator").order_by("-saved_at", "-pk")
 
 
-def curators_gold(campaign: Campaign, answer: Annotation) -> Scheme | None:
-    gold: Gold | None = getattr(answer.unit, "gold", None)
-    return _as_asked(campaign, gold.scheme) if gold and gold.basis == Basis.CURATOR else None
+def curators_gold(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, Scheme]:
+    """Return the gold that stands in these poems wherever a curator has set it, by the unit's id."""
+    decided = Gold.objects.filter(basis=Basis.CURATOR).values("unit__poem")
+    found = reading.standing_gold(poems.filter(pk__in=decided))
+    return {unit: _as_asked(campaign, gold.scheme) for unit, gold in found.items() if gold.basis == Basis.CURATOR}
 
 
 def reported_lines(answer: Annotation) -> list[int]:
@@ -152,7 +156,8 @@ def _as_asked(campaign: Campaign, gold: Scheme) -> Scheme:
 
 def _compare_with_gold(campaign: Campaign, found: QuerySet[Annotation]) -> Iterator[tuple[int, int, bool]]:
     """Yield for each own answer that has a curator's gold: its id, its annotator, and whether the two are equal."""
-    judged = found.filter(unit__gold__basis=Basis.CURATOR, own_scheme__isnull=False).exclude(state=_State.SKIPPED)
-    for pk, who, own, gold in judged.values_list("pk", "annotator", "own_scheme", "unit__gold__scheme"):
-        if len(own) == len(gold):
-            yield pk, who, own == _as_asked(campaign, gold)
+    golds = curators_gold(campaign, Poem.objects.filter(corpus=campaign.corpus_id))
+    given = found.filter(own_scheme__isnull=False).exclude(state=_State.SKIPPED)
+    for pk, who, own, unit in given.values_list("pk", "annotator", "own_scheme", "unit"):
+        if (gold := golds.get(unit)) and len(own) == len(gold):
+            yield pk, who, own == gold

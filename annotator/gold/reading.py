@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Basis, Gold
 from corpora import texts, verse
-from corpora.models import Corpus, Poem
+from corpora.models import Corpus, Poem, Scope
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 BASIS = "basis"
@@ -49,6 +49,20 @@ def load(poem_ids: list[int]) -> list[texts.Text]:
 
 def poems_with_gold(corpus: Corpus) -> QuerySet[Poem]:
     return corpus.poems.filter(Exists(Gold.objects.filter(unit__poem=OuterRef("pk"), unit__retired=False)))
+
+
+def has_whole_gold() -> Q:
+    """Select the poems that have gold as a whole. Only in these can the gold that stands differ from a unit's own."""
+    return Q(pk__in=Gold.objects.filter(unit__scope=Scope.POEM, unit__retired=False).values("unit__poem"))
+
+
+def standing_gold(poems: QuerySet[Poem]) -> dict[int, StandingGold]:
+    """Return the gold that stands for each unit of any number of poems, by the unit's id."""
+    own = Gold.objects.filter(unit__poem__in=poems.exclude(has_whole_gold()), unit__retired=False)
+    found = {unit: StandingGold(scheme, basis) for unit, scheme, basis in own.values_list("unit", "scheme", "basis")}
+    for ids in id_batches(poems.filter(has_whole_gold())):
+        found |= standing.of_texts(load(ids))
+    return found
 
 
 def gold_poems(corpus: Corpus) -> Iterator[verse.Poem]:

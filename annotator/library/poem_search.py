@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from annotator.gold import reading
 from annotator.models import Annotation, Gold
 from corpora import search, texts
 from corpora.models import Corpus, EndWordIndex, Poem, Scope, Unit, WordIndex
@@ -86,7 +87,7 @@ def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
     if query.source is not None:
         yield Q(source=query.source)
     if query.scheme:
-        yield _has_scheme(query.scheme)
+        yield _has_scheme(query.scheme) | _has_gold(corpus, query.scheme)
     if query.state:
         yield state_filter(corpus, query.state)
 
@@ -106,12 +107,20 @@ def _poems_of(rows: QuerySet[Any]) -> Q:
     return Q(pk__in=Unit.with_hidden.filter(pk__in=rows.values("unit"), retired=False).values("poem"))
 
 
+def _has_gold(corpus: Corpus, scheme: Scheme) -> Q:
+    """Select the poems in which this scheme is the gold that stands for a stanza or for the whole."""
+    own = _poems_of(Gold.objects.filter(scheme=scheme)) & ~reading.has_whole_gold()
+    covered = reading.gold_texts(corpus.poems.filter(reading.has_whole_gold()))
+    ids = [text.poem.pk for text, poem in covered if scheme in (poem.scheme, *(each.scheme for each in poem.stanzas))]
+    return own | Q(pk__in=ids)
+
+
 def _has_scheme(scheme: Scheme) -> Q:
+    """Select the poems in which this scheme is an answer or a suggestion."""
     submitted = Annotation.objects.filter(state=Annotation.State.SUBMITTED)
     suggested = Suggestion.objects.filter(text_revision=F("unit__revision"))
     first, *others = (
-        found.filter(scheme=scheme, unit__retired=False).values("unit__poem")
-        for found in (Gold.objects.all(), submitted, suggested)
+        found.filter(scheme=scheme, unit__retired=False).values("unit__poem") for found in (submitted, suggested)
     )
     return Q(pk__in=first.union(*others, all=True))
 
@@ -142,8 +151,9 @@ class Hit:
 def hits(ids: Sequence[int], query: Query) -> list[Hit]:
     poems = Poem.objects.in_bulk(ids)
     found = {text.poem.pk: _line_with(text, query) for text in texts.load(poems.values())} if query.word else {}
-    gold = Gold.objects.filter(unit__poem__in=ids, unit__scope=Scope.STANZA).values_list("unit__poem", flat=True)
-    gold_stanzas = Counter(gold)
+    gold = reading.standing_gold(Poem.objects.filter(pk__in=ids))
+    stanzas = Unit.objects.filter(poem__in=ids, scope=Scope.STANZA).values_list("pk", "poem")
+    gold_stanzas = Counter(poem for unit, poem in stanzas if unit in gold)
     lines = {pk: found.get(pk) or (poem.first_line, None) for pk, poem in poems.items()}
     return [Hit(poems[pk], gold_stanzas[pk], *lines[pk]) for pk in ids if pk in poems]
 

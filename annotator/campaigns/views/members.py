@@ -47,11 +47,12 @@ def _answers_context(
     show = AnswerFilter(request.GET["show"]) if request.GET.get("show") in AnswerFilter.values else default
     page = paginate(request, grading.answers(campaign, show, member=member), _PAGE)
     histories = answer_history.histories([answer for answer in page if answer.prompted])
+    golds = grading.curators_gold(campaign, campaign.corpus.poems.filter(pk__in=[each.unit.poem_id for each in page]))
     rows = [
         (
             answer,
             grading.reported_lines(answer),
-            grading.curators_gold(campaign, answer),
+            golds.get(answer.unit_id),
             answer_history.send_backs(histories[answer.pk]),
         )
         for answer in page

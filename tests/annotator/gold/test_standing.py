@@ -1,12 +1,16 @@
 import pytest
+from django.urls import reverse
 
+from annotator.campaigns import grading
 from annotator.gold import standing
+from annotator.library import poem_search
 from annotator.library.editing import changes, edits
 from annotator.models import Basis
 from annotator.releases import archive, progress
 from annotator.review import decisions, noise
 from corpora.verse import notation
 from tests.annotator.api.test_api import Script
+from tests.annotator.campaigns.helpers import class_of, member, work
 from tests.annotator.releases.helpers import export, pairs, records, release_of, set_gold, whole_unit
 from tests.annotator.review.helpers import ending_in, gold_of, settle
 from tests.factories import corpus_of, poem, stanzas
@@ -103,3 +107,32 @@ def test_a_whole_poems_reading_outranks_an_earlier_correction_until_it_is_undone
     assert gold_of(stanza) == ("abb", "curator")
     decisions.undo(decision, carla)
     assert exported(covered) == CORRECTED
+
+
+def test_a_search_by_scheme_finds_the_gold_that_stands(db):
+    corpus = corpus_of(poem(ending_in("tide stone side"), ending_in("day alone way")))
+
+    def found():
+        queries = {each: poem_search.Query(scheme=notation.parse(each)) for each in ("aab", "abc", "abacbd", "abacbc")}
+        return [letters for letters, query in queries.items() if poem_search.poem_ids(corpus, query)]
+
+    set_gold(stanzas(corpus)[0], "aab", "agreed")
+    assert found() == ["aab"]
+    set_gold(whole_unit(corpus.poems.get()), "abacbd", "imported")
+    assert found() == ["abc", "abacbd"]
+    assert poem_search.hits([corpus.poems.get().pk], poem_search.Query())[0].gold_stanzas == 2
+    set_gold(stanzas(corpus)[1], "aba")
+    assert found() == ["abacbc"]
+
+
+@pytest.mark.parametrize(("scope", "letters", "answers"), [("poem", "abacbc", 1), ("stanza", "aba", 2)])
+def test_answers_are_graded_by_the_gold_that_stands(carla, alice, curator, scope, letters, answers):
+    corpus = corpus_of(poem(ending_in("tide stone side"), ending_in("day alone way")))
+    campaign = class_of(corpus, alice, scope=scope, blind_percent=100)
+    work(campaign, alice, lambda unit: letters)
+    set_gold(whole_unit(corpus.poems.get()), "abacbd")
+    set_gold(stanzas(corpus)[1], "aba")
+    (record,) = grading.records(campaign, [member(campaign, alice)])
+    assert (record.judged, record.right) == (answers, answers)
+    page = curator.get(reverse("member", args=[campaign.pk, alice.pk]), {"show": "all"})
+    assert [gold for _answer, _lines, gold, _trace in page.context["rows"]] == [notation.parse(letters)] * answers
