@@ -45,7 +45,7 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
 
 
 def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> None:
-    """Put a change that came too late into the history, followed by the annotation, which stands as it was."""
+    """Put a late change or a skip into the history, followed by the annotation, which stands as it was."""
     late.number, late.text_revision = annotation.number + 1, annotation.unit.revision
     annotation.number += 2
     annotation.save(update_fields=["number"])

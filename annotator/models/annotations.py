@@ -65,7 +65,7 @@ class Revision(Answer):
         IMPORT = "import", _("Imported")
         CURATOR = "curator", _("Changed by a curator")
         TEXT = "text", _("The text changed")
-        KEPT = "kept", _("Stands, since the change came too late")
+        KEPT = "kept", _("The earlier answer stands")
 
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="revisions", db_index=False)
     reason = models.CharField(max_length=10, choices=Reason)
