@@ -138,7 +138,7 @@ class RulesForm(forms.Form):
         shown = {
             "time_zone": timezone.get_current_timezone_name(),
             "practice_round": bool(initial["practice"]),
-            "practice": initial["practice"]
+            "practice": practice_stanzas.text_for_campaign(initial["practice"], assonance=initial["assonance"])
             or initial["unused_practice"]
             or self._shipped_practice(initial["assonance"]),
         }

@@ -47,6 +47,21 @@ def for_campaign(text: str, *, assonance: bool) -> list[Exercise]:
     return [replace(exercise, scheme=exercise.scheme.without_assonance()) for exercise in parse(text)]
 
 
+def text_for_campaign(text: str, *, assonance: bool) -> str:
+    """Return a campaign's text with the schemes and explanations that `for_campaign` puts in place of shipped ones."""
+    if not assonance:
+        return text
+    lines = text.splitlines()
+    # From the end, so that the line numbers of the stanzas above stay right.
+    for block in reversed(list(_blocks(text))):
+        if wider := _with_assonance().get(_exercise(block)):
+            key = [f"= {notation.write(wider.scheme, dashes=True)}", f"> {wider.explanation}"]
+            place = slice(block[0][0] - 1, block[-1][0])
+            remarks = [line for line in lines[place] if line.strip().startswith("#")]
+            lines[place] = [*remarks, *wider.lines, *key]
+    return "\n".join(lines)
+
+
 def parse(text: str) -> list[Exercise]:
     return [_exercise(block) for block in _blocks(text)]
 

@@ -56,6 +56,16 @@ def test_the_shipped_practice_round_follows_the_assonance_rule(curator, corpus):
     assert Campaign.objects.get().practice == practice_stanzas.default_text("en", assonance=True).strip()
 
 
+@pytest.mark.parametrize("language", ["en", "de", "fr"])
+def test_the_form_shows_the_practice_schemes_that_students_are_held_to(curator, campaign, language):
+    own = "# Mine\nby day\nthe rail\naway\nthe sail\n= baba"
+    stored = f"{practice_stanzas.default_text(language).strip()}\n\n{own}"
+    Campaign.objects.update(assonance=True, practice=stored)
+    shown = curator.get(reverse("campaign_rules", args=[campaign.pk])).context["form"]["practice"].value()
+    assert practice_stanzas.parse(shown) == practice_stanzas.for_campaign(stored, assonance=True)
+    assert shown.endswith(own)
+
+
 def test_a_name_is_enough_for_a_campaign(curator, corpus):
     curator.post(reverse("new_campaign", args=[corpus.pk]), {"name": "Seminar"})
     campaign = Campaign.objects.get()
