@@ -9,7 +9,7 @@ const COMMANDS = {
   _: "unrhymed",
   "+": "fresh",
   "=": "join",
-  "~": "join",
+  "~": "tilde",
   "?": "doubt",
   ":": "comment",
   "!": "broken",

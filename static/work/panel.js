@@ -19,6 +19,13 @@ function groupButton(name, words, colour) {
   return button;
 }
 
+/** Scroll the list of rhymes, but not the page: it is a row on a phone, and a column elsewhere. */
+function scrollToGroup(/** @type {Element} */ button) {
+  const list = byId("groups");
+  const [place, frame] = [button.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollBy(place.left - frame.left, place.bottom - frame.bottom);
+}
+
 /** Each letter with its end words: a slip shows as words that do not rhyme, and a long poem's letters stay in view. */
 function showGroups(/** @type {Stanza} */ { draft, unit }) {
   const { letters } = draft;
@@ -32,13 +39,15 @@ function showGroups(/** @type {Stanza} */ { draft, unit }) {
     groups.get(name).words.push(token === name ? word : `(${word})`);
   });
   const list = byId("groups");
+  const before = [...list.children].map((button) => button.textContent);
   list.replaceChildren(...[...groups].map(([name, { words, colour }]) => groupButton(name, words, colour)));
   if (draft.joins) {
     const joins = element("button", "", element("span", "scheme", draft.joins));
     joins.dataset.command = "join";
     list.append(joins);
   }
-  list.scrollTo(list.scrollWidth, list.scrollHeight);
+  const changed = [...list.children].find((button) => !before.includes(button.textContent));
+  if (changed) scrollToGroup(changed);
   control("fresh").children[0].textContent = draft.newLetter;
 }
 

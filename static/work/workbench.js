@@ -14,6 +14,8 @@ const session = new Session(view);
 const FEW_LETTERS = 8;
 const KEEP_SCROLL = ["tap", "shift", "write-comment", "write-joins"];
 let warnedOf = /** @type {string | null} */ (null);
+// The letter that has just been typed after the last line. It may be the start of a~b.
+let spareLetter = "";
 
 /** @param {Stanza} stanza @param {string} command @param {string} argument */
 function edit(stanza, command, argument) {
@@ -22,6 +24,7 @@ function edit(stanza, command, argument) {
   // "Saved" must not stand above a change that is not.
   if (stanza.changed && stanza.draft.saved && !session.outbox.waiting.size) byId("status").textContent = "";
   view.draw();
+  if (refusal === "no-line") spareLetter = argument;
   if (refusal) view.hint(say(refusal), true);
   if (!KEEP_SCROLL.includes(command)) view.revealCursor();
 }
@@ -42,6 +45,12 @@ function save(/** @type {Stanza} */ stanza) {
   return stanza.assignment.kind === "practice" ? session.check(stanza) : session.submit(stanza, "save");
 }
 
+/** Open the field for joins with the first half of a~b in it, so that "abab a~b" can be typed as it is written. */
+function continueJoin(/** @type {Stanza} */ stanza) {
+  if (spareLetter && byId("joins")) edit(stanza, "write-joins", `${stanza.draft.joins} ${spareLetter}~`.trim());
+  openField("joins");
+}
+
 /** These need a current stanza. @type {Record<string, (stanza: Stanza) => unknown>} */
 const ACTIONS = {
   save,
@@ -49,6 +58,7 @@ const ACTIONS = {
   withdraw: (stanza) => session.submit(stanza, "withdraw"),
   comment: (stanza) => stanza.assignment.kind !== "practice" && openField("comment"),
   join: () => openField("joins"),
+  tilde: continueJoin,
 };
 
 /** @type {Record<string, () => unknown>} */
@@ -81,6 +91,7 @@ function warningFor({ draft, changed, isAnswered }, command) {
 function run(command = "", argument = "") {
   const { current } = view;
   if (command === "nothing") return;
+  if (command !== "tilde") spareLetter = "";
   const warning = current && warnedOf !== command ? warningFor(current, command) : null;
   warnedOf = warning && command;
   if (warning) view.hint(say(warning), true);

@@ -108,3 +108,17 @@ def test_one_stray_key_does_not_clear_a_long_scheme(bench, corpus):
     page.keyboard.press("Escape")
     expect_letters(page, [""] * 40)
     assert stored() == []
+
+
+def test_a_join_can_be_typed_as_it_is_written(bench):
+    page = bench(assonance=True)
+    page.keyboard.type("abab a~b\n\n")
+    expect_saved(page)
+    assert stored() == ["abab a~b"]
+
+
+def test_a_letter_too_many_is_no_part_of_a_join(bench):
+    page = bench(assonance=True)
+    page.keyboard.type("ababb=")
+    expect(page.locator("#joins")).to_be_focused()
+    expect(page.locator("#joins")).to_have_value("")

@@ -121,3 +121,11 @@ def test_everything_fits_a_small_phone_and_a_fingertip(bench, corpus, locale):
     page.locator(".tabs a").last.tap()
     expect(page.locator(".answers")).to_be_visible()
     check()
+
+
+def test_the_list_of_rhymes_shows_the_one_that_a_tap_has_changed(bench):
+    page = bench(device=SMALL_PHONE)
+    page.keyboard.type("abcd")
+    tap(page, 2, 1)
+    expect(page.locator("#groups button").first).to_contain_text("tide, alone")
+    expect(page.locator("#groups button").first).to_be_in_viewport(ratio=0.95)
