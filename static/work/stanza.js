@@ -100,7 +100,10 @@ export class Stanza {
     this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { reported });
     const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : (this.unit.answer?.state ?? "");
     this.badge.className = `badge ${BADGES[state] ?? ""}`;
-    this.note.textContent = this.unit.answer?.note ?? "";
+    const note = this.unit.answer?.note ?? "";
+    // Further down the poem, the line that says why the student is here has scrolled out of view.
+    const needsReason = note && state === "returned" && this.unit !== this.assignment.units[0];
+    this.note.textContent = needsReason ? `${say("returned")}: ${note}` : note;
     this.note.hidden = !this.note.textContent;
     // The line above the poem says that the current stanza was sent back.
     this.badge.hidden = !(state in BADGES) || (state === "returned" && isCurrent && this.assignment.kind === "returned");

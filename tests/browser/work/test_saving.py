@@ -136,3 +136,14 @@ def test_a_full_disk_is_named_and_the_answer_waits(bench):
     page.unroute_all(behavior="wait")
     expect_saved(page)
     assert stored() == ["abab"]
+
+
+def test_a_later_stanza_says_beside_the_comment_that_it_was_sent_back(bench, corpus, carla):
+    page = bench()
+    for _stanza in range(2):
+        page.keyboard.type("a" * page.locator(".current .line").count() + "\n")
+        expect_saved(page)
+    second = Annotation.objects.order_by("unit")[1]
+    members.send_back(Membership.objects.get(user__username="alice"), second.unit_id, "Why?", by=carla)
+    page.reload()
+    expect(page.locator(".current .notice")).to_have_text("Sent back for another look: Why?")
