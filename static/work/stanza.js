@@ -102,7 +102,7 @@ export class Stanza {
     this.badge.className = `badge ${BADGES[state] ?? ""}`;
     const note = this.unit.answer?.note ?? "";
     // Further down the poem, the line that says why the student is here has scrolled out of view.
-    const needsReason = note && state === "returned" && this.unit !== this.assignment.units[0];
+    const needsReason = note && this.unit.answer?.state === "returned" && this.unit !== this.assignment.units[0];
     this.note.textContent = needsReason ? `${say("returned")}: ${note}` : note;
     this.note.hidden = !this.note.textContent;
     // The line above the poem says that the current stanza was sent back.

@@ -147,3 +147,7 @@ def test_a_later_stanza_says_beside_the_comment_that_it_was_sent_back(bench, cor
     members.send_back(Membership.objects.get(user__username="alice"), second.unit_id, "Why?", by=carla)
     page.reload()
     expect(page.locator(".current .notice")).to_have_text("Sent back for another look: Why?")
+    # A note that got shorter would move the lines from under a finger.
+    page.keyboard.type("b")
+    expect(page.locator(".current .badge")).to_have_text("Not saved yet")
+    expect(page.locator(".current .notice")).to_have_text("Sent back for another look: Why?")
