@@ -55,13 +55,17 @@ def _options(request: Request) -> exports.Options:
     return form.options()
 
 
+def _require_gold(gold_set: exports.GoldSet, options: exports.Options) -> None:
+    if options.bases and not gold_set.has_gold(options.bases):
+        raise InputError(str(NO_SUCH_GOLD))
+
+
 def _export(request: Request, gold_set: exports.GoldSet, name: str) -> StreamingHttpResponse:
     """Send the gold in the format that the query's `to` names; by default, pairs."""
     to, options = request.GET.get("to", "pairs"), _options(request)
     if to not in exports.SUFFIXES:
         raise Http404
-    if options.bases and not gold_set.has_gold(options.bases):
-        raise InputError(str(NO_SUCH_GOLD))
+    _require_gold(gold_set, options)
     if to != "pairs":
         return attachment(name + exports.SUFFIXES[to], streams.encoded(exports.write(gold_set, to, options)))
     part = f"-training-{options.training.split}".rstrip("-") if options.training else ""
@@ -77,6 +81,7 @@ def download_gold(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 @corpus_view
 def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     options = _options(request)
+    _require_gold(exports.current(corpus), options)
     files = tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes)
     return attachment(f"{streams.safe_name(corpus.name)}-sources.zip", streams.zipped(files))
 

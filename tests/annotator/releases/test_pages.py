@@ -209,3 +209,9 @@ def test_the_pages_and_the_stored_card_use_no_jargon(curator, gilded, carla, ali
     card = unzipped(body(curator.get(reverse("download_release", args=[gilded.pk, release.pk]))))["datacard.html"]
     for page in [*(curator.get(link).text for link in [*links, reverse("models")]), card.decode()]:
         assert not re.findall(r"(?i)\b(?:bas[ie]s|seed|slot|units?)\b(?!\.jsonl)", strip_tags(page))
+
+
+@pytest.mark.parametrize("name", ["download_gold", "download_sources"])
+def test_a_download_without_gold_is_refused(curator, gilded, name):
+    refusal = curator.get(reverse(name, args=[gilded.pk]), {"chosen": "True", "basis": "imported"})
+    assert (refusal.status_code, "No gold was settled" in refusal.text) == (400, True)
