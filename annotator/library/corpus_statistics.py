@@ -1,18 +1,20 @@
-"""Compute a stored corpus's statistics table and timeline. The database adds up, so that no poem is loaded."""
+"""Compute a stored corpus's statistics table and timeline. The database adds up, so that few poems are loaded."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
+from annotator.gold import reading
 from annotator.library import poem_search
-from annotator.models import Annotation, Gold
+from annotator.models import Annotation, Basis, Gold
 from corpora import statistics
-from corpora.models import Corpus, Scope, Unit
+from corpora.models import Corpus, Poem, Scope, Unit
 from corpora.slots import Slot
 
 _NOTED = ("unusable", "broken", "problem", "repaired", "duplicate")
@@ -47,7 +49,7 @@ def compute(corpus: Corpus) -> Statistics:
     sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
     rows: list[Any] = list(corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by())
     groups, sizes = [statistics.Summary(*row[:-1]) for row in rows], [row[-1] for row in rows]
-    gold, sources = _count_pairs(corpus, Gold.objects.all()), _count_pairs(corpus, _source_labels())
+    gold, sources = _gold_and_source_pairs(corpus)
     both = PairCounts(*map(sum, zip(gold, sources, strict=True)))
     table = replace(
         _table(groups, sizes), labelled_stanzas=both.stanzas, rhyme_pairs=both.rhymes, assonance_pairs=both.assonances
@@ -91,9 +93,28 @@ def _source_labels() -> QuerySet[Annotation]:
     return labels.filter(~Exists(earlier), ~Exists(Gold.objects.filter(unit=OuterRef("unit"))))
 
 
-def _count_pairs(corpus: Corpus, schemes: QuerySet[Any]) -> PairCounts:
+def _gold_and_source_pairs(corpus: Corpus) -> tuple[PairCounts, PairCounts]:
+    covered = _covered_poems(corpus)
+    own_gold = _pairs_by_scheme(corpus, Gold.objects.exclude(unit__poem__in=covered))
+    labels = _pairs_by_scheme(corpus, _source_labels().exclude(unit__poem__in=covered))
+    stanzas = (stanza for _text, poem in reading.gold_texts(covered) for stanza in poem.stanzas)
+    parts = ((1, statistics.count_pairs(each.scheme, broken=each.broken_lines)) for each in stanzas if each.scheme)
+    return _count_pairs(chain(own_gold, parts)), _count_pairs(labels)
+
+
+def _covered_poems(corpus: Corpus) -> QuerySet[Poem]:
+    """Return the poems whose stanzas may take their gold from the whole poem's.
+
+    Those with imported gold throughout are left to the database: they can be very many, and a file gives its stanzas
+    the same rhymes as its poem.
+    """
+    not_imported = Unit.objects.filter(~Q(gold__basis=Basis.IMPORTED), poem=OuterRef("pk"))
+    return corpus.poems.filter(reading.has_whole_gold(), Exists(not_imported))
+
+
+def _count_pairs(by_scheme: Iterable[tuple[int, tuple[int, int]]]) -> PairCounts:
     stanzas = rhymes = assonances = 0
-    for count, (rhymes_each, assonances_each) in _pairs_by_scheme(corpus, schemes):
+    for count, (rhymes_each, assonances_each) in by_scheme:
         stanzas += count
         rhymes += count * rhymes_each
         assonances += count * assonances_each

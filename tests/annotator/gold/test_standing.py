@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from annotator.campaigns import grading
 from annotator.gold import standing
-from annotator.library import poem_search
+from annotator.library import corpus_statistics, poem_search
 from annotator.library.editing import changes, edits
 from annotator.models import Basis
 from annotator.releases import archive, progress
@@ -136,3 +136,12 @@ def test_answers_are_graded_by_the_gold_that_stands(carla, alice, curator, scope
     assert (record.judged, record.right) == (answers, answers)
     page = curator.get(reverse("member", args=[campaign.pk, alice.pk]), {"show": "all"})
     assert [gold for _answer, _lines, gold, _trace in page.context["rows"]] == [notation.parse(letters)] * answers
+
+
+def test_the_overview_counts_the_gold_that_stands(db):
+    corpus = corpus_of(poem(ending_in("tide stone side"), ending_in("day alone way"), schemes=["aaa", "aaa"]))
+    set_gold(whole_unit(corpus.poems.get()), "abacbd", "imported")
+    found = corpus_statistics.compute(corpus)
+    assert (found.from_gold, found.from_sources) == ((2, 1, 0), (0, 0, 0))
+    set_gold(stanzas(corpus)[1], "aba")
+    assert corpus_statistics.compute(corpus).from_gold == (2, 2, 0)
