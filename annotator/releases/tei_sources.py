@@ -1,20 +1,19 @@
 """Writes the gold into copies of the curator's own TEI files."""
 
 import re
-from collections import UserDict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import cycle
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from more_itertools import map_reduce, peekable
+from more_itertools import peekable
 
 from annotator.gold import reading
+from annotator.releases.source_poems import gold_by_id
 from annotator.web import streams
 from corpora import formats, store
 from corpora.formats import spreadsheets
 from corpora.models import Corpus, Source
-from corpora.verse import InputError, Poem, fold
+from corpora.verse import InputError, Poem
 
 _LEFT_OUT = "sources/left-out.csv"
 
@@ -47,7 +46,7 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]], *, keep_source: bool
         try:
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
-            by_id = _GoldById(formats.read(file, options).poems, poems)
+            by_id = gold_by_id(list(formats.read(file, options).poems), poems)
             result = formats.write_back_with_report(file, by_id, options=options, keep_source=keep_source)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))
@@ -57,35 +56,6 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]], *, keep_source: bool
         yield f"sources/{_unused_name(source.name, taken)}", [result.data]
     if len(left_out) > 1:
         yield _LEFT_OUT, streams.encoded(spreadsheets.csv_lines(left_out), for_excel=True)
-
-
-class _GoldById(UserDict[str, Poem]):
-    """Gold poems by id. Where several of the file's poems share one, each look-up gives the next one's gold."""
-
-    def __init__(self, printed: Iterable[Poem], gold: Sequence[Poem]) -> None:
-        super().__init__({poem.id: poem for poem in gold})
-        in_file, in_gold = map_reduce(printed, lambda poem: poem.id), map_reduce(gold, lambda poem: poem.id)
-        self._turns = {name: cycle(_matched(in_file.get(name, []), poems)) for name, poems in in_gold.items()}
-
-    def __getitem__(self, name: str) -> Poem:
-        return next(self._turns[name])
-
-
-def _matched(printed: Sequence[Poem], gold: Sequence[Poem]) -> Sequence[Poem]:
-    """Return for each printed poem of one id the gold poem that is most like it, or else an empty one."""
-    if len(printed) < 2:
-        return gold
-    placed, free = [Poem([]) for _printed in printed], dict(enumerate(map(_traits, printed)))
-    for poem in gold[: len(printed)]:
-        own = _traits(poem)
-        place = min((len(own ^ traits), place) for place, traits in free.items())[1]
-        placed[place] = poem
-        del free[place]
-    return placed
-
-
-def _traits(poem: Poem) -> set[str | None]:
-    return {poem.title or None, *poem.lines, *(fold(word) for stanza in poem.stanzas for word in stanza.end_words)}
 
 
 def _stored(source: Source) -> bytes:

@@ -261,3 +261,19 @@ def test_dtr_files_written_back_stay_valid_and_read_back_as_the_gold(db, tmp_pat
         return [json.dumps([s["lines"], s.get("scheme")]) for record in records(corpus) for s in record["stanzas"]]
 
     assert schemes(again) == schemes(corpus)
+
+
+def test_gold_is_written_back_where_the_import_divided_the_file_into_other_poems(db, tmp_path):
+    groups = ["<lg>" + "".join(f"<l>{line}</l>" for line in lines) + "</lg>" for lines in (TIDE, NIGHT, WHEEL)]
+    body = f'<div type="poem">{groups[0]}{groups[1]}</div><div type="poem">{groups[2]}</div>'
+    data = f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{body}</body></text></TEI>'.encode()
+    corpus = load("Shore", [SourceFile("shore.xml", data)])
+    tide, night, wheel = factories.stanzas(corpus)
+    # As an earlier reader might have stored it: the second stanza opens the second poem.
+    Unit.objects.filter(pk=wheel.pk).update(position=2)
+    Unit.objects.filter(pk=night.pk).update(poem=wheel.poem)
+    for unit, letters in [(tide, "abab"), (night, "aabb"), (wheel, "abba")]:
+        set_gold(unit, letters)
+    export(corpus, "sources", "--out", tmp_path / "sources.zip")
+    (written,) = unzipped((tmp_path / "sources.zip").read_bytes()).values()
+    assert [group.get("rhyme") for group in etree.fromstring(written).iter("{*}lg")] == ["abab", "aabb", "abba"]
