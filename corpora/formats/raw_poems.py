@@ -9,7 +9,18 @@ from typing import Any
 from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions
 from corpora.formats.decoding import tidy
-from corpora.verse import Poem, Problem, Scheme, SchemeError, Stanza, end_word, fingerprint, language, source_notation
+from corpora.verse import (
+    Poem,
+    Problem,
+    Scheme,
+    SchemeError,
+    Stanza,
+    YearOf,
+    end_word,
+    fingerprint,
+    language,
+    source_notation,
+)
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.repair import repair
@@ -52,6 +63,7 @@ class RawPoem:
     scheme: str | None = None
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    year_of: YearOf | None = None
 
 
 def year_in(text: str | None) -> int | None:
@@ -127,6 +139,7 @@ def _poem(raw_poem: RawPoem, notation: str, options: ReadOptions) -> Poem:
         None,
         raw_poem.problems,
         raw_poem.extra,
+        None if raw_poem.year is None else raw_poem.year_of,
     )
     _set_poem_scheme(poem, raw_poem, notation)
     _drop_second_copy(poem, options.repair)

@@ -1,7 +1,7 @@
 """Poems, schemes and end words, without Django."""
 
 from corpora.verse.errors import InputError
-from corpora.verse.poem import Poem, Problem, Repair, Stanza, fingerprint
+from corpora.verse.poem import Poem, Problem, Repair, Stanza, YearOf, fingerprint
 from corpora.verse.scheme import Label, Scheme, SchemeError
 from corpora.verse.words import end_word, fold
 
@@ -14,6 +14,7 @@ __all__ = [
     "Scheme",
     "SchemeError",
     "Stanza",
+    "YearOf",
     "end_word",
     "fingerprint",
     "fold",

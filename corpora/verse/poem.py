@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any
 
 import regex
@@ -30,6 +31,14 @@ class Repair:
     line: int
     before: tuple[str, ...]
     after: tuple[str, ...]
+
+
+class YearOf(StrEnum):
+    """What a poem's year is the date of."""
+
+    WRITING = "writing"
+    FIRST_PRINT = "first_print"
+    EDITION = "edition"
 
 
 BROKEN_LINE = "broken_line"
@@ -62,6 +71,7 @@ class Poem:
     """`scheme` covers all lines, and is None where rhymes across stanzas are unknown.
 
     `extra`, here and on stanzas, holds further JSONL keys, such as `suggestion`.
+    `year_of` is None where nothing says what the year is the date of.
     """
 
     stanzas: list[Stanza]
@@ -73,6 +83,7 @@ class Poem:
     scheme: Scheme | None = None
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    year_of: YearOf | None = None
 
     @property
     def lines(self) -> list[str]:
