@@ -42,6 +42,7 @@ class Text:
             year=poem.year,
             language=poem.language or None,
             problems=[verse.Problem(**problem) for problem in poem.problems],
+            year_of=verse.YearOf(poem.year_of) if poem.year_of else None,
         )
 
 
@@ -86,6 +87,7 @@ def build(plain: verse.Poem, **fields: object) -> Text:
         title=plain.title or "",
         author=plain.author or "",
         year=plain.year,
+        year_of=plain.year_of or "",
         language=plain.language or "",
         problems=[asdict(problem) for problem in plain.problems],
         **fields,

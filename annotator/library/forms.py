@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.library import poem_search
 from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import sampling
-from corpora.models import Corpus
+from corpora.models import Corpus, YearOf
 from corpora.verse import InputError, Scheme, notation
 
 
@@ -34,6 +34,9 @@ class MetadataForm(forms.Form):
     title = LineField(label=_("Title"), required=False, max_length=5000)
     author = LineField(label=_("Author"), required=False, max_length=5000)
     year = year_field(_("Year"))
+    year_of = forms.ChoiceField(
+        label=_("The year is that of"), required=False, choices=[("", _("Not known")), *YearOf.choices]
+    )
     language = LanguageField(
         label=_("Language"),
         required=False,

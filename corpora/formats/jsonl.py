@@ -20,6 +20,7 @@ from corpora.verse import (
     Scheme,
     SchemeError,
     Stanza,
+    YearOf,
     language,
     notation,
     source_notation,
@@ -29,6 +30,7 @@ from corpora.verse.poem import UNUSABLE_SCHEME
 
 _POEM_KEYS = {"id", "title", "author", "year", "language", "poem_groups", "assonance_groups", "problems", "stanzas"}
 _STANZA_KEYS = {"lines", "end_words", "groups", "assonance_groups", "scheme", "source_scheme", "problems", "repairs"}
+_YEAR_OF = tuple(YearOf)
 _ESCAPED_CONTROL = re.compile(r"\\(?:[bfnr]|u00[01789]|u[dD][89a-fA-F]|u[fF]{3})")
 _RAW_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
@@ -129,6 +131,9 @@ def poem_from_json(data: dict[str, Any], *, letters: str = "abbacus") -> Poem:
         problems=_problems(data, 0),
         extra={key: value for key, value in data.items() if key not in _POEM_KEYS},
     )
+    # Any other value under this key is the user's own, and stays among the extra keys.
+    if poem.year is not None and data.get("year_of") in _YEAR_OF:
+        poem.year_of = YearOf(poem.extra.pop("year_of"))
     if data.get("poem_groups") is not None:
         raw_poems.set_poem_scheme(poem, scheme := _scheme(data, "poem_groups"), notation.write(scheme))
     return poem
@@ -245,7 +250,10 @@ def _stanza_to_json(stanza: Stanza) -> dict[str, Any]:
 
 def poem_extras(poem: Poem) -> dict[str, Any]:
     """The keys that other formats have no place of their own for."""
-    return ({"problems": [asdict(problem) for problem in poem.problems]} if poem.problems else {}) | poem.extra
+    data: dict[str, Any] = {"year_of": poem.year_of.value} if poem.year_of else {}
+    if poem.problems:
+        data["problems"] = [asdict(problem) for problem in poem.problems]
+    return data | poem.extra
 
 
 def stanza_extras(stanza: Stanza) -> dict[str, Any]:

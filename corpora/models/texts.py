@@ -55,6 +55,14 @@ class Source(models.Model):
         return self.name
 
 
+class YearOf(models.TextChoices):
+    """The values of `corpora.verse.YearOf`, with their names on screen."""
+
+    WRITING = "writing", _("The writing")
+    FIRST_PRINT = "first_print", _("The first print")
+    EDITION = "edition", _("This edition")
+
+
 class VisiblePoems(models.Manager["Poem"]):
     def get_queryset(self) -> models.QuerySet["Poem"]:
         return super().get_queryset().filter(visible=True)
@@ -70,6 +78,7 @@ class Poem(models.Model):
     title = models.TextField(blank=True)
     author = models.TextField(blank=True)
     year = models.IntegerField(null=True, blank=True)
+    year_of = models.CharField(max_length=11, choices=YearOf, blank=True, default="", help_text="Empty if unknown")
     language = models.CharField(max_length=35, blank=True)
     problems = models.JSONField(default=list)
     fingerprint = models.CharField(max_length=16)

@@ -6,12 +6,15 @@ from corpora import texts
 from corpora.models import Poem
 
 
-def set_metadata(poem: Poem, *, version: int, title: str, author: str, year: int | None, language: str) -> None:
+def set_metadata(
+    poem: Poem, *, version: int, title: str, author: str, year: int | None, language: str, year_of: str = ""
+) -> None:
     """Save the details. A new language brings new suggestions and a new check, since the model goes by language."""
     with locked_for_edit(poem, version) as text:
         is_new_language = language != poem.language
         poem.title, poem.author, poem.year, poem.language = title, author, year, language
-        poem.save(update_fields=["title", "author", "year", "language"])
+        poem.year_of = "" if year is None else year_of
+        poem.save(update_fields=["title", "author", "year", "year_of", "language"])
         texts.index(text)
         if is_new_language:
             annotations.touch(text.units)

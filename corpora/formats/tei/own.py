@@ -58,6 +58,8 @@ def _poem(element: Element, passages: list[Passage], letters: str) -> Poem:
         **_notes(element),
         "stanzas": [_stanza(passage) for passage in passages],
     }
+    if (date := child(element, "docDate", "date")) is not None and kind(date):
+        data["year_of"] = kind(date)
     poem = jsonl.poem_from_json(data, letters=letters)
     raw_poems.label_poem(poem, _persons_scheme(element), letters)
     return poem

@@ -105,13 +105,17 @@ def _notes(data: Mapping[str, Any], guess: Scheme | None) -> list[str]:
 def _poem(poem: Poem) -> str:
     data = jsonl.poem_extras(poem)
     guess = suggested(poem.extra, "poem_groups", sum(len(stanza.lines) for stanza in poem.stanzas))
+    date = _element("docDate", None if poem.year is None else str(poem.year))
+    if date and poem.year_of:
+        del data["year_of"]
+        date = [f'<docDate><date type="{poem.year_of}">{poem.year}</date></docDate>']
     attributes = f' n="{_escape(poem.id)}"' if poem.id else ""
     if poem.language and re.fullmatch("[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*", poem.language):
         attributes += f' xml:lang="{poem.language}"'
     parts = [
         *_element("head", poem.title),
         *_element("docAuthor", poem.author),
-        *_element("docDate", None if poem.year is None else str(poem.year)),
+        *date,
         *(part for stanza in poem.stanzas if stanza.lines for part in _stanza(stanza)),
         *_notes(data, guess if poem.scheme else None),
     ]

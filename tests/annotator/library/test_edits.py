@@ -179,6 +179,15 @@ def test_a_new_language_needs_new_suggestions_and_checks(curator, corpus):
     assert Job.objects.filter(kind="suggest", state="queued").exists()
 
 
+def test_a_curator_says_what_the_year_is_the_date_of(curator, corpus):
+    address = reverse("poem_metadata", args=[text().poem.pk])
+    page = curator.post(address, {"year": 1700, "year_of": "first_print", "version": 0}, follow=True)
+    assert "first printed 1700" in page.text
+    assert texts.build(text().plain()).poem.year_of == "first_print"
+    curator.post(address, {"year_of": "first_print", "version": 1})
+    assert text().plain().year_of is None
+
+
 def test_two_curators_do_not_overwrite_each_other(curator, corpus):
     address = reverse("edit_poem", args=[text().poem.pk])
     data = {"action": "correct", "line": 0, "version": 0, "end_word": "tide"}

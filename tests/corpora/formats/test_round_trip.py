@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from corpora import formats
-from corpora.verse import Poem, Problem, Repair, Scheme, Stanza, notation
+from corpora.verse import Poem, Problem, Repair, Scheme, Stanza, YearOf, notation
 from tests.corpora.formats.support import EBB, FLOOD, poems
 from tests.shared import needs_shared, tei_schema
 from tests.strategies import schemes
@@ -33,6 +33,7 @@ def any_poems(draw):
     facts = [draw(texts), draw(st.none() | texts), draw(st.none() | texts), draw(st.none() | st.integers(-800, 2100))]
     poem = Poem(draw(st.lists(stanzas(), min_size=1, max_size=3)), *facts, draw(st.sampled_from([None, "de", "gsw"])))
     poem.scheme, poem.extra = draw(st.none() | schemes(len(poem.lines))), draw(extras)
+    poem.year_of = None if poem.year is None else draw(st.none() | st.sampled_from(YearOf))
     return poem
 
 
@@ -45,6 +46,13 @@ def written(found, to, **more):
 @given(found=st.lists(any_poems(), min_size=1, max_size=2))
 def test_export_then_import_changes_nothing(to, found):
     assert poems(written(found, to)) == found
+
+
+@pytest.mark.parametrize("to", ["jsonl", "tei", "csv"])
+def test_what_a_year_is_the_date_of_is_written_only_where_known(to):
+    unknown, known = (written([Poem([Stanza(EBB)], year=1850, year_of=of)], to) for of in (None, YearOf.FIRST_PRINT))
+    assert "year_of" not in unknown and "<date" not in unknown
+    assert "first_print" in known
 
 
 @seeded
