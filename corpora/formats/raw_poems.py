@@ -24,10 +24,13 @@ from corpora.verse import (
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.repair import repair
+from corpora.verse.sounds import rhymes
 
 DOUBLED_POEM = "doubled_poem"
 DOUBTFUL_VERSE = "doubtful_verse"
 _UNDECODED = "undecoded"
+_SYLLABLE_MARK = re.compile("[|¦·‧]+")
+_MARK_IN_WORD = re.compile(r"[^\W\d][|¦·‧][^\W\d]")
 _FAULTS = {
     DOUBLED_POEM: "Poems that stand twice in the file",
     UNUSABLE_SCHEME: "Schemes that cannot be used",
@@ -39,7 +42,10 @@ _FAULTS = {
 
 @dataclass(slots=True)
 class Block:
-    """A stanza as the file has it. `at` is its line in the file; a `pattern` repeats with new letters to the end."""
+    """A stanza as the file has it. `at` is its line in the file; a `pattern` repeats with new letters to the end.
+
+    A scheme that `may_repeat` is a pattern if it is too short and no repair makes it fit.
+    """
 
     lines: list[str]
     scheme: str | None = None
@@ -48,6 +54,7 @@ class Block:
     end_words: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    may_repeat: bool = False
 
 
 @dataclass(slots=True)
@@ -90,6 +97,8 @@ def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadO
         block.scheme = tidy(block.scheme or "") or None
         block.pattern = block.pattern or (block.scheme or "").endswith("*")
         check_size(document.name, block.lines, block.at)
+    if options.repair and (divided := sum(map(_join_syllables, raw_poems))):
+        document.warnings.append(f"Poems from which marks between syllables were removed: {divided:,}.")
     document.notation = options.notation or document.notation or _guess_notation(document, blocks)
     worded = [
         raw_poem for raw_poem in raw_poems if any(end_word(line) for block in raw_poem.blocks for line in block.lines)
@@ -103,6 +112,17 @@ def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadO
     document.poems = poems
     document.warnings += _warnings(poems)
     return document
+
+
+def _join_syllables(raw_poem: RawPoem) -> bool:
+    """Remove the bars or dots from a poem that is divided into syllables or feet, and say whether it was."""
+    lines = [line for block in raw_poem.blocks for line in block.lines]
+    marked = sum(len(_SYLLABLE_MARK.findall(line)) > 1 for line in lines)
+    if 2 * marked < len(lines) or not any(map(_MARK_IN_WORD.search, lines)):
+        return False
+    for block in raw_poem.blocks:
+        block.lines = [tidy(_SYLLABLE_MARK.sub("", line)) for line in block.lines]
+    return True
 
 
 def _guess_notation(document: Document, blocks: Sequence[Block]) -> str | None:
@@ -154,7 +174,7 @@ def _stanza(block: Block, notation: str, language: str | None, mend: bool) -> St
         except SchemeError as error:
             problems.append(Problem(UNUSABLE_SCHEME, str(error)))
     lines, repairs = repair(block.lines, None if block.pattern else scheme) if mend else (block.lines, [])
-    if scheme and block.pattern and len(lines) % len(scheme) == 0:
+    if scheme and len(lines) % len(scheme) == 0 and (block.pattern or (block.may_repeat and _repeats(scheme, lines))):
         scheme = _repeated(scheme, len(lines))
     if scheme and len(scheme) != len(lines):
         problems.append(misfit(block.scheme or "", len(scheme), len(lines)))
@@ -162,6 +182,20 @@ def _stanza(block: Block, notation: str, language: str | None, mend: bool) -> St
     given = dict(zip(block.lines, block.end_words, strict=False))
     ends = [given.get(line) or end_word(line) for line in lines]
     return Stanza(lines, ends, scheme, block.scheme, problems + broken_lines(lines, language), repairs, block.extra)
+
+
+def _repeats(pattern: Scheme, lines: Sequence[str]) -> bool:
+    """Tell a pattern from a scheme that is short because verses were broken in print, which leaves uneven lines."""
+    if len(lines) <= len(pattern):
+        return False
+    ends, pairs = [end_word(line) for line in lines], []
+    partners: dict[int, str] = {}
+    for word, group in zip(ends, _repeated(pattern, len(lines)).groups, strict=True):
+        if group in partners:
+            pairs.append(rhymes(partners[group], word))
+        partners[group] = word
+    even = min(map(len, lines)) > 0.6 * max(map(len, lines))
+    return (bool(pairs) and sum(pairs) >= (0.25 if even else 0.7) * len(pairs)) or (even and pattern.groups == (0, 0))
 
 
 def _repeated(pattern: Scheme, lines: int) -> Scheme:
@@ -173,7 +207,9 @@ def _set_poem_scheme(poem: Poem, raw_poem: RawPoem, notation: str) -> None:
     text = raw_poem.scheme
     if not text and all(stanza.scheme for stanza in poem.stanzas):
         schemes = [stanza.source_scheme or "" for stanza in poem.stanzas]
-        text = " ".join(schemes) if source_notation.run_through(schemes) else None
+        ends = [stanza.end_words for stanza in poem.stanzas]
+        runs_on = source_notation.run_through(schemes) or source_notation.keep_their_rhymes(schemes, ends)
+        text = " ".join(schemes) if runs_on else None
     label_poem(poem, text, notation)
 
 

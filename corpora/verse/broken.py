@@ -7,6 +7,9 @@ import regex
 from corpora.verse.poem import BROKEN_LINE, Problem
 
 HYPHENS = "-‐‑⸗¬=\u00ad"
+# What stands for letters or words that the source has lost.
+GAP = "[…]"
+_GAP_AT_END = regex.compile(r"\[…\][\p{L}\p{M}'’]*\P{L}*$")
 _ENDINGS = (*HYPHENS, " ")
 _CUT = regex.compile(rf"[\p{{L}}\p{{M}}][{HYPHENS}]\s*$", regex.REVERSE)
 _CONJUNCTION = regex.compile(r"(?:[uv]nd|oder)\b")
@@ -25,6 +28,8 @@ def broken_lines(lines: Sequence[str], language: str | None) -> list[Problem]:
     for i, line in enumerate(lines):
         if line.endswith(_ENDINGS) and is_cut(line) and not _is_dash(lines, i, language):
             found[i] = "The line is cut off in the middle of a word."
+        elif GAP in line and _GAP_AT_END.search(line):
+            found[i] = "The line's last word is missing or incomplete in the source."
         elif line and line[0] in "([" and _is_stray_end(lines, i):
             found[i] = "This is the end of another line, printed after a bracket."
             for n in _unfinished_beside(lines, i)[:1]:

@@ -108,3 +108,25 @@ def run_through(schemes: Sequence[str]) -> bool:
     later = [labels for labels in stanzas[1:] if labels]
     onward = sum(marks[0].lower() != first and set(marks) != set(alphabet[: len(set(marks))]) for marks in later)
     return onward > 0 and 2 * onward >= len(later)
+
+
+def keep_their_rhymes(schemes: Sequence[str], ends: Sequence[Sequence[str]]) -> bool:
+    """Whether letters that come again in later stanzas still stand for the same rhymes, as in `abba abba bab aba`.
+
+    Some stanza must show that its letters do not start afresh, and the spelling of the end words must agree.
+    """
+    stanzas = [_without_x(labels(text)) for text in schemes]
+    if len(stanzas) < 2 or list(map(len, stanzas)) != list(map(len, ends)):
+        return False
+    orders = [list(dict.fromkeys(label for label in marks if label != "-")) for marks in stanzas]
+    alphabet = list(dict.fromkeys(label for order in orders for label in order))
+    if all(order == alphabet[: len(order)] for order in orders):
+        return False
+    earlier: dict[str, list[str]] = {}
+    agree = []
+    for marks, words in zip(stanzas, ends, strict=True):
+        pairs = [(label, word) for label, word in zip(marks, words, strict=True) if label != "-"]
+        agree += [any(rhymes(word, other) for other in earlier[label]) for label, word in pairs if label in earlier]
+        for label, word in pairs:
+            earlier[label] = [*earlier.get(label, [])[-5:], word]
+    return 2 * sum(agree) > len(agree)

@@ -1,4 +1,4 @@
-"""Divide verse that has only `lb` between its lines into `l` elements."""
+"""Make `l` elements for verse that has only `lb` between its lines, or that names them otherwise."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,6 +12,23 @@ from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
 _NOT_VERSE = tuple(f"{{*}}{name}" for name in ("teiHeader", "front", "back", "note", "epigraph", "figure", "argument"))
+_PLAIN_NAMES = (
+    dict.fromkeys(("line", "vers", "verso", "zeile", "ligne"), "l")
+    | dict.fromkeys(("stanza", "strophe", "estrofa", "strofa"), "lg")
+    | dict.fromkeys(("poem", "gedicht", "poeme", "poema", "poesia"), "poem")
+    | dict.fromkeys(("title", "titel", "titre", "titulo", "titolo"), "title")
+    | dict.fromkeys(("author", "poet", "autor", "auteur", "autore"), "author")
+)
+
+
+def rename_plain_elements(root: Element) -> None:
+    """Give TEI's names to the elements of home-made XML, such as `stanza` and `line`."""
+    if next(root.iter("{*}l", "{*}teiHeader"), None) is not None:
+        return
+    names = [(element, _PLAIN_NAMES.get(tag(element).lower())) for element in root.iter("{*}*")]
+    if any(name in ("lg", "poem") for _, name in names):
+        for element, name in names:
+            element.tag = name or element.tag
 
 
 def divide_paragraphs(root: Element) -> tuple[int, int]:

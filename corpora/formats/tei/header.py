@@ -1,23 +1,27 @@
 """Read the poems' metadata and licence from a TEI header."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from corpora.formats.raw_poems import year_in
+from corpora.formats.tei.dates import Dated, header_year
 from corpora.formats.tei.lines import text_of
-from corpora.formats.tei.tree import Element, child, kind, tag
+from corpora.formats.tei.tree import XML_ID, Element, child, kind
 
-# A file's own publication date, if earlier than this, cannot be that of a digital edition.
-_FIRST_DIGITAL_YEAR = 1971
-_DIGITAL = re.compile("digital|electronic|online", re.IGNORECASE)
+_AUTHOR_PATHS = (
+    *("docAuthor", "author", "byline/docAuthor", "byline/author", "bibl/docAuthor", "bibl/author"),
+    *("byline/persName", "byline/name", "opener/byline/docAuthor", "closer/byline/docAuthor"),
+    *("signed/persName", "signed/name", "closer/signed/persName", "closer/signed/name"),
+)
+_BYLINE = re.compile(r"(?i)(?:(?:by|von|par|por|de|di) )?(?!the |an? )((?:[^\W\d][\w.'’-]* ){0,3}[^\W\d][\w'’-]*)\.?")
+_NOT_AUTHOR = re.compile(r"(?i)edit|transl|compil|herausg|übers|trad|encod|^(?:edt|trl|com)$")
 
 
 @dataclass(frozen=True, slots=True)
 class Header:
     title: str | None = None
-    author: str | None = None
-    year: int | None = None
+    authors: tuple[str, ...] = ()
+    dated: Dated | None = None
     language: str | None = None
 
 
@@ -25,14 +29,27 @@ def read_header(document: Element) -> Header:
     header = child(document, "teiHeader")
     if header is None:
         return Header()
-    titles = header.findall("{*}fileDesc/{*}titleStmt/{*}title")
-    title = next((item for item in titles if kind(item) == "main"), titles[0] if titles else None)
-    author = child(header, "fileDesc", "titleStmt", "author")
-    author = header.find("{*}fileDesc/{*}sourceDesc//{*}author") if author is None else author
+    title = min(header.findall("{*}fileDesc/{*}titleStmt/{*}title"), key=_rank, default=None)
+    main_title = None if title is None else title.find("{*}title[@type='main']")
+    authors = _authors(header, "{*}fileDesc/{*}titleStmt/{*}author")
+    cited = _authors(header, "{*}fileDesc/{*}sourceDesc//{*}author")
+    # Two people who signed the printed book together are joint authors, and it goes under the first.
+    authors = authors[:1] if len(authors) == 2 and authors == cited else authors or cited
     languages = header.findall("{*}profileDesc/{*}langUsage/{*}language")
     main = max(languages, key=lambda item: item.get("usage", "").zfill(3), default=None)
     language = None if main is None else main.get("ident") or main.get("id") or text_of(main)
-    return Header(text_of(title) or None, name_of(author), next(filter(None, _years(document, header)), None), language)
+    return Header(text_of(main_title) or text_of(title) or None, authors, header_year(document, header), language)
+
+
+def _rank(title: Element) -> tuple[bool, bool, bool]:
+    """Order titles so that a single work's comes first, and that of a series or corpus last."""
+    of_series = title.get("level") in ("s", "j") or kind(title) in ("series", "collection", "corpus", "project", "sub")
+    return of_series, title.get("level") != "a", kind(title) != "main"
+
+
+def _authors(header: Element, path: str) -> tuple[str, ...]:
+    names = (name_of(item) for item in header.iterfind(path) if not _NOT_AUTHOR.search(item.get("role", "")))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def name_of(person: Element | None) -> str | None:
@@ -45,35 +62,23 @@ def name_of(person: Element | None) -> str | None:
     return ", ".join(filter(None, (surname.strip(), given.strip()))) or text_of(name) or None
 
 
-def year_of(date: Element | None) -> int | None:
-    if date is None:
-        return None
-    values = [date.get(key) for key in ("when", "from", "notBefore", "value")] + [text_of(date), date.get("notAfter")]
-    return next(filter(None, map(year_in, values)), None)
+def author_in(holder: Element) -> str | None:
+    """Return the author that a poem or a division names for itself, as anthologies do."""
+    for path in _AUTHOR_PATHS:
+        if name := name_of(child(holder, *path.split("/"))):
+            return name
+    byline = _BYLINE.fullmatch(text_of(child(holder, "byline")))
+    return byline[1] if byline and byline[1][0].isupper() else None
 
 
-def _years(document: Element, header: Element) -> Iterator[int | None]:
-    """Candidates for the year of the printed source, best first."""
-    sources = header.findall("{*}fileDesc/{*}sourceDesc")
-    dates = [date for source in sources for date in source.iter("{*}date") if _is_of_print(date)]
-    yield from (year_of(date) for date in dates if kind(date) == "firstpublication")
-    yield from map(year_of, dates)
-    yield year_of(document.find("{*}text/{*}front//{*}docDate"))
-    yield year_of(child(header, "profileDesc", "creation", "date"))
-    own = (year_of(date) for date in header.iterfind("{*}fileDesc/{*}publicationStmt/{*}date"))
-    # The Deutsches Lyrik Korpus and its kin put the poem's year where the file's own date belongs.
-    poems_year = "(DLK)" in text_of(child(header, "fileDesc", "editionStmt"))
-    yield from (year for year in own if year and (poems_year or year < _FIRST_DIGITAL_YEAR))
-    citations = (item for source in sources for item in source.iterchildren("{*}bibl", "{*}p") if _is_of_print(item))
-    yield from (year for item in citations if (year := year_in(text_of(item))) and year < _FIRST_DIGITAL_YEAR)
+def people(root: Element) -> dict[str, str | None]:
+    """Return the names of the file's persons and authors, by the pointers that lead to them."""
+    return {f"#{key}": name_of(item) for item in root.iter("{*}person", "{*}author") if (key := item.get(XML_ID))}
 
 
-def _is_of_print(element: Element) -> bool:
-    around = [element, *element.iterancestors()]
-    if any(tag(item) in ("author", "editor", "persName", "respStmt") for item in around) or "access" in kind(element):
-        return False
-    citation = next((item for item in around if tag(item).startswith("bibl")), element)
-    return not _DIGITAL.search(kind(citation))
+def pointed_to(holder: Element, names: Mapping[str, str | None]) -> str | None:
+    """Return the person that an attribute of a poem or a division gives as its author."""
+    return next((name for key in ("author", "who", "corresp") if (name := names.get(holder.get(key, "")))), None)
 
 
 def licence(root: Element) -> str:

@@ -5,7 +5,7 @@ import re
 import regex
 
 from corpora.formats.tei.tree import Element, child, tag
-from corpora.verse.broken import HYPHENS, rejoin
+from corpora.verse.broken import GAP, HYPHENS, rejoin
 
 # Neither character can occur in XML.
 _BREAK, _GLUE = "\x01", "\x02"
@@ -67,6 +67,8 @@ def _outer(element: Element, exact: bool) -> str:
         return ""
     if name in ("lb", "pb", "cb"):
         return _BREAK if element.get("break") != "no" else _unbroken(element)
+    if name == "gap":
+        return GAP
     if name == "sb":
         return "" if element.tail else _GLUE
     if name in ("space", "caesura"):
