@@ -11,9 +11,10 @@ _TEXTS = (
     gettext_noop("Plain text or lyrics"),
     gettext_noop("Web page"),
     gettext_noop("Word document"),
-    gettext_noop("Table: CSV, TSV or Excel"),
+    gettext_noop("Table: CSV, TSV, Excel or ODS"),
     gettext_noop("Chicago corpus, raw"),
     gettext_noop("Chicago corpus, .pgold"),
+    gettext_noop("JSON of another project"),
     gettext_noop("DLK JSON"),
     gettext_noop("Abbacus JSONL"),
     # Notations

@@ -87,7 +87,7 @@ class OptionsForm(forms.Form):
             self._add_columns(headings, file.found.get("columns", {}), file.options.get("columns", {}))
         elif file.error:
             self.fields["verse_heading"] = LineField(
-                label=_("In a table: the heading of the column of verse"), required=False, max_length=500
+                label=_("In a table or JSON: the heading or key of the verse"), required=False, max_length=500
             )
 
     def _add_columns(self, headings: list[str], taken: Mapping[str, str], chosen: Mapping[str, str]) -> None:

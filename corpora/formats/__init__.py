@@ -37,12 +37,14 @@ FORMATS = {
     "text": "Plain text or lyrics",
     "html": "Web page",
     "docx": "Word document",
-    "table": "Table: CSV, TSV or Excel",
+    "table": "Table: CSV, TSV, Excel or ODS",
     "chicago": "Chicago corpus, raw",
     "pgold": "Chicago corpus, .pgold",
+    "json": "JSON of another project",
     "dlk": "DLK JSON",
     "jsonl": "Abbacus JSONL",
 }
+_MODULES = {"json": "foreign_json", "dlk": "foreign_json"}
 OUTPUTS = ("jsonl", "tei", "csv", "pgold")
 
 
@@ -55,7 +57,7 @@ def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     limit = limits.FILE_BYTES if name == "jsonl" else limits.PARSED_BYTES
     if len(file.data) > limit:
         raise too_big(file.name, limit)
-    document: Document = import_module(f"{__name__}.{name}").read(file, options)
+    document: Document = import_module(f"{__name__}.{_MODULES.get(name, name)}").read(file, options)
     return document
 
 

@@ -81,9 +81,12 @@ def unpack(file: SourceFile) -> Iterator[SourceFile | ReadError]:
 
 
 def office_format(data: bytes) -> str | None:
-    """`docx` or `xlsx` for a ZIP file that is one."""
+    """`docx`, `xlsx` or `ods` for a ZIP file that is one."""
     try:
-        names = set(zipfile.ZipFile(io.BytesIO(data)).namelist())
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        names = set(archive.namelist())
+        if "mimetype" in names and b"opendocument.spreadsheet" in archive.open("mimetype").read(100):
+            return "ods"
     except _DAMAGE:
         return None
     if "[Content_Types].xml" in names:

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from string import ascii_lowercase
 
+import regex
+
+from corpora.formats import not_verse
 from corpora.formats.base import ReadError
 from corpora.formats.decoding import tidy
-from corpora.verse import fold, source_notation
+from corpora.formats.headings import LINE, RHYME, exact_role, likely_role, plain
+from corpora.formats.years import single_year
+from corpora.verse import source_notation
 
 COLUMN_ROLES = {
     "text": "Verse: a line, a stanza or a poem",
@@ -22,29 +27,8 @@ COLUMN_ROLES = {
     "scheme": "Rhyme scheme, or the line's letter",
     "end_word": "End word",
 }
-_POEM, _STANZA = "poem|gedicht|po[eè]me|poema|song|lied|work", "stanza|strophe|strofa|estrofa|couplet"
-_LINE = "line|verse?|verso|zeile|verszeile|ligne"
-_NUMBER = "(?:id|no|nr|num|number|nummer|index|idx|n)"
-_HEADINGS = {
-    "text": rf"(?:{_POEM}|{_STANZA}|{_LINE})?n?(?:text[eo]?|content|inhalt)|lyrics|lines|verses|zeilen|wortlaut|body",
-    "poem": rf"(?:{_POEM}|text){_NUMBER}|{_NUMBER}(?:{_POEM})|file(?:name)?|datei",
-    "title": rf"(?:{_POEM})?(?:title|titel|titre|t[ií]tulo|titolo|überschrift)|(?:{_POEM})name",
-    "author": r"(?:author|autor(?:in)?|auteur|autore|poet|poète|dichter(?:in)?|verfasser|artist|writer)(?:name)?",
-    "year": r"(?:pub|publication|erscheinungs)?(?:year|jahr|année|annee|año|anno|date|datum)|published",
-    "language": r"lang(?:uage|ue)?(?:code)?|sprache|idioma|lingua",
-    "stanza": rf"(?:{_STANZA})n?{_NUMBER}|{_NUMBER}(?:de)?(?:{_STANZA})",
-    "line": rf"(?:{_LINE})n?{_NUMBER}|{_NUMBER}(?:de)?(?:{_LINE})",
-    "scheme": r"(?:end)?(?:rhyme|reim|rimes?|rima)?(?:s?cheme|sch[eé]ma|pattern|letter|buchstabe|label|group)?"
-    r"|schémaderimes?|annotation|gold",
-    "end_word": r"(?:end|last|rhyme|reim|final)(?:word|wort)",
-    # What these hold shows only in their cells.
-    "poem?": _POEM,
-    "stanza?": _STANZA,
-    "line?": _LINE,
-    "id?": _NUMBER,
-}
-_SERIES = re.compile(rf"(?:{_LINE}|l|v)\d+")
-_RHYME = re.compile(r"(?i)rhym|reim|\brim[ea]|sch[eé]m[ea]|annot")
+_SERIES = re.compile(rf"(?:{LINE}|l|v)\d+")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}]{2,}")
 _HEADING_ROWS = 30
 
 
@@ -59,23 +43,15 @@ class Layout:
     unread_schemes: list[str] = field(default_factory=list)
 
 
-def _key(heading: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", fold(tidy(heading[:80])).replace("#", "no").replace("°", "o"))
-
-
-def _role(heading: str) -> str | None:
-    key = _key(heading)
-    return next((role for role, pattern in _HEADINGS.items() if key and re.fullmatch(pattern, key)), None)
-
-
 def heading_row(rows: Sequence[Sequence[str]], wanted: Sequence[str] = ()) -> int | None:
     """The index of the row that has the most known headings, if it has enough."""
     best, most = None, 0
     for index, row in enumerate(rows[:_HEADING_ROWS]):
         cells = [cell for cell in row if cell.strip()]
-        known = {_key(c) for c in cells if _role(c) or _SERIES.fullmatch(_key(c)) or tidy(c) in wanted}
+        known = {plain(c) for c in cells if exact_role(c) or _SERIES.fullmatch(plain(c)) or tidy(c) in wanted}
         named = any(
-            _role(cell) == "text" or (_role(cell) == "line?" and index == 0) or tidy(cell) in wanted for cell in cells
+            exact_role(cell) == "text" or (exact_role(cell) == "line?" and index == 0) or tidy(cell) in wanted
+            for cell in cells
         )
         if len(known) > most and (len(known) > 1 or (named and index < 5)):
             best, most = index, len(known)
@@ -91,35 +67,77 @@ def lay_out(name: str, rows: Sequence[Sequence[str]], chosen: Mapping[str, str])
     headings: list[str] = []
     for number, cell in enumerate(rows[index] if index is not None else [""] * len(rows[0]), 1):
         headings.append(tidy(cell) if tidy(cell) and tidy(cell) not in headings else f"Column {number}")
-    cells = [[row[i].strip() for row in rows[start : start + 500] if row[i].strip()] for i in range(len(headings))]
-    roles = {role: _find(name, headings, heading) for role, heading in chosen.items() if heading}
-    series = [] if "text" in chosen else [i for i, heading in enumerate(headings) if _SERIES.fullmatch(_key(heading))]
+    guess_all = index is None or heading_row(rows) is None
+    layout = assign_roles(name, headings, rows[start:], chosen, by_content=guess_all)
+    layout.start = start
+    return layout
+
+
+def assign_roles(
+    name: str,
+    headings: list[str],
+    rows: Sequence[Sequence[str]],
+    chosen: Mapping[str, str],
+    *,
+    by_content: bool = False,
+) -> Layout:
+    """Find a column for each role that is not chosen. With `by_content`, also among those with unknown headings."""
+    cells = [list(islice(filter(None, (row[i].strip() for row in rows)), 500)) for i in range(len(headings))]
+    roles = {role: find(name, headings, heading) for role, heading in chosen.items() if heading}
+    series = [] if "text" in chosen else [i for i, heading in enumerate(headings) if _SERIES.fullmatch(plain(heading))]
     series = series if len(series) > 1 else []
 
     def offer(role: str | None, column: int) -> None:
         if role and role not in roles and role not in chosen and column not in roles.values() and cells[column]:
             roles[role] = column
 
-    named = [(_role(heading) or "", i) for i, heading in enumerate(headings)]
-    for role, i in sorted(named, key=lambda item: (item[0].endswith("?"), item[0] == "id?", -_words(cells[item[1]]))):
-        offer(_settle(role, cells[i], "text" in roles or bool(series), roles), i)
+    def order(column: int) -> tuple[bool, bool, bool, float]:
+        role, doubt = likely_role(headings[column])
+        vague = role.endswith("?") or (role == "text" and doubt > 1)
+        return role == "id?", vague, role == "scheme" and not are_schemes(cells[column]), doubt - _size(cells[column])
+
+    named = [likely_role(heading)[0] for heading in headings]
+    for i in sorted(range(len(headings)), key=order):
+        if _fits(named[i], headings[i], cells[i]):
+            offer(_settle(named[i], cells[i], "text" in roles or bool(series), roles), i)
     if series:
         roles["text"] = series[0]
-    unnamed = [i for role, i in named if not role and i not in series]
-    for i in sorted(unnamed, key=lambda i: -_words(cells[i]) * len(set(cells[i])))[:1]:
-        offer("text" if _words(cells[i]) >= 2 else None, i)
-    for i in unnamed:
-        offer(_by_content(cells[i], headless=index is None or heading_row(rows) is None, taken=roles), i)
+    unnamed = [i for i, role in enumerate(named) if not role and i not in series]
+    worded = [i for i in unnamed if words_in(cells[i]) >= 2 and not not_verse.is_prose(cells[i])]
+    for i in sorted(worded, key=lambda i: -words_in(cells[i]) * len(set(cells[i])))[:1]:
+        offer("text", i)
+    for i in unnamed if by_content else ():
+        offer(_by_content(cells[i]), i)
     # Such as "Rhyme (Ann)" and "Rhyme (Ben)": one is the scheme, but of several none is.
-    rhymed = [i for i, heading in enumerate(headings) if _RHYME.search(heading) and are_schemes(cells[i])]
+    rhymed = [i for i, heading in enumerate(headings) if RHYME.search(heading) and are_schemes(cells[i])]
     if len(rhymed) == 1:
         offer("scheme", rhymed[0])
     spare = [] if "scheme" in chosen else [headings[i] for i in rhymed if i not in roles.values()]
-    return Layout(start, headings, roles, series, spare)
+    return Layout(0, headings, roles, series, spare)
 
 
-def _find(name: str, headings: Sequence[str], heading: str) -> int:
-    for same in (str.strip, _key):
+def _size(cells: Sequence[str]) -> float:
+    """Return a number below 1 that grows with the words in a cell, to decide between like headings."""
+    return 1 - 1 / (1 + words_in(cells))
+
+
+def _fits(role: str, heading: str, cells: Sequence[str]) -> bool:
+    """Tell whether the cells bear out a heading that has other uses too, such as `label` or `date`."""
+    if role == "scheme":
+        if {cell.lower() for cell in cells} <= {"true", "false", "yes", "no"}:
+            return False
+        return bool(RHYME.search(heading)) or are_schemes(cells) or (_numbers(cells) and len(set(cells)) > 2)
+    if role == "year":
+        # A time of day is that of a download or an edit.
+        return any(map(single_year, cells)) and not all(re.search(r"\d[T ](?!00:00)\d\d:\d\d", c) for c in cells)
+    if role == "text" and not exact_role(heading):
+        return words_in(cells) >= 2
+    return not (role == "author" and _numbers(cells))
+
+
+def find(name: str, headings: Sequence[str], heading: str) -> int:
+    """Return the index of a heading, however it is spelled. The last key of a path in JSON is enough."""
+    for same in (str.strip, plain, lambda text: text.rpartition(".")[2]):
         if found := [i for i, other in enumerate(headings) if same(other) == same(heading)]:
             return found[0]
     raise ReadError(name, f"There is no column “{heading}”; the headings are {', '.join(headings[:30])}.")
@@ -137,9 +155,10 @@ def _unknown_headings(rows: Sequence[Sequence[str]]) -> int | None:
     return index if labels and not any(cell in row for cell in filled for row in rows[index + 1 : index + 3]) else None
 
 
-def _words(cells: Sequence[str]) -> float:
+def words_in(cells: Sequence[str]) -> float:
+    """Return the mean number of words in a cell."""
     worded = (cell for cell in cells if not cell.startswith(("{", "http")))
-    return sum(len(re.findall(r"[^\W\d_]{2,}", cell)) for cell in worded) / max(len(cells), 1)
+    return sum(len(_WORD.findall(cell)) for cell in worded) / max(len(cells), 1)
 
 
 def _numbers(cells: Sequence[str]) -> bool:
@@ -162,21 +181,23 @@ def _settle(role: str, cells: Sequence[str], has_text: bool, taken: Mapping[str,
         # An id that changes with every line is not the poem's.
         whole = any(re.search(r"\n\s*\n", cell) for cell in cells)
         return "poem" if whole or (len(set(cells)) < len(cells) and "title" not in taken) else None
-    if _words(cells) >= 2 and not has_text:
+    if words_in(cells) >= 2 and not has_text:
         return "text"
+    if role == "line?" and words_in(cells) >= 2:
+        return None
     if role == "poem?":
-        return "title" if "title" not in taken and (_words(cells) >= 1 and not re.search(r"\d", cells[0])) else "poem"
+        return "title" if "title" not in taken and (words_in(cells) >= 1 and not re.search(r"\d", cells[0])) else "poem"
     return role[:-1]
 
 
-def _by_content(cells: Sequence[str], *, headless: bool, taken: Mapping[str, int]) -> str | None:
-    if not headless:
-        return None
+def _by_content(cells: Sequence[str]) -> str | None:
     if are_schemes(cells):
         return "scheme"
     if _numbers(cells) and all(1000 <= float(cell[:4].replace(",", ".")) <= 2100 for cell in cells):
         return "year"
+    if cells and all(re.fullmatch(r"[(\[]?\d+[.,:] ?\d+[)\]]?", cell) for cell in cells) and not _numbers(cells):
+        return "line"
     repeats = sum(a == b for a, b in pairwise(cells)) > len(cells) / 3
     if _numbers(cells):
         return "stanza" if repeats else "line"
-    return "title" if repeats and _words(cells) >= 1 else None
+    return "title" if repeats and words_in(cells) >= 1 else None

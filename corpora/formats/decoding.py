@@ -11,7 +11,7 @@ from corpora.formats.base import ReadError, SourceFile
 
 _BINARY = {
     b"%PDF-": "PDF files cannot be read; copy the text into a text or Word file.",
-    b"\xd0\xcf\x11\xe0": "Old or password-protected Word and Excel files cannot be read; save as .docx or .xlsx.",
+    b"\xd0\xcf\x11\xe0": "Old Word files and password-protected files cannot be read; save as .docx or .xlsx.",
     b"{\\rtf": "RTF files cannot be read; save as .docx or plain text.",
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"), "This is a picture, not text."),
     **dict.fromkeys((b"Rar!\x1a", b"7z\xbc\xaf", b"BZh9", b"\xfd7zXZ"), "Only ZIP and gzip archives can be read."),

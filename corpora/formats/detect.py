@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from corpora.formats import columns, jsonl, spreadsheets
+from corpora.formats import columns, jsonl, not_verse, spreadsheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
@@ -16,14 +16,17 @@ _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|s
 
 def detect(file: SourceFile, options: ReadOptions) -> str:
     if file.data.startswith(b"PK\x03\x04"):
-        if name := {"docx": "docx", "xlsx": "table"}.get(office_format(file.data) or ""):
+        if name := {"docx": "docx", "xlsx": "table", "ods": "table"}.get(office_format(file.data) or ""):
             return name
         raise ReadError(file.name, "This kind of office file or archive cannot be read; save it as .docx or .xlsx.")
+    if spreadsheets.is_xls(file.data):
+        return "table"
     refuse_binary(file)
     start, _ = decode(SourceFile(file.name, file.data[:200_000]))
     start = re.sub("\r\n?", "\n", start.lstrip("\ufeff \t\r\n"))
-    if re.match(r"""(\[\s*)?\{\s*["'}]""", jsonl.without_comments(start).lstrip()):
-        return "dlk" if re.search(r'"poem"\s*:\s*\{', start) and '"stanzas"' not in start else "jsonl"
+    if _is_json(file.name, start):
+        return "jsonl" if jsonl.is_ours(start) else "json"
+    not_verse.refuse_signed(file.name, start)
     if re.match(r"<[?!A-Za-z]", start):
         if _TEI.search(start) and not re.search(r"<html[\s>]", start[:2000], re.IGNORECASE):
             return "tei"
@@ -35,7 +38,18 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
         return "pgold"
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"
-    return "table" if options.columns or _is_table(file.name, start) else "text"
+    if options.columns:
+        return "table"
+    not_verse.refuse_by_lines(file.name, start)
+    return "table" if _is_table(file.name, start) else "text"
+
+
+def _is_json(name: str, start: str) -> bool:
+    """Tell JSON from verse that opens with a bracket, as `[Hook]` does."""
+    text = jsonl.without_comments(start).lstrip()
+    if re.match(r"""(\[\s*)*\{\s*["'}]|(\[\s*)+"([^"\\\n]|\\.)*"\s*(,\s*"|\]\s*,)""", text):
+        return True
+    return name.lower().endswith((".json", ".jsonl", ".ndjson")) and bool(re.match(r'\[\s*[-\d"\[\]]', text))
 
 
 def _is_table(name: str, start: str) -> bool:

@@ -12,6 +12,8 @@ from typing import Any
 from corpora.formats import raw_poems
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8, without_controls
+from corpora.formats.headings import likely_role
+from corpora.formats.json_shapes import properties
 from corpora.verse import (
     InputError,
     Poem,
@@ -30,6 +32,9 @@ from corpora.verse.poem import UNUSABLE_SCHEME
 
 _POEM_KEYS = {"id", "title", "author", "year", "language", "poem_groups", "assonance_groups", "problems", "stanzas"}
 _STANZA_KEYS = {"lines", "end_words", "groups", "assonance_groups", "scheme", "source_scheme", "problems", "repairs"}
+# All that a poem's object may have that means something to Abbacus.
+OWN_KEYS = _POEM_KEYS | {"year_of", "suggestion", "basis"}
+_OUR_START = re.compile(r"""\{[^{\[]*(?:"poem_groups"|"stanzas"\s*:\s*\[\s*(?:\{\s*"lines"\s*:\s*)?\[\s*")""")
 _YEAR_OF = tuple(YearOf)
 _ESCAPED_CONTROL = re.compile(r"\\(?:[bfnr]|u00[01789]|u[dD][89a-fA-F]|u[fF]{3})")
 _RAW_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -37,13 +42,51 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
+    records, encoding = read_values(file, options.encoding)
+    document = Document(file.name, "jsonl", [], encoding, options.notation or "abbacus")
+    document.poems = _poems(document, _poem_records(records), options)
+    return document
+
+
+def read_values(
+    file: SourceFile, encoding: str | None, *, keep_breaks: bool = False
+) -> tuple[Iterator[tuple[int | None, Any]], str]:
+    """Return the file's one JSON value, or those on its lines with their numbers, and its encoding."""
     # A large file stays bytes, and is decoded a line at a time.
-    data, encoding = as_utf8(file, options.encoding)
+    data, encoding = as_utf8(file, encoding)
     if b"\n" not in data or data[:100].lstrip()[:1] in b"`#/":
         data = without_comments(data.decode(errors="replace")).encode()
-    document = Document(file.name, "jsonl", [], encoding, options.notation or "abbacus")
-    document.poems = _poems(document, _records(file.name, data), options)
-    return document
+    return _records(file.name, data, keep_breaks=keep_breaks), encoding
+
+
+def _poem_records(records: Iterable[tuple[int | None, Any]]) -> Iterator[tuple[int | None, Any]]:
+    for at, value in records:
+        if at is None and isinstance(value, list):
+            yield from ((None, item) for item in value)
+        else:
+            yield at, value
+
+
+def is_ours(start: str) -> bool:
+    """Tell from the start of a JSON file whether its first poem has our shape, and our keys for what it says."""
+    text = without_comments(start).lstrip("[ \t\n")
+    try:
+        poem = _DECODER.raw_decode(text)[0]
+    except (RecursionError, ValueError):
+        # The first poem is faulty, or longer than the start.
+        return _OUR_START.match(text) is not None
+    if not isinstance(poem, dict) or not isinstance(poem.get("stanzas"), list):
+        return False
+    stanzas = [item if isinstance(item, dict) else {"lines": item} for item in poem["stanzas"]]
+    if "poem_groups" in poem or any(stanza.keys() & (_STANZA_KEYS - {"lines", "scheme"}) for stanza in stanzas):
+        return True
+    lines = [stanza.get("lines") for stanza in stanzas]
+    if not all(isinstance(item, list) and all(isinstance(line, str) for line in item) for item in lines):
+        return False
+    said = {key: value for part in (*stanzas, poem) for key, value in part.items() if key not in ("stanzas", "lines")}
+    roles = {likely_role(heading)[0] for heading, _ in properties(said, ())} & {"title", "author", "year", "scheme"}
+    plain = not any(isinstance(poem.get(key), list | dict) for key in ("title", "author"))
+    return plain and roles <= said.keys() and "scheme" not in poem
 
 
 def without_comments(text: str) -> str:
@@ -51,11 +94,13 @@ def without_comments(text: str) -> str:
     return re.sub(r"(?m)^[ \t]*(?:```|#|//).*", "", re.sub("\r\r?\n?", "\n", text))
 
 
-def load(name: str, text: str, first_line: int = 1) -> Any:
-    """One JSON value, without control characters."""
+def load(name: str, text: str, first_line: int = 1, *, keep_breaks: bool = False) -> Any:
+    """One JSON value. It has no control characters, unless line breaks are to be kept and the caller tidies it."""
     try:
         value = _DECODER.decode(text)
-        return _cleaned(value) if _ESCAPED_CONTROL.search(text) or _RAW_CONTROL.search(text) else value
+        if keep_breaks:
+            return value
+        return cleaned(value) if _ESCAPED_CONTROL.search(text) or _RAW_CONTROL.search(text) else value
     except json.JSONDecodeError as error:
         cause = f"This is not valid JSON ({error.msg.removesuffix(' at')}, column {error.colno})."
         raise ReadError(name, cause, first_line + error.lineno - 1) from error
@@ -63,23 +108,23 @@ def load(name: str, text: str, first_line: int = 1) -> Any:
         raise ReadError(name, "The JSON is nested too deeply or has too long a number.", first_line) from error
 
 
-def _cleaned(value: Any) -> Any:
+def cleaned(value: Any) -> Any:
+    """Return a JSON value without control characters."""
     if isinstance(value, dict):
-        return {without_controls(key): _cleaned(item) for key, item in value.items()}
+        return {without_controls(key): cleaned(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_cleaned(item) for item in value]
+        return [cleaned(item) for item in value]
     return without_controls(value) if isinstance(value, str) else value
 
 
-def _records(name: str, data: bytes) -> Iterator[tuple[int | None, Any]]:
+def _records(name: str, data: bytes, *, keep_breaks: bool) -> Iterator[tuple[int | None, Any]]:
     if re.match(rb"\s*(\[|\{[^\n]*[^}\s][ \t\r]*\n|\{\s*\n)", data[:2000]) and not re.search(rb"\}\s*\n\{", data):
-        # One JSON value over many lines: a poem, or a list of poems.
-        value = load(name, data.decode(errors="replace"))
-        yield from ((None, item) for item in (value if isinstance(value, list) else [value]))
+        # One JSON value over many lines, such as a poem or a list of poems.
+        yield None, load(name, data.decode(errors="replace"), keep_breaks=keep_breaks)
         return
     for number, line in enumerate(io.BytesIO(data), 1):
         if text := line.decode(errors="replace").strip("\ufeff \t\r\n\x1a"):
-            yield number, load(name, text, number)
+            yield number, load(name, text, number, keep_breaks=keep_breaks)
 
 
 def _poems(document: Document, records: Iterable[tuple[int | None, Any]], options: ReadOptions) -> Iterator[Poem]:

@@ -1,20 +1,25 @@
-"""Read the rows of CSV, TSV and Excel files, and write CSV that is safe to open in a spreadsheet."""
+"""Read the rows of CSV and TSV files and of workbooks, and write CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import accumulate
 from statistics import mode
 from typing import Literal
 
+from lxml import etree
+
 from corpora.formats import limits
-from corpora.formats.archives import check_office
+from corpora.formats.archives import check_office, office_format
 from corpora.formats.base import ReadError, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
 
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _DELIMITERS = ",;\t|"
 # Apostrophes count too, so that a cell that already begins with one comes back with it.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
@@ -52,7 +57,9 @@ def unguarded(cell: str) -> str:
 
 
 def read_sheets(file: SourceFile, *, encoding: str | None = None) -> Iterator[Sheet]:
-    if file.data.startswith(b"PK\x03\x04"):
+    if is_xls(file.data) or (file.data.startswith(b"PK\x03\x04") and office_format(file.data) == "ods"):
+        yield from _other_workbook(file)
+    elif file.data.startswith(b"PK\x03\x04"):
         yield from _workbook(file)
     else:
         refuse_binary(file)
@@ -117,7 +124,58 @@ def _quotes_are_verse(text: str, delimiter: str) -> bool:
     return any("\n" in cell and re.search(r" \w", cell) for row in rows for cell in row)
 
 
+def is_xls(data: bytes) -> bool:
+    """Tell an old Excel workbook from the other files that Office kept in the same container."""
+    if not data.startswith(b"\xd0\xcf\x11\xe0"):
+        return False
+    streams = [name for name in ("Workbook", "Book", "WordDocument") if f"{name}\0".encode("utf-16-le") in data]
+    return bool(streams) and "WordDocument" not in streams
+
+
+def _other_workbook(file: SourceFile) -> Iterator[Sheet]:
+    """Yield the sheets of an XLS or ODS file."""
+    import python_calamine as calamine
+
+    try:
+        if not is_xls(file.data):
+            check_office(file)
+            _check_ods(file)
+        book = calamine.load_workbook(io.BytesIO(file.data))
+        for about in book.sheets_metadata:
+            if about.visible == calamine.SheetVisibleEnum.Visible and about.typ == calamine.SheetTypeEnum.WorkSheet:
+                rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                yield Sheet(_sheet_rows(file.name, rows), name=about.name)
+    except calamine.PasswordError as error:
+        raise ReadError(file.name, "The workbook is protected by a password; save it without one.") from error
+    except (ReadError, GeneratorExit, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in calamine's Rust is no Exception.
+        raise ReadError(file.name, "The workbook is damaged, or protected by a password.") from error
+
+
+def _check_ods(file: SourceFile) -> None:
+    """Refuse sheets beyond the limits, since a few bytes can repeat a cell and calamine makes room for every one."""
+    cells = 0
+    content = io.BytesIO(zipfile.ZipFile(io.BytesIO(file.data)).read("content.xml"))
+    for _, sheet in etree.iterparse(content, tag=f"{_ODS}table", resolve_entities=False):
+        rows = height = width = 0
+        for row in sheet.iter(f"{_ODS}table-row"):
+            rows += int(row.get(f"{_ODS}number-rows-repeated", 1))
+            ends = accumulate(int(cell.get(f"{_ODS}number-columns-repeated", 1)) for cell in row)
+            if filled := [end for end, cell in zip(ends, row, strict=True) if len(cell) or _has_value(cell.keys())]:
+                height, width = rows, max(width, filled[-1])
+        _check_size(file.name, height, width)
+        if (cells := cells + height * width) > limits.TABLE_CELLS:
+            raise ReadError(file.name, f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
+        sheet.clear()
+
+
+def _has_value(attributes: Iterable[str]) -> bool:
+    return any("value" in name or "formula" in name for name in attributes)
+
+
 def _workbook(file: SourceFile) -> Iterator[Sheet]:
+    """Yield the sheets of an XLSX file. openpyxl reads a row at a time, so the limits hold before memory runs out."""
     import openpyxl
 
     check_office(file)
@@ -133,7 +191,7 @@ def _workbook(file: SourceFile) -> Iterator[Sheet]:
             yield Sheet(_sheet_rows(file.name, sheet.iter_rows(values_only=True)), name=sheet.title)
 
 
-def _sheet_rows(name: str, rows: Iterable[tuple[object, ...]]) -> Iterator[tuple[int, list[str]]]:
+def _sheet_rows(name: str, rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, list[str]]]:
     number = 0
     try:
         for number, values in enumerate(rows, 1):

@@ -1,43 +1,58 @@
-"""Read poems from tables with a row for each line, stanza or poem: CSV, TSV and Excel."""
+"""Read poems from tables with a row for each line, stanza or poem: CSV, TSV and spreadsheets."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from typing import Any
 
-from corpora.formats import limits, own_csv, spreadsheets
+from corpora.formats import cells, limits, not_verse, own_csv, spreadsheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
-from corpora.formats.columns import Layout, lay_out
+from corpora.formats.columns import Layout, lay_out, words_in
 from corpora.formats.decoding import tidy
+from corpora.formats.headings import exact_role, likely_role
 from corpora.formats.paragraphs import is_marker, section_of
-from corpora.formats.raw_poems import Block, RawPoem, build_poems, year_in
+from corpora.formats.raw_poems import Block, RawPoem, build_poems
+from corpora.formats.years import kind_of_year, single_year
 from corpora.verse import source_notation
 from corpora.verse.words import fold_text
 
 _FACTS = ("poem", "title", "author", "year", "language")
 _UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|tabelle(?:nblatt)?|blatt|feuil(?:le)?|hoja|foglio|list) ?\d*")
-_NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "-"}
+
+
+@dataclass(slots=True, eq=False)
+class Owner:
+    """A poem that the file's structure sets apart, as nesting does in JSON, with its further keys."""
+
+    extra: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Table:
+    """The rows under the headings, all of one width, with their numbers. `gaps` are those after an empty row.
+
+    `owners` has an item for each row, or none at all.
+    """
+
+    layout: Layout
+    body: list[tuple[int, list[str]]]
+    heading: list[str] = field(default_factory=list)
+    gaps: set[int] = field(default_factory=set)
+    sheet: str = ""
+    owners: list[Owner | None] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class _Row:
-    """`apart` says that an empty row came before."""
+    """`apart` says that an empty row came before, and `signed` that the row itself names an author."""
 
     at: int
     apart: bool
     cells: dict[str, str]
-
-
-@dataclass(slots=True)
-class _Table:
-    """The rows under the headings, all of one width, with their numbers. `gaps` are those after an empty row."""
-
-    layout: Layout
-    body: list[tuple[int, list[str]]]
-    heading: list[str]
-    gaps: set[int]
-    sheet: str = ""
+    signed: bool
+    owner: Owner | None
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -58,28 +73,53 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     kept = [table for table in tables if table.heading] or tables
     if left_out := len(errors) + len(tables) - len(kept):
         document.warnings.append(f"Sheets without a column of verse, left out: {left_out}.")
-    document.headings = kept[0].layout.headings
-    document.columns = {role: document.headings[i] for role, i in kept[0].layout.roles.items()}
-    if len(kept) == 1 and own_csv.is_ours(document, options):
-        return own_csv.read(document, kept[0].body, options)
-    if unread := dict.fromkeys(heading for table in kept for heading in table.layout.unread_schemes):
+    return read_tables(document, kept, options)
+
+
+def read_tables(document: Document, tables: Sequence[Table], options: ReadOptions) -> Document:
+    """Give the document the poems of these tables, and the columns of the first."""
+    document.headings = tables[0].layout.headings
+    document.columns = {role: document.headings[i] for role, i in tables[0].layout.roles.items()}
+    if len(tables) == 1 and own_csv.is_ours(document, options):
+        return own_csv.read(document, tables[0].body, options)
+    if unread := dict.fromkeys(heading for table in tables for heading in table.layout.unread_schemes):
         document.warnings.append(
             f"Columns of schemes that were not read: {', '.join(unread)}; choose one as the scheme."
         )
-    return build_poems(
-        document, [raw_poem for table in kept for raw_poem in _poems(table, alone=len(kept) == 1)], options
-    )
+    raw_poems = [raw_poem for table in tables for raw_poem in _poems(document, table, alone=len(tables) == 1)]
+    return build_poems(document, raw_poems, options)
 
 
-def _poems(table: _Table, *, alone: bool) -> list[RawPoem]:
+def _poems(document: Document, table: Table, *, alone: bool) -> list[RawPoem]:
     """Where each poem has a sheet of its own, the sheet's name is its title."""
-    raw_poems = list(_raw_poems(list(_rows(table)), table.layout))
+    layout, rows = table.layout, list(_rows(table))
+    separator = _separator(rows, layout)
+    whole_poems = separator == "\n" and not _has_stanzas(rows) and any(_stanzas(r)[1:] for r in rows)
+    same = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
+    runs = [[row] for row in rows] if whole_poems else [part for run in same for part in _restarts(run)]
+    raw_poems = [_raw_poem(run, separator, layout) for run in runs]
+    if not table.owners:
+        _settle_authors(document, raw_poems, runs)
     if not alone and len(raw_poems) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
         raw_poems[0].title = raw_poems[0].title or table.sheet
     return raw_poems
 
 
-def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOptions, *, delimited: bool) -> _Table:
+def _settle_authors(document: Document, raw_poems: Sequence[RawPoem], runs: Sequence[list[_Row]]) -> None:
+    """Decide whether an empty author means "as above": only where each name is given once, over several poems."""
+    signed = [any(row.signed for row in run) for run in runs]
+    blank = [raw_poem for raw_poem, own in zip(raw_poems, signed, strict=True) if raw_poem.author and not own]
+    names = [row.cells["author"] for run in runs for row in run if row.signed]
+    given_once = len(names) == len(set(names)) <= len(blank) and any(len(run) > 1 for run in runs)
+    if blank and given_once:
+        document.warnings.append(f"Poems without an author, credited to the one above: {len(blank):,}.")
+    elif blank:
+        document.warnings.append(f"Poems whose author is left empty, not credited to the one above: {len(blank):,}.")
+        for raw_poem in blank:
+            raw_poem.author = None
+
+
+def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOptions, *, delimited: bool) -> Table:
     filled = [(at, row) for at, row in numbered if "".join(row).strip()]
     width = max(len(row) for _, row in filled)
     if width * len(filled) > limits.TABLE_CELLS:
@@ -90,10 +130,12 @@ def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOption
     if layout.start == len(padded):
         raise ReadError(name, "The table has headings but no rows under them.")
     _require_text(name, layout, padded)
+    if "text" not in options.columns and not ours:
+        _require_verse(name, layout, padded[layout.start : layout.start + 500])
     gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
     if delimited:
         _check_widths(name, filled, layout)
-    return _Table(layout, padded[layout.start :], padded[layout.start - 1][1] if layout.start else [], gaps)
+    return Table(layout, padded[layout.start :], padded[layout.start - 1][1] if layout.start else [], gaps)
 
 
 def _require_text(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]]]) -> None:
@@ -106,6 +148,27 @@ def _require_text(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]
         )
 
 
+def _require_verse(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]]]) -> None:
+    """Refuse a table of other data: its text is prose, or neither its headings nor its text speak of verse."""
+    heading = layout.headings[layout.roles["text"]]
+    texts = [text for _, row in rows if (text := _by_role(row, layout)["text"])]
+    named = exact_role(heading) is not None
+    # Rows of many kinds have a text, but only a poem's run on under one title or have a stanza or a rhyme.
+    specific = named and not re.fullmatch("(?i)text|content|body", heading)
+    titles = [row[layout.roles[role]] for role in ("title", "poem") if role in layout.roles for _, row in rows]
+    grouped = 2 * sum(b in ("", a) for a, b in pairwise(titles)) > len(titles) and words_in(texts) > 3
+    marks = {"stanza", "line", "scheme", "end_word"} & layout.roles.keys()
+    marked = any(role == "scheme" or likely_role(layout.headings[layout.roles[role]])[0] for role in marks)
+    bare = named and (len(layout.headings) < 3 or "title" in layout.roles) and not not_verse.are_sentences(texts)
+    if not_verse.is_prose(texts) and not marked:
+        cause = f"The column “{heading}” holds prose, not verse"
+    elif specific or grouped or marked or bare or layout.series or not_verse.reads_as_verse(texts):
+        return
+    else:
+        cause = f"No column holds verse, as far as can be told: “{heading}” does not read like it"
+    raise ReadError(name, f"{cause}. If it is verse after all, choose it as the column of verse.")
+
+
 def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layout) -> None:
     """Refuse a row with more cells than headings: an unquoted delimiter has cut its verse."""
     if layout.start:
@@ -116,28 +179,40 @@ def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layo
                 raise ReadError(name, cause, at)
 
 
-def _rows(table: _Table) -> Iterator[_Row]:
+def _rows(table: Table) -> Iterator[_Row]:
     """The cells by role. An empty cell for the poem or the stanza's number means "as above"."""
-    above = dict.fromkeys((*_FACTS, "stanza"), "")
-    layout, apart = table.layout, False
-    for at, row in table.body:
-        if row == table.heading:
-            continue
-        cells = {role: row[i].strip() for role, i in layout.roles.items()}
-        if layout.series:
-            cells["text"] = "\n".join(row[i] for i in layout.series if row[i].strip())
-        given = {role: _plain(role, cells[role]) for role in above if cells.get(role)}
+    layout = table.layout
+    owned = zip(table.body, table.owners or [None] * len(table.body), strict=True)
+    body = [(at, _by_role(row, layout), owner) for (at, row), owner in owned if row != table.heading]
+    for mend in (cells.join_segments, cells.split_places, cells.take_last_ids):
+        mend([row for _, row, _ in body])
+    above, last_owner = dict.fromkeys((*_FACTS, "stanza"), ""), None
+    apart = signed = False
+    for at, row, owner in body:
+        given = {role: text for role in above if row.get(role) and (text := _plain(role, row[role]))}
+        if owner is not last_owner:
+            above, last_owner = dict.fromkeys(above, ""), owner
         # A title typed again on each row may differ in case or by a stop.
         if _loosely(given.get("title", "")) == _loosely(above["title"]) and above["title"]:
             given.pop("title", None)
         if any(given.get(role, above[role]) != above[role] for role in ("poem", "title")):
-            # An author is often given once for all the poems under the name; a title is never.
+            # An author may be given once for all the poems under the name; a title is never.
             above |= {"poem": "", "title": "", "stanza": "", "year": ""}
-        above |= given
-        apart = apart or at in table.gaps or not cells["text"]
-        if cells["text"]:
-            yield _Row(at, apart, cells | above)
-            apart = False
+            above["author"] = "" if table.owners else above["author"]
+        # A mark such as "n/a" is not an empty cell.
+        above |= {role: "" for role in above if row.get(role) and not _plain(role, row[role])} | given
+        apart = apart or at in table.gaps or not row["text"]
+        signed = signed or "author" in given
+        if row["text"]:
+            yield _Row(at, apart, row | above, signed, owner)
+            apart = signed = False
+
+
+def _by_role(row: Sequence[str], layout: Layout) -> dict[str, str]:
+    found = {role: row[i].strip() for role, i in layout.roles.items()}
+    if layout.series:
+        found["text"] = "\n".join(row[i] for i in layout.series if row[i].strip())
+    return found
 
 
 def _loosely(title: str) -> str:
@@ -145,7 +220,7 @@ def _loosely(title: str) -> str:
 
 
 def _plain(role: str, cell: str) -> str:
-    if role != "title" and cell.lower() in _NOTHING:
+    if role != "title" and cell.lower() in cells.NOTHING:
         return ""
     if role == "year":
         return re.sub(r"^([12])[,. '’\xa0\u202f](\d{3})\b", r"\1\2", cell)
@@ -154,18 +229,26 @@ def _plain(role: str, cell: str) -> str:
     return tidy(re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if role != "title" else cell)
 
 
-def _raw_poems(rows: list[_Row], layout: Layout) -> Iterator[RawPoem]:
-    separator = _separator(rows, layout)
-    whole_poems = separator == "\n" and "stanza" not in layout.roles and any(_stanzas(r)[1:] for r in rows)
-    runs = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
-    for run in [[row] for row in rows] if whole_poems else [part for same in runs for part in _restarts(same)]:
-        facts = {role: next((row.cells[role] for row in run if row.cells[role]), "") for role in _FACTS}
-        blocks = [block for row in run for block in _blocks(row, separator)] if separator else _gather(run, layout)
-        yield RawPoem(blocks, facts["poem"], facts["title"], facts["author"], year_in(facts["year"]), facts["language"])
+def _raw_poem(rows: list[_Row], separator: str | None, layout: Layout) -> RawPoem:
+    facts = {role: next((row.cells[role] for row in rows if row.cells[role]), "") for role in _FACTS}
+    blocks = [block for row in rows for block in _blocks(row, separator)] if separator else _gather(rows)
+    raw_poem = RawPoem(blocks, facts["poem"], facts["title"], facts["author"], language=facts["language"])
+    if facts["year"]:
+        raw_poem.year, raw_poem.year_of = (
+            single_year(facts["year"]),
+            kind_of_year(layout.headings[layout.roles["year"]]),
+        )
+    if rows[0].owner:
+        raw_poem.extra = dict(rows[0].owner.extra)
+    return raw_poem
 
 
-def _poem_key(row: _Row) -> tuple[str, ...]:
-    return (row.cells["poem"], row.cells["title"], row.cells["author"])
+def _poem_key(row: _Row) -> tuple[object, ...]:
+    return (row.owner, row.cells["poem"], row.cells["title"], row.cells["author"])
+
+
+def _has_stanzas(rows: Sequence[_Row]) -> bool:
+    return any(row.cells["stanza"] for row in rows)
 
 
 def _number(cell: str) -> int | None:
@@ -205,9 +288,14 @@ def _separator(rows: Sequence[_Row], layout: Layout) -> str | None:
             return mark
         # A virgule or a caesura's bar in each line is not a line break.
         by_line = "line" in layout.roles or any(len(row.cells.get("scheme", "")) == 1 for row in rows[:20])
-        if share > 0.7 and max(pieces) > 2 and not by_line:
+        if share > 0.7 and max(pieces) > 2 and not by_line and not _divides_words(rows, mark):
             return mark
     return None
+
+
+def _divides_words(rows: Sequence[_Row], mark: str) -> bool:
+    """Tell whether the mark parts syllables or feet, which are shorter than lines."""
+    return words_in([piece for row in rows[:200] for piece in re.split(mark, row.cells["text"])]) < 2.2
 
 
 def _stanzas(row: _Row) -> list[str]:
@@ -216,11 +304,18 @@ def _stanzas(row: _Row) -> list[str]:
 
 def _blocks(row: _Row, separator: str) -> list[Block]:
     blocks = [block for text in _stanzas(row) for block in _sections(re.split(separator, text), row.at)]
-    scheme = row.cells.get("scheme", "")
-    labels, start = source_notation.labels(scheme), 0
-    spelled = len(blocks) > 1 and len(labels) == sum(len(block.lines) for block in blocks)
     for block in blocks:
-        block.scheme = " ".join(labels[start : (start := start + len(block.lines))]) if spelled else scheme
+        block.scheme = row.cells.get("scheme", "")
+    return _share_out(blocks)
+
+
+def _share_out(blocks: list[Block]) -> list[Block]:
+    """Where all the stanzas have one scheme that spells out all their lines, give each its own part."""
+    labels, start = source_notation.labels(blocks[0].scheme or "") if blocks else [], 0
+    same = all(block.scheme in (blocks[0].scheme, "") for block in blocks)
+    if len(blocks) > 1 and same and len(labels) == sum(len(block.lines) for block in blocks):
+        for block in blocks:
+            block.scheme = " ".join(labels[start : (start := start + len(block.lines))])
     return blocks
 
 
@@ -235,24 +330,28 @@ def _sections(lines: Sequence[str], at: int) -> list[Block]:
     return [block for block in blocks if block.lines]
 
 
-def _gather(rows: list[_Row], layout: Layout) -> list[Block]:
-    """Stanzas out of rows that hold a line each."""
-    stanzas: list[list[_Row]] = []
+def _gather(rows: list[_Row]) -> list[Block]:
+    """Stanzas out of rows that hold a line each, or a marker such as `[Hook]`."""
+    cells.label_lines([row.cells for row in rows])
+    stanzas: list[tuple[str | None, list[_Row]]] = []
     # Empty rows after every line are only spacing.
-    spaced = sum(row.apart for row in rows[1:]) == len(rows) - 1 > 1
+    spaced, numbered = sum(row.apart for row in rows[1:]) == len(rows) - 1 > 1, _has_stanzas(rows)
     for row in rows:
-        if not stanzas or _starts_stanza(replace(row, apart=False) if spaced else row, stanzas[-1], layout):
-            stanzas.append([])
-        stanzas[-1].append(row)
-    return [_block(stanza) for stanza in stanzas]
+        if row.cells["text"].startswith("[") and is_marker(marker := tidy(row.cells["text"])):
+            stanzas.append((section_of(marker), []))
+        elif not stanzas or _starts_stanza(replace(row, apart=False) if spaced else row, stanzas[-1][1], numbered):
+            stanzas.append((None, [row]))
+        else:
+            stanzas[-1][1].append(row)
+    return _share_out([_block(stanza, section) for section, stanza in stanzas if stanza])
 
 
-def _starts_stanza(row: _Row, above: list[_Row], layout: Layout) -> bool:
-    if "stanza" in layout.roles:
-        return row.cells["stanza"] != above[-1].cells["stanza"] and (
-            above[-1].cells["stanza"],
-            row.cells["stanza"],
-        ) != ("", "1")
+def _starts_stanza(row: _Row, above: list[_Row], numbered: bool) -> bool:
+    if not above:
+        return False
+    if numbered:
+        numbers = above[-1].cells["stanza"], row.cells["stanza"]
+        return numbers[0] != numbers[1] and numbers != ("", "1")
     number, before = _number(row.cells.get("line", "")), _number(above[-1].cells.get("line", ""))
     scheme, first = row.cells.get("scheme", ""), above[0].cells.get("scheme", "")
     next_scheme = len(source_notation.labels(scheme)) > 1 and (
@@ -261,10 +360,11 @@ def _starts_stanza(row: _Row, above: list[_Row], layout: Layout) -> bool:
     return row.apart or next_scheme or (number is not None and before is not None and number < before)
 
 
-def _block(rows: list[_Row]) -> Block:
-    cells = [re.sub(r"^(\d+)[.,]0$", r"\1", row.cells.get("scheme", "")) for row in rows]
-    given = [cell for cell in cells if cell]
-    by_line = any(re.fullmatch(r"[^\W\d]\d*|\d{1,2}|-", cell) for cell in given)
-    scheme = " ".join(cell or "-" for cell in cells) if by_line else " / ".join(dict.fromkeys(given))
+def _block(rows: list[_Row], section: str | None) -> Block:
+    labels = [row.cells["scheme"] for row in rows]
+    given = [label for label in labels if label]
+    by_line = any(re.fullmatch(r"[^\W\d]\d*['’′]?|\d{1,2}|-", label) for label in given)
+    scheme = " ".join(label or "-" for label in labels) if by_line else " / ".join(dict.fromkeys(given))
     ends = [tidy(row.cells.get("end_word", "")) for row in rows]
-    return Block([row.cells["text"] for row in rows], scheme, rows[0].at, end_words=ends if any(ends) else [])
+    lines, extra = [row.cells["text"] for row in rows], {"section": section} if section else {}
+    return Block(lines, scheme, rows[0].at, end_words=ends if any(ends) else [], extra=extra)

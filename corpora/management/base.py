@@ -84,7 +84,7 @@ class FilesCommand(PlainCommand):
             "--column",
             action="append",
             metavar="ROLE=HEADING",
-            help=f"a table's column for one of: {', '.join(formats.COLUMN_ROLES)}; with no heading, none",
+            help=f"a table's column or a JSON key for one of: {', '.join(formats.COLUMN_ROLES)}; with no heading, none",
         )
         guesses.add_argument("--no-repair", action="store_true", help="keep the lines as the files have them")
 

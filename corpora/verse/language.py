@@ -42,7 +42,7 @@ _LEAST_CONFIDENCE = 0.5
 
 def normalise(name: str | None) -> str | None:
     """`deu`, `de-DE` and `German` are `de`. Another well-formed code stays; anything else is None."""
-    first = re.split(r"[-_\s,;.(]", (name or "").strip().lower())[0]
+    first = re.split(r"[-_\s,;:.(]", (name or "").strip().lower())[0]
     if first in _CODES:
         return _CODES[first]
     return first if re.fullmatch("[a-z]{2,3}", first) and first not in ("und", "zxx", "mul", "mis") else None

@@ -67,4 +67,5 @@ def test_dlk_json_is_read_in_the_order_of_its_numbers():
     assert [(p.id, p.title, p.author, p.year, p.language) for p in found.poems] == [
         ("p.7", None, "Page, Ann", 1838, "de")
     ]
-    assert (found.format, lines(found.poems)) == ("dlk", [[verses]])
+    assert (found.format, lines(found.poems)) == ("json", [[verses]])
+    assert lines(poems(json.dumps({"poem": poem}), format="dlk")) == [[verses]]
