@@ -89,6 +89,10 @@ def office_format(data: bytes) -> str | None:
             return "ods"
     except _DAMAGE:
         return None
+    if "META-INF/container.xml" in names:
+        return "epub"
+    if b"opendocument.text" in data[:200] and "content.xml" in names:
+        return "odt"
     if "[Content_Types].xml" in names:
         return (
             "docx" if any(n.startswith("word/") for n in names) else "xlsx" if "xl/workbook.xml" in names else "office"

@@ -12,11 +12,16 @@ from corpora.formats.decoding import decode, refuse_binary
 
 _TEI = re.compile(r"<(\w+:)?(TEI(\.2)?|teiCorpus|teiHeader|lg|l)[\s>]")
 _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|span)[\s/>])", re.IGNORECASE)
+# Templates or `poem` tags, links to categories, or headings between equals signs.
+_WIKI = re.compile(r"(?m)^\{\{\w[^{}\n]*(?:\}\}|$|\{\{)|<poem[\s>][^<]*\n[^<\n]+\n|^\[\[\w+:.+\]\]|^==+[^=\n]+==+ *$")
+# Front matter, a picture or a link.
+_MARKDOWN = re.compile(r"\A(?:---|\+\+\+) *\n[\w-]+ ?[:=]|\[[^\[\]\n]*\]\([^()\s]+[./][^()\s]+\)")
 
 
 def detect(file: SourceFile, options: ReadOptions) -> str:
     if file.data.startswith(b"PK\x03\x04"):
-        if name := {"docx": "docx", "xlsx": "table", "ods": "table"}.get(office_format(file.data) or ""):
+        readers = {"docx": "docx", "odt": "odt", "epub": "epub", "xlsx": "table", "ods": "table"}
+        if name := readers.get(office_format(file.data) or ""):
             return name
         raise ReadError(file.name, "This kind of office file or archive cannot be read; save it as .docx or .xlsx.")
     if spreadsheets.is_xls(file.data):
@@ -27,6 +32,8 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     if _is_json(file.name, start):
         return "jsonl" if jsonl.is_ours(start) else "json"
     not_verse.refuse_signed(file.name, start)
+    if lightly_marked := _light_markup(file.name, start):
+        return lightly_marked
     if re.match(r"<[?!A-Za-z]", start):
         if _TEI.search(start) and not re.search(r"<html[\s>]", start[:2000], re.IGNORECASE):
             return "tei"
@@ -50,6 +57,18 @@ def _is_json(name: str, start: str) -> bool:
     if re.match(r"""(\[\s*)*\{\s*["'}]|(\[\s*)+"([^"\\\n]|\\.)*"\s*(,\s*"|\]\s*,)""", text):
         return True
     return name.lower().endswith((".json", ".jsonl", ".ndjson")) and bool(re.match(r'\[\s*[-\d"\[\]]', text))
+
+
+def _light_markup(name: str, start: str) -> str | None:
+    """Return `markdown` or `wiki` for a file that is one. Both may hold HTML, and a table's cells may hold either."""
+    name = name.lower()
+    if name.endswith((".csv", ".tsv", ".tab")) or re.match(r"(?i)<(\?xml|!doctype|html|(\w+:)?tei)", start):
+        return None
+    if name.endswith((".md", ".markdown")):
+        return "markdown"
+    if name.endswith((".wiki", ".wikitext", ".mediawiki")) or _WIKI.search(start):
+        return "wiki"
+    return "markdown" if _MARKDOWN.search(start) and not start.startswith("<") else None
 
 
 def _is_table(name: str, start: str) -> bool:

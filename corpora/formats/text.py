@@ -1,18 +1,23 @@
 """Read plain text and lyrics."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
 
-from corpora.formats import gutenberg
 from corpora.formats.base import Document, ReadOptions, SourceFile
-from corpora.formats.compose import compose
-from corpora.formats.decoding import decode, refuse_binary, tidy, with_newlines
-from corpora.formats.paragraphs import Paragraph
-from corpora.formats.raw_poems import RawPoem
+from corpora.formats.book import read_book
+from corpora.formats.book.blocks import LOWEST_LEVEL, Block, Book, Look, blocks_of
+from corpora.formats.decoding import decode, refuse_binary, with_newlines
 
-_MARKDOWN = re.compile(r"#{1,6} +(.*?)[ #]*|\*\*([^*]+)\*\*")
-# Time stamps and tags of .lrc files, Markdown's quotation marks and line ends.
-_MARKUP = re.compile(r"(?m)^(?:\[\d+:\d\d(?:[.:]\d+)?\])+|^\[(?:al|by|re|ve|length|offset):.*\]$|^>(?: |$)|\\$")
+# Headings as they are typed in Markdown's manner.
+_HEADING = re.compile(r"(#{1,6}) +(.*?)[ #]*|\*\*([^*]+)\*\*")
+_UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
+# Time stamps and tags of .lrc files, and Markdown's quotation marks and line ends.
+_STAMP = r"\d+:\d\d(?:[.:]\d+)?"
+_MARKUP = re.compile(
+    rf"(?m)^(?:\[{_STAMP}\])+ *|<{_STAMP}>|\[\d+:\d\d[.:]\d+\]"
+    r"|^\[(?:al|au|by|id|la|re|ve|length|offset|tool|#):.*\]$|^>(?: |$)|\\$"
+)
 _LRC_FACT = re.compile(r"(?m)^\[(ar|ti):(.*)\]$")
 # What comes along when lyrics are copied from Genius.
 _GENIUS = re.compile(r"(?m)\A\s*\d+ Contributors?.*\n?|^You might also like\n?|(?:\d{1,4}|\d\.\dK)?Embed\s*\Z")
@@ -23,9 +28,9 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
     text = with_newlines(text)
     text = _without_markup(text) if options.repair else text
-    document, facts = Document(file.name, "text", [], encoding), RawPoem()
-    paragraphs = gutenberg.unwrap(document, paragraphs_of(text.replace("\x0b", "\n").split("\n")), facts)
-    return compose(document, paragraphs, facts, options)
+    blocks = blocks_of(text.replace("\x0b", "\n").split("\n"), Look(), first=1)
+    book = Book([piece for block in blocks for piece in _with_headings(block)])
+    return read_book(Document(file.name, "text", [], encoding), book, options)
 
 
 def _without_markup(text: str) -> str:
@@ -33,23 +38,17 @@ def _without_markup(text: str) -> str:
     return _GENIUS.sub("", _MARKUP.sub("", text))
 
 
-def paragraphs_of(lines: Iterable[str], *, first: int = 1) -> list[Paragraph]:
-    """Blank lines part paragraphs. Markdown's headings, and lines that are underlined, are headings."""
-    paragraphs: list[Paragraph] = []
-    gap = 1
-    for number, line in enumerate(lines, first):
-        text = tidy(line)
-        heading = _MARKDOWN.fullmatch(text) if len(text) < 300 else None
-        if not text:
-            gap += 1 + line.count("\f")
-        elif heading:
-            paragraphs.append(Paragraph([heading[1] or heading[2] or ""], number, max(gap, 1), heading=True))
-            gap = 0
-        elif not gap and len(paragraphs[-1].lines) == 1 and re.fullmatch(r"={3,}|-{3,}|~{3,}", text):
-            paragraphs[-1].heading = True
-        elif gap or paragraphs[-1].heading:
-            paragraphs.append(Paragraph([line.strip()], number, max(gap, 1)))
-            gap = 0
-        else:
-            paragraphs[-1].lines.append(line.strip())
-    return paragraphs
+def _with_headings(block: Block) -> Iterator[Block]:
+    """Yield the block in pieces, with the lines that are marked or underlined as headings."""
+    if len(block.lines) > 1 and _UNDERLINE.fullmatch(block.texts[1]):
+        title, _, *rest = block.cut([1, 2])
+        yield replace(title, look=Look(level=1 if block.texts[1][0] == "=" else 2))
+        yield from rest
+        return
+    marked = [i for i, text in enumerate(block.texts) if len(text) < 300 and _HEADING.fullmatch(text)]
+    for piece in block.cut([*marked, *(i + 1 for i in marked)]):
+        if marked and len(piece.texts[0]) < 300 and (found := _HEADING.fullmatch(piece.texts[0])):
+            piece = replace(
+                piece, lines=[found[2] or found[3] or "#"], look=Look(level=len(found[1] or "") or LOWEST_LEVEL)
+            )
+        yield piece

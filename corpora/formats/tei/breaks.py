@@ -5,7 +5,7 @@ from itertools import groupby
 
 from lxml import etree
 
-from corpora.formats.paragraphs import is_prose
+from corpora.formats.book.wording import is_prose
 from corpora.formats.tei.lines import printed_lines
 from corpora.formats.tei.tree import Element, tag
 from corpora.verse import end_word
