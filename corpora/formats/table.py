@@ -9,10 +9,10 @@ from typing import Any
 
 from corpora.formats import cells, limits, not_verse, own_csv, spreadsheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.book.wording import is_marker, section_of
 from corpora.formats.columns import Layout, lay_out, words_in
 from corpora.formats.decoding import tidy
 from corpora.formats.headings import exact_role, likely_role
-from corpora.formats.book.wording import is_marker, section_of
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.formats.years import kind_of_year, single_year
 from corpora.verse import source_notation
