@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from corpora.formats.columns import are_schemes
+from corpora.formats.columns import are_schemes, places
 from corpora.verse import end_word, fold
 from corpora.verse.sounds import rhymes
 
 Cells = dict[str, str]
 
 NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "-"}
-_PLACE = re.compile(r"[(\[]?(?:\d{1,6}[.,:;/_-] ?)?(\d{1,6})[.,:;/_ -] ?(\d{1,6})[)\]]?")
 _ID_FOR_EACH_WORD = re.compile(r"\d+(?: \d+)*")
 
 
@@ -24,19 +23,13 @@ def join_segments(rows: Sequence[Cells]) -> None:
 
 
 def split_places(rows: Sequence[Cells]) -> None:
-    """Take the stanza's number out of line numbers such as `2.3` or `(7, 2)`. It is the one that changes less."""
-    role = "line" if any(row.get("line") for row in rows) else "stanza"
-    places = [(row, _PLACE.fullmatch(row[role])) for row in rows if row.get(role)]
-    if len(places) < 2 or not all(found for _, found in places):
-        return
-    pairs = [(int(found[1]), int(found[2])) for _, found in places if found]
-    changes = [sum(a[i] != b[i] for a, b in pairwise(pairs)) for i in (0, 1)]
-    is_decimal = not any(second for _, second in pairs)
-    if is_decimal or max(changes) < 0.8 * (len(pairs) - 1) or (role == "line" and any(r.get("stanza") for r in rows)):
-        return
-    slow = int(changes[1] < changes[0])
-    for (row, _), pair in zip(places, pairs, strict=True):
-        row["stanza"], row["line"] = str(pair[slow]), str(pair[1 - slow])
+    """Take the stanza's number out of line numbers such as `2.3` or `(7, 2)`."""
+    has = {role for role in ("stanza", "line") if any(row.get(role) for row in rows)}
+    if len(has) == 1:
+        role = has.pop()
+        numbered = [row for row in rows if row[role]]
+        for row, (stanza, line) in zip(numbered, places([row[role] for row in numbered]), strict=False):
+            row["stanza"], row["line"] = str(stanza), str(line)
 
 
 def take_last_ids(rows: Sequence[Cells]) -> None:
@@ -48,6 +41,22 @@ def take_last_ids(rows: Sequence[Cells]) -> None:
     if len(numbers) > len(cells) and 2 * numbers.count("0") > len(numbers) and len(set(cells)) > 1:
         for row in rows:
             row["scheme"] = re.sub("^0$", "-", row["scheme"].rpartition(" ")[2])
+
+
+def mark_zeros(rows: Sequence[Cells]) -> None:
+    """Mark the lines with the number 0 as unrhymed, unless 0 is the first of the rhymes' numbers."""
+    labels = [re.sub(r"[.,]0$", "", row.get("scheme", "")) for row in rows]
+    if "0" not in labels:
+        return
+    rhymed: dict[bool, list[bool]] = {True: [], False: []}
+    for i, label in enumerate(labels[:2000]):
+        if label.isdigit() and label in (ahead := labels[i + 1 : i + 4]):
+            words = (end_word(rows[n]["text"]) for n in (i, i + 1 + ahead.index(label)))
+            rhymed[label == "0"].append(rhymes(*words))
+    zeros, others = (sum(rhymed[key]) / max(len(rhymed[key]), 1) for key in (True, False))
+    if next(filter(str.isdigit, labels)) != "0" or (labels.count("0") > 2 and zeros < others / 3):
+        for row, label in zip(rows, labels, strict=True):
+            row["scheme"] = "-" if label == "0" else row["scheme"]
 
 
 def label_lines(rows: Sequence[Cells]) -> None:
@@ -68,20 +77,6 @@ def label_lines(rows: Sequence[Cells]) -> None:
     if not numbers and sum(fold(row["scheme"]) == fold(end_word(row["text"])) for row in rows) > 0.8 * len(cells):
         # The column repeats the rhyme words, and says nothing about which belong together.
         counts.clear()
-    if _zero_is_unrhymed(rows):
-        del counts["0"]
     labels = {cell: f"r{number}" for number, cell in enumerate(counts, 1)}
     for row in rows:
         row["scheme"] = labels.get(row["scheme"], "-" if row["scheme"] and labels else "")
-
-
-def _zero_is_unrhymed(rows: Sequence[Cells]) -> bool:
-    """Tell whether 0 means "no rhyme": a count from 0 gives it to the first line, and to words that rhyme."""
-    words = [end_word(row["text"]) for row in rows if row["scheme"] == "0"]
-    return rows[0]["scheme"] != "0" or (not any(rhymes(a, b) for a, b in pairwise(words)) and _others_rhyme(rows))
-
-
-def _others_rhyme(rows: Sequence[Cells]) -> bool:
-    others = sorted((row["scheme"], end_word(row["text"])) for row in rows if row["scheme"] not in ("", "0"))
-    pairs = [rhymes(a[1], b[1]) for a, b in pairwise(others) if a[0] == b[0]]
-    return sum(row["scheme"] == "0" for row in rows) > 2 and 2 * sum(pairs) > len(pairs)

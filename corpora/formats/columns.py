@@ -29,6 +29,9 @@ COLUMN_ROLES = {
 }
 _SERIES = re.compile(rf"(?:{LINE}|l|v)\d+")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\p{L}\p{M}]{2,}")
+_PLACE = re.compile(
+    r"[(\[]?(?:\w{1,12}[.,:;/_-] ?)?[A-Za-z]?(\d{1,6})(?:[.,:;/_ -] ?[A-Za-z]?|[A-Za-z])(\d{1,6})[)\]]?"
+)
 _HEADING_ROWS = 30
 
 
@@ -106,8 +109,8 @@ def assign_roles(
     worded = [i for i in unnamed if words_in(cells[i]) >= 2 and not not_verse.is_prose(cells[i])]
     for i in sorted(worded, key=lambda i: -words_in(cells[i]) * len(set(cells[i])))[:1]:
         offer("text", i)
-    for i in unnamed if by_content else ():
-        offer(_by_content(cells[i]), i)
+    for i in unnamed:
+        offer("line" if places(cells[i]) else _by_content(cells[i]) if by_content else None, i)
     # Such as "Rhyme (Ann)" and "Rhyme (Ben)": one is the scheme, but of several none is.
     rhymed = [i for i, heading in enumerate(headings) if RHYME.search(heading) and are_schemes(cells[i])]
     if len(rhymed) == 1:
@@ -165,6 +168,16 @@ def _numbers(cells: Sequence[str]) -> bool:
     return bool(cells) and all(re.fullmatch(r"\d+([.,]0*)?", cell) for cell in cells)
 
 
+def places(cells: Sequence[str]) -> list[tuple[int, int]]:
+    """Return the stanza and line of each cell such as `2.3` or `(7, 2)`, or nothing if neither number counts lines."""
+    found = list(map(_PLACE.fullmatch, cells))
+    pairs = [(int(place[1]), int(place[2])) for place in found if place]
+    for order in (pairs, [(second, first) for first, second in pairs]) if len(pairs) == len(cells) else ():
+        if 2 * sum(after == (stanza, line + 1) for (stanza, line), after in pairwise(order)) >= len(pairs):
+            return order
+    return []
+
+
 def _is_scheme(cell: str) -> bool:
     letters = "".join(sorted({label.lower() for label in source_notation.labels(cell[:200])} - {"-", "x"}))
     return not cell.isdigit() if len(cell) == 1 else bool(letters) and ascii_lowercase.startswith(letters)
@@ -195,8 +208,6 @@ def _by_content(cells: Sequence[str]) -> str | None:
         return "scheme"
     if _numbers(cells) and all(1000 <= float(cell[:4].replace(",", ".")) <= 2100 for cell in cells):
         return "year"
-    if cells and all(re.fullmatch(r"[(\[]?\d+[.,:] ?\d+[)\]]?", cell) for cell in cells) and not _numbers(cells):
-        return "line"
     repeats = sum(a == b for a, b in pairwise(cells)) > len(cells) / 3
     if _numbers(cells):
         return "stanza" if repeats else "line"

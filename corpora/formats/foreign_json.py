@@ -67,7 +67,8 @@ def _verse_path(name: str, texts: Mapping[Path, list[str]], chosen: str | None) 
     headings = [heading_of(path) for path in texts]
     if chosen:
         return list(texts)[columns.find(name, headings, chosen)], []
-    weights = {path: weight for path, cells in texts.items() if (weight := _weight(path, cells))}
+    credited = {"title", "author"} <= {likely_role(heading)[0] for heading in headings}
+    weights = {path: weight for path, cells in texts.items() if (weight := _weight(path, cells, credited=credited))}
     if not weights:
         prose = [heading_of(path) for path, cells in texts.items() if not_verse.is_prose(cells)]
         cause = f"“{prose[0]}” holds prose, and no other key" if prose else "No key"
@@ -78,8 +79,11 @@ def _verse_path(name: str, texts: Mapping[Path, list[str]], chosen: str | None) 
     return best, [heading_of(path) for path in weights if path != best and weights[path] > weights[best] / 20]
 
 
-def _weight(path: Path, cells: Sequence[str]) -> float:
-    """Return how much speaks for these strings as the verse: their amount, their key, and how they read."""
+def _weight(path: Path, cells: Sequence[str], *, credited: bool) -> float:
+    """Return how much speaks for these strings as the verse: their amount, their key, and how they read.
+
+    `credited` says that the file has titles and authors.
+    """
     heading, words = heading_of(path), columns.words_in(cells)
     role = likely_role(heading)[0]
     if role in ("title", "author", "scheme", "year") or path[-1:] == (KEY,) or words < 1.5 or not_verse.is_prose(cells):
@@ -87,7 +91,7 @@ def _weight(path: Path, cells: Sequence[str]) -> float:
     named = any(_WITHIN_POEM.fullmatch(key) or re.match(f"{POEM}|lyrics|{LINE}", key) for key in map(plain, path))
     is_text = role in ("text", "line?", "stanza?", "poem?") or bool(path and _WITHIN_POEM.fullmatch(plain(path[-1])))
     reads = not_verse.reads_as_verse(cells)
-    if not reads and not (named and is_text):
+    if not reads and not (is_text and (named or (credited and not not_verse.are_sentences(cells)))):
         return 0
     return words * len(cells) * (4 if is_text else 1) * (2 if reads else 1) / (10 if _OTHER_TEXT.search(heading) else 1)
 
@@ -144,7 +148,8 @@ def _lines(found: Sequence[tuple[Trail, str]], *, whole: bool) -> Iterator[_Line
 
 
 def _split(text: str) -> list[str]:
-    text = re.sub(r"<br\s*/?>\n", "\n", with_newlines(text)).strip()
+    text = re.sub(r"<br\s*/?>\n", "\n", with_newlines(text))
+    text = re.sub(r"\s*</?p(?: [^<>]*)?>\s*", "\n\n", text).strip()
     lines = [line.strip() for line in _LINE_BREAK.split(text)]
     # An empty line after every line is only spacing.
     return lines[::2] if len(lines) > 3 and not any(lines[1::2]) else lines
@@ -154,10 +159,12 @@ def _poem_node(trail: Trail, *, whole: bool, has_stanzas: bool) -> _Node | None:
     """Return the item that is the poem: by its list's key, or by its title, or else by its depth."""
     if not whole and trail[-1].has("title", "poem"):
         return None
-    within = (i for i, node in enumerate(trail) if _WITHIN_POEM.fullmatch(node.name))
+    lists = [node.name for node in trail if _POEMS.fullmatch(node.name)]
+    named = [node for node in trail if node.name in lists[-1:]][:1]
+    # A book has parts and sections too, so they are a poem's only if nothing under them has a title.
+    last_title = max((i for i, node in enumerate(trail) if node.has("title") and not _is_within(node)), default=0)
+    within = (i for i, node in enumerate(trail) if i > last_title and _is_within(node))
     outer = trail[: next(within, None if whole else -1)] or trail[:1]
-    lists = [node.name for node in outer if _POEMS.fullmatch(node.name)]
-    named = [node for node in outer if node.name in lists[-1:]][:1]
     titled = [node for node in outer if node.has("title", "author", "poem") or any(KEY in key for key in node.cells)]
     objects = [node for node in outer if node.rest is not None]
     if has_stanzas and outer[-1].rest is not None:
@@ -165,6 +172,10 @@ def _poem_node(trail: Trail, *, whole: bool, has_stanzas: bool) -> _Node | None:
     poem = (named or titled or objects or [trail[-1] if whole else trail[-3:][0]])[-1]
     numbers = [cell for heading, cell in poem.cells.items() if likely_role(heading)[0] in ("stanza", "stanza?")]
     return None if any(map(str.isdigit, numbers)) and not has_stanzas else poem
+
+
+def _is_within(node: _Node) -> bool:
+    return _WITHIN_POEM.fullmatch(node.name) is not None
 
 
 def _table(name: str, verse: str, lines: Sequence[_Line], chosen: Mapping[str, str]) -> table.Table:
@@ -204,13 +215,20 @@ def _roles_by_nesting(lines: Sequence[_Line], keys: Sequence[str]) -> dict[str, 
     ids = [key for key in unique if likely_role(key)[0] in ("poem", "id?") and not _is_about(key, own)]
     ids += [key for key in unique if key.endswith(KEY) and key not in titles]
     roles |= {"title": next(iter(titles), ""), "poem": next(iter(ids), "")}
-    # Poems are often filed under their poet's name.
-    above = [key for key in keys if key.endswith(KEY) and key not in own]
-    cells = {node.cells[key] for key in above[-1:] for line in lines for node in line.trail if key in node.cells}
-    persons = bool(cells) and all(re.fullmatch(r"[^\W\da-z]\D* [^\W\da-z][^\d\s]*", cell) for cell in cells)
-    if persons and not any(likely_role(key)[0] == "author" for key in keys):
-        roles["author"] = above[-1]
+    if not any(likely_role(key)[0] == "author" for key in keys):
+        roles["author"] = _filed_under(lines, [key for key in keys if key not in own])
     return roles
+
+
+def _filed_under(lines: Sequence[_Line], keys: Sequence[str]) -> str:
+    """Return the heading of the poet's name where poems are filed under it, as a key or beside the poet's dates."""
+    is_person = any(re.search("(?i)born|birth|died|death|bio", key) for key in keys)
+    for key in reversed(keys):
+        if key.endswith(KEY) or (is_person and key.endswith("name")):
+            cells = {node.cells[key] for line in lines for node in line.trail if key in node.cells}
+            if all(re.fullmatch(r"[^\W\da-z]\D* [^\W\da-z][^\d\s]*", cell) for cell in cells):
+                return key
+    return ""
 
 
 def _is_about(heading: str, own: Mapping[str, Any]) -> bool:

@@ -36,13 +36,14 @@ _HEADINGS = {
     "id?": _NUMBER,
 }
 RHYME = re.compile(r"(?i)rhym|reim|\brim[ea]|rijm|r[yý]m|рифм|sch[eé]m[ea]|esquema|annot")
+_WRAPPERS = ("rendered", "value", "text", "#text", "main", "full")
 _BOOK = r"b|books?|buch|band|collections?|volumes?|source|series|corpus|album|recueil|libro|journal|cycle|anthology"
 _ASIDE = r"motto|epigraph|dedication|notes?|comments?|transl\w*|editor|sub|alt\w*|stanzas?|parts?|sections?"
 # Words in a longer heading that make it another thing's title, author, date or text.
 _NOT_THE_POEMS = {
     "title": rf"{_BOOK}|{_ASIDE}|{_AUTHOR}|page|job",
     "author": _ASIDE,
-    "year": rf"birth|born|death|died|geb\w*|tod\w*|sterbe\w*|naissance|mort|nacimiento|muerte|{_AUTHOR}|created|added"
+    "year": rf"birth|born|death|died|geb\w*|tod\w*|sterbe\w*|naissance|mort|nacimiento|muerte|{_AUTHOR}|added"
     r"|updated?|modified|access\w*|scraped?|crawl\w*|download\w*|upload\w*|retriev\w*|export\w*|digit\w*|annot\w*",
     "text": r"motto|epigraph|dedication|notes?|comments?|transl\w*|words?|tokens?|syllables?|title|licen[cs]e",
     "language": _ASIDE,
@@ -67,6 +68,10 @@ def likely_role(heading: str) -> tuple[str, int]:
     if role := exact_role(heading):
         return role, int("work" in heading.lower())
     steps = heading[-200:].split(".")[-2:]
+    if len(steps) > 1 and steps[-1] in _WRAPPERS and exact_role(steps[0]) in ("title", "author", "year"):
+        steps.pop()
+    if steps[-1].lower() == "by":
+        return "author", 2
     words = [word.lower() for word in re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(steps)))]
     endings = (exact_role("".join(words[start:])) or "" for start in range(len(words)))
     role = next((role for role in endings if role in ("poem", "stanza", "line", *_NOT_THE_POEMS)), None)
@@ -74,6 +79,9 @@ def likely_role(heading: str) -> tuple[str, int]:
     dated = any(re.fullmatch(rf"(?:entstehungs|druck)?(?:{_YEAR})", word) for word in words)
     if not role and (dated or kind_of_year(steps[-1])) and "edition" not in words[-1:]:
         role = "year"
+    # A record's date of creation is a full date; only a poem's is a year.
+    if role == "year" and "created" in words and "year" not in words:
+        return "", 0
     if any(re.fullmatch(_NOT_THE_POEMS.get(role, ""), word) for word in words):
         return "", 0
     return role, 2 + any(re.fullmatch(_BOOK, word) for word in words)

@@ -22,6 +22,8 @@ _SAMPLE = 500
 def as_lists(value: Any, *, top: bool = False) -> Any:
     """Return the value with a list for each object whose keys are numbers, ids or titles."""
     if isinstance(value, list):
+        if keys := _keys_for_rows(value):
+            return [dict(zip(keys, row, strict=True)) for row in value]
         return [as_lists(item) if isinstance(item, list | dict) else item for item in value]
     if not isinstance(value, dict):
         return value
@@ -57,6 +59,20 @@ def _is_table(value: dict[str, Any]) -> bool:
     if not isinstance(columns, list) or not isinstance(rows, list):
         return False
     return all(isinstance(heading, str) for heading in columns) and all(isinstance(row, list) for row in rows)
+
+
+def _keys_for_rows(rows: list[Any]) -> list[str]:
+    """Return keys for lists that each hold a line beside its number or letter, or nothing for other lists."""
+    if len(rows) < 2 or not all(isinstance(row, list) and 1 < len(row) == len(rows[0]) for row in rows):
+        return []
+    keys = []
+    for number, cells in enumerate(zip(*rows, strict=True), 1):
+        if any(isinstance(cell, list | dict) for cell in cells):
+            return []
+        longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+        is_letter = longest == 1 and any(str(cell).isalpha() for cell in cells)
+        keys.append("text" if longest > 3 else "rhyme" if is_letter else f"column {number}")
+    return keys if keys.count("text") == 1 and all(any(column) for column in zip(*rows, strict=True)) else []
 
 
 def _is_collection(value: dict[str, Any], *, top: bool) -> bool:

@@ -118,7 +118,9 @@ def cleaned(value: Any) -> Any:
 
 
 def _records(name: str, data: bytes, *, keep_breaks: bool) -> Iterator[tuple[int | None, Any]]:
-    if re.match(rb"\s*(\[|\{[^\n]*[^}\s][ \t\r]*\n|\{\s*\n)", data[:2000]) and not re.search(rb"\}\s*\n\{", data):
+    if re.match(rb"\s*(\[|\{[^\n]*[^}\s][ \t\r]*\n|\{\s*\n)", data[:2000]) and not re.search(
+        rb"\}\s*\n\{|\]\s*\n\[", data
+    ):
         # One JSON value over many lines, such as a poem or a list of poems.
         yield None, load(name, data.decode(errors="replace"), keep_breaks=keep_breaks)
         return

@@ -9,15 +9,18 @@ from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
 _CODE = (
-    r"(?:import [\w.{*\"]|from [\w.]+ import |#include|#define|package [\w.]+;?$|using [\w.]+;|@\w+(?:\(|$)|//|/\*)"
-    r"|(?:def|class|function|fn|func|sub) \w+ ?[(:{]|(?:const|let|var|my) \$?\w+ ?[=:]|return\b.*[\w)\]][(\[;]"
-    r"|[\w.$\[\]\"']+ ?(?:[-+*|:]?=|<-) ?[\w\"'\[{($-]|[\w.]+\(.*[)(,];?$|[})\]]+[;,]?$|.*(?:\) ?\{|\w \{|\);|\):)$"
+    r"(?:import [\w.{*\"]|from [\w.]+ import |#include|#define|package [\w.]+;?$|using [\w.]+;|@\w+(?:\(|$)|/\*)"
+    r"|(?:def|class|function|fn|func|sub) \w+ ?[(:{]|(?:const|let|var|my) \$?\w+ ?[=:]|return (?:\S+;$|\S*\w[(\[])"
+    r"|[\w.$\[\]\"']+ ?(?:[-+*|:]?=|<-) ?[\w\"'\[{($-]|[\w.]+\(.*[)(,];?$|[})\]]+[;,]?$|.*(?:\) ?\{|\w \{|\w\(.*\);|\):)$"
     r"|(?:else|try|finally):$|(?:if|elif|for|while|with) .*[=<>(_\[].*:$|for \w+ in \w+:$|[a-z-]+: ?\S*[\d#]\S*;$"
+    r"|(?:set|cd|cp|mv|rm|mkdir|echo|export|sudo|git|pip|cat|ls) .*[-/$=\"]\S|(?:fi|esac)$|.*; (?:do|then)$"
+    r"|[^{]+\{.*:.*[;}]$|(?:--)?[a-z]+(?:-[a-z]+)+: .*;$|[a-z-]+: \S+;$"
+    r"|(?:use|extern|typedef|my) .*[;(]|#(?:if|endif)"
     r"|(?:SELECT|INSERT INTO|CREATE TABLE|DROP TABLE|ALTER TABLE|FROM|WHERE) .*[a-z_(*]|\w+ (?:INTEGER|TEXT|VARCHAR)"
 )
 # What the file is, and a mark that settles it.
 _SIGNED = {
-    "a Humdrum file, which encodes music": r"(?m)^\*\*[a-z]\w*(?:\t\*\*\w+)*[ \t]*$",
+    "a Humdrum file, which encodes music": r"(?m)^\*\*[a-z]\w*(?:\t\*\*\w+|[ \t]*\n[*!=\d])",
     "music in ABC notation": r"(?m)^X: ?\d+\s*\n(?:[A-Za-z%]:?.*\n){0,20}?K: ?[A-G]",
     "a LilyPond score": r'(?m)^\\version "\d',
     "a program's source code": r"\A(?:#! ?/|<\?php)",
@@ -37,6 +40,8 @@ _TYPICAL = {
     "a sequence of codes, not of words": r"[A-Za-z0-9+/=]{50,}$",
     "a table of numbers": r"(?:[-+]?\d[\d.:eE%-]*[\s,;|]+){2,}[-+]?\d[\d.:eE%-]*$",
 }
+_COMMENT = ("# ", "##", "//")
+_LONG_COMMENT = re.compile(r'(?ms)^ */\*.*?(?:\*/|\Z)|^ *""".*?(?:"""|\Z)|^=(?:head|pod).*?(?:^=cut|\Z)')
 _LONGEST_USUAL_LINE = 120
 
 
@@ -49,10 +54,11 @@ def refuse_signed(name: str, start: str) -> None:
 
 def refuse_by_lines(name: str, start: str) -> None:
     """Raise ReadError if most lines of a plain text are those of code or data."""
-    lines = [line[:200] for line in map(str.strip, start.split("\n")[:1000]) if line and not line.startswith("#")]
+    text = _LONG_COMMENT.sub("", start[:60_000])
+    lines = [line[:200] for line in map(str.strip, text.split("\n")[:1000]) if line and not line.startswith(_COMMENT)]
     for what, pattern in _TYPICAL.items():
         matching = sum(re.match(pattern, line) is not None for line in lines)
-        # Code has comments and strings, and verse that ends its lines in brackets still rhymes or runs on.
+        # Many lines of code have no sign of it, such as those that continue another.
         if matching > 2 and matching > (0.4 if pattern is _CODE else 0.7) * len(lines):
             raise _refusal(name, what)
 
@@ -71,14 +77,21 @@ def reads_as_verse(cells: Sequence[str]) -> bool:
     """Tell verse by its own signs: line breaks, rhymes, or sentences that run on from line to line."""
     broken = [re.split(r"\s*(?:[\r\n]|\\n|<br ?/?>| //? |\|)\s*", cell.strip()) for cell in cells]
     lines = [line for parts in broken for line in parts if line]
-    if not lines or 3 * sum(bool(re.search(r"\d\d|[@=_{]", line)) for line in lines) > 2 * len(lines):
+    if not lines or are_codes(lines):
         return False
     ends = [end_word(line).lower() for line in lines]
     rhymed = sum(any(rhymes(a, b) and a != b for b in ends[i + 1 : i + 4]) for i, a in enumerate(ends))
-    running = sum(line.rstrip("\"”’'»«").endswith(tuple(",;:—–，；")) for line in lines)
+    running = sum(line.rstrip("\"”’'»«").endswith(tuple(",;:/—–，；")) for line in lines)
     closed = sum(line.endswith(tuple(".!?。")) for line in lines)
-    mixed = 0.15 * len(lines) <= closed <= 0.6 * len(lines) and median(len(line.split()) for line in lines) > 3
-    return len(lines) > 2 * len(cells) or rhymed >= 0.25 * len(lines) or running >= 0.15 * len(lines) or mixed
+    mixed = 0.05 * len(lines) <= closed <= 0.7 * len(lines) and median(len(line.split()) for line in lines) > 3
+    return len(lines) >= 2 * len(cells) or rhymed >= 0.25 * len(lines) or running >= 0.15 * len(lines) or mixed
+
+
+def are_codes(lines: Sequence[str]) -> bool:
+    """Tell whether many lines have numbers, source code, links or hashtags."""
+    numbers = sum(bool(re.search(r"\d\d|[=_{]", line)) for line in lines)
+    codes = sum(bool(re.match(_CODE, line[:200]) or re.search(r"(?:^| )[@#]\w|https?:", line)) for line in lines)
+    return 3 * numbers > 2 * len(lines) or 4 * codes > len(lines)
 
 
 def are_sentences(cells: Sequence[str]) -> bool:

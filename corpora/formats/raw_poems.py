@@ -25,12 +25,11 @@ from corpora.verse.broken import broken_lines
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.repair import repair
 from corpora.verse.sounds import rhymes
+from corpora.verse.syllable_marks import syllable_mark
 
 DOUBLED_POEM = "doubled_poem"
 DOUBTFUL_VERSE = "doubtful_verse"
 _UNDECODED = "undecoded"
-_SYLLABLE_MARK = re.compile("[|¦·‧]+")
-_MARK_IN_WORD = re.compile(r"[^\W\d][|¦·‧][^\W\d]")
 _FAULTS = {
     DOUBLED_POEM: "Poems that stand twice in the file",
     UNUSABLE_SCHEME: "Schemes that cannot be used",
@@ -115,13 +114,11 @@ def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadO
 
 
 def _join_syllables(raw_poem: RawPoem) -> bool:
-    """Remove the bars or dots from a poem that is divided into syllables or feet, and say whether it was."""
-    lines = [line for block in raw_poem.blocks for line in block.lines]
-    marked = sum(len(_SYLLABLE_MARK.findall(line)) > 1 for line in lines)
-    if 2 * marked < len(lines) or not any(map(_MARK_IN_WORD.search, lines)):
+    """Remove the marks from a poem that is divided into syllables or feet, and say whether it was."""
+    if not (mark := syllable_mark([line for block in raw_poem.blocks for line in block.lines])):
         return False
     for block in raw_poem.blocks:
-        block.lines = [tidy(_SYLLABLE_MARK.sub("", line)) for line in block.lines]
+        block.lines = [tidy(mark.sub("", line)) for line in block.lines]
     return True
 
 

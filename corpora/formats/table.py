@@ -12,7 +12,7 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book.wording import is_marker, section_of
 from corpora.formats.columns import Layout, lay_out, words_in
 from corpora.formats.decoding import tidy
-from corpora.formats.headings import exact_role, likely_role
+from corpora.formats.headings import POEM, exact_role, likely_role, plain
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.formats.years import kind_of_year, single_year
 from corpora.verse import source_notation
@@ -94,7 +94,7 @@ def _poems(document: Document, table: Table, *, alone: bool) -> list[RawPoem]:
     """Where each poem has a sheet of its own, the sheet's name is its title."""
     layout, rows = table.layout, list(_rows(table))
     separator = _separator(rows, layout)
-    whole_poems = separator == "\n" and not _has_stanzas(rows) and any(_stanzas(r)[1:] for r in rows)
+    whole_poems = separator is not None and _are_whole_poems(rows, separator, layout)
     same = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
     runs = [[row] for row in rows] if whole_poems else [part for run in same for part in _restarts(run)]
     raw_poems = [_raw_poem(run, separator, layout) for run in runs]
@@ -103,6 +103,15 @@ def _poems(document: Document, table: Table, *, alone: bool) -> list[RawPoem]:
     if not alone and len(raw_poems) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
         raw_poems[0].title = raw_poems[0].title or table.sheet
     return raw_poems
+
+
+def _are_whole_poems(rows: Sequence[_Row], separator: str, layout: Layout) -> bool:
+    """Tell whether each row is a poem: by a cell with several stanzas, or else by the heading."""
+    if _has_stanzas(rows):
+        return False
+    headed = re.match(f"{POEM}|lyrics", plain(layout.headings[layout.roles["text"]])) is not None
+    unnamed = not {"title", "poem"} & layout.roles.keys()
+    return (headed and unnamed) or (separator == "\n" and any(_stanzas(row)[1:] for row in rows))
 
 
 def _settle_authors(document: Document, raw_poems: Sequence[RawPoem], runs: Sequence[list[_Row]]) -> None:
@@ -157,9 +166,10 @@ def _require_verse(name: str, layout: Layout, rows: Sequence[tuple[int, list[str
     specific = named and not re.fullmatch("(?i)text|content|body", heading)
     titles = [row[layout.roles[role]] for role in ("title", "poem") if role in layout.roles for _, row in rows]
     grouped = 2 * sum(b in ("", a) for a, b in pairwise(titles)) > len(titles) and words_in(texts) > 3
-    marks = {"stanza", "line", "scheme", "end_word"} & layout.roles.keys()
+    grouped = grouped and ("title" in layout.roles or not any(map(str.isdigit, titles)))
+    marks = {"stanza", "scheme", "end_word", *(["line"] if named else [])} & layout.roles.keys()
     marked = any(role == "scheme" or likely_role(layout.headings[layout.roles[role]])[0] for role in marks)
-    bare = named and (len(layout.headings) < 3 or "title" in layout.roles) and not not_verse.are_sentences(texts)
+    bare = named and not not_verse.are_sentences(texts) and not not_verse.are_codes(texts)
     if not_verse.is_prose(texts) and not marked:
         cause = f"The column “{heading}” holds prose, not verse"
     elif specific or grouped or marked or bare or layout.series or not_verse.reads_as_verse(texts):
@@ -184,7 +194,7 @@ def _rows(table: Table) -> Iterator[_Row]:
     layout = table.layout
     owned = zip(table.body, table.owners or [None] * len(table.body), strict=True)
     body = [(at, _by_role(row, layout), owner) for (at, row), owner in owned if row != table.heading]
-    for mend in (cells.join_segments, cells.split_places, cells.take_last_ids):
+    for mend in (cells.join_segments, cells.split_places, cells.take_last_ids, cells.mark_zeros):
         mend([row for _, row, _ in body])
     above, last_owner = dict.fromkeys((*_FACTS, "stanza"), ""), None
     apart = signed = False
@@ -299,7 +309,8 @@ def _divides_words(rows: Sequence[_Row], mark: str) -> bool:
 
 
 def _stanzas(row: _Row) -> list[str]:
-    return re.split(r"\n\s*\n", re.sub("\r+\n?", "\n", row.cells["text"]))
+    text = re.sub("\r+\n?", "\n", row.cells["text"])
+    return re.split(r"\n\s*\n|\s//\s" if " / " in text else r"\n\s*\n", text)
 
 
 def _blocks(row: _Row, separator: str) -> list[Block]:

@@ -10,7 +10,7 @@ _SPAN = re.compile(r"(?<!\d)(1\d{3}|20\d\d)\??\s*(?:[-–—/]|to|bis|à)\s*(1\d
 _LIFE = re.compile(r"(?i)(?:\b(?:born|died|geb|gest|née?|morte?|b|d)\b\.?|[*†])\s*(?:in |en )?\d{4}")
 _KINDS = {
     YearOf.FIRST_PRINT: r"(?:first|erst|premi[eè]re?|primer|prima|orig).*(?:pub|print|dru|ed|ausg|ver[oö]ff)|princeps",
-    YearOf.WRITING: r"writ|compos|creation|entst|geschrieben|[eé]crit|r[eé]daction|origdate",
+    YearOf.WRITING: r"writ|compos|creat|entst|geschrieben|[eé]crit|r[eé]daction|origdate",
     YearOf.EDITION: r"edition|édition|ausgabe|auflage|edici[oó]n|edizione",
 }
 

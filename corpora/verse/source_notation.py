@@ -23,6 +23,7 @@ _NOT_SCHEMES = re.compile(
 )
 _SEPARATORS = re.compile(r"[\s,;|/()\[\]]+")
 _TOKEN = re.compile(r"[^\W\d_][0-9]*|[0-9]|[-_–—.]")
+_SONNET_LINES = 14
 _UNRHYMED = frozenset("-_–—.")
 
 
@@ -113,20 +114,24 @@ def run_through(schemes: Sequence[str]) -> bool:
 def keep_their_rhymes(schemes: Sequence[str], ends: Sequence[Sequence[str]]) -> bool:
     """Whether letters that come again in later stanzas still stand for the same rhymes, as in `abba abba bab aba`.
 
-    Some stanza must show that its letters do not start afresh, and the spelling of the end words must agree.
+    The spelling of the end words must agree. Except in a sonnet, some stanza's letters must not start afresh.
     """
     stanzas = [_without_x(labels(text)) for text in schemes]
     if len(stanzas) < 2 or list(map(len, stanzas)) != list(map(len, ends)):
         return False
     orders = [list(dict.fromkeys(label for label in marks if label != "-")) for marks in stanzas]
     alphabet = list(dict.fromkeys(label for order in orders for label in order))
-    if all(order == alphabet[: len(order)] for order in orders):
+    afresh = all(order == alphabet[: len(order)] for order in orders)
+    if afresh and sum(map(len, stanzas)) != _SONNET_LINES:
         return False
     earlier: dict[str, list[str]] = {}
     agree = []
     for marks, words in zip(stanzas, ends, strict=True):
         pairs = [(label, word) for label, word in zip(marks, words, strict=True) if label != "-"]
-        agree += [any(rhymes(word, other) for other in earlier[label]) for label, word in pairs if label in earlier]
+        kept = [any(rhymes(word, other) for other in earlier[label]) for label, word in pairs if label in earlier]
+        if len(kept) > 1 and not any(kept):
+            return False
+        agree += kept
         for label, word in pairs:
             earlier[label] = [*earlier.get(label, [])[-5:], word]
-    return 2 * sum(agree) > len(agree)
+    return sum(agree) > (0.75 if afresh else 0.5) * len(agree)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from corpora.formats.tei.lines import text_of
-from corpora.formats.tei.tree import Element, child, kind, tag
+from corpora.formats.tei.tree import Element, child, credit, kind, tag
 from corpora.formats.years import kind_of_year, single_year
 from corpora.verse import YearOf
 
@@ -17,6 +17,7 @@ _DIGITAL_SIGN = re.compile(
     r"|internet|encod|transcri|scanned|access|retriev|download|abgerufen|consult|cd-?rom|\d{4}-\d\d-\d\d"
 )
 _OTHER_EVENT = re.compile(r"access|birth|born|death|died|floruit|life|download|retriev|import|digiti|updat|modif")
+_LIFE = re.compile(r"(?i)\b(?:born|died|lived|geboren|gestorben|lebte|née?|mort|nació|murió)\b|[*†]")
 _NOT_THE_TEXTS = {"author", "editor", "persName", "respStmt", "person", "personGrp", "birth", "death", "event"} | {
     "org", "place", "acquisition", "provenance", "adminInfo", "binding", "surrogates", "series", "seriesStmt",
 }  # fmt: skip
@@ -33,7 +34,7 @@ def own_year(holders: Sequence[Element]) -> Dated | None:
     datelines = ("dateline/date", "closer/dateline/date", "opener/dateline/date", "closer/date", "trailer/date")
     for holder in holders:
         for path in (*paths, *datelines):
-            date = child(holder, *path.split("/"))
+            date = credit(holder, path)
             # A date in a title, such as a battle's, is the poem's only if its type says so.
             if date is None or (path == "head/date" and not kind_of_year(kind(date))):
                 continue
@@ -98,11 +99,22 @@ def _of_source(date: Element) -> Dated | None:
     if any(tag(item) in _NOT_THE_TEXTS or tag(item) == "title" for item in around):
         return None
     citation = next((item for item in around if tag(item).startswith("bibl")), around[0])
-    first = kind_of_year(kind(citation)) == YearOf.FIRST_PRINT
-    found = _dated(date, YearOf.FIRST_PRINT if first else YearOf.EDITION)
+    sentence = re.split(r"[.;] ", "".join([around[0].text or "", *_tails_before(date)]))[-1][-60:]
+    if _LIFE.search(sentence):
+        return None
+    found = _dated(date, kind_of_year(kind(citation)) or _said_of(sentence))
     if not found or _DIGITAL_KIND.search(kind(citation)):
         return None
     return None if found.year >= _FIRST_DIGITAL_YEAR and _looks_digital(citation) else found
+
+
+def _tails_before(element: Element) -> list[str]:
+    return [item.tail or "" for item in element.itersiblings(preceding=True)][::-1]
+
+
+def _said_of(sentence: str) -> YearOf:
+    """Return what a date is of, by the words that lead up to it, as in "first printed in"."""
+    return kind_of_year(" ".join(sentence.split()[-3:])) or YearOf.EDITION
 
 
 def _looks_digital(citation: Element) -> bool:

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from corpora.formats.tei.dates import Dated, header_year
 from corpora.formats.tei.lines import text_of
-from corpora.formats.tei.tree import XML_ID, Element, child, kind
+from corpora.formats.tei.tree import XML_ID, Element, child, credit, kind
 
 _AUTHOR_PATHS = (
     *("docAuthor", "author", "byline/docAuthor", "byline/author", "bibl/docAuthor", "bibl/author"),
     *("byline/persName", "byline/name", "opener/byline/docAuthor", "closer/byline/docAuthor"),
     *("signed/persName", "signed/name", "closer/signed/persName", "closer/signed/name"),
 )
-_BYLINE = re.compile(r"(?i)(?:(?:by|von|par|por|de|di) )?(?!the |an? )((?:[^\W\d][\w.'’-]* ){0,3}[^\W\d][\w'’-]*)\.?")
+_BYLINE = re.compile(
+    r"(?i)(?:(?:by|von|par|por|de|di) )?(?!the |an? |your|finis)((?:[^\W\d][\w.'’-]* ){0,3}[^\W\d][\w'’-]*)\.?"
+)
+_PARTICLES = ("von", "van", "de", "der", "di", "du", "la", "y")
 _NOT_AUTHOR = re.compile(r"(?i)edit|transl|compil|herausg|übers|trad|encod|^(?:edt|trl|com)$")
 
 
@@ -65,10 +68,15 @@ def name_of(person: Element | None) -> str | None:
 def author_in(holder: Element) -> str | None:
     """Return the author that a poem or a division names for itself, as anthologies do."""
     for path in _AUTHOR_PATHS:
-        if name := name_of(child(holder, *path.split("/"))):
+        if name := name_of(credit(holder, path)):
             return name
-    byline = _BYLINE.fullmatch(text_of(child(holder, "byline")))
-    return byline[1] if byline and byline[1][0].isupper() else None
+    if kind(holder) in ("author", "poet", "autor", "auteur"):
+        return text_of(child(holder, "head")) or None
+    for path in ("byline", "signed", "closer/signed"):
+        found = _BYLINE.fullmatch(text_of(credit(holder, path)))
+        if found and all(word[0].isupper() or word in _PARTICLES for word in found[1].split()):
+            return found[1]
+    return None
 
 
 def people(root: Element) -> dict[str, str | None]:

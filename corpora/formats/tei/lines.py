@@ -67,7 +67,7 @@ def _outer(element: Element, exact: bool) -> str:
         return ""
     if name in ("lb", "pb", "cb"):
         return _BREAK if element.get("break") != "no" else _unbroken(element)
-    if name == "gap":
+    if name == "gap" or (name in ("unclear", "damage") and not len(element) and not element.text):
         return GAP
     if name == "sb":
         return "" if element.tail else _GLUE
@@ -75,7 +75,7 @@ def _outer(element: Element, exact: bool) -> str:
         return " " if name == "space" else ""
     text = _inner(element)
     if name in ("w", "pc"):
-        return _token(element, text, exact)
+        return _token(element, text.replace("|", "") if name == "w" else text, exact)
     if name == "c" and not text:
         return " "
     return f" {text} " if name in ("item", "l", "p") else text

@@ -72,7 +72,9 @@ def _raw_poems(document: Document, root: Element, poems: dict[Element, list[Pass
         headers = [read_header(item) for item in documents]
         raw_poem = RawPoem([_block(passage) for passage in passages], id=element.get(XML_ID, ""))
         whole_text = headers[0].title if documents and documents[0] in alone else None
-        raw_poem.title = _title([*body, *alone]) or whole_text
+        # A number at the top of the whole text says less than the header's title.
+        numbered = not _title([item for item in alone if tag(item) != "body"]) and not is_worded(_title(own) or "")
+        raw_poem.title = (numbered and whole_text) or _title([*body, *alone]) or whole_text
         raw_poem.author = _first([author_in(item) or header.pointed_to(item, people) for item in (*body, *around)])
         authors = next((h.authors for h in headers if h.authors), ())
         # An anthology's header lists its poets, and does not say who wrote which poem.

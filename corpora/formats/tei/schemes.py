@@ -77,7 +77,8 @@ def _links(root: Element) -> Iterator[Sequence[Element | str]]:
     for link in root.iter("{*}link", "{*}join", "{*}span"):
         about = " ".join(item.get(key, "") for item in (link, *islice(link.iterancestors(), 1)) for key in _ABOUT)
         if _RHYME.search(about) and not re.search("(?i)intern|binnen|asson|allit", about):
-            yield link.get("target", link.get("targets", "")).split()
+            pointers = [link, *link.iterchildren("{*}ptr", "{*}ref")]
+            yield [target for item in pointers for target in item.get("target", item.get("targets", "")).split()]
     for mark in root.iter("{*}rhyme"):
         if not mark.get("label") and (targets := " ".join(mark.get(key, "") for key in _POINTERS).split()):
             yield [mark, *targets]

@@ -80,9 +80,22 @@ def _quoted_lines(root: Element) -> set[Element]:
     """Return the lines of mottoes and of verse that prose quotes, unless the file has no other verse."""
     mottoes = [item for item in root.iter("{*}lg", "{*}div") if kind(item) in ("epigraph", "motto")]
     quotations = [item for item in root.iter("{*}quote", "{*}cit", "{*}q") if _is_quoted(item)]
+    essays = [
+        item for part in root.iter("{*}front", "{*}back") for item in part.iter("{*}div", "{*}div1") if _is_essay(item)
+    ]
+    quotations += [item for essay in essays for item in essay if tag(item) in ("lg", "l") and _is_unnamed(item)]
     quoted = {line for item in mottoes + quotations for line in item.iter("{*}l")}
     lines = set(verse_lines(root)) if quoted else set()
     return quoted & lines if lines - quoted else set()
+
+
+def _is_essay(division: Element) -> bool:
+    prose = sum(len(text_of(item)) for item in division.iterchildren("{*}p"))
+    return not _kinds(division) & _WHOLE and prose > 2 * sum(len(text_of(line)) for line in division.iter("{*}l"))
+
+
+def _is_unnamed(group: Element) -> bool:
+    return not _heading(group) and not _kinds(group) & _WHOLE and not group.get("rhyme")
 
 
 def _is_quoted(quotation: Element) -> bool:

@@ -62,5 +62,14 @@ def kind(element: Element) -> str:
     return element.get("type", "").lower()
 
 
+def credit(holder: Element, path: str) -> Element | None:
+    """Return the element at a path such as `bibl/author`, unless it credits a quotation that stands before it."""
+    first = child(holder, path.partition("/")[0])
+    before = None if first is None else first.getprevious()
+    if first is None or (tag(first) == "bibl" and before is not None and tag(before) in ("quote", "q", "epigraph")):
+        return None
+    return child(holder, *path.split("/"))
+
+
 def child(element: Element | None, *path: str) -> Element | None:
     return None if element is None else element.find("/".join(f"{{*}}{name}" for name in path))

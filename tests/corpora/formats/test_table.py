@@ -126,3 +126,50 @@ def test_a_cell_is_quoted_where_any_spreadsheet_could_split_it(delimiter):
 def test_the_commas_of_whole_poems_in_cells_do_not_decide_the_delimiter(delimiter):
     rows = [["title", "text"], ["Ebb", "\n".join([*EBB, "", *FLOOD] * 9)], ["Mühle", "\n".join(MILL)]]
     assert read_rows(SourceFile("poems.csv", table(rows, delimiter).encode())) == rows
+
+
+@pytest.mark.parametrize("place", ["({line}, {stanza})", "{stanza}.{line}", "s{stanza}l{line}"])
+def test_a_stanzas_number_may_stand_with_the_lines(place):
+    rows = [[row[0], place.format(stanza=row[2], line=row[3]), row[4]] for row in BY_LINE]
+    assert lines(poems(table([["title", "line_num", "line"], *rows]))) == [[EBB, FLOOD], [MILL]]
+
+
+@pytest.mark.parametrize("source", ["LINE_IN_SOURCE", "NOTE"])
+def test_lines_in_segments_with_a_rhyme_id_for_each_word(source):
+    rows = [
+        [n, "Ebb", 1, line, " + ".join(line.split()), "0 " * line.count(" ") + rhyme]
+        for n, (line, rhyme) in enumerate(zip(EBB, "0707", strict=True), 1)
+    ]
+    found = poems(table([["ID", "POEM", "STANZA", source, "LINE", "RHYMEIDS"], *rows], "\t"))
+    assert (found[0].title, lines(found), schemes(found)) == ("Ebb", [[EBB]], ["abcb"])
+
+
+@pytest.mark.parametrize(
+    ("labels", "scheme"), [("-ide -one -ide -one", "abab"), ("0 1 0 1", "abab"), ("104 0 104 0", "abac")]
+)
+def test_a_lines_rhyme_may_be_a_sound_or_any_number(labels, scheme):
+    assert schemes(poems(table([["text", "rhyme"], *zip(EBB, labels.split(), strict=True)]))) == [scheme]
+
+
+@pytest.mark.parametrize(
+    ("by_line", "given", "authors"),
+    [
+        (False, ["Ann", "", ""], ["Ann", None, None]),
+        (True, ["Ann", "", "Ben"], ["Ann", None, "Ben"]),
+        (True, ["Ann", "", ""], ["Ann", "Ann", "Ann"]),
+    ],
+)
+def test_an_empty_author_is_the_one_above_only_where_names_are_given_once(by_line, given, authors):
+    rows = [["author", "title", "text"]]
+    for author, verses in zip(given, (EBB, FLOOD, MILL), strict=True):
+        first, *others = verses if by_line else ["\n".join(verses)]
+        rows += [[author, verses[0], first], *(["", "", line] for line in others)]
+    found = document(table(rows))
+    assert [poem.author for poem in found.poems] == authors
+    assert "the one above" in found.warnings[0]
+
+
+def test_longer_headings_are_understood_and_a_birth_is_no_poems_year():
+    headings = ["Author Name", "Year of birth", "Book title", "Poem Title", "First published", "Poem Text"]
+    (poem,) = poems(table([headings, ["Ann", 1820, "Sea Book", "Ebb", "c. 1850", "\n".join(EBB)]]))
+    assert (poem.author, poem.title, poem.year, poem.year_of) == ("Ann", "Ebb", 1850, "first_print")
