@@ -12,14 +12,21 @@ from corpora.verse.sounds import rhymes
 Cells = dict[str, str]
 
 NOTHING = {"n/a", "na", "n.a.", "null", "nan", "none", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "-"}
+_PLUS = re.compile(r"\s\+\s")
+_STYLE = re.compile(r"</?(?:[biu]|em|strong|span|font)(?: [^<>]{0,200})?>")
 _ID_FOR_EACH_WORD = re.compile(r"\d+(?: \d+)*")
+
+
+def without_styles(text: str) -> str:
+    """Remove HTML's styles from a text of several lines, where one line may open a tag and another close it."""
+    return _STYLE.sub("", text) if "</" in text else text
 
 
 def join_segments(rows: Sequence[Cells]) -> None:
     """Make plain lines of ones whose words are parted by ` + `, and their syllables by `_`."""
-    if 2 * sum(" + " in row["text"] for row in rows) > len(rows):
+    if 2 * sum(bool(_PLUS.search(row["text"])) for row in rows) > len(rows):
         for row in rows:
-            row["text"] = row["text"].replace(" + ", " ").replace("_", "")
+            row["text"] = _PLUS.sub(" ", row["text"]).replace("_", "")
 
 
 def split_places(rows: Sequence[Cells]) -> None:

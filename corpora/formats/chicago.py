@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from corpora.formats.base import Document, ReadOptions, SourceFile
-from corpora.formats.decoding import decode, guess_encoding, refuse_binary, with_newlines
+from corpora.formats.decoding import decode, guess_encoding, refuse_binary, with_newlines, without_controls
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.verse import Problem, source_notation
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -41,7 +41,7 @@ def _decode_mixed(file: SourceFile) -> tuple[str, str]:
 
 def _poems(text: str) -> Iterator[tuple[RawPoem, list[_Run]]]:
     raw_poem, runs, apart = RawPoem(), [_Run()], True
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(map(without_controls, text.split("\n")), 1):
         found = _KEYWORD.fullmatch(line.rstrip()) if len(line) < 20_000 else None
         keyword, value = (found[1], found[2] or "") if found else ("", "")
         if keyword in ("AUTHOR", "TITLE"):

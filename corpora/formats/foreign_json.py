@@ -7,9 +7,11 @@ from typing import Any
 
 from corpora.formats import columns, jsonl, limits, not_verse, table
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.cells import without_styles
 from corpora.formats.decoding import with_newlines
 from corpora.formats.headings import LINE, POEM, STANZA, likely_role, plain
 from corpora.formats.json_shapes import KEY, Path, as_lists, heading_of, properties, texts_by_path
+from corpora.verse.broken import rejoin
 
 NESTING = "(nesting)"
 _POEMS = re.compile(rf"(?:{POEM})(?:e?s|e|er)|poesie")
@@ -58,8 +60,13 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     document = Document(file.name, "json", [], encoding)
     if rivals:
         document.warnings.append(f"Other keys that may hold verse, left out: {', '.join(rivals[:10])}.")
+    if empty := sum(not text.strip() and trail[-1].rest is not None for trail, text in found):
+        document.warnings.append(f"Records with nothing under “{heading_of(path)}”, left out: {empty:,}.")
     lines = list(_lines(found, whole=whole))
-    return table.read_tables(document, [_table(file.name, heading_of(path), lines, options.columns)], options)
+    table.read_tables(document, [_table(file.name, heading_of(path), lines, options.columns)], options)
+    # Verse in another branch of the file is no column of this table, but can be chosen in its place.
+    document.headings = list(dict.fromkeys([*document.headings, *rivals]))
+    return document
 
 
 def _verse_path(name: str, texts: Mapping[Path, list[str]], chosen: str | None) -> tuple[Path, list[str]]:
@@ -137,6 +144,8 @@ def _lines(found: Sequence[tuple[Trail, str]], *, whole: bool) -> Iterator[_Line
     stanza, holder = 0, None
     for trail, text in found:
         texts = _split(text)
+        # Among single lines, one with a break in it is a verse that was too long for the page.
+        texts = [rejoin(*texts)] if len(texts) == 2 and not whole else texts
         poem = _poem_node(trail, whole=whole, has_stanzas="" in texts[1:])
         above, holder = holder, trail[-1] if whole else trail[-2:][0]
         stanza += holder is not above
@@ -148,7 +157,7 @@ def _lines(found: Sequence[tuple[Trail, str]], *, whole: bool) -> Iterator[_Line
 
 
 def _split(text: str) -> list[str]:
-    text = re.sub(r"<br\s*/?>\n", "\n", with_newlines(text))
+    text = re.sub(r"<br\s*/?>\n", "\n", with_newlines(without_styles(text)))
     text = re.sub(r"\s*</?p(?: [^<>]*)?>\s*", "\n\n", text).strip()
     lines = [line.strip() for line in _LINE_BREAK.split(text)]
     # An empty line after every line is only spacing.
@@ -194,8 +203,8 @@ def _table(name: str, verse: str, lines: Sequence[_Line], chosen: Mapping[str, s
     layout = columns.assign_roles(name, headings, rows, settled)
     if "poem" in chosen:
         return table.Table(layout, [(0, row) for row in rows])
-    poems = {poem: table.Owner(_extra(poem, layout)) for poem in {line.poem for line in lines} if poem}
-    return table.Table(layout, [(0, row) for row in rows], owners=[line.poem and poems[line.poem] for line in lines])
+    poems = {poem: table.Owner(_extra(poem, layout)) if poem else None for poem in {line.poem for line in lines}}
+    return table.Table(layout, [(0, row) for row in rows], owners=[poems[line.poem] for line in lines])
 
 
 def _roles_by_nesting(lines: Sequence[_Line], keys: Sequence[str]) -> dict[str, str]:

@@ -9,9 +9,10 @@ from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
 _CODE = (
-    r"(?:import [\w.{*\"]|from [\w.]+ import |#include|#define|package [\w.]+;?$|using [\w.]+;|@\w+(?:\(|$)|/\*)"
+    r"(?:import [\w.{*\"]|from [\w.]+ import |#include|#define|package [\w.]+;?$|using [\w.]+;|@\w+(?:\(|$))"
     r"|(?:def|class|function|fn|func|sub) \w+ ?[(:{]|(?:const|let|var|my) \$?\w+ ?[=:]|return (?:\S+;$|\S*\w[(\[])"
-    r"|[\w.$\[\]\"']+ ?(?:[-+*|:]?=|<-) ?[\w\"'\[{($-]|[\w.]+\(.*[)(,];?$|[})\]]+[;,]?$|.*(?:\) ?\{|\w \{|\w\(.*\);|\):)$"
+    r"|[\w.$\[\]\"']+ ?(?:[-+*|:]?=|<-) ?[\w\"'\[{($-]|[\w.]+\(.*[)(,];?$|[})\]]+[;,]?$|.*(?:\) ?\{"
+    r"|\w \{|\w\(.*\);|\):)$"
     r"|(?:else|try|finally):$|(?:if|elif|for|while|with) .*[=<>(_\[].*:$|for \w+ in \w+:$|[a-z-]+: ?\S*[\d#]\S*;$"
     r"|(?:set|cd|cp|mv|rm|mkdir|echo|export|sudo|git|pip|cat|ls) .*[-/$=\"]\S|(?:fi|esac)$|.*; (?:do|then)$"
     r"|[^{]+\{.*:.*[;}]$|(?:--)?[a-z]+(?:-[a-z]+)+: .*;$|[a-z-]+: \S+;$"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
-from corpora.formats.decoding import decode, with_newlines
+from corpora.formats.decoding import decode, with_newlines, without_controls
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.verse import Poem
 
@@ -13,7 +13,7 @@ from corpora.verse import Poem
 def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
     records: list[tuple[int, list[str], list[str]]] = []
-    for number, line in enumerate(with_newlines(text).split("\n"), 1):
+    for number, line in enumerate(map(without_controls, with_newlines(text).split("\n")), 1):
         if re.match(r"\s*POEM\d*\b", line):
             records.append((number, line.split(), []))
         elif records and len(records[-1][2]) < 2 and re.fullmatch(r"\s*\d[\d\s]*", line):

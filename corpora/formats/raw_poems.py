@@ -30,6 +30,7 @@ from corpora.verse.syllable_marks import syllable_mark
 DOUBLED_POEM = "doubled_poem"
 DOUBTFUL_VERSE = "doubtful_verse"
 _UNDECODED = "undecoded"
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _FAULTS = {
     DOUBLED_POEM: "Poems that stand twice in the file",
     UNUSABLE_SCHEME: "Schemes that cannot be used",
@@ -93,7 +94,7 @@ def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadO
     blocks = [block for raw_poem in raw_poems for block in raw_poem.blocks]
     for block in blocks:
         block.lines = [tidy(line) for line in block.lines]
-        block.scheme = tidy(block.scheme or "") or None
+        block.scheme = _tidy_scheme(block)
         block.pattern = block.pattern or (block.scheme or "").endswith("*")
         check_size(document.name, block.lines, block.at)
     if options.repair and (divided := sum(map(_join_syllables, raw_poems))):
@@ -111,6 +112,14 @@ def build_poems(document: Document, raw_poems: Sequence[RawPoem], options: ReadO
     document.poems = poems
     document.warnings += _warnings(poems)
     return document
+
+
+def _tidy_scheme(block: Block) -> str | None:
+    """Return the scheme in ordinary letters, and without a full stop that can stand for no line."""
+    scheme = tidy(block.scheme or "").translate(_FULL_WIDTH)
+    if scheme.endswith(".") and len(source_notation.labels(scheme)) == len(block.lines) + 1:
+        scheme = scheme[:-1]
+    return scheme or None
 
 
 def _join_syllables(raw_poem: RawPoem) -> bool:

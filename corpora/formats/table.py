@@ -233,7 +233,7 @@ def _plain(role: str, cell: str) -> str:
     if role != "title" and cell.lower() in cells.NOTHING:
         return ""
     if role == "year":
-        return re.sub(r"^([12])[,. '’\xa0\u202f](\d{3})\b", r"\1\2", cell)
+        return cell
     if role == "stanza":
         cell = unicodedata.normalize("NFKC", cell).rstrip(".")
     return tidy(re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if role != "title" else cell)
@@ -309,7 +309,7 @@ def _divides_words(rows: Sequence[_Row], mark: str) -> bool:
 
 
 def _stanzas(row: _Row) -> list[str]:
-    text = re.sub("\r+\n?", "\n", row.cells["text"])
+    text = cells.without_styles(re.sub("\r+\n?", "\n", row.cells["text"]))
     return re.split(r"\n\s*\n|\s//\s" if " / " in text else r"\n\s*\n", text)
 
 

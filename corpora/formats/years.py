@@ -17,7 +17,12 @@ _KINDS = {
 
 def single_year(text: str | None) -> int | None:
     """Return the year in a date or a citation. A long span, such as a life or a century, is no poem's year."""
-    text = _SPAN.sub(lambda span: span[1] if int(span[2]) - int(span[1]) <= _LONGEST_SPAN else "", text or "")
+    text = text or ""
+    # A spreadsheet may have written the year as any other number.
+    if re.fullmatch(r"[12]\.\d+[eE]\+?0?3", text):
+        return round(float(text))
+    text = re.sub(r"^([12])[,. '’\xa0\u202f](\d{3})\b", r"\1\2", text)
+    text = _SPAN.sub(lambda span: span[1] if int(span[2]) - int(span[1]) <= _LONGEST_SPAN else "", text)
     return year_in(_LIFE.sub("", text))
 
 

@@ -134,11 +134,7 @@ def _mark_long_titles(blocks: Sequence[Block]) -> None:
         if not (i == 0 or block.rank or after_number or block.text.isupper()) or wording.has_rhyme(block.texts):
             continue
         italic = block.italic or (after_number and not block.gap and block.texts[-1].endswith("_"))
-        if (
-            (block.text.isupper() and not shouting and block.text[-1] not in "!?")
-            or block.rank >= BOLD
-            or (italic and after_number and not below.italic)
-        ):
+        if (block.text.isupper() and not shouting and block.text[-1] not in "!?") or block.rank >= BOLD or (italic and after_number and not below.italic):
             block.role = Role.HEADING
         elif (
             block.text.isupper()

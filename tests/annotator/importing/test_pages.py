@@ -181,6 +181,17 @@ def test_columns_can_be_corrected(curator, empty):
     assert Poem.objects.get().first_line.startswith("The miller")
 
 
+def test_the_keys_of_foreign_json_are_shown_and_can_be_corrected(curator, empty):
+    poem = {"nimi": "The Mill", "first_published": 1850, "lines": TIDE, "drafts": [{"verse": line} for line in WHEEL]}
+    upload = send(curator, empty, {"a.json": json.dumps(poem).encode()})
+    page = curator.get(upload.files.get().get_absolute_url()).text
+    assert "As found: lines" in page and "first printed 1850" in page and "=drafts.verse" in page
+    correct(curator, upload, column_text="=drafts.verse", column_title="=nimi")
+    save(curator, upload)
+    stored = Poem.objects.get()
+    assert (stored.title, stored.first_line, stored.year_of) == ("The Mill", WHEEL[0], "first_print")
+
+
 def test_repairs_can_be_switched_off(curator, empty):
     upload = send(curator, empty, {"a.xml": b"<TEI><text><lg><l>out with the tide</l><l>* *</l></lg></text></TEI>"})
     assert "A line without words was removed" in curator.get(upload.files.get().get_absolute_url()).text

@@ -42,3 +42,8 @@ def test_pgold_knows_rhymes_across_stanzas_only_where_its_numbers_run_on():
 def test_lines_in_utf8_and_in_an_older_encoding_may_be_mixed():
     data = text("RHYME a b a b", BOAT, "").encode() + text(MILL).encode("mac-roman")
     assert poems(data)[0].lines == BOAT + MILL
+
+
+def test_a_terminals_colour_codes_hide_no_keyword():
+    assert poems("\x1b[31mTITLE Ebb\x1b[0m\nRHYME a b a b\n" + "\n".join(EBB))[0].title == "Ebb"
+    assert schemes(poems("POEM0 tide side\n1 1\n\x1b[31m1 1\x1b[0m\n")) == ["aa"]

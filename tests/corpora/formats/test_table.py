@@ -173,3 +173,9 @@ def test_longer_headings_are_understood_and_a_birth_is_no_poems_year():
     headings = ["Author Name", "Year of birth", "Book title", "Poem Title", "First published", "Poem Text"]
     (poem,) = poems(table([headings, ["Ann", 1820, "Sea Book", "Ebb", "c. 1850", "\n".join(EBB)]]))
     assert (poem.author, poem.title, poem.year, poem.year_of) == ("Ann", "Ebb", 1850, "first_print")
+
+
+@pytest.mark.parametrize(("year", "scheme"), [("1,850", "abab."), ("1 850", "ａｂａｂ"), ("1.85E+03", "abab")])
+def test_years_and_schemes_as_spreadsheets_and_typists_write_them(year, scheme):
+    found = poems(table([["year", "text", "rhyme"], [year, "<i>" + "\n".join(EBB) + "</i>", scheme]]))
+    assert (found[0].year, lines(found), schemes(found)) == (1850, [[EBB]], ["abab"])
