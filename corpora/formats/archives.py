@@ -81,17 +81,18 @@ def unpack(file: SourceFile) -> Iterator[SourceFile | ReadError]:
 
 
 def office_format(data: bytes) -> str | None:
-    """`docx`, `xlsx` or `ods` for a ZIP file that is one."""
+    """`docx`, `xlsx`, `ods`, `odt` or `epub` for a ZIP file that is one."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = set(archive.namelist())
-        if "mimetype" in names and b"opendocument.spreadsheet" in archive.open("mimetype").read(100):
-            return "ods"
+        kind = archive.open("mimetype").read(100) if "mimetype" in names else b""
     except _DAMAGE:
         return None
+    if b"opendocument.spreadsheet" in kind:
+        return "ods"
     if "META-INF/container.xml" in names:
         return "epub"
-    if b"opendocument.text" in data[:200] and "content.xml" in names:
+    if b"opendocument.text" in kind:
         return "odt"
     if "[Content_Types].xml" in names:
         return (

@@ -57,7 +57,7 @@ def _pages(contents: etree._Element, folder: str) -> dict[str, Role | None]:
 
 
 def _facts(contents: etree._Element) -> RawPoem:
-    """The book's date is the e-book's, unless it is said to be the first print's. Of several poets, none is all poems'."""
+    """Return the facts that hold for all poems: not the e-book's own date, nor one of several poets."""
     roles = {item.get("refines"): item.text for item in contents.iterfind(".//{*}meta[@property='role']")}
     poets = [
         item.text

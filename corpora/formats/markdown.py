@@ -19,7 +19,8 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=\s*(?:#.*\n)*[\w\"' -]+[:=]|-
 # Footnotes, Pandoc's line blocks and attributes, and the tags of site generators.
 _NOTE = re.compile(r"(?m)^\[\^[^\]\n]{1,40}\]:(.*)")
 _EXTENSIONS = re.compile(
-    r"(?m)\[\^[^\]\n]{1,40}\]|^\|(?: (?!.*\| *$)|$)|^:::.*|\{[:.#][^{}\n]{1,80}\}|\{%.{0,200}?%\}|\{\{<.{0,200}?>\}\}|!\[\[.{1,200}?\]\]"
+    r"(?m)\[\^[^\]\n]{1,40}\]|^\|(?: (?!.*\| *$)|$)|^:::.*|\{[:.#][^{}\n]{1,80}\}"
+    r"|\{%.{0,200}?%\}|\{\{<.{0,200}?>\}\}|!\[\[.{1,200}?\]\]"
 )
 
 
@@ -53,7 +54,7 @@ def _fields(data: Any) -> dict[str, str]:
 
 
 def _as_html(text: str) -> str:
-    """Render the text with its line breaks. Numbers, dashes and indentation belong to the verse, not to lists or code."""
+    """Render the text with its line breaks. Numbers, dashes and indentation are the verse's, not lists or code."""
     text = _EXTENSIONS.sub("", _NOTE.sub(r'\n<p class="footnote">\1</p>\n', text))
     lines = re.sub(r"(?m)(?<=.)(?:<br */?>|\\) *$", "", text).split("\n")
     for i in range(2, len(lines)):

@@ -5,8 +5,8 @@ the poems from the blocks and their roles alone.
 """
 
 from corpora.formats.base import Document, ReadOptions
-from corpora.formats.book import apparatus, credits, gutenberg, kinds, labels, numbering, poems, regroup, titles
-from corpora.formats.book.blocks import Book
+from corpora.formats.book import credits, gutenberg, kinds, labels, matter, notes, numbering, poems, regroup, titles
+from corpora.formats.book.blocks import Book, Role
 
 
 def read_book(document: Document, book: Book, options: ReadOptions) -> Document:
@@ -20,7 +20,18 @@ def assign_roles(book: Book) -> None:
     gutenberg.mark_frame(book)
     book.blocks = regroup.regroup(book.blocks)
     kinds.sort(book.blocks)
-    apparatus.mark(book.blocks)
+
+    # What is not part of any poem.
+    text = [block for block in book.blocks if block.role not in (Role.FRAME, Role.ORNAMENT)]
+    notes.mark_notes(text)
+    matter.mark_contents(text)
+    matter.mark_back_matter(text)
+    matter.mark_imprints(text)
+    notes.mark_epigraphs(text)
+    matter.mark_essays(text)
+    matter.mark_outskirts(text)
+
+    # The short lines that are left.
     book.blocks = numbering.set_apart(book.blocks)
     book.blocks = credits.set_apart(book.blocks)
     labels.mark_speakers(book.blocks)

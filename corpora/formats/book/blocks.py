@@ -62,8 +62,8 @@ class Block:
     """Lines that stand together, with their indentation. To change the lines, make a new block.
 
     The reader gives `gap`, the blank lines above; `at`, the line in the file; and `poem`, a number that the blocks
-    of one poem share where the markup encloses it. `assign_roles` gives the rest: `rank` is how much the block stands out from the book's verse,
-    and `starts` says that a poem starts here.
+    of one poem share where the markup encloses it. `assign_roles` gives the rest: `rank` is how much the block stands
+    out from the book's verse, and `starts` says that a poem starts here.
     """
 
     lines: list[str]

@@ -148,7 +148,7 @@ def _above_titles(sections: Sequence[Section]) -> list[Block]:
     for i, labels in enumerate(heads):
         # A book's title is often set like its poets' names.
         for label, below in list(pairwise(labels))[0 if i else -1 :]:
-            if not wording.is_subtitle(below.text) or below.rank:
+            if len(heads) > 1 or not wording.is_subtitle(below.text) or below.rank:
                 alike[label.appearance].append(label)
     titles = {labels[0].appearance for labels in heads if len(labels) == 1 and labels[0].rank > WIDE}
     for appearance, labels in alike.items():

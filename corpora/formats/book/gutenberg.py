@@ -9,8 +9,9 @@ _END = re.compile(
     r"\W*(END|ENDE|FIN|FINE|FIM|EINDE) (\w+[ '’]){1,4}(PRO[JGY]\w+[ -]GUTENBERG|GUTENBERG[ -]PRO)", re.IGNORECASE
 )
 _CREDIT = re.compile(
-    r"\W*(Produced by|E-?text (was )?(prepared|produced|scanned)|This (e-?(text|book)|file) (was|is)|Transcribed (from|by)"
-    r"|Credits:|(Scanned|Prepared|Typed) (and \w+ )?by|.*(Pro[jy]e[ck]?t Gutenberg|Distributed Proofread))",
+    r"\W*(Produced by|E-?text (was )?(prepared|produced|scanned)|This (e-?(text|book)|file) (was|is)"
+    r"|Transcribed (from|by)|Credits:|(Scanned|Prepared|Typed) (and \w+ )?by"
+    r"|.*(Pro[jy]e[ck]?t Gutenberg|Distributed Proofread))",
     re.IGNORECASE,
 )
 LICENCE = "Project Gutenberg License, https://www.gutenberg.org/license"

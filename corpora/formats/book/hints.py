@@ -11,8 +11,8 @@ _WORDS = {
     "|noexport|catlinks|headertemplate|textdaten|boilerplate",
     Role.MATTER: "toc|contents|frontmatter|backmatter|(?:half)?titlepage|colophon|imprint|copyright|preface|foreword"
     "|afterword|index|bibliography|glossary|transnote|tnote|personae",
-    Role.NOTE: "(?:foot|end|side|rear)notes?|note|references?|(?<=:)annotation|caption|bridgehead|argument|stage|stagedir"
-    "|regie|anmerkung|fu(?:ß|ss)note",
+    Role.NOTE: "(?:foot|end|side|rear)notes?|note|references?|(?<=:)annotation|caption|bridgehead|argument"
+    "|stage|stagedir|regie|anmerkung|fu(?:ß|ss)note",
     Role.EPIGRAPH: "[eé]pigra(?:ph|phe|fe)|motto|exergue",
     Role.SUBTITLE: "sub-?title|untertitel|sous-titre|dedication|widmung|dédicace",
     Role.PART: "speaker|sprecher|persona|speech-title|locuteur",

@@ -115,9 +115,8 @@ def _rank(blocks: Sequence[Block]) -> None:
             block.rank = BOLD
         else:
             centred = short and look.align == "center" != align
-            ruled = (
-                block.role is Role.HEADING and i > 0 and blocks[i - 1].role is Role.ORNAMENT and block.text[-1] != "."
-            )
+            after_ornament = i > 0 and blocks[i - 1].role is Role.ORNAMENT
+            ruled = after_ornament and block.role is Role.HEADING and not block.text.endswith(".")
             block.rank = max(min(block.gap - stanza_gap, WIDE), int(centred or ruled))
 
 
@@ -126,26 +125,38 @@ def _mark_long_titles(blocks: Sequence[Block]) -> None:
     verse = [block for block in blocks if block.role is Role.VERSE]
     shouting = 2 * sum(block.texts[-1].isupper() for block in verse) >= len(verse) > 1
     stopped = 2 * sum(wording.is_sentence(block.texts[-1]) for block in verse) > len(verse)
-    for i, block in enumerate(blocks[:-1]):
+    for i, (block, below) in enumerate(pairwise(blocks)):
         if block.role is not Role.VERSE or len(block.lines) > 3 or not wording.could_be_title(block.texts[-1]):
             continue
-        below = blocks[i + 1]
         after_number = i > 0 and wording.is_number(blocks[i - 1].text)
-        if not (i == 0 or block.rank or after_number or block.text.isupper()) or wording.has_rhyme(block.texts):
+        opens = block.rank or after_number or (i == 0 and wording.is_capitalised(block.text))
+        if not (opens or block.text.isupper()) or wording.has_rhyme(block.texts):
             continue
-        italic = block.italic or (after_number and not block.gap and block.texts[-1].endswith("_"))
-        if (block.text.isupper() and not shouting and block.text[-1] not in "!?") or block.rank >= BOLD or (italic and after_number and not below.italic):
+        italic = after_number and not below.italic and (block.italic or block.texts[-1].endswith("_"))
+        if block.text.isupper():
+            block.role = Role.VERSE if shouting or block.text[-1] in "!?" else Role.HEADING
+        elif block.rank >= BOLD or italic or (block.rank > 0 and wording.number_of(below.text) == 1):
             block.role = Role.HEADING
-        elif (
-            block.text.isupper()
-            or below.rank >= max(block.rank, WIDE)
-            or (i == 0 and not wording.is_capitalised(block.text))
-        ):
-            continue
-        elif below.role is Role.VERSE and len(below.lines) != len(block.lines):
-            short = block.rank == WIDE and min(map(len, block.texts)) < 0.6 * min(map(len, below.texts))
-            unstopped = stopped and len(block.lines) == 2 and re.search(r"[\w)]$", block.text) is not None
-            if short or unstopped or wording.is_capitalised(block.text):
-                block.role, block.unsure = Role.HEADING, True
-        elif block.rank and wording.number_of(below.text) == 1:
-            block.role = Role.HEADING
+        elif _is_unlike(block, below, stopped=stopped):
+            block.role, block.unsure = Role.HEADING, True
+
+
+def _is_unlike(block: Block, stanza: Block, *, stopped: bool) -> bool:
+    """Tell whether a few lines are unlike the stanza under them. `stopped` says that stanzas end with a stop."""
+    if stanza.role is not Role.VERSE or stanza.rank >= WIDE or len(stanza.lines) == len(block.lines):
+        return False
+    short = block.rank == WIDE and min(map(len, block.texts)) < 0.6 * min(map(len, stanza.texts))
+    unstopped = stopped and len(block.lines) == 2 and re.search(r"[\w)]$", block.text) is not None
+    return short or unstopped or wording.is_capitalised(block.text)
+
+
+def is_sure_verse(block: Block) -> bool:
+    """Tell whether a block is verse, and more than a few unrhymed lines or a list, such as front matter has."""
+    if block.role is not Role.VERSE:
+        return False
+    if sum(re.search(r"\D\d\d", text) is not None for text in block.texts) > 0.6 * len(block.lines):
+        return False
+    if wording.has_rhyme(block.texts):
+        return True
+    plain = wording.is_capitalised(block.text) or wording.IMPRINT.search(block.text) or re.search(r"\d{4}", block.text)
+    return not plain and (len(block.lines) > 3 or block.look.hint is Role.VERSE)

@@ -7,7 +7,7 @@ from statistics import median
 from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Block, Role, Section, sections_of
 from corpora.formats.book.kinds import HEADED, SPACED, WIDE
-from corpora.formats.book.titles import worded
+from corpora.formats.book.titles import learn, worded
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
@@ -18,23 +18,27 @@ _TURNS = 4
 
 def mark_speakers(blocks: Sequence[Block]) -> None:
     """Speakers take turns: among the labels that stand alone above stanzas, one comes again after another."""
-    for chain in _chains(blocks):
+    sections = sections_of(blocks)
+    pattern = learn(sections)
+    for chain in _chains(sections):
         speakers = [label.text.casefold().strip(".:") for label in chain]
         speaking: set[int] = set()
         for i, speaker in enumerate(speakers):
             if speaker in speakers[i + 2 : i + _TURNS + 1] and speakers[i + 1] != speaker:
                 speaking.update(range(i, speakers.index(speaker, i + 2) + 1))
+        like_titles = bool(chain) and chain[0].rank >= pattern.rank
+        mostly = 2 * len(speaking) > max(len(chain), pattern.poems if like_titles else 0)
         for i, label in enumerate(chain):
-            # Where most of the labels are speakers, one that comes once is too, unless it may be a poem's title.
-            once = len(speaking) > len(chain) / 2 and label.look.level not in (1, 2) and len(label.text.split()) == 1
-            if i in speaking or once:
+            # Titles repeat now and then too, and one who speaks once may be the next poem's title.
+            once = mostly and label.look.level not in (1, 2) and len(label.text.split()) == 1
+            if once or (i in speaking and (mostly or not label.rank)):
                 label.role = Role.PART
 
 
-def _chains(blocks: Sequence[Block]) -> list[list[Block]]:
+def _chains(sections: Sequence[Section]) -> list[list[Block]]:
     """Return the runs of labels that may be speakers: short, set alike, and with no other heading between them."""
     chains: list[list[Block]] = [[]]
-    for section in sections_of(blocks)[:-1]:
+    for section in sections[:-1]:
         label = section.labels[-1] if section.labels and _may_speak(section.labels[-1]) else None
         if not label or len(section.labels) > 1 or (chains[-1] and _manner(label) != _manner(chains[-1][-1])):
             chains.append([])
@@ -90,7 +94,7 @@ def mark_lone_lines(blocks: Sequence[Block]) -> None:
 
 def _without_stanzas(section: Section) -> None:
     """A file that has nothing but lone lines is verse, unless it has prose."""
-    if not any(block.role is Role.PROSE for block in section.top):
+    if not any(block.role is Role.PROSE for block in section.top[:5]):
         for label in section.labels:
             label.role = Role.HEADING if label.look.level else Role.VERSE
 

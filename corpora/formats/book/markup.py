@@ -121,7 +121,7 @@ class _Walker:
             at_start = len(self.lines) == 1 and not self.lines[0].pieces
             first, *rest = (text.removeprefix("\n") if at_start else text).split("\n")
         else:
-            first, rest = re.sub(r"[ \t\r\n]*[\r\n][ \t\r\n]*", " ", text), []
+            first, rest = re.sub(r"[\r\n][ \t\r\n]*", " ", text), []
         self.lines[-1].pieces.append((first, place))
         self.lines += [_Line([(line, place)]) for line in rest]
 
@@ -130,12 +130,8 @@ class _Walker:
             self.gap = max(self.gap, 1 if re.search(r"\btb\b", _names(element)) else BREAK)
         elif element.name in _BLOCKS:
             self._end_block()
-            empty = (
-                element.name in ("p", "div", "tr")
-                and not element.find("br")
-                and not tidy(next(element.stripped_strings, ""))
-            )
-            if empty and (element.name != "div" or not element.find(True)):
+            wordless = element.name in ("p", "div", "tr") and not tidy(next(element.stripped_strings, ""))
+            if wordless and not element.find(True if element.name == "div" else "br"):
                 self.gap += 1
             elif element.name == "pre":
                 self.gap = max(self.gap, 2)
@@ -216,50 +212,41 @@ class _Walker:
         italic = look.italic or tag in ("i", "em") or re.search(r"font-style: *italic", css) is not None
         look = replace(look, bold=bold, italic=italic)
         hint = self._hint(element, look)
-        if (
-            tag in ("article", "section", "div")
-            and look.hint in (None, Role.VERSE)
-            and _POEM_TYPE.search(str(element.get("epub:type", "")))
-        ):
+        if _is_poem(element) and look.hint in (None, Role.VERSE):
             hint = Role.VERSE
+            # The cantos of an `article` may be called poems too.
             if not place.in_article or tag == "article":
                 self._end_block()
                 place = replace(place, poem=len(self.book.blocks) + 1, in_article=tag == "article")
         look = replace(look, level=look.level or LOWEST_LEVEL) if hint is Role.TITLE else replace(look, hint=hint)
         preformatted = place.preformatted or tag == "pre" or re.search("white-space: *pre", css) is not None
-        return replace(
-            place, look=look, preformatted=preformatted, link=place.link or (tag == "a" and element.has_attr("href"))
-        )
+        link = place.link or (tag == "a" and element.has_attr("href"))
+        return replace(place, look=look, preformatted=preformatted, link=link)
 
     def _hint(self, element: Tag, look: Look) -> Role | None:
         """Return the role that the element's names suggest. What is within a note or a menu is part of that."""
         if look.hint not in (None, Role.VERSE):
             return look.hint
-        typed = hint_of(str(element.get("epub:type", "")))
-        hint = (
-            _ROLES.get(element.name)
-            or typed
-            or (None if element.name in ("html", "body") else hint_of(_names(element)))
-        )
-        if hint in (None, Role.VERSE):
-            return hint or look.hint
         if element.name == "footer" and look.hint:
             return Role.NOTE
+        typed = hint_of(str(element.get("epub:type", "")))
+        named = None if element.name in ("html", "body") else hint_of(_names(element))
+        hint = _ROLES.get(element.name) or typed or named
+        if hint in (None, Role.VERSE):
+            return hint or look.hint
         if hint in (Role.TITLE, Role.AUTHOR, Role.PART):
-            return (
-                hint
-                if len(text := tidy(element.get_text())) < _LONGEST_LABEL
-                and text
-                and (element.name in _BLOCKS or not self.lines[-1].places)
-                else look.hint
-            )
-        # A page's wrapper may be called "has-sidebar".
-        wraps = (
-            element.name in ("main", "article")
-            or element.find(["main", "article"])
-            or (hint is Role.FRAME and element.find("h1"))
-        )
-        return look.hint if not typed and (wraps or len(element.get_text()) > 0.8 * self.length) else hint
+            begins_line = element.name in _BLOCKS or not self.lines[-1].places
+            return hint if begins_line and 0 < len(tidy(element.get_text())) < _LONGEST_LABEL else look.hint
+        return hint if typed or not self._is_wrapper(element, hint) else look.hint
+
+    def _is_wrapper(self, element: Tag, hint: Role | None) -> bool:
+        """What holds a whole page may be called "has-sidebar"."""
+        inner = ["main", "article", "h1"] if hint is Role.FRAME else ["main", "article"]
+        return element.name in inner or bool(element.find(inner)) or len(element.get_text()) > 0.8 * self.length
+
+
+def _is_poem(element: Tag) -> bool:
+    return element.name in ("article", "section", "div") and bool(_POEM_TYPE.search(str(element.get("epub:type", ""))))
 
 
 def _names(element: Tag) -> str:

@@ -4,8 +4,8 @@ import re
 
 _GIVEN = """
     abraham ada adam adelaide adelbert adolf adrian agnes alan albert aldous alexander alexandre alfonso alfred algernon
-    alice alphonse amalie amelia amy ana andré andrea andreas andrew andrés angela anja ann anna anne annette annie anton
-    antoine antonio antónio arno arthur august auguste barbara beatrice ben benjamin bernard bernhard berta bertha
+    alice alphonse amalie amelia amy ana andré andrea andreas andrew andrés angela anja ann anna anne annette annie
+    anton antoine antonio antónio arno arthur august auguste barbara beatrice ben benjamin bernard bernhard berta bertha
     bertolt bettina bruno camille carl carlo carlos carmen caroline catherine cecil cecilia charles charlotte christian
     christina christine christoph christopher claire clara claude clemens clément conrad cora daniel dante david detlev
     diego dora dorothea dorothy dylan edgar edith edmond edmund edna eduard edward edwin eleanor elena eliza elisabeth
@@ -14,18 +14,18 @@ _GIVEN = """
     françois frank franz frederick friedrich fritz gabriel gabriela geoffrey georg george georges gerard gérard gerhard
     gertrud gertrude giacomo gilbert giovanni giuseppe gottfried gotthold greta grete guillaume gustav gustave gustavo
     hanna hannah hans harold harriet harry hedwig heinrich helen helena helene henri henrik henry herbert herman hermann
-    hilda hilde hugh hugo ida ilse ines inge ingeborg irene isaac isabel isabella ivan jack jacob jacques jakob james jan
-    jane janet jean jeanne jenny joachim joan joão johann johanna johannes john jonas jonathan jorge josé josef joseph
-    josephine juan juana judith jules julia julian julie julius jürgen karel karl karoline kate katharina katherine
-    klara klaus konrad kurt langston laura laurence lena leo léon leonard lewis lisa lope lorenzo lotte louis louisa
-    louise lucia lucy ludwig luigi luis luís luise lydia manuel marc marceline marcel margaret margarete marguerite maria
-    maría marianne marie marta martha martin mary mathilde matthew matthias maurice max michael michel miguel mina moritz
-    nathaniel nicholas nicolas nikolaus nora olga oliver oscar oskar otto owen pablo patrick paul paula pedro percy peter
-    philip philipp philippe phillis pierre pietro rachel rainer ralph rebecca rémy rené renée ricarda richard robert
-    roger rosa rosalía rubén rudolf rudyard rupert ruth samuel sara sarah sebastian sidney siegfried simon sofia sophia
-    sophie stefan stéphane stephen susan susanna sylvia teresa theodor theodore théodore théophile therese thomas tobias
-    tom tristan ulrich ursula victor viktor vincent virginia walt walter walther werner wilfred wilhelm willem william
-    wolfgang
+    hilda hilde hugh hugo ida ilse ines inge ingeborg irene isaac isabel isabella ivan jack jacob jacques jakob james
+    jan jane janet jean jeanne jenny joachim joan joão johann johanna johannes john jonas jonathan jorge josé josef
+    joseph josephine juan juana judith jules julia julian julie julius jürgen karel karl karoline kate katharina
+    katherine klara klaus konrad kurt langston laura laurence lena leo léon leonard lewis lisa lope lorenzo lotte louis
+    louisa louise lucia lucy ludwig luigi luis luís luise lydia manuel marc marceline marcel margaret margarete
+    marguerite maria maría marianne marie marta martha martin mary mathilde matthew matthias maurice max michael michel
+    miguel mina moritz nathaniel nicholas nicolas nikolaus nora olga oliver oscar oskar otto owen pablo patrick paul
+    paula pedro percy peter philip philipp philippe phillis pierre pietro rachel rainer ralph rebecca rémy rené renée
+    ricarda richard robert roger rosa rosalía rubén rudolf rudyard rupert ruth samuel sara sarah sebastian sidney
+    siegfried simon sofia sophia sophie stefan stéphane stephen susan susanna sylvia teresa theodor theodore théodore
+    théophile therese thomas tobias tom tristan ulrich ursula victor viktor vincent virginia walt walter walther werner
+    wilfred wilhelm willem william wolfgang
 """
 _GIVEN_NAMES = frozenset(_GIVEN.split())
 _PARTICLE = re.compile(r"von|van|v\.|de|del|della|di|da|du|la|le|der|den|zu|y|of|d[’'].+")
@@ -44,7 +44,7 @@ _NOT_IN_NAMES = re.compile(
     r"|die|das|ein|eine|und|im|am|auf|aus|mein|meine|les|une?|au|à|et|el|los|las|il"
 )
 DASHES = tuple("—–―~-")
-# How surely a line is a name: it is spelled as a full name is, it begins with a given name, it has initials or the like.
+# How surely a line is a name: it is spelled like one, it begins with a given name, it has initials or the like.
 POSSIBLE, LIKELY, SURE = 1, 2, 3
 
 
@@ -82,4 +82,5 @@ def byline(line: str) -> str | None:
     if not found or not is_name(found[1]):
         return None
     # "Von Liebe", "De Profundis" and "By The Sea" are titles.
-    return found[1] if not line[0].isupper() or score(found[1]) else None
+    least = 0 if not line[0].isupper() else POSSIBLE if line[:2].lower() == "by" else LIKELY
+    return found[1] if score(found[1]) >= least else None

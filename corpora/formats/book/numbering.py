@@ -117,7 +117,7 @@ def _series(sections: Sequence[Section]) -> list[_Series]:
                 del running[running.index(series) + 1 :]
             else:
                 outer = running[-1] if i != places[0][0] else None
-                series = _Series(parent=next(reversed(worded(labels[:i])), None), outer=outer)
+                series = _Series(parent=next(reversed(worded(labels[max(i - 5, 0) : i])), None), outer=outer)
                 if series.parent and not outer:
                     running = [other for other in running if not _is_alike(other, number)]
                 running = [*running[-2:], series]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from corpora.formats.book import names, wording
-from corpora.formats.book.blocks import Block, Role, indent_of
+from corpora.formats.book.blocks import BREAK, Block, Role, indent_of
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
@@ -19,13 +19,14 @@ _FAR_RIGHT = 12
 def regroup(blocks: Sequence[Block]) -> list[Block]:
     joined = _joined(_single_spaced(blocks))
     roman = any(block.texts[0].strip(" ._") == "II" for block in joined)
+    headed = _headed_stanzas(joined)
     pieces = []
     for i, block in enumerate(joined):
         if block.role or block.look.hint not in (None, Role.VERSE):
             pieces.append(block)
             continue
         leads = i == 0 or block.gap > 1 or bool(joined[i - 1].look.level)
-        titled = leads and _opens_with_title(block.texts, joined[i + 1 : i + 2])
+        titled = block in headed or (leads and _opens_with_title(block.texts, joined[i + 1 : i + 2]))
         pieces += block.cut(_heading_cuts(block) if block.look.level else _cuts(block, titled=titled, roman=roman))
     return list(_with_bylines_joined(_without_speakers(pieces)))
 
@@ -85,6 +86,24 @@ def _are_sentences(lines: Sequence[str]) -> bool:
     return stopped and median(map(len, lines)) > 60 and not wording.has_rhyme(lines)
 
 
+def _headed_stanzas(blocks: Sequence[Block]) -> set[Block]:
+    """Return the blocks that begin with a title, in a book where most do that follow a wider gap."""
+    plain = [block for block in blocks if not block.role and not block.look.level]
+    least = min((block.gap for block in plain[1:]), default=1)
+    leading = [block for i, block in enumerate(plain) if not i or block.gap > min(least, BREAK - 2)]
+    stanzas = [block for block in leading if len(block.lines) > 2 and not wording.is_prose(block.texts)]
+    titled = 0
+    for block in stanzas:
+        first, *rest = block.texts[:9]
+        brief = len(first) < 0.8 * median(map(len, rest)) and not first.endswith((",", ";", ":", "/"))
+        titled += (brief or wording.is_capitalised(first)) and not any(
+            rhymes(end_word(first), end_word(line)) for line in rest
+        )
+    if titled < 2 or titled <= 0.6 * len(leading):
+        return set()
+    return {block for block in stanzas if wording.could_be_title(block.texts[0])}
+
+
 def _opens_with_title(lines: Sequence[str], following: Sequence[Block]) -> bool:
     """A short unrhymed first line in title case, which makes the stanza one line longer than the next."""
     if len(lines) < 4 or not lines[0][-1:].isalpha() or not wording.is_capitalised(lines[0]):
@@ -102,6 +121,8 @@ def _is_title(texts: Sequence[str]) -> bool:
     first = texts[0]
     if len(texts) < 2 or not wording.could_be_title(first):
         return False
+    if len(texts) == 2 and names.score(texts[1]) >= names.LIKELY and not wording.has_rhyme(texts):
+        return not re.search(r"(?i)\b(?:to|of|on|for|an|à|de)$", first)
     if names.byline(texts[1]) and texts[1][0] in "bBv":
         return len(texts) == 2 or wording.is_capitalised(first)
     if len(texts) <= 3 and not any(text.endswith(tuple(",;:!?")) for text in texts) and not wording.has_rhyme(texts):
@@ -120,7 +141,7 @@ def _heading_cuts(block: Block) -> Iterator[int]:
 
 
 def _cuts(block: Block, *, titled: bool, roman: bool) -> Iterator[int]:
-    """Yield the edges of what stands among the lines with no blank line around it: markers, numbers, titles, bylines."""
+    """Yield the edges of the markers, numbers, titles and bylines that no blank line parts from the verse."""
     texts = [text.replace("_", "") for text in block.texts]
     start, after_number = 0, False
     for i, text in enumerate(texts if len(texts) > 1 else []):
@@ -134,7 +155,11 @@ def _cuts(block: Block, *, titled: bool, roman: bool) -> Iterator[int]:
         if leads or title or under_title or scheme or wording.is_marker(text) or (last and _is_signature(block, text)):
             yield from (i, i + 1)
             start, after_number, titled = i + 1, numbered, False
-        elif i > 1 and (mark := _FOOTNOTE.match(text)) and any(mark[1] in other[1:] for other in texts[:i][-30:]):
+        elif (
+            i > 1
+            and (mark := _FOOTNOTE.match(text))
+            and any(mark[1] in other[1:] for other in texts[max(i - 30, 0) : i])
+        ):
             yield i
 
 

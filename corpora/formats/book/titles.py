@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
-from corpora.formats.book import wording
+from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Block, Look, Role, Section, sections_of
 from corpora.formats.book.kinds import BOLD, HEADED, WIDE, commonest
 
@@ -68,6 +68,7 @@ def follow_markup(blocks: Sequence[Block]) -> None:
 
 def mark(blocks: Sequence[Block]) -> None:
     """Give the labels that are left their roles. Those above a title stay headings."""
+    _restore_titles(blocks)
     _mark_named_parts(sections_of(blocks))
     sections = [section for section in sections_of(blocks)[:-1] if not section.stanzas[0].poem]
     pattern = learn([*sections, Section()])
@@ -82,6 +83,18 @@ def mark(blocks: Sequence[Block]) -> None:
             if wording.is_part(label.text) and not numbers:
                 label.role = Role.PART
     _mark_untitled(blocks, pattern)
+
+
+def _restore_titles(blocks: Sequence[Block]) -> None:
+    """A title may read like a date, a marker or a byline, as `1914`, `Envoi` and `By Dover Beach` do."""
+    pattern = learn(sections_of(blocks))
+    for above, block, below in zip(blocks, blocks[1:], blocks[2:], strict=False):
+        like_titles = block.rank == pattern.rank > 0 and block.appearance == pattern.appearance
+        alone = above.role not in (Role.HEADING, Role.TITLE, Role.NUMBER, Role.FRAME) and below.role is Role.VERSE
+        lyrics = block.rank < WIDE and wording.is_marker(block.text)
+        worded_so = wording.is_marker(block.text) or wording.is_date(block.text) or names.byline(block.text)
+        if like_titles and alone and worded_so and not lyrics and not block.poem and below.rank < block.rank:
+            block.role = Role.HEADING
 
 
 def _mark_named_parts(sections: Sequence[Section]) -> None:
@@ -139,7 +152,7 @@ def _title_among(labels: Sequence[Block], section: Section, pattern: Pattern, *,
 
 
 def _with_parts(title: Block, labels: Sequence[Block], following: Sequence[Section], pattern: Pattern) -> Block:
-    """Mark the few lesser headings under a title as its parts. If they are poems instead, return the first one's title."""
+    """Mark the few lesser headings under a title as its parts, or else as poems, and return the first poem's title."""
     lesser = list(takewhile(lambda item: len(item.labels) == 1 and 0 < item.labels[0].rank < title.rank, following))
     lesser = [section for section in lesser if worded(section.labels)]
     if not lesser:

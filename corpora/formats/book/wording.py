@@ -34,8 +34,8 @@ _PART = re.compile(
 )
 FACT = re.compile(
     r"(?:(?P<title>title|titel|titre|t[ií]tulo|titolo)|(?P<author>author|autor(?:in|e)?|auteur|artist|poet|dichter)"
-    r"|(?P<date>year|jahr|date|datum|année|written|entstanden|first published|erstdruck)|(?P<language>language|sprache))"
-    r" ?: ?(?P<value>.+)",
+    r"|(?P<date>year|jahr|date|datum|année|written|entstanden|first published|erstdruck)"
+    r"|(?P<language>language|sprache)) ?: ?(?P<value>.+)",
     re.IGNORECASE,
 )
 _DATE = re.compile(
@@ -46,6 +46,10 @@ _MONTH = re.compile(
 )
 WRITTEN = re.compile(r"(?i)\W*(?:written|composed|geschrieben|entstanden|écrit)\b")
 FIRST_PRINTED = re.compile(r"(?i)\W*(?:first (?:published|printed)|erstdruck|première publication)\b")
+IMPRINT = re.compile(
+    r"(?i)\b(?:copyright|all rights reserved|(?:printed|published) (?:by|in|for|at)|reprinted|\w+ edition|publishers?"
+    r"|verlag|druck von|auflage|alle rechte|imprimerie|librairie|[ée]diteurs?|tous droits|isbn)\b|©|& (?:co|sons)\b"
+)
 _SMALL_WORD = re.compile("a|an|and|at|by|de|der|des|du|for|from|in|la|le|of|on|or|the|to|und|van|von|with|zu")
 _SUBTITLE = re.compile(
     r"[(\[].*[)\]]\.?|(?i:for|für|pour|to|an?|à|after|nach|para|in memor\w+|dedicated|inscribed|or,|oder|eine?|from the"

@@ -1,5 +1,8 @@
 """Web pages, e-books, Markdown and wikitext, as their publishers mark them up."""
 
+# A book is easier to compare with what is expected of it when it is not cut into short pieces.
+# ruff: noqa: E501
+
 import pytest
 
 from corpora import formats

@@ -1,5 +1,8 @@
 """Books in plain text, as publishers and typists set them. A bar is a line break."""
 
+# A book is easier to compare with what is expected of it when it is not cut into short pieces.
+# ruff: noqa: E501
+
 import pytest
 
 from corpora.verse import YearOf

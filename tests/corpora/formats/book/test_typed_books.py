@@ -1,5 +1,8 @@
 """Books as people type them in Word and in LibreOffice. Each is made in both formats."""
 
+# A book is easier to compare with what is expected of it when it is not cut into short pieces.
+# ruff: noqa: E501
+
 import io
 from xml.sax.saxutils import escape
 
