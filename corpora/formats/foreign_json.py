@@ -16,7 +16,9 @@ from corpora.verse.broken import rejoin
 NESTING = "(nesting)"
 _POEMS = re.compile(rf"(?:{POEM})(?:e?s|e|er)|poesie")
 _WITHIN_POEM = re.compile(rf"(?:{STANZA}|{LINE}|part|section|paragraph|strof|vers)(?:e?s|n|i|y)?")
-_OTHER_TEXT = re.compile(r"(?i)transl|übersetz|tradu|note|comment|motto|epigraph|descr|summary|bio|licen|token|lemma")
+_OTHER_TEXT = re.compile(
+    r"(?i)transl|übersetz|tradu|note|comment|motto|epigraph|descr|summary|bio|licen|token|lemma|draft|variant|phon"
+)
 _LINE_BREAK = re.compile(r"\n|\\n|<br\s*/?>")
 _MOST_COLUMNS = 200
 

@@ -185,7 +185,8 @@ def test_the_keys_of_foreign_json_are_shown_and_can_be_corrected(curator, empty)
     poem = {"nimi": "The Mill", "first_published": 1850, "lines": TIDE, "drafts": [{"verse": line} for line in WHEEL]}
     upload = send(curator, empty, {"a.json": json.dumps(poem).encode()})
     page = curator.get(upload.files.get().get_absolute_url()).text
-    assert "As found: lines" in page and "first printed 1850" in page and "=drafts.verse" in page
+    assert "As found: lines" in page and "=drafts.verse" in page
+    assert "first printed 1850" in page
     correct(curator, upload, column_text="=drafts.verse", column_title="=nimi")
     save(curator, upload)
     stored = Poem.objects.get()
