@@ -27,7 +27,7 @@ _EXTENSIONS = re.compile(
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
-    text, book, document = with_newlines(text), Book(), Document(file.name, "markdown", [], encoding)
+    text, book, document = with_newlines(text).replace("\0", ""), Book(), Document(file.name, "markdown", [], encoding)
     if found := _FRONT_MATTER.match(text):
         text = text[found.end() :]
         try:

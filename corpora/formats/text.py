@@ -16,9 +16,9 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _STAMP = r"\d+:\d\d(?:[.:]\d+)?"
 _MARKUP = re.compile(
     rf"(?m)^(?:\[{_STAMP}\])+ *|<{_STAMP}>|\[\d+:\d\d[.:]\d+\]"
-    r"|^\[(?:al|au|by|id|la|re|ve|length|offset|tool|#):.*\]$|^>(?: |$)|\\$"
+    r"|^\[(?:al|au|by|id|la|re|ve|length|offset|tool|#):.*\][ \t]*$|^>(?: |$)|\\$"
 )
-_LRC_FACT = re.compile(r"(?m)^\[(ar|ti):(.*)\]$")
+_LRC_FACT = re.compile(r"(?m)^[ \t]*\[(ar|ti):(.*)\][ \t]*$")
 # What comes along when lyrics are copied from Genius.
 _GENIUS = re.compile(r"(?m)\A\s*\d+ Contributors?.*\n?|^You might also like\n?|(?:\d{1,4}|\d\.\dK)?Embed\s*\Z")
 

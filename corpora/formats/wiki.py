@@ -6,6 +6,7 @@ import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
+from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book
@@ -31,10 +32,14 @@ _SETTING = re.compile(r"[-\d.,\s]*(?:em|px|pt|%)?|[a-z]{2}|left|right|center|[lr
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
-    book = Book()
+    # The parser would stop at a null character.
+    text, book = with_newlines(text).replace("\0", ""), Book()
+    # The parser searches to the end of the file for each bracket that is never closed.
+    if max(text.count("{{") - text.count("}}"), text.count("[[") - text.count("]]")) > limits.MARKUP_DEPTH:
+        raise ReadError(file.name, f"Over {limits.MARKUP_DEPTH} templates or links are opened and never closed.")
     try:
         # Quotation marks for italics that are never closed would keep the parser from seeing the tags around them.
-        html = _html(mwparserfromhell.parse(with_newlines(text), skip_style_tags=True), book)
+        html = _html(mwparserfromhell.parse(text, skip_style_tags=True), book)
     except RecursionError as error:
         raise ReadError(file.name, "Templates and tags are nested too deep.") from error
     html = re.sub(r"(?m)^[:;]+|__[A-Z]+__", "", _EMPTY_LINE.sub("", html + "\n").replace(_NOTHING, ""))

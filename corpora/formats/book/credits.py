@@ -13,6 +13,7 @@ from corpora.formats.book.names import LIKELY, POSSIBLE, SURE
 from corpora.formats.book.titles import worded
 
 _NOBODY = ("various", "various authors", "verschiedene", "divers", "collectif", "unknown", "unbekannt")
+_BRACKETED = re.compile(r"\(([^\d()]+?)(?:, [\d–-]+)?\)")
 _TITLE_AND_NAME = [
     re.compile(r"(?P<name>[^:]+?)(?::|,? [—–-]) (?P<title>.+)"),
     re.compile(r"(?P<title>.+?)(?:,? (?:by|BY|[—–-])|, (?:von|par|de)) (?P<name>.+)"),
@@ -51,6 +52,10 @@ def _title_and_name(text: str) -> tuple[str, str] | None:
 
 def mark_signatures(book: Book) -> None:
     """Find the names under the poems. A line that may be something else counts only where most poems have one."""
+    for above, block in pairwise(book.blocks if not book_author(book) else []):
+        bracketed = _BRACKETED.fullmatch(block.text) if block.role in (Role.HEADING, Role.DATE) else None
+        if bracketed and above.role is Role.VERSE and not block.rank and names.score(bracketed[1]) >= LIKELY:
+            block.role = Role.AUTHOR
     sections = sections_of(book.blocks)
     last = _first_label(sections[-1])
     ends_signed = last is not None and names.score(last.text) > 0
@@ -65,7 +70,7 @@ def mark_signatures(book: Book) -> None:
     ends = sum(not item.stanzas or len(item.labels) > 1 or any(b.rank for b in item.labels) for item in sections[1:])
     full_names = sum(names.score(label.text) > 0 for label in found)
     # Surnames alone may be places, and so may any line in a book whose poet is known.
-    plausible = 2 * full_names >= len(found) or (len(found) > 2 and not book_author(book))
+    plausible = 2 * full_names >= len(found) or (len(found) > 1 and not book_author(book))
     usual = 2 * len(found) > ends and plausible and (len(found) > 1 or not book_author(book))
     for label in found:
         score = names.score(label.text)
@@ -153,11 +158,19 @@ def _above_titles(sections: Sequence[Section]) -> list[Block]:
     titles = {labels[0].appearance for labels in heads if len(labels) == 1 and labels[0].rank > WIDE}
     for appearance, labels in alike.items():
         scores = [names.score(label.text) for label in labels]
-        mostly = sum(map(bool, scores)) >= 0.75 * len(labels) and 4 * sum(s >= LIKELY for s in scores) >= len(labels)
+        known = 4 * sum(score >= LIKELY for score in scores) >= len(labels)
+        mostly = sum(map(bool, scores)) >= 0.75 * len(labels) and (known or _head_one_title_each(labels, heads))
         if mostly and appearance not in titles:
             named = [label for label in labels if names.is_name(label.text)]
             return [label for label in named if names.score(label.text) or len(label.text.split()) == 1]
     return []
+
+
+def _head_one_title_each(labels: Sequence[Block], heads: Sequence[Sequence[Block]]) -> bool:
+    """Tell whether every poem has one of these over its title. A cycle's heading would stand over several."""
+    titles = [head[-1] for head in heads]
+    stand_out = all(title.rank > WIDE and not wording.is_subtitle(title.text) for title in titles)
+    return len(labels) == len(heads) > 1 and stand_out and all(names.score(label.text) for label in labels)
 
 
 def _on_title_page(section: Section) -> list[Block]:

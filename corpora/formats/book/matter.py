@@ -92,7 +92,7 @@ def mark_back_matter(blocks: Sequence[Block]) -> None:
             is_title = over_poem and below is blocks[i + 1] and not heading and not _INDEX.match(block.text)
             if _heads_matter(block) and not is_title:
                 heading = block if not heading or block.rank > heading.rank else heading
-            elif over_poem:
+            elif over_poem and (block.rank or not wording.is_sentence(block.text)):
                 like_titles = not titles or (block.appearance, block.rank) in titles
                 if not heading or like_titles or block.rank >= heading.rank:
                     heading = None

@@ -50,7 +50,7 @@ def _is_footnote(block: Block, marks: set[str], *, above_verse: bool) -> bool:
 def _is_remark(block: Block) -> bool:
     """Tell whether this is a source, an editor's lines in brackets, or a list such as a teacher's questions."""
     first, *rest = block.texts
-    if _SOURCE.match(block.text[:300]):
+    if _SOURCE.match(block.text[:300]) or re.match(r"(?i)(?:note|anm(?:erkung|\.)) ?: ", first):
         return not wording.has_rhyme(block.texts)
     if re.fullmatch(r"\[[^\]]*\]\.?", block.text):
         # An editor may have supplied a stanza or a title.

@@ -111,7 +111,7 @@ def _name(poem: RawPoem, draft: _Draft, cycle: str) -> None:
 
 
 def _poet(line: str) -> str:
-    return re.sub(r"[ ,]*[(\[]?(?:c\. ?|\* ?)?\d{4}.*", "", names.byline(line) or line)
+    return re.sub(r"[ ,]*[(\[]?(?:c\. ?|\* ?)?\d{4}.*", "", names.byline(line) or re.sub(r"^\((.*)\)$", r"\1", line))
 
 
 def _date(poem: RawPoem, draft: _Draft) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from corpora.formats.book import names, wording
@@ -194,6 +195,11 @@ def _without_speakers(blocks: Sequence[Block]) -> list[Block]:
         last = next((k for k in range(first + 2, min(first + 5, len(found))) if speakers[k] == speakers[first]), None)
         if last and speakers[first + 1] != speakers[first] and places[found[last][0]] - places[found[first][0]] < 12:
             for block, line, _, label in found[first : last + 1]:
+                turns.setdefault(block, {})[line] = label
+    for pair in pairwise(found):
+        # Names in capitals with a colon need not come again.
+        if pair[0][2] != pair[1][2] and all(label.isupper() and label.endswith(":") for *_, label in pair):
+            for block, line, _, label in pair:
                 turns.setdefault(block, {})[line] = label
     pieces = []
     for block in blocks:

@@ -89,7 +89,9 @@ def _restore_titles(blocks: Sequence[Block]) -> None:
     """A title may read like a date, a marker or a byline, as `1914`, `Envoi` and `By Dover Beach` do."""
     pattern = learn(sections_of(blocks))
     for above, block, below in zip(blocks, blocks[1:], blocks[2:], strict=False):
-        like_titles = block.rank == pattern.rank > 0 and block.appearance == pattern.appearance
+        # Figures have no capitals.
+        shown = 2 if block.role is Role.DATE else 3
+        like_titles = block.rank == pattern.rank > 0 and block.appearance[:shown] == (pattern.appearance or ())[:shown]
         alone = above.role not in (Role.HEADING, Role.TITLE, Role.NUMBER, Role.FRAME) and below.role is Role.VERSE
         lyrics = block.rank < WIDE and wording.is_marker(block.text)
         worded_so = wording.is_marker(block.text) or wording.is_date(block.text) or names.byline(block.text)

@@ -229,3 +229,13 @@ def test_words_within_templates_and_links_stay_in_the_line():
 def test_a_wiki_page_without_text_of_its_own_says_so():
     with pytest.raises(ReadError, match="other pages"):
         poems('{{header|title=Ebb}}\n<pages index="Verses.djvu" from=3 to=4 />')
+
+
+@pytest.mark.parametrize("name", ["book.md", "book.wiki"])
+def test_a_null_character_loses_nothing(name):
+    assert outline(fill("‹A›\0\n\n‹B›"), name) == [":AB"]
+
+
+def test_wikitext_whose_templates_never_close_is_refused():
+    with pytest.raises(ReadError, match="never closed"):
+        poems("{{gap|" * 300, "book.wiki")

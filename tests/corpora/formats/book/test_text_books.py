@@ -111,6 +111,11 @@ BOOKS = {
     "an argument in prose under the title": ("THE VOYAGE||ARGUMENT||‹prose›||‹A›||‹B›||||THE FOX||‹E›", ["THE VOYAGE:AB", "THE FOX:E"]),
     "page numbers between stanzas": ("LOW WATER||‹A›||12||‹B›||||THE KEEPER||‹C›||13||‹D›", ["LOW WATER:AB", "THE KEEPER:CD"]),
     "a title with a rule under each poem": ("Low water||‹A›||* * *||What the keeper did||‹C›||* * *||Who goes there?||‹E›", ["Low water:A", "What the keeper did:C", "Who goes there?:E"]),
+    "surnames under the poems": ("LOW WATER||‹A›||PAGE.||||THE FOX||‹E›||BROOK.", ["LOW WATER/PAGE.:A", "THE FOX/BROOK.:E"]),
+    "signatures in brackets": ("Die Mühle||‹M›||(Anna Blatt)|||Regen||‹N›||(Karl Stein, 1843)", ["Die Mühle/Anna Blatt:M", "Regen/Karl Stein/1843:N"]),
+    "speakers in capitals who speak once": ("A Talk||KEEPER: ‹A›||FOX: ‹B›||Note: the fox is tame.", ["A Talk:AB"]),
+    "titles that read like a date or a marker": ("EBB||‹A›||||1914||‹B›||||ENVOI||‹C›||||THE FOX||‹E›", ["EBB:A", "1914:B", "ENVOI:C", "THE FOX:E"]),
+    "titles right above their verse": ("At low water|‹A›||‹B›|||His only chair|‹C›|||What he tried|‹E›", ["At low water:AB", "His only chair:C", "What he tried:E"]),
 }  # fmt: skip
 
 
@@ -162,4 +167,4 @@ def test_a_name_that_may_be_a_subtitle_is_named_in_a_warning():
 @pytest.mark.parametrize("stamp", ["<00:01.50>", "<0:01.500> ", "[00:01.50]"])
 def test_the_stamps_on_the_words_of_lyrics_are_removed(stamp):
     lyrics = "\n".join("[00:01.00]" + " ".join(stamp + word for word in line.split()) + stamp for line in STANZAS["A"])
-    assert outline("[ti:Low Water]\n[ar:Ann Page]\n[la:en]\n" + lyrics) == ["Low Water/Ann Page:A"]
+    assert outline("[ti:Low Water] \n[ar:Ann Page]\n[la:en] \n" + lyrics) == ["Low Water/Ann Page:A"]

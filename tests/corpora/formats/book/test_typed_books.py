@@ -67,6 +67,7 @@ BOOKS = {
     "a title, a poet and headings": ("Title=Verses|Subtitle=Ann Page|Heading 1=Low Water|A||B|Heading 1=The Fox|E", ["Low Water/Ann Page:AB", "The Fox/Ann Page:E"]),
     "poets in italics under bold titles": ("bold=Die Mühle|italic=Anna Blatt|M||N||bold=Der Apfelbaum|italic=Karl Stein|O", ["Die Mühle/Anna Blatt:MN", "Der Apfelbaum/Karl Stein:O"]),
     "poets right under headings": ("Heading 2=Low Water|=Ann Page|A|Heading 2=The Fox|=John Brook|E", ["Low Water/Ann Page:A", "The Fox/John Brook:E"]),
+    "unusual names above the titles": ("Heading 1=Edda Voss|Heading 2=Low Water|A|Heading 1=Piet Lorn|Heading 2=The Fox|E", ["Low Water/Edda Voss:A", "The Fox/Piet Lorn:E"]),
     "poets as lesser headings": ("Heading 1=Le soir|Heading 2=Anne Page|P|Heading 1=Le pain|Heading 2=Jean Brou|Q", ["Le soir/Anne Page:P", "Le pain/Jean Brou:Q"]),
     "plain poets above bold titles": ("=Ann Page|bold=Low Water|A||=John Brook|bold=The Fox|E", ["Low Water/Ann Page:A", "The Fox/John Brook:E"]),
     "poets and titles in one heading": ("Heading 1=Anna Blatt: Die Mühle|M|Heading 1=Karl Stein: Regen (1843)|N", ["Die Mühle/Anna Blatt:M", "Regen (1843)/Karl Stein/1843:N"]),
