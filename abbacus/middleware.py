@@ -1,6 +1,7 @@
 """Rules for every request."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -21,6 +22,7 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
+_known_zones = cache(available_timezones)
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -40,11 +42,10 @@ def security_headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable
 
 def viewers_time_zone(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """Show times in the zone that the browser has named in a cookie, or else in the site's."""
-    known = available_timezones()
 
     def middleware(request: HttpRequest) -> HttpResponse:
         zone = request.COOKIES.get("abbacus_time_zone", "")
-        timezone.activate(zone if zone in known else settings.TIME_ZONE)
+        timezone.activate(zone if zone and zone in _known_zones() else settings.TIME_ZONE)
         return respond(request)
 
     return middleware

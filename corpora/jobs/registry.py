@@ -18,7 +18,7 @@ class Kind:
     title: str
     queue: str
     routine: bool
-    one_off: bool
+    one_off: bool = False
 
 
 _kinds: dict[str, Kind] = {}

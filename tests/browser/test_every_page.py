@@ -9,7 +9,7 @@ from tests.annotator.test_every_url import urls  # noqa: F401  (a fixture)
 from tests.browser.helpers import log_in
 
 SCREENS = [({"width": 1280, "height": 720}, "light"), ({"width": 360, "height": 740}, "dark")]
-JARGON = re.compile(r"\b(slots?|floors?|seeds?|bas[ie]s|units?)\b", re.IGNORECASE)
+JARGON = re.compile(r"\b(slots?|floors?|seeds?|bas[ie]s|units?)\b(?!\.jsonl)", re.IGNORECASE)
 
 
 def pages_among(urls, user):  # noqa: F811
