@@ -13,7 +13,7 @@ const CASES = [
   ["an umlaut is no label", { key: "ä", code: "Quote" }, null],
   ["a digit numbers a letter", { key: "2" }, ["number", "2"]],
   ["the French hyphen works under Caps Lock", { key: "6", code: "Digit6", modifier: "CapsLock" }, ["unrhymed"]],
-  ["AltGr types a character", { key: "~", ctrlKey: true, altKey: true, modifier: "AltGraph" }, ["join"]],
+  ["AltGr types a character", { key: "~", ctrlKey: true, altKey: true, modifier: "AltGraph" }, ["tilde"]],
   ["Ctrl is left to the browser", { key: "c", ctrlKey: true }, null],
   ["Ctrl+Z undoes", { key: "z", ctrlKey: true }, ["undo"]],
   ["Cmd+Shift+Z redoes", { key: "z", metaKey: true, shiftKey: true }, ["redo"]],
