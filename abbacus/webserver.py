@@ -39,8 +39,12 @@ def run(listener: socket.socket) -> None:
 
 
 def _in_turn(application: WSGIApplication) -> WSGIApplication:
-    """Let answers take turns on SQLite. Side by side they sleep between tries for its lock, and some miss many."""
-    turn = Semaphore(1 if connection.vendor == "sqlite" else _THREADS)
+    """Let answers take turns.
+
+    Side by side on SQLite, they sleep between tries for its lock, and some miss many. On PostgreSQL, one can compute
+    while another waits for the database; more than two only fight over Python's own lock.
+    """
+    turn = Semaphore(1 if connection.vendor == "sqlite" else 2)
 
     def ordered(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ["REQUEST_METHOD"] != "POST" or not environ["PATH_INFO"].startswith("/work/"):

@@ -10,6 +10,7 @@ from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
 
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _TEI = re.compile(r"<(\w+:)?(TEI(\.2)?|teiCorpus|teiHeader|lg|l)[\s>]")
 _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|span)[\s/>])", re.IGNORECASE)
 # Templates or `poem` tags, links to categories, or headings between equals signs.
@@ -45,10 +46,11 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
         return "pgold"
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"
-    if options.columns:
+    rows = _first_rows(file.name, start)
+    if options.columns or _has_known_headings(file.name, rows):
         return "table"
     not_verse.refuse_by_lines(file.name, start)
-    return "table" if _is_table(file.name, start) else "text"
+    return "table" if _looks_like_table(file.name, start, rows) else "text"
 
 
 def _is_json(name: str, start: str) -> bool:
@@ -62,7 +64,7 @@ def _is_json(name: str, start: str) -> bool:
 def _light_markup(name: str, start: str) -> str | None:
     """Return `markdown` or `wiki` for a file that is one. Both may hold HTML, and a table's cells may hold either."""
     name = name.lower()
-    if name.endswith((".csv", ".tsv", ".tab")) or re.match(r"(?i)<(\?xml|!doctype|html|(\w+:)?tei)", start):
+    if name.endswith(_TABLE_SUFFIXES) or re.match(r"(?i)<(\?xml|!doctype|html|(\w+:)?tei)", start):
         return None
     if name.endswith((".md", ".markdown")):
         return "markdown"
@@ -71,18 +73,27 @@ def _light_markup(name: str, start: str) -> str | None:
     return "markdown" if _MARKDOWN.search(start) and not start.startswith("<") else None
 
 
-def _is_table(name: str, start: str) -> bool:
+def _first_rows(name: str, start: str) -> list[list[str]]:
     rows: list[list[str]] = []
     # The sample may end inside a cell, and verse may open a quotation that it never closes.
     with suppress(ReadError):
         rows.extend(row for _, row in islice(spreadsheets.text_rows(name, start), 200) if "".join(row).strip())
-    named = name.lower().endswith((".csv", ".tsv", ".tab"))
+    return rows
+
+
+def _has_known_headings(name: str, rows: list[list[str]]) -> bool:
+    if not rows or (heading := columns.heading_row(rows)) is None:
+        return False
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    named = name.lower().endswith(_TABLE_SUFFIXES)
+    return named or len(rows[heading]) == width > 1 or (heading == 0 and len(rows[0]) > 2)
+
+
+def _looks_like_table(name: str, start: str, rows: list[list[str]]) -> bool:
+    named = name.lower().endswith(_TABLE_SUFFIXES)
     if not rows:
         return named
     width, count = Counter(map(len, rows)).most_common(1)[0]
-    heading = columns.heading_row(rows)
-    if heading is not None and (named or len(rows[heading]) == width > 1 or (heading == 0 and len(rows[0]) > 2)):
-        return True
     if width == 1 or count < 0.9 * len(rows) - min(len(rows) // 5, 2) or count < 2:
         # One column that a spreadsheet has put in quotation marks.
         return named and width == 1 and count == len(rows) and bool(re.search(r'(?m)^".*"$', start))
