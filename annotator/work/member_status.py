@@ -1,4 +1,4 @@
-"""Tells how far a student is in a campaign, and what keeps them from working."""
+"""Finds a student's answers in a campaign, and what keeps them from working."""
 
 from dataclasses import dataclass
 
@@ -20,11 +20,6 @@ class Stop:
 def own_annotations(member: Membership) -> QuerySet[Annotation]:
     """Return the student's answers to the units that still exist."""
     return Annotation.objects.filter(campaign=member.campaign_id, annotator=member.user_id, unit__retired=False)
-
-
-def answered_count(member: Membership) -> int:
-    """Count the answers that go towards the quota."""
-    return own_annotations(member).filter(state=Annotation.State.SUBMITTED).count()
 
 
 def why_barred(member: Membership) -> Stop | None:

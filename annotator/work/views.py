@@ -45,7 +45,7 @@ def workbench(request: Request, member: Membership) -> HttpResponse:
     context = {
         "campaign": member.campaign,
         "guidelines": guidelines.render(member.campaign.guidelines),
-        "answered": member_status.answered_count(member),
+        "answered": sql.count_answers(member).get(Annotation.State.SUBMITTED, 0),
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
     }
     return render(request, "work/bench.html", context)
