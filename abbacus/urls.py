@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("annotator.home.urls")),
     path("", include("annotator.accounts.urls")),
     path("", include("annotator.importing.urls")),
+    path("", include("annotator.metadata.urls")),
     path("", include("annotator.library.urls")),
     path("", include("annotator.campaigns.urls")),
     path("", include("annotator.work.urls")),

@@ -8,5 +8,5 @@ class AnnotatorConfig(AppConfig):
 
     def ready(self) -> None:
         """Register the job handlers and signal receivers in each feature's `jobs` module."""
-        for feature in ("importing", "review", "library", "campaigns", "releases", "learning", "explore"):
+        for feature in ("metadata", "importing", "review", "library", "campaigns", "releases", "learning", "explore"):
             import_module(f"annotator.{feature}.jobs")

@@ -9,8 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from corpora import search, verse
-from corpora.models import EndWordIndex, Poem, Scope, StoredLine, Unit, WordIndex
+from corpora import field_index, search, verse
+from corpora.models import EndWordIndex, FieldIndex, Poem, Scope, StoredLine, Unit, WordIndex
 from corpora.verse.poem import BROKEN_LINE, UNUSABLE_SCHEME
 from corpora.verse.words import words
 
@@ -26,6 +26,8 @@ class Text:
     whole: Unit | None = None
     # Left by `summarise` for `index`: finding them is a large part of an import's work.
     _words: list[str] | None = field(default=None, repr=False, compare=False)
+    # Fields that the poem's file gives as its author's, for when they are new to the corpus.
+    author_fields: frozenset[str] = frozenset()
 
     @property
     def units(self) -> list[Unit]:
@@ -43,6 +45,8 @@ class Text:
             language=poem.language or None,
             problems=[verse.Problem(**problem) for problem in poem.problems],
             year_of=verse.YearOf(poem.year_of) if poem.year_of else None,
+            date=poem.date or None,
+            extra=dict(poem.fields),
         )
 
 
@@ -88,13 +92,15 @@ def build(plain: verse.Poem, **fields: object) -> Text:
         author=plain.author or "",
         year=plain.year,
         year_of=plain.year_of or "",
+        date=plain.date or "",
         language=plain.language or "",
+        fields=plain.fields,
         problems=[asdict(problem) for problem in plain.problems],
         **fields,
     )
     ids = count()
     text = Text(poem, [_build_stanza(stanza, position, ids) for position, stanza in enumerate(plain.stanzas)])
-    poem.next_line_id = next(ids)
+    poem.next_line_id, text.author_fields = next(ids), plain.author_fields
     if plain.scheme:
         text.whole = Unit(scope=Scope.POEM, lines=whole_lines(text.stanzas))
     summarise(text)
@@ -129,7 +135,7 @@ def save(texts: Sequence[Text]) -> None:
 
 def index(text: Text) -> None:
     """Make a changed text searchable, in place of what it said before."""
-    for model in (WordIndex, EndWordIndex):
+    for model in (WordIndex, EndWordIndex, FieldIndex):
         model.objects.filter(poem=text.poem).delete()
     _index([text])
 
@@ -141,6 +147,7 @@ def _index(texts: Sequence[Text]) -> None:
             for text in texts
         ]
         model.objects.bulk_create(rows)
+    field_index.add([text.poem for text in texts], on_author={name for text in texts for name in text.author_fields})
 
 
 def _all_words(text: Text) -> list[str]:

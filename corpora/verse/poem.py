@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from corpora.verse.fields import RESERVED
 from corpora.verse.scheme import Scheme
 from corpora.verse.words import end_word, fold_text
 
@@ -70,8 +71,10 @@ class Stanza:
 class Poem:
     """`scheme` covers all lines, and is None where rhymes across stanzas are unknown.
 
-    `extra`, here and on stanzas, holds further JSONL keys, such as `suggestion`.
+    `extra`, here and on stanzas, holds further JSONL keys, such as `suggestion` or a scholar's `genre`.
+    `author_fields` names those that are known to describe the author.
     `year_of` is None where nothing says what the year is the date of.
+    `date` is the date in the scholar's words, where it is more than the `year` that stands for it: "17th century".
     """
 
     stanzas: list[Stanza]
@@ -84,6 +87,13 @@ class Poem:
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     year_of: YearOf | None = None
+    date: str | None = None
+    author_fields: frozenset[str] = frozenset()
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Return the scholar's own metadata among the extra keys."""
+        return {name: value for name, value in self.extra.items() if name not in RESERVED}
 
     @property
     def lines(self) -> list[str]:
