@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.library.views import corpora, poems, samples
+from annotator.library.views import corpora, poem_list, poems, samples
 
 _CORPUS = "corpora/<int:corpus_id>/"
 
@@ -14,7 +14,8 @@ urlpatterns = [
     path(f"{_CORPUS}sources/<int:source_id>/", corpora.source, name="source"),
     path(f"{_CORPUS}sources/<int:source_id>/download/", corpora.download_source, name="download_source"),
     path(f"{_CORPUS}sample/", samples.sample, name="sample"),
-    path(f"{_CORPUS}poems/", poems.poems, name="poems"),
+    path(f"{_CORPUS}poems/", poem_list.poems, name="poems"),
+    path(f"{_CORPUS}poems/choose/", poem_list.choose, name="choose_poems"),
     path("poems/<int:poem_id>/", poems.poem, name="poem"),
     path("poems/<int:poem_id>/details/", poems.edit_metadata, name="poem_metadata"),
     path("poems/<int:poem_id>/edit/", poems.edit, name="edit_poem"),

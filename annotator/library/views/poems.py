@@ -1,4 +1,4 @@
-"""Pages that search, show and edit poems."""
+"""Pages that show and edit poems."""
 
 from typing import Any
 
@@ -9,27 +9,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.library import poem_page, poem_search
+from annotator.library import poem_page
 from annotator.library.editing import changes, descriptions, edits, metadata, source_schemes
-from annotator.library.forms import MetadataForm, SearchForm
-from annotator.web.access import Request, corpus_view, poem_view
-from annotator.web.parameters import form_data, paginate, whole_number
+from annotator.library.forms import MetadataForm
+from annotator.web.access import Request, poem_view
+from annotator.web.parameters import form_data, whole_number
 from corpora import texts
-from corpora.models import Corpus, Poem
+from corpora.models import Poem
 from corpora.verse import InputError
-
-_POEMS_A_PAGE = 50
-
-
-@corpus_view
-def poems(request: Request, corpus: Corpus) -> HttpResponse:
-    form = SearchForm(request.GET)
-    context: dict[str, Any] = {"corpus": corpus, "form": form}
-    if form.is_valid():
-        query = poem_search.Query(**form.cleaned_data)
-        page = paginate(request, poem_search.poem_ids(corpus, query), _POEMS_A_PAGE)
-        context |= {"page": page, "hits": poem_search.hits(list(page), query), "filtered": query != poem_search.Query()}
-    return render(request, "library/poems.html", context)
 
 
 def _poem_context(text: texts.Text) -> dict[str, Any]:
