@@ -1,13 +1,10 @@
 """Keep the rows by which poems are filtered and grouped by a corpus's own fields."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 
 from corpora.models import Field, FieldIndex, Poem
 from corpora.verse import fields
-
-# Most values recur, and reading a date is slow.
-_as_number = lru_cache(maxsize=4096)(fields.as_number)
 
 
 def add(poems: Sequence[Poem], *, on_author: Collection[str] = ()) -> None:
@@ -22,8 +19,22 @@ def add(poems: Sequence[Poem], *, on_author: Collection[str] = ()) -> None:
         Field.objects.bulk_create(new, ignore_conflicts=True)
         ids = dict(known.all())
     FieldIndex.objects.bulk_create(
-        FieldIndex(field_id=ids[name], poem_id=poem.pk, text=text[: FieldIndex.LONGEST], number=_as_number(text))
+        FieldIndex(field_id=ids[name], poem_id=poem.pk, text=text[: FieldIndex.LONGEST], number=fields.as_number(text))
         for poem in poems
         for name, value in poem.fields.items()
         for text in fields.items(value)
     )
+
+
+def save(poems: Sequence[Poem], columns: Sequence[str]) -> None:
+    """Store these columns of a few hundred poems of one corpus, and index their fields anew."""
+    # Many poems get the same values, and `bulk_update` is slower than a query for each.
+    alike: dict[str, list[Poem]] = defaultdict(list)
+    for poem in poems:
+        alike[repr([getattr(poem, column) for column in columns])].append(poem)
+    for group in alike.values():
+        values = {column: getattr(group[0], column) for column in columns}
+        Poem.with_hidden.filter(pk__in=[poem.pk for poem in group]).update(**values)
+    if "fields" in columns:
+        FieldIndex.objects.filter(poem__in=[poem.pk for poem in poems]).delete()
+        add(poems)

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.factories import NIGHT, TIDE, WHEEL, corpus_of, poem
+
+
+@pytest.fixture
+def shelf(db):
+    """Four poems by two poets and nobody, with a genre, keywords and the poet's birth."""
+    return corpus_of(
+        poem(TIDE, id="ebb", title="Ebb", author="Ann Reed", year=1850, genre="ode", born=1820, tags=["sea", "Ärger"]),
+        poem(NIGHT, id="light", title="The Light", author="Ann Reed", genre="song"),
+        poem(WHEEL, id="mill", title="The Mill", author="Tom Ash", genre="ode", born="17th century", tags=["sea"]),
+        poem(TIDE[:2], id="scrap", author="N.N."),
+    )
+
+
+def values(corpus, name):
+    """Return each poem's value of a field, by the poem's id in its file."""
+    return {poem.key: poem.fields[name] for poem in corpus.poems.all() if name in poem.fields}
