@@ -1,4 +1,5 @@
-from annotator.models import planning, releases, review, sent_forms, uploads  # noqa: F401  (Django must see their models)
+# Django must see the models of these modules.
+from annotator.models import metadata, planning, releases, review, sent_forms, uploads  # noqa: F401
 from annotator.models.accounts import AccessLink, User
 from annotator.models.annotations import Annotation, Revision, Unchecked
 from annotator.models.campaigns import Campaign, Membership, Seat, Task
