@@ -44,6 +44,7 @@ class PoemGuess:
     poem: Poem
     stanzas: list[StanzaGuess]
     warning: str = _WARNING
+    note: str | None = None
 
     @property
     def scheme(self) -> Scheme:

@@ -1,11 +1,13 @@
 """Take the last letters of a line, and encode them as numbers for the network."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
 
 import numpy as np
+import regex
 from anyascii import anyascii
 from numpy.typing import NDArray
 
@@ -17,11 +19,29 @@ WIDTH = 10
 BASIC_LETTERS = ascii_lowercase + "'- "
 
 # Words that can lean on the one before them, as in "know it : poet".
-_LEANING = {
-    "de": frozenset({"es", "s", "er", "ich", "sie", "ihn", "du", "wir", "mich", "dich", "sich", "man"}),
-    "en": frozenset({"it", "t", "me", "him", "her", "them", "em", "us", "you", "ye", "thee", "is", "one", "not"}),
-    "fr": frozenset({"je", "ce", "le"}),
+_FIRST_LEANING = {
+    "de": "es s er ich sie ihn du wir mich dich sich man",
+    "en": "it t me him her them em us you ye thee is one not",
+    "fr": "je ce le",
 }
+_LEANING = _FIRST_LEANING | {
+    "cs": "se si mi ti mu ho mě tě je jí ji jej nás vás nám vám jim jich to tu ty ten ta tam jsem jsi jsme jste jsou "
+    "bych by snad jen již už zas a i já on dál sám",
+    "es": "me te se le lo la les los las nos os",
+    "it": "mi ti si ci vi ne lo la li le gli",
+    "pt": "me te se lhe lhes nos vos o a os as",
+    "ru": "ли ль же ж бы б я ты он мы вы то ка их им ей",
+}
+# Stress marks over Cyrillic vowels, Hebrew cantillation, Arabic's stretching stroke, and Greek breathings.
+_UNHEARD = regex.compile(
+    r"(?<=[аеиоуыэюяіє]\u0308?)[\u0300\u0301]|[\u0591-\u05af\u0640]|(?<=\p{Greek}\p{M}*)[\u0313\u0314]"
+)
+_GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}*)[\u0300\u0342]")
+_CYRILLIC = regex.compile(r"\p{Cyrillic}")
+_LATIN_TWINS = str.maketrans("aeopcyxë", "аеорсухё")
+_HANGUL = regex.compile(r"\p{Hangul}+")
+# Persian and the scripts of India write these inside words.
+_JOINERS = regex.compile("[\u200c\u200d]")
 
 
 @lru_cache(maxsize=256)
@@ -30,25 +50,56 @@ def language_code(language: str | None) -> str:
     return normalise(language) or ""
 
 
-def line_ending(line: str, end_word: str, language: str) -> str:
-    word = fold(end_word)
-    if word in _LEANING.get(language, ()):
-        word = " ".join([*map(fold, words(line)[-2:-1]), word])
-    return word[-WIDTH:]
+@lru_cache(maxsize=1 << 17)
+def spell(word: str) -> str:
+    """Return the word folded, without marks that are not heard, and with Hangul's syllables as their letters."""
+    folded = fold(word)
+    if max(folded, default="") < "\u0300":
+        return folded
+    letters = unicodedata.normalize("NFD", folded)
+    if _CYRILLIC.search(letters):
+        # Scanners and typists put Latin letters for the Cyrillic ones that look the same.
+        letters = letters.translate(_LATIN_TWINS)
+    letters = unicodedata.normalize("NFC", _GREEK_ACCENT.sub("\u0301", _UNHEARD.sub("", letters)))
+    return _HANGUL.sub(lambda found: unicodedata.normalize("NFD", found[0]), letters)
 
 
-def stanza_endings(stanza: Stanza, language: str) -> list[str]:
-    leaning = _LEANING.get(language, ())
-    return [
-        line_ending(line, word, language) if word in leaning else word[-WIDTH:]
-        for line, word in zip(stanza.lines, map(fold, stanza.end_words), strict=True)
-    ]
+class Reading:
+    """How lines become endings. A network must be read to as it was in training, so its file names the `number`."""
+
+    def __init__(self, number: int, spelling: Callable[[str], str], leaning: Mapping[str, str]) -> None:
+        self.number, self.spell = number, spelling
+        self._leaning = {language: frozenset(listed.split()) for language, listed in leaning.items()}
+
+    def line_ending(self, line: str, end_word: str, language: str) -> str:
+        if self.number > 1 and _JOINERS.search(line):
+            line = _JOINERS.sub("", line)
+            end_word = "".join(words(line)[-1:])
+        word = self.spell(end_word)
+        if word in self._leaning.get(language, ()):
+            word = " ".join([*map(self.spell, words(line)[-2:-1]), word])
+        return word[-WIDTH:]
+
+    def stanza_endings(self, stanza: Stanza, language: str) -> list[str]:
+        leaning = self._leaning.get(language, ())
+        # Most words are Latin and lean on nothing. They skip `line_ending`, for speed.
+        return [
+            word[-WIDTH:] if word < "\u0370" and word not in leaning else self.line_ending(line, source, language)
+            for line, source, word in zip(
+                stanza.lines, stanza.end_words, map(self.spell, stanza.end_words), strict=True
+            )
+        ]
+
+    def phrase_ending(self, phrase: str, language: str) -> str:
+        """Return the ending of a word or phrase from a table of pairs."""
+        found = words(phrase)
+        return self.line_ending(phrase, found[-1], language) if found else ""
 
 
-def phrase_ending(phrase: str, language: str) -> str:
-    """The ending of a word or phrase from a table of pairs."""
-    found = words(phrase)
-    return line_ending(phrase, found[-1], language) if found else ""
+READINGS = {1: Reading(1, fold, _FIRST_LEANING), 2: Reading(2, spell, _LEANING)}
+# All training reads in the latest way.
+READING = READINGS[2]
+stanza_endings, phrase_ending = READING.stanza_endings, READING.phrase_ending
 
 
 class Alphabet:

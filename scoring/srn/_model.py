@@ -1,6 +1,6 @@
 """Load and save a whole model: its submodels, and which of them serves each language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from corpora.verse import InputError
 from scoring.srn import modelfile
 from scoring.srn._fingerprints import Fingerprints
 from scoring.srn._submodel import Submodel
+from scoring.srn.modelfile import Labels
 
 
 @dataclass
@@ -20,21 +21,28 @@ class Model:
     submodels: list[Submodel]
     languages: dict[str, int]
     fingerprints: Fingerprints
+    labels: dict[str, Labels]
 
     def submodel(self, language: str) -> Submodel:
         return self.submodels[self.languages.get(language, 0)]
 
-    def with_submodels(self, new: Mapping[str, Submodel]) -> "Model":
+    def nearest(self, language: str, endings: Sequence[str]) -> Submodel:
+        """Return the language's own submodel, or else the first that can read its script."""
+        if language in self.languages:
+            return self.submodel(language)
+        return next((each for each in self.submodels if each.can_read(endings)), self.submodels[0])
+
+    def with_submodels(self, new: Mapping[str, Submodel], labels: Labels) -> "Model":
         """Hand some languages to new submodels, and drop any submodel that is left without work."""
         owners = {language: self.submodel(language) for language in self.languages} | dict(new)
         submodels = list(dict.fromkeys([self.submodels[0], *owners.values()]))
-        return Model(
-            submodels, {language: submodels.index(owner) for language, owner in owners.items()}, self.fingerprints
-        )
+        languages = {language: submodels.index(owner) for language, owner in owners.items()}
+        return Model(submodels, languages, self.fingerprints, self.labels | dict.fromkeys(new, labels))
 
     def save(self, path: Path) -> None:
         arrays = {name: tensor.cpu().numpy() for name, tensor in nn.ModuleList(self.submodels).state_dict().items()}
-        description = {"languages": self.languages, "experts": [submodel.describe() for submodel in self.submodels]}
+        experts = [submodel.describe() for submodel in self.submodels]
+        description = {"languages": self.languages, "labels": self.labels, "experts": experts}
         modelfile._write(path, description, arrays, self.fingerprints)
 
     @classmethod
@@ -45,4 +53,4 @@ class Model:
             nn.ModuleList(submodels).load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{path.name} is damaged: its weights do not fit its description.") from error
-        return cls(submodels, description["languages"], info._seen), info
+        return cls(submodels, description["languages"], info._seen, dict(info.labels)), info

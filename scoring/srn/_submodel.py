@@ -1,6 +1,6 @@
 """A network with its alphabet, calibration and decoder: all that is needed for some languages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from scoring.srn._decoder import Decoder
-from scoring.srn._endings import Alphabet
+from scoring.srn._endings import READING, READINGS, Alphabet, Reading
 from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
 from scoring.srn._network import FACET_SIZE, FACETS, Network
 from scoring.srn._prior import Prior
@@ -35,9 +35,11 @@ def one_thread() -> Iterator[int]:
 class Submodel(nn.Module):
     """The part of a model for some languages. Fine-tuning adds one and leaves the others as they are."""
 
-    def __init__(self, alphabet: Alphabet, languages: Sequence[str], hidden: int, prior: Prior) -> None:
+    def __init__(
+        self, alphabet: Alphabet, languages: Sequence[str], hidden: int, prior: Prior, reading: Reading = READING
+    ) -> None:
         super().__init__()
-        self.alphabet, self.languages = alphabet, list(languages)
+        self.alphabet, self.languages, self.reading = alphabet, list(languages), reading
         self.network = Network(len(alphabet.letters), len(languages), hidden)
         self.decoder = Decoder(prior)
         # For each language, from (rhyme logit, vowel logit, 1) to logits that start from even odds.
@@ -50,6 +52,7 @@ class Submodel(nn.Module):
         return {
             "letters": self.alphabet.letters,
             "languages": self.languages,
+            "reading": self.reading.number,
             "hidden": self.network.lstm.hidden_size,
             "schemes": [[steps, count] for steps, count in sorted(self.decoder.prior.counts.items())],
         }
@@ -57,7 +60,14 @@ class Submodel(nn.Module):
     @classmethod
     def from_description(cls, data: Mapping[str, Any]) -> "Submodel":
         prior = Prior({tuple(steps): count for steps, count in data["schemes"]})
-        return cls(Alphabet(data["letters"]), data["languages"], data["hidden"], prior)
+        return cls(
+            Alphabet(data["letters"]), data["languages"], data["hidden"], prior, READINGS[data.get("reading", 1)]
+        )
+
+    def can_read(self, words: Iterable[str]) -> bool:
+        """Return whether the network knows the script of these words."""
+        text = "".join(words)
+        return self.alphabet.can_read([text]) or self.alphabet.can_read([self.reading.spell(text)])
 
     def index(self, language: str) -> int:
         return self.languages.index(language) + 1 if language in self.languages else 0

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,22 +19,40 @@ from corpora.verse import InputError, Poem, Scheme
 from scoring.srn import _fingerprints
 from scoring.srn._steps import to_groups
 
-__all__ = ["FORMAT", "SHIPPED_MODEL", "ModelInfo", "read_info", "read_schemes"]
+__all__ = ["FORMAT", "SHIPPED_MODEL", "Labels", "ModelInfo", "read_info", "read_schemes"]
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED_MODEL = Path(__file__).with_name("shipped.safetensors")
 
 Arrays = dict[str, NDArray[Any]]
 
 
+class Labels(StrEnum):
+    """Whose labels a language was learnt from."""
+
+    PEOPLE = "people"
+    # Derived from spelling or pronunciation.
+    RULE = "rule"
+    # The model's own, with the result measured against people's.
+    MODEL = "model"
+    # Learnt from poems without labels, and so unmeasured.
+    NONE = "none"
+
+
 @dataclass(frozen=True)
 class ModelInfo:
-    """`version` is a short hash of the file, and `format` the version of its layout."""
+    """`version` is a short hash of the file, and `format` the version of its layout. `labels` is by language."""
 
     version: str
     format: int
     languages: tuple[str, ...]
     _seen: _fingerprints.Fingerprints = field(repr=False, compare=False)
+    labels: Mapping[str, Labels] = field(default_factory=dict, compare=False)
+
+    @property
+    def unmeasured(self) -> tuple[str, ...]:
+        """Return the languages that were learnt from poems without labels."""
+        return tuple(language for language in self.languages if self.labels.get(language) is Labels.NONE)
 
     def has_seen(self, poem: Poem) -> bool:
         """Whether the model was trained on this poem or on part of it."""
@@ -78,11 +97,14 @@ def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
         raise InputError(f"{path.name} was made by a newer Abbacus (format {description['format']}): please upgrade.")
     if description.pop("checksum", None) != _checksum(description, arrays):
         raise InputError(f"{path.name} is damaged: its contents do not match its checksum.")
+    # Format 1 has no such entry: it was trained only on people's labels.
+    labels = description.get("labels", {})
     info = ModelInfo(
         version=hashlib.sha256(data).hexdigest()[:12],
         format=description["format"],
         languages=tuple(sorted(description["languages"])),
         _seen=_fingerprints.unpack(arrays.pop("fingerprints")),
+        labels={language: Labels(labels.get(language, Labels.PEOPLE)) for language in description["languages"]},
     )
     return info, description, arrays
 

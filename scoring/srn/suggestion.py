@@ -19,6 +19,8 @@ __all__ = ["PoemSuggestion", "StanzaSuggestion"]
 
 # No figure can be calibrated for a language that the model has not met, so confidence stays below this.
 _UNKNOWN_CONFIDENCE = 0.3
+# A model that taught itself a language is as sure of its own errors as of the rest.
+_UNMEASURED_CONFIDENCE = 0.9
 _WORTH_WRITING = 0.01
 
 
@@ -77,7 +79,10 @@ class StanzaSuggestion:
 
 
 class PoemSuggestion:
-    """Made by `Tagger`. `scheme` and `confidence` are for the whole poem, with its rhymes across stanzas."""
+    """Made by `Tagger`. `scheme` and `confidence` are for the whole poem, with its rhymes across stanzas.
+
+    `warning` says that the language is only guessed, and `note` that it was learnt without labels.
+    """
 
     def __init__(
         self,
@@ -88,11 +93,12 @@ class PoemSuggestion:
         first_stanza: int,
         cross_rhymes: Sequence[_joins.CrossRhyme],
         warning: str | None,
+        note: str | None,
         assonance: bool,
     ) -> None:
-        self.poem, self.warning = poem, warning
+        self.poem, self.warning, self.note = poem, warning, note
         self._decoded, self._first_line, self._spans = decoded, first_line, list(poem.spans())
-        self._trust = _UNKNOWN_CONFIDENCE if warning else 1.0
+        self._trust = _UNKNOWN_CONFIDENCE if warning else _UNMEASURED_CONFIDENCE if note else 1.0
         self.stanzas = [self._stanza(first_stanza + n, span) for n, span in enumerate(self._spans)]
         self._lines = range(first_line, first_line + sum(map(len, self._spans)))
         groups = to_groups(decoded.steps[0][first_line : self._lines.stop])
@@ -153,4 +159,4 @@ class PoemSuggestion:
         data: dict[str, Any] = {"poem_groups": list(self.scheme.groups), "confidence": round(self.confidence, 4)}
         if self.scheme.assonance_groups:
             data["assonance_groups"] = list(self.scheme.assonance_groups)
-        return data | ({"warning": self.warning} if self.warning else {})
+        return data | {key: text for key, text in (("warning", self.warning), ("note", self.note)) if text}

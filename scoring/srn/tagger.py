@@ -18,13 +18,13 @@ from corpora.formats import jsonl
 from corpora.verse import InputError, Poem
 from corpora.verse.language import guess
 from scoring.srn import processes
-from scoring.srn._endings import language_code, phrase_ending, stanza_endings
+from scoring.srn._endings import language_code
 from scoring.srn._joins import CrossRhyme, find_cross_rhymes
 from scoring.srn._lexicon import Lexicon, Sounds
 from scoring.srn._links import Layout
 from scoring.srn._model import Model
 from scoring.srn._submodel import one_thread
-from scoring.srn.modelfile import SHIPPED_MODEL, ModelInfo
+from scoring.srn.modelfile import SHIPPED_MODEL, Labels, ModelInfo
 from scoring.srn.pairs import PairScore, _from_logits
 from scoring.srn.suggestion import PoemSuggestion, _Decoded
 
@@ -107,7 +107,8 @@ class Tagger:
         rows = list(pairs)
         found: dict[int, PairScore] = {}
         for code, places in _places(language for _, _, language in rows).items():
-            sounds = self._sounds([phrase_ending(word, code) for n in places for word in rows[n][:2]], code)
+            reading = self._model.submodel(code).reading
+            sounds = self._sounds([reading.phrase_ending(word, code) for n in places for word in rows[n][:2]], code)
             firsts = torch.arange(len(places)) * 2
             logits = sounds.logits(firsts, firsts + 1).tolist()
             for n, pair in zip(places, logits, strict=True):
@@ -121,8 +122,15 @@ class Tagger:
             return "The language is not known, so the model can only guess at the rhymes."
         if code not in self.info.languages:
             return f"The model was not trained on the language “{code}”, so it can only guess at the rhymes."
-        if not self._model.submodel(code).alphabet.can_read(words):
+        if not self._model.submodel(code).can_read(words):
             return f"The model was not trained on this script for “{code}”, so it can only guess at the rhymes."
+        return None
+
+    def note(self, language: str | None) -> str | None:
+        """Return a caution if the language was learnt from poems without labels."""
+        code = language_code(language)
+        if self.info.labels.get(code) is Labels.NONE:
+            return f"The model learnt the language “{code}” from poems without labels, so its accuracy is unmeasured."
         return None
 
     def _sounds(self, endings: Sequence[str], code: str) -> Sounds:
@@ -135,7 +143,8 @@ class Tagger:
     def _start(self, chunk: Sequence[Poem], language: str | None, helper: Executor | None) -> Iterator[_Part]:
         for code, places in _places(language or poem.language for poem in chunk).items():
             poems = [chunk[n] for n in places]
-            endings = [[end for stanza in poem.stanzas for end in stanza_endings(stanza, code)] for poem in poems]
+            read = self._model.submodel(code).reading.stanza_endings
+            endings = [[end for stanza in poem.stanzas for end in read(stanza, code)] for poem in poems]
             task = _Task(code, endings, [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems])
             future = None
             # Weighing a poem's own scheme needs the evidence, which is too large to send back.
@@ -174,6 +183,7 @@ class Tagger:
                 first_stanza=stanza,
                 cross_rhymes=cross_rhymes.get(n, ()),
                 warning=self.warning(code, endings[n]),
+                note=self.note(code),
                 assonance=assonance,
             )
             line, stanza = line + len(endings[n]), stanza + len(poem.stanzas)

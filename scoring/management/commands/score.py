@@ -50,4 +50,4 @@ def _read(path: Path) -> PairTable:
 def _warning(tagger: "srn.Tagger", first: str, second: str, language: str) -> str | None:
     if not (end_word(first) and end_word(second)):
         return "A word is missing, so the label is none."
-    return tagger.warning(language, [first, second])
+    return tagger.warning(language, [first, second]) or tagger.note(language)

@@ -59,8 +59,8 @@ class Command(FilesCommand):
     def _counting_warnings(self, suggestions: Iterable["Suggestion"]) -> Iterator["Suggestion"]:
         warnings: Counter[str] = Counter()
         for suggestion in suggestions:
-            if suggestion.warning:
-                warnings[suggestion.warning] += 1
+            if warning := suggestion.warning or suggestion.note:
+                warnings[warning] += 1
             yield suggestion
         for warning, count in warnings.items():
             self.warn(f"{count} {'poem' if count == 1 else 'poems'}: {warning}")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from corpora.verse import InputError, Label, Poem, Stanza
-from corpora.verse.words import fold_text, words
-from scoring.srn._endings import language_code, phrase_ending, stanza_endings
+from corpora.verse.words import words
+from scoring.srn._endings import language_code, phrase_ending, spell, stanza_endings
 from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
 from scoring.srn.training._mining import Strophes, strophes
 
@@ -54,6 +54,11 @@ class Examples:
             yield Passages(language, passages, assonance=assonance), sum(len(passage.endings) for passage in passages)
         if self.pairs:
             yield Pairs(language, self.pairs), len(self.pairs)
+
+
+def plain_words(text: str) -> Iterator[str]:
+    """Return the words that have no apostrophe or hyphen, spelt as the network reads them."""
+    return (word for word in map(spell, words(text)) if "'" not in word and "-" not in word)
 
 
 def _cut(stanza: Passage) -> Iterator[Passage]:
@@ -105,11 +110,10 @@ class Corpus:
         else:
             self.unlabelled[language] += strophes(poem, language)
         if vocabulary:
-            found = words(fold_text(" ".join(poem.lines if labelled else poem.end_words)))
-            self.vocabulary[language].update(filter(str.isalpha, found))
+            self.vocabulary[language].update(plain_words(" ".join(poem.lines if labelled else poem.end_words)))
 
     def _add_pair(self, first: str, second: str, language: str, label: Label) -> None:
         endings = phrase_ending(first, language), phrase_ending(second, language)
         if all(endings):
             self.examples[language].pairs.append(Pair(*endings, label))
-            self.vocabulary[language].update(filter(str.isalpha, words(fold_text(f"{first} {second}"))))
+            self.vocabulary[language].update(plain_words(f"{first} {second}"))

@@ -3,6 +3,7 @@
 import math
 from copy import deepcopy
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,6 +14,9 @@ from scoring.srn._network import Network, has_fast_bfloat16
 from scoring.srn.training._batches import RHYME, SOUND_CLASSES, VOWELS, Batch, Source
 from scoring.srn.training._phonetics import PARTS
 from scoring.srn.training._spelling import graft, respell
+
+# In fine-tuning the letters learn faster than the rest, because a new one has far to go from its Latin likeness.
+_LETTER_PACE = 8
 
 
 def rate_at(share: float) -> float:
@@ -40,11 +44,17 @@ class Learner(nn.Module):
         )
         self.to(self._device)
         self._trained = [*self.student.parameters(), *self.speakers.parameters()]
-        self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
+        letters = self.student.letters.weight
+        groups: list[dict[str, Any]] = [
+            {"params": [parameter for parameter in self._trained if parameter is not letters], "pace": 1},
+            {"params": [letters], "pace": _LETTER_PACE if keep_vowels else 1},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
 
     def step(self, source: Source, random: Random, *, rate: float, inertia: float) -> None:
         torch.manual_seed(random.getrandbits(32))
-        self.optimizer.param_groups[0]["lr"] = rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * group["pace"]
         self.optimizer.zero_grad()
         self._loss(source.draw(random), source.language, random).backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(self._trained, 1.0)

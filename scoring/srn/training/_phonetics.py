@@ -3,16 +3,20 @@
 import re
 import sqlite3
 import subprocess
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from corpora.verse import InputError
 from scoring.srn.training._spelling import modernise
 
-_VOWEL = re.compile("[aeiouyæɐɑɒɔəɚɛɜɨɪʊʌʏøœAEIOU]")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+_VOWEL = re.compile("[aeiouyæɐɑɒɔəɚɛɜɨɪʊʌʏøœɯɵʉɤAEIOU]")
 _WEAK = frozenset({"ə", "ɐ", "ɜ", "AH0", "IH0", "ER0"})
 # In German compounds any other vowel carries a beat, whether eSpeak marks it or not.
 _GERMAN_UNSTRESSED = frozenset({"ə", "ɐ", "ɜ", "ɪ", "ʊ", "iː", "oː", "ɑː"})
@@ -43,7 +47,9 @@ def pronounce(vocabulary: Mapping[str, int], language: str) -> dict[str, Sound]:
     commonest = sorted(vocabulary, key=lambda word: (-vocabulary[word], word))[:_MOST_SPOKEN]
     dictionaries = {"en": _cmudict, "fr": _gruut}
     spoken = dictionaries[language]() if language in dictionaries else _espeak(commonest, language)
-    return {word: sound for word, phones in spoken if word.isalpha() and (sound := _sound(word, phones, language))}
+    return {
+        word: sound for word, phones in spoken if _LETTERS.fullmatch(word) and (sound := _sound(word, phones, language))
+    }
 
 
 def _data_file(package: str, name: str) -> Path:
@@ -68,7 +74,7 @@ def _gruut() -> Iterator[tuple[str, list[str]]]:
 
 
 def _espeak(words: Sequence[str], language: str) -> Iterator[tuple[str, list[str]]]:
-    text = "".join(modernise(word, language) + "\n" for word in words)
+    text = unicodedata.normalize("NFC", "".join(modernise(word, language) + "\n" for word in words))
     command = ["espeak-ng", "-q", "--ipa", "--sep=_", "-v", language]
     try:
         done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", check=False)

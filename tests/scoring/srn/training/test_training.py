@@ -5,7 +5,7 @@ import pytest
 from corpora.verse import InputError, Label, Poem, Problem, Scheme, Stanza
 from corpora.verse.poem import BROKEN_LINE
 from scoring.srn import Tagger
-from scoring.srn.modelfile import SHIPPED_MODEL
+from scoring.srn.modelfile import SHIPPED_MODEL, Labels
 from scoring.srn.training import _run, fine_tune, train
 from scoring.srn.training._examples import Corpus
 from scoring.srn.training._phonetics import pronounce
@@ -107,3 +107,12 @@ def test_pronunciations_and_pairs_are_enough_to_train_on(tmp_path):
     train([poem("Baum Traum Stein", language="de")], tmp_path / "model", pairs=pairs, epochs=4, pronounce=True)
     scores = Tagger.load(tmp_path / "model").score_pairs([("Baum", "Traum", "de"), ("Baum", "Stein", "de")])
     assert [score.label for score in scores] == [Label.RHYME, Label.NONE]
+
+
+def test_a_language_learnt_without_labels_is_unmeasured_until_it_learns_from_people(tmp_path):
+    info = fine_tune(SHIPPED_MODEL, POEMS[:20], tmp_path / "alone", epochs=1, labels=Labels.NONE, like="fr")
+    assert (info.unmeasured, info.labels["en"], info.has_seen(POEMS[0])) == (("el",), Labels.PEOPLE, False)
+    found = Tagger.load(tmp_path / "alone").tag(UNSEEN[0])
+    assert "unmeasured" in found.to_json()["note"] and found.warning is None
+    assert max(stanza.confidence for stanza in found.stanzas) <= 0.9
+    assert fine_tune(tmp_path / "alone", POEMS[:5], tmp_path / "taught", epochs=1).unmeasured == ()
