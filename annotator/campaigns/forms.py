@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
@@ -13,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.campaigns.comparing import DEFAULT_MINIMUM, Selection
+from annotator.web.time_zones import known_zones
 from annotator.work import guidelines, practice_stanzas
 from corpora.models import Scope
 from corpora.verse import InputError
@@ -30,10 +29,8 @@ _FOLDS = (
 )
 
 
-@cache
 def _zones() -> list[tuple[str, str]]:
-    names = available_timezones()
-    return [(name, name.replace("_", " ")) for name in sorted(names)]
+    return [(name, name.replace("_", " ")) for name in sorted(known_zones())]
 
 
 class _TextareaField(forms.CharField):
@@ -185,7 +182,7 @@ class RulesForm(forms.Form):
 
     def full_clean(self) -> None:
         zone = self.data.get("time_zone")
-        with timezone.override(zone if zone in dict(_zones()) else settings.TIME_ZONE):
+        with timezone.override(zone if zone in known_zones() else settings.TIME_ZONE):
             super().full_clean()
 
     def clean_deadline(self) -> datetime | None:
