@@ -10,7 +10,7 @@ from annotator.importing import labels
 from annotator.library.copying import unsaved_copy
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
-from corpora.models import Corpus, Poem
+from corpora.models import Corpus, Field, Poem, Source
 
 _BATCH = 200
 
@@ -38,6 +38,7 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
         return
     try:
         _drop_hidden(sample)
+        _copy_fields(sample)
         for start in range(0, len(poem_ids), _BATCH):
             run.progress(start, len(poem_ids))
             with transaction.atomic():
@@ -47,11 +48,26 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
             run.confirm()
             if copies.update(visible=True) != len(poem_ids):
                 raise RuntimeError("An earlier attempt cleared up while this one was copying.")
+            _copy_sources(sample)
             signals.poems_added.send(Corpus, corpus=sample)
             suggesting.request_suggestions(sample)
     except BaseException:
         _drop_hidden(sample)
         raise
+
+
+def _copy_fields(sample: Corpus) -> None:
+    """Give the sample its parent's fields. Their kinds would otherwise be guessed anew, from fewer values."""
+    fields = Field.objects.filter(corpus=sample.sample_of_id)
+    Field.objects.bulk_create([unsaved_copy(field, corpus_id=sample.pk) for field in fields], ignore_conflicts=True)
+
+
+def _copy_sources(sample: Corpus) -> None:
+    """Give the sample its own row for each file, so that a change of terms or credit stays in its corpus."""
+    for source in Source.objects.filter(pk__in=sample.poems.values("source")).exclude(corpus=sample).order_by("pk"):
+        own = unsaved_copy(source, corpus_id=sample.pk, options=source.options | {"drawn_from": source.pk})
+        own.save()
+        sample.poems.filter(source=source).update(source=own)
 
 
 def _drop_hidden(sample: Corpus) -> None:

@@ -15,6 +15,7 @@ class Campaign(models.Model):
     guidelines = models.TextField(blank=True, help_text="Markdown")
     scope = models.CharField(max_length=6, choices=Scope, default=Scope.STANZA)
     assonance = models.BooleanField(default=False)
+    poem_filter = models.JSONField(default=dict, blank=True, help_text="The fields' values that its poems must have")
     overlap = models.PositiveSmallIntegerField(default=2, help_text="Annotators per unit")
     quota = models.PositiveIntegerField(null=True, blank=True, help_text="Units per student")
     deadline = models.DateTimeField(null=True, blank=True)

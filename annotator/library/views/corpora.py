@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from django.contrib import messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -30,9 +30,7 @@ def new_corpus(request: Request) -> HttpResponse:
 
 
 def _sources(corpus: Corpus) -> QuerySet[Source]:
-    """Return the corpus's source files. Those of a sample belong to the corpus that it was drawn from."""
-    drawn = Q(pk__in=corpus.poems.values("source")) if corpus.sample_of_id else Q()
-    return Source.objects.filter(Q(corpus=corpus) | drawn, ready=True).defer("options").order_by("pk")
+    return corpus.sources.filter(ready=True).defer("options").order_by("pk")
 
 
 @corpus_view

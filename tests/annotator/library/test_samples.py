@@ -1,10 +1,14 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.urls import reverse
 
 from annotator.library import samples
 from annotator.models import Annotation, Gold
 from corpora import formats, jobs, sampling
-from corpora.models import Corpus, Job, Poem
+from corpora.models import Corpus, Job, Poem, Source
 from tests.factories import annotate, campaign_for, corpus_of, jsonl_file, poem, stanzas
 
 RULES = {"first_year": 1700, "last_year": 1739, "stanzas": 4, "seed": 3}
@@ -71,3 +75,26 @@ def test_a_cancelled_copy_leaves_no_poems(curator, large, monkeypatch):
     save(curator, large)
     jobs.execute(Job.objects.get(kind="copy_sample").pk, watch=lambda job, done, total: done and jobs.cancel(job))
     assert Poem.with_hidden.count() == 21
+
+
+def saved_sample(client, corpus, **data):
+    save(client, corpus, **data)
+    jobs.execute(Job.objects.filter(kind="copy_sample").last().pk)
+    return Corpus.objects.get(name="Few")
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_samples_terms_and_its_parents_are_changed_apart(curator, large, is_older):
+    sample, theirs = saved_sample(curator, large), large.sources.get()
+    if is_older:
+        sample.poems.update(source=theirs)
+        sample.sources.all().delete()
+        migration = import_module("annotator.migrations.0007_campaign_filter_and_sample_sources")
+        migration.give_samples_their_own_sources(apps, connection.schema_editor())
+    ours = Source.objects.filter(poems__corpus=sample).distinct().get()
+    assert (ours.licence, ours.name, ours.sha256) == ("CC0", theirs.name, theirs.sha256)
+    curator.post(reverse("source", args=[sample.pk, ours.pk]), {"licence": "CC BY", "label_origin": "A seminar"})
+    assert list(large.sources.values_list("licence", "label_origin")) == [("CC0", "")]
+    curator.post(reverse("source", args=[large.pk, theirs.pk]), {"licence": "Public domain"})
+    assert list(sample.sources.values_list("licence", "label_origin")) == [("CC BY", "A seminar")]
+    assert curator.post(reverse("source", args=[sample.pk, theirs.pk])).status_code == 404
