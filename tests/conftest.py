@@ -33,6 +33,7 @@ def _own_home(settings, tmp_path_factory, monkeypatch):
     settings.ABBACUS_HOME = tmp_path_factory.mktemp("home")
     settings.SECRET_KEY = "for tests only"
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.WHITENOISE_AUTOREFRESH = True  # or else each new client lists all static files
     monkeypatch.setenv("ABBACUS_HOME", str(settings.ABBACUS_HOME))
     translation.deactivate()  # a request in German leaves it active
     timezone.deactivate()

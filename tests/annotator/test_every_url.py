@@ -1,6 +1,7 @@
 """Every route, as each kind of visitor. A new route is a curator's until it is listed here."""
 
 import re
+from copy import deepcopy
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
@@ -91,13 +92,15 @@ def urls(carla, alice, bob, dora):
 
 def visit(user, urls):
     """Yield each URL's answers to GET and POST. Whatever a request changes is rolled back."""
+    client = Client()
+    if user.is_authenticated:
+        client.force_login(user)
+        client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {credentials.issue_token(user, 'test')}"
+    cookies = client.cookies
     for url in urls:
         for method in ("get", "post"):
+            client.cookies = deepcopy(cookies)
             with transaction.atomic():
-                client = Client()
-                if user.is_authenticated:
-                    client.force_login(user)
-                    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {credentials.issue_token(user, 'test')}"
                 response = client.get(url) if method == "get" else client.post(url, **well_formed(url))
                 text = response.getvalue().decode(errors="replace")
                 transaction.set_rollback(True)
