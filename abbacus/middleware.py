@@ -1,9 +1,7 @@
 """Rules for every request."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.contrib import messages
@@ -15,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from annotator.web.time_zones import known_zones
 from corpora import jobs
 from corpora.verse import InputError
 
@@ -22,7 +21,6 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
-_known_zones = cache(available_timezones)
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -45,7 +43,7 @@ def viewers_time_zone(respond: Callable[[HttpRequest], HttpResponse]) -> Callabl
 
     def middleware(request: HttpRequest) -> HttpResponse:
         zone = request.COOKIES.get("abbacus_time_zone", "")
-        timezone.activate(zone if zone and zone in _known_zones() else settings.TIME_ZONE)
+        timezone.activate(zone if zone and zone in known_zones() else settings.TIME_ZONE)
         return respond(request)
 
     return middleware

@@ -34,8 +34,13 @@ def csv_attachment(name: str, rows: Iterable[Iterable[object]], *, semicolons: b
 def table_attachment(
     request: HttpRequest, name: str, rows: Iterable[Iterable[object]], *, semicolons: bool = False
 ) -> StreamingHttpResponse:
-    """Return the rows as an Excel workbook if the query has `xlsx`, and as CSV otherwise."""
-    return xlsx_attachment(name, rows) if "xlsx" in request.GET else csv_attachment(name, rows, semicolons=semicolons)
+    """Return the rows as an Excel workbook if the query asks for one, and as CSV otherwise."""
+    return xlsx_attachment(name, rows) if wants_workbook(request) else csv_attachment(name, rows, semicolons=semicolons)
+
+
+def wants_workbook(request: HttpRequest) -> bool:
+    """Tell whether the query asks for Excel. `to=xlsx` is the form that Explore's released addresses have."""
+    return "xlsx" in request.GET or request.GET.get("to") == "xlsx"
 
 
 def xlsx_attachment(name: str, rows: Iterable[Iterable[object]]) -> StreamingHttpResponse:
