@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from corpora.verse.words import fold_text, words
+from corpora.verse.words import fold_text, without_stress_marks, words
 
 # LIKE tries a match wherever its pattern's first character stands. So each word is opened by one of many marks,
 # chosen by its first letters, and not by the same blank as all the others.
@@ -18,9 +18,14 @@ def _mark(folded: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _entry(word: str) -> str:
-    """A compound is also found by its parts, and `l'amour` by `amour`."""
+    """A compound is also found by its parts, and `l'amour` by `amour`.
+
+    A Russian word is also found as most people type it: without stress marks, and with `е` for `ё`.
+    """
     folded = fold_text(word)
-    parts = dict.fromkeys([folded, *folded.replace("'", "-").split("-")])
+    unmarked = without_stress_marks(folded)
+    spellings = dict.fromkeys([folded, unmarked, unmarked.replace("ё", "е")])
+    parts = dict.fromkeys(part for whole in spellings for part in [whole, *whole.replace("'", "-").split("-")])
     return "".join(f"{_mark(part)}{part} " for part in parts if part)
 
 

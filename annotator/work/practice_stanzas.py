@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from corpora.verse import InputError, Scheme, SchemeError, notation
 
-_LANGUAGES = ("en", "de", "fr")
+_LANGUAGES = ("en", "de", "fr", "cs", "es", "it", "pt", "ru")
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,23 @@ _RULES = {
     ],
     "en": [(r"^v(?=[nps])", "u"), (r"^vv", "w"), (r"(?<=[aeio])u(?=e|ing)", "v")],
     "fr": [(r"^v(?=n)", "u"), (r"(?<=[aou])y$", "i"), (r"oient$", "aient"), (r"^(av|ét|est)oi([st])$", r"\1ai\2")],
+    "cs": [(r"w", "v")],
+    "es": [(r"ç(?=[ei])", "c"), (r"ç", "z"), (r"ss", "s"), (r"^v(?=n)", "u"), (r"^qu(?=[ao])", "cu"), (r"ph", "f")],
+    "it": [
+        (r"^v(?=n)", "u"),
+        (r"^h(?=uom|or[ae]?$|onor|umil|uman|ave)", ""),
+        (r"ph", "f"),
+        (r"(?<=[aeo])j(?=[aeo])", "i"),
+    ],
+    "pt": [
+        (r"mph", "nf"),
+        (r"ph", "f"),
+        (r"th", "t"),
+        (r"([flmnpt])\1(?!osco)", r"\1"),
+        (r"(?<=[^aeiou])y", "i"),
+        (r"^h(?=um(?:as?)?$)", ""),
+    ],
+    "ru": [(r"ѣ", "е"), (r"[іѵ]", "и"), (r"ѳ", "ф"), (r"(?<=.)ъ$", "")],
 }
 # "voient", "soient" and "croient" have kept their o, and "queue" its u.
 _KEPT = re.compile(r"^(?:v|rev|s|cr|env|renv|empl|n|br)oient$|^queu")

@@ -6,19 +6,19 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from corpora.verse.words import fold_text
+from corpora.verse.words import OLD_RUSSIAN, fold_text, without_stress_marks
 
 _NAMES = {
     "de": "deu ger german deutsch allemand",
     "en": "eng english englisch anglais",
     "fr": "fra fre french français francais französisch",
-    "es": "spa spanish español espanol castellano spanisch",
-    "it": "ita italian italiano italienisch",
-    "pt": "por portuguese português portugues",
+    "es": "spa spanish español espanol castellano spanisch espagnol",
+    "it": "ita italian italiano italienisch italien",
+    "pt": "por portuguese português portugues portugiesisch portugais",
     "nl": "nld dut dutch nederlands niederländisch",
-    "cs": "ces cze cz czech čeština tschechisch",
+    "cs": "ces cze cz czech čeština česky tschechisch tchèque",
     "pl": "pol polish polski polnisch",
-    "ru": "rus russian русский russisch",
+    "ru": "rus russian русский russisch russe",
     "uk": "ukr ukrainian українська",
     "hu": "hun hungarian magyar ungarisch",
     "sv": "swe swedish svenska",
@@ -36,6 +36,8 @@ _NAMES = {
 _CODES = {name: code for code, names in _NAMES.items() for name in (code, *names.split())}
 # Poems in German, French, Spanish and Portuguese can pass for these close relatives.
 _NEVER_GUESSED = {"lb", "wa", "oc", "an", "gl"}
+# Russian in its spelling before 1918 can pass for Bulgarian or Ukrainian.
+_OLD_HARD_SIGN = re.compile(r"ъ\b")
 _FEWEST_CHARACTERS = 20
 _LEAST_CONFIDENCE = 0.5
 
@@ -50,7 +52,9 @@ def normalise(name: str | None) -> str | None:
 
 def guess(lines: Iterable[str]) -> str | None:
     """Return the language of these lines, or None when unsure."""
-    text = fold_text(" ".join(islice(lines, 40)))
+    text = without_stress_marks(fold_text(" ".join(islice(lines, 40))))
+    if _OLD_HARD_SIGN.search(text):
+        text = _OLD_HARD_SIGN.sub("", text).translate(OLD_RUSSIAN)
     if len(text) < _FEWEST_CHARACTERS:
         return None
     code, confidence = _identifier().classify(text)

@@ -12,6 +12,9 @@ _WORD = rf"{_PIECE}(?:['’ʼ‘´`\-‐‑\u00ad⸗]{_PIECE})*"
 _WORDS = regex.compile(_WORD)
 _LAST_WORD = regex.compile(_WORD, regex.REVERSE)
 _OLD_UMLAUT = regex.compile("([aou])\u0364")
+_CYRILLIC_STRESS = regex.compile("(?<=[аеиоуыэюяіє]\u0308?)[\u0300\u0301]", regex.IGNORECASE)
+# The letters that Russian lost in 1918, with today's.
+OLD_RUSSIAN = str.maketrans("ѣіѳѵ", "еифи")
 _FOLDED = str.maketrans(
     dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("‐‑⸗", "-") | {"\u00ad": "", "ꝛ": "r", "\u0364": "e"}
 )
@@ -33,6 +36,16 @@ def fold_text(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _OLD_UMLAUT.sub("\\1\u0308", text).translate(_FOLDED))
     return text
+
+
+def without_stress_marks(text: str) -> str:
+    """Return the text without the accents that editions put over stressed Cyrillic vowels. `ё` and `й` stay.
+
+    The folds keep these accents, because stored fingerprints and decisions were made with them.
+    """
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _CYRILLIC_STRESS.sub("", unicodedata.normalize("NFD", text)))
 
 
 @lru_cache(maxsize=1 << 17)

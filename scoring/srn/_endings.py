@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from corpora.verse import Stanza, fold
 from corpora.verse.language import normalise
-from corpora.verse.words import words
+from corpora.verse.words import OLD_RUSSIAN, without_stress_marks, words
 
 WIDTH = 10
 BASIC_LETTERS = ascii_lowercase + "'- "
@@ -32,13 +32,15 @@ _LEANING = _FIRST_LEANING | {
     "pt": "me te se lhe lhes nos vos o a os as",
     "ru": "ли ль же ж бы б я ты он мы вы то ка их им ей",
 }
-# Stress marks over Cyrillic vowels, Hebrew cantillation, Arabic's stretching stroke, and Greek breathings.
-_UNHEARD = regex.compile(
-    r"(?<=[аеиоуыэюяіє]\u0308?)[\u0300\u0301]|[\u0591-\u05af\u0640]|(?<=\p{Greek}\p{M}*)[\u0313\u0314]"
-)
+# Hebrew cantillation, Arabic's stretching stroke, and Greek breathings.
+_UNHEARD = regex.compile(r"[\u0591-\u05af\u0640]|(?<=\p{Greek}\p{M}*)[\u0313\u0314]")
 _GREEK_ACCENT = regex.compile(r"(?<=\p{Greek}\p{M}*)[\u0300\u0342]")
 _CYRILLIC = regex.compile(r"\p{Cyrillic}")
-_LATIN_TWINS = str.maketrans("aeopcyxë", "аеорсухё")
+_LATIN_TWINS = str.maketrans("aeiopcyx", "аеіорсух")
+# Italian writes a stressed last vowel with an apostrophe (udi', citta'), which can also close a quotation.
+_CUT_SHORT = regex.compile(r"\p{L}['’´`]\P{L}*$")
+_QUOTE = regex.compile(r"(?<!\p{L})['‘](?!(?:l|n|[nm][^aeiou]\p{L}*)\b)\p{L}")
+_ITALIAN_ACCENTS = str.maketrans("aeiou", "àèìòù")
 _HANGUL = regex.compile(r"\p{Hangul}+")
 # Persian and the scripts of India write these inside words.
 _JOINERS = regex.compile("[\u200c\u200d]")
@@ -61,30 +63,48 @@ def spell(word: str) -> str:
         # Scanners and typists put Latin letters for the Cyrillic ones that look the same.
         letters = letters.translate(_LATIN_TWINS)
     letters = unicodedata.normalize("NFC", _GREEK_ACCENT.sub("\u0301", _UNHEARD.sub("", letters)))
+    letters = without_stress_marks(letters)
     return _HANGUL.sub(lambda found: unicodedata.normalize("NFD", found[0]), letters)
+
+
+def _in_language(line: str, end_word: str, language: str) -> str:
+    """Return the line's last word as `spell` does, and with its language's own folds."""
+    if _JOINERS.search(line):
+        end_word = "".join(words(_JOINERS.sub("", line))[-1:])
+    word = spell(end_word)
+    if language == "ru":
+        return word.translate(OLD_RUSSIAN).removesuffix("ъ")
+    if language == "it" and word.endswith(tuple("aeiou")) and _CUT_SHORT.search(line) and not _QUOTE.search(line):
+        return word[:-1] + word[-1].translate(_ITALIAN_ACCENTS)
+    return word
 
 
 class Reading:
     """How lines become endings. A network must be read to as it was in training, so its file names the `number`."""
 
-    def __init__(self, number: int, spelling: Callable[[str], str], leaning: Mapping[str, str]) -> None:
-        self.number, self.spell = number, spelling
+    def __init__(self, number: int, leaning: Mapping[str, str]) -> None:
+        self.number, self.spell = number, spell if number > 1 else fold
         self._leaning = {language: frozenset(listed.split()) for language, listed in leaning.items()}
 
-    def line_ending(self, line: str, end_word: str, language: str) -> str:
-        if self.number > 1 and _JOINERS.search(line):
-            line = _JOINERS.sub("", line)
-            end_word = "".join(words(line)[-1:])
-        word = self.spell(end_word)
-        if word in self._leaning.get(language, ()):
-            word = " ".join([*map(self.spell, words(line)[-2:-1]), word])
-        return word[-WIDTH:]
+    def leaning(self, language: str) -> frozenset[str]:
+        return self._leaning.get(language, frozenset())
 
-    def stanza_endings(self, stanza: Stanza, language: str) -> list[str]:
-        leaning = self._leaning.get(language, ())
+    def line_ending(self, line: str, end_word: str, language: str, *, whole: bool = False) -> str:
+        """Return the last letters of the line's last word, after any word that it leans on. `whole` keeps them all."""
+        word = _in_language(line, end_word, language) if self.number > 1 else fold(end_word)
+        if word in self.leaning(language):
+            before = words(line)[-2:-1]
+            hosts = [_in_language(host, host, language) if self.number > 1 else fold(host) for host in before]
+            word = " ".join([*hosts, word])
+        return word if whole else word[-WIDTH:]
+
+    def stanza_endings(self, stanza: Stanza, language: str, *, whole: bool = False) -> list[str]:
+        leaning, plain = self.leaning(language), language != "it" and not whole
         # Most words are Latin and lean on nothing. They skip `line_ending`, for speed.
         return [
-            word[-WIDTH:] if word < "\u0370" and word not in leaning else self.line_ending(line, source, language)
+            word[-WIDTH:]
+            if plain and word < "\u0370" and word not in leaning
+            else self.line_ending(line, source, language, whole=whole)
             for line, source, word in zip(
                 stanza.lines, stanza.end_words, map(self.spell, stanza.end_words), strict=True
             )
@@ -96,7 +116,7 @@ class Reading:
         return self.line_ending(phrase, found[-1], language) if found else ""
 
 
-READINGS = {1: Reading(1, fold, _FIRST_LEANING), 2: Reading(2, spell, _LEANING)}
+READINGS = {1: Reading(1, _FIRST_LEANING), 2: Reading(2, _LEANING)}
 # All training reads in the latest way.
 READING = READINGS[2]
 stanza_endings, phrase_ending = READING.stanza_endings, READING.phrase_ending

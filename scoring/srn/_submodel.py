@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from scoring.srn import _metre
 from scoring.srn._decoder import Decoder
 from scoring.srn._endings import READING, READINGS, Alphabet, Reading
 from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
@@ -46,6 +47,8 @@ class Submodel(nn.Module):
         # Until it has been taught assonance, it finds none.
         plain = torch.tensor([[1.0, 0, 1], [0, 0, _SILENT]])
         self.calibration = nn.Parameter(plain.repeat(len(languages) + 1, 1, 1), requires_grad=False)
+        # For some languages, what each of `_metre.KINDS` adds to the rhyme logit of two lines.
+        self.metres: dict[str, list[float]] = {}
         self.eval()
 
     def describe(self) -> dict[str, Any]:
@@ -53,6 +56,7 @@ class Submodel(nn.Module):
             "letters": self.alphabet.letters,
             "languages": self.languages,
             "reading": self.reading.number,
+            "metres": self.metres,
             "hidden": self.network.lstm.hidden_size,
             "schemes": [[steps, count] for steps, count in sorted(self.decoder.prior.counts.items())],
         }
@@ -60,9 +64,11 @@ class Submodel(nn.Module):
     @classmethod
     def from_description(cls, data: Mapping[str, Any]) -> "Submodel":
         prior = Prior({tuple(steps): count for steps, count in data["schemes"]})
-        return cls(
+        submodel = cls(
             Alphabet(data["letters"]), data["languages"], data["hidden"], prior, READINGS[data.get("reading", 1)]
         )
+        submodel.metres = data.get("metres", {})
+        return submodel
 
     def can_read(self, words: Iterable[str]) -> bool:
         """Return whether the network knows the script of these words."""
@@ -104,8 +110,10 @@ class Submodel(nn.Module):
         return calibrated.masked_fill(logits == _SILENT, _SILENT)
 
     @torch.no_grad()
-    def evidence(self, vectors: Tensor, rows: Tensor, layout: Layout, language: int) -> Tensor:
-        """The decoder's features for lines whose vectors are `vectors[rows]`."""
+    def evidence(
+        self, vectors: Tensor, rows: Tensor, layout: Layout, language: int, syllables: Sequence[int] = ()
+    ) -> Tensor:
+        """The decoder's features for lines whose vectors are `vectors[rows]`, and whose `syllables` may be known."""
         above = (torch.arange(len(rows))[:, None] - DISTANCES).clamp(min=0)
         padded = torch.cat([rows[:1].expand(WINDOW), rows])
         cosines = torch.empty(len(rows), WINDOW, FACETS)
@@ -117,4 +125,8 @@ class Submodel(nn.Module):
         inside = layout.inside
         logits = torch.zeros(len(rows), WINDOW, 2)
         logits[inside] = self._logits(cosines[inside], language)
-        return link_features(logits, (rows[above] == rows[:, None]) & (logits[..., 0] != _SILENT), layout)
+        heard = logits[..., 0] != _SILENT
+        if syllables and (shifts := self.metres.get(["", *self.languages][language])):
+            counts = torch.tensor(syllables)
+            logits[..., 0] += torch.tensor(shifts)[_metre.kinds(counts[:, None], counts[above])] * heard
+        return link_features(logits, (rows[above] == rows[:, None]) & heard, layout)

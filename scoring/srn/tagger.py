@@ -17,7 +17,7 @@ from corpora import formats
 from corpora.formats import jsonl
 from corpora.verse import InputError, Poem
 from corpora.verse.language import guess
-from scoring.srn import processes
+from scoring.srn import _metre, processes
 from scoring.srn._endings import language_code
 from scoring.srn._joins import CrossRhyme, find_cross_rhymes
 from scoring.srn._lexicon import Lexicon, Sounds
@@ -39,11 +39,15 @@ _CHUNKS_AHEAD = 3
 
 
 class _Task(NamedTuple):
-    """Poems of one language: for each, its lines' endings and its stanzas' lengths."""
+    """Poems of one language: for each, its lines' endings and its stanzas' lengths.
+
+    `syllables` has those of all lines, where the model uses them.
+    """
 
     code: str
     endings: list[list[str]]
     lengths: list[list[int]]
+    syllables: list[int]
 
 
 class _Found(NamedTuple):
@@ -143,9 +147,12 @@ class Tagger:
     def _start(self, chunk: Sequence[Poem], language: str | None, helper: Executor | None) -> Iterator[_Part]:
         for code, places in _places(language or poem.language for poem in chunk).items():
             poems = [chunk[n] for n in places]
-            read = self._model.submodel(code).reading.stanza_endings
+            submodel = self._model.submodel(code)
+            read = submodel.reading.stanza_endings
             endings = [[end for stanza in poem.stanzas for end in read(stanza, code)] for poem in poems]
-            task = _Task(code, endings, [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems])
+            lengths = [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems]
+            counted = [line for poem in poems for line in poem.lines] if code in submodel.metres else []
+            task = _Task(code, endings, lengths, _metre.syllables(counted))
             future = None
             # Weighing a poem's own scheme needs the evidence, which is too large to send back.
             if helper and self._path and not any(map(_has_scheme, poems)):
@@ -159,7 +166,8 @@ class Tagger:
         layout = Layout.of([*task.lengths, [1]])
         decoder = sounds.submodel.decoder
         with torch.inference_mode(), one_thread():
-            features = sounds.submodel.evidence(sounds.vectors, sounds.rows, layout, sounds.language)
+            syllables = task.syllables and [*task.syllables, 0]
+            features = sounds.submodel.evidence(sounds.vectors, sounds.rows, layout, sounds.language, syllables)
             band = decoder.band(features, layout.inside)
             steps, scores = decoder.search(band, torch.tensor([n for part in task.lengths for n in part] + [1]))
             cross_rhymes = find_cross_rhymes(sounds, layout, steps[:, 0])

@@ -22,10 +22,15 @@ _NEAR = 4
 
 
 class Passage(NamedTuple):
-    """Consecutive lines of a stanza."""
+    """Consecutive lines of a stanza, with their `syllables` in a language where those are used."""
 
     endings: Sequence[str]
     scheme: Scheme
+    syllables: Sequence[int] = ()
+
+    def select(self, lines: Sequence[int]) -> "Passage":
+        syllables = self.syllables and [self.syllables[line] for line in lines]
+        return Passage([self.endings[line] for line in lines], self.scheme.select(lines), syllables)
 
 
 class Pair(NamedTuple):
@@ -56,7 +61,7 @@ class Source(Protocol):
     def draw(self, random: Random) -> Batch: ...
 
 
-def _same(values: Iterable[Hashable]) -> NDArray[np.bool_]:
+def same(values: Iterable[Hashable]) -> NDArray[np.bool_]:
     numbers = np.array(canonical(values))
     return np.asarray(numbers[:, None] == numbers)
 
@@ -72,15 +77,15 @@ class Passages:
                 break
             chosen.append(passage)
         batch = Batch.blank([ending for passage in chosen for ending in passage.endings])
-        together = _same(n for n, passage in enumerate(chosen) for _ in passage.endings)
-        rhyme = _same((n, group) for n, passage in enumerate(chosen) for group in passage.scheme.groups)
+        together = same(n for n, passage in enumerate(chosen) for _ in passage.endings)
+        rhyme = same((n, group) for n, passage in enumerate(chosen) for group in passage.scheme.groups)
         places = np.arange(len(batch.endings))
         near = together & (abs(places[:, None] - places) <= _NEAR)
         batch.unsure = ~(near | rhyme)
         batch.targets[..., RHYME] = rhyme
-        batch.weights[..., RHYME] = np.where(batch.unsure, 0.03, 1.0) * ~_same(batch.endings)
+        batch.weights[..., RHYME] = np.where(batch.unsure, 0.03, 1.0) * ~same(batch.endings)
         if self._assonance:
-            wide = _same((n, group) for n, passage in enumerate(chosen) for group in passage.scheme.wide_groups)
+            wide = same((n, group) for n, passage in enumerate(chosen) for group in passage.scheme.wide_groups)
             batch.targets[..., VOWELS] = wide
             batch.weights[..., VOWELS] = near | wide
         return batch
@@ -109,13 +114,13 @@ class Pairs:
 class Pronunciations:
     """Each drawn word comes with one that rhymes, shares its vowels or only looks alike."""
 
-    def __init__(self, language: str, sounds: Mapping[str, Sound], counts: Mapping[str, int]) -> None:
+    def __init__(self, language: str, sounds: Mapping[str, Sound], counts: Mapping[str, float]) -> None:
         self.language, self._sounds, self._words = language, sounds, sorted(sounds)
         self._odds = list(accumulate(min(1 + 4 * counts.get(word, 0), 40) ** 0.75 for word in self._words))
         self._kin: dict[Hashable, list[str]] = defaultdict(list)
         for word in self._words:
             for key in self._keys(word):
-                self._kin[key] += [word] * (4 if word in counts else 1)
+                self._kin[key] += [word] * (4 if counts.get(word, 0) >= 1 else 1)
         parts = zip(*(sounds[word].parts for word in self._words), strict=True)
         classes = np.minimum([canonical(column) for column in parts], SOUND_CLASSES - 1).reshape(PARTS, -1)
         self._classes = dict(zip(self._words, classes.T, strict=True))
@@ -127,16 +132,19 @@ class Pronunciations:
     def draw(self, random: Random) -> Batch:
         drawn = random.choices(self._words, cum_weights=self._odds, k=BATCH_SIZE // 2)
         words = drawn + [random.choice(self._kin[random.choice(self._keys(word))]) for word in drawn]
-        sounds = [self._sounds[word] for word in words]
         batch = Batch.blank(words)
         batch.sounds = np.stack([self._classes[word] for word in words])
-        rhyme, vowels = _same(sound.rhyme for sound in sounds), _same(sound.vowels for sound in sounds)
-        stressed = _same(sound.vowels[0] for sound in sounds)
-        last = _same(sound.last_vowel or n for n, sound in enumerate(sounds))
+        self.label(batch, [self._sounds[word] for word in words])
+        batch.weights[same(words)] = 0
+        return batch
+
+    def label(self, batch: Batch, sounds: Sequence[Sound]) -> None:
+        """Fill in the batch's targets and weights from its words' sounds."""
+        rhyme, vowels = same(sound.rhyme for sound in sounds), same(sound.vowels for sound in sounds)
+        stressed = same(sound.vowels[0] for sound in sounds)
+        last = same(sound.last_vowel or n for n, sound in enumerate(sounds))
         # Whether "love : move" or "me : happy" pass is a matter of custom, which only people's labels can teach.
-        custom = _same(sound.consonants for sound in sounds) | (last & ~vowels & _same(s.parts[-2:] for s in sounds))
+        custom = same(sound.consonants for sound in sounds) | (last & ~vowels & same(s.parts[-2:] for s in sounds))
         batch.targets[..., RHYME], batch.targets[..., VOWELS] = rhyme, vowels
         batch.weights[..., RHYME] = np.select([rhyme, custom, stressed], [0.3, 0, 0.05], 0.01)
         batch.weights[..., VOWELS] = np.select([vowels, stressed | last], [0.1, 0], 0.02)
-        batch.weights[_same(words)] = 0
-        return batch

@@ -7,6 +7,7 @@ from random import Random
 
 from corpora.verse import InputError, Label, Poem, Stanza
 from corpora.verse.words import words
+from scoring.srn import _metre
 from scoring.srn._endings import language_code, phrase_ending, spell, stanza_endings
 from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
 from scoring.srn.training._mining import Strophes, strophes
@@ -63,8 +64,7 @@ def plain_words(text: str) -> Iterator[str]:
 
 def _cut(stanza: Passage) -> Iterator[Passage]:
     for start in range(0, len(stanza.endings) - 1, _PASSAGE_LINES):
-        lines = range(start, min(start + _PASSAGE_LINES, len(stanza.endings)))
-        yield Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
+        yield stanza.select(range(start, min(start + _PASSAGE_LINES, len(stanza.endings))))
 
 
 def _labelled(poem: Poem, language: str) -> Iterator[tuple[Stanza, Passage]]:
@@ -73,7 +73,8 @@ def _labelled(poem: Poem, language: str) -> Iterator[tuple[Stanza, Passage]]:
         endings, broken = stanza_endings(stanza, language), stanza.broken_lines
         lines = [line for line, ending in enumerate(endings) if ending and line not in broken]
         if scheme and len(scheme) == len(endings) and len(lines) > 1:
-            yield stanza, Passage([endings[line] for line in lines], scheme.select(lines))
+            syllables = _metre.syllables(stanza.lines) if language in _metre.LANGUAGES else ()
+            yield stanza, Passage(endings, scheme, syllables).select(lines)
 
 
 class Corpus:

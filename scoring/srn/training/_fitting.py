@@ -1,5 +1,6 @@
 """Fit the decoder and the calibration on examples that the network has not learnt by heart."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
@@ -7,7 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from corpora.verse import Label
+from corpora.verse import Label, Scheme
+from scoring.srn import _metre
 from scoring.srn._decoder import IMPOSSIBLE, Path
 from scoring.srn._links import WINDOW, Layout
 from scoring.srn._prior import Prior, count_schemes, within_window
@@ -20,6 +22,8 @@ from scoring.srn.training._learner import rate_at
 _BATCH_LINES = 256
 _EPOCHS = 4
 _COPIES = 3
+# A corpus with more than this share of single stanzas shows too little of whole poems.
+_LOOSE = 0.9
 # More would cost poetry's imperfect rhymes, which look like assonances.
 _ASSONANCE_WEIGHT = 0.06
 
@@ -30,15 +34,11 @@ def scheme_prior(examples: Iterable[Examples], earlier: Mapping[Steps, float]) -
     return Prior({steps: counts.get(steps, 0) + earlier.get(steps, 0) for steps in sorted({*counts, *earlier})})
 
 
-def _select(stanza: Passage, lines: Sequence[int]) -> Passage:
-    return Passage([stanza.endings[line] for line in lines], stanza.scheme.select(lines))
-
-
 def _free_verse(stanza: Passage, random: Random) -> Passage:
     """One line of each group, and now and then one more, because free verse has stray rhymes too."""
     lines = sorted({group: line for line, group in enumerate(stanza.scheme.groups)}.values())[:8]
     stray = [random.randrange(lines[-1] + 1)] if random.random() < 0.4 else []
-    return _select(stanza, sorted({*lines, *stray}))
+    return stanza.select(sorted({*lines, *stray}))
 
 
 def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
@@ -47,11 +47,33 @@ def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]
         yield piece
         chance = random.random()
         if chance < 0.06:
-            yield [_select(s, random.sample(range(len(s.endings)), len(s.endings))[:12]) for s in piece[:3]]
+            yield [s.select(random.sample(range(len(s.endings)), len(s.endings))[:12]) for s in piece[:3]]
         elif chance < 0.12:
             yield [_free_verse(stanza, random) for stanza in piece[:6]]
         elif chance < 0.2:
             yield [random.choice(piece)]
+
+
+def _longer_poems(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
+    """Put single stanzas of one scheme together, with and without breaks, so that they teach longer poems too.
+
+    Most stanzas with unrhymed lines are left out: their labels often lack a rhyme that a poem's form would show.
+    """
+    by_scheme = defaultdict(list)
+    for (stanza,) in (piece for piece in pieces if len(piece) == 1):
+        groups = stanza.scheme.groups
+        if all(groups.count(group) > 1 for group in groups) or random.random() < 0.15:
+            by_scheme[groups].append(stanza)
+    for stanzas in by_scheme.values():
+        for _ in range(len(stanzas) // 4):
+            poem = random.sample(stanzas, random.randint(2, min(6, len(stanzas))))
+            yield poem if random.random() < 0.5 else [_run_on(poem)]
+
+
+def _run_on(stanzas: Sequence[Passage]) -> Passage:
+    groups = [(n, group) for n, stanza in enumerate(stanzas) for group in stanza.scheme.groups]
+    syllables = [count for stanza in stanzas for count in stanza.syllables]
+    return Passage([ending for stanza in stanzas for ending in stanza.endings], Scheme(groups), syllables)
 
 
 def _logits(submodel: Submodel, pairs: Sequence[tuple[str, str]], language: str) -> Tensor:
@@ -67,16 +89,22 @@ def _features(submodel: Submodel, pieces: Sequence[Piece], language: str) -> tup
     rows = [known.setdefault(ending, len(known)) for piece in pieces for stanza in piece for ending in stanza.endings]
     layout = Layout.of([[len(stanza.endings) for stanza in piece] for piece in pieces])
     index = submodel.index(language)
-    features = submodel.evidence(submodel.vectors(list(known), index), torch.tensor(rows), layout, index)
+    syllables = [count for piece in pieces for stanza in piece for count in stanza.syllables]
+    features = submodel.evidence(submodel.vectors(list(known), index), torch.tensor(rows), layout, index, syllables)
     band = torch.zeros(len(rows), WINDOW, features.shape[1])
     band[layout.inside] = features
     return band, layout.inside
 
 
-def fit_decoder(submodel: Submodel, held: Mapping[str, Examples], random: Random, *, rate: float) -> None:
+def fit_decoder(
+    submodel: Submodel, held: Mapping[str, Examples], random: Random, *, rate: float, fewest_steps: int = 0
+) -> None:
     pieces = {language: list(_with_rare_forms(part.pieces, random)) for language, part in held.items() if part.pieces}
     if not pieces:
         return
+    for language, part in pieces.items():
+        if sum(len(piece) == 1 for piece in held[language].pieces) > _LOOSE * len(held[language].pieces):
+            part.extend(_longer_poems(held[language].pieces, random))
     bands = [_features(submodel, part, language) for language, part in pieces.items()]
     features, inside = (torch.cat(tensors) for tensors in zip(*bands, strict=True))
     decoder = submodel.decoder.train()
@@ -84,7 +112,7 @@ def fit_decoder(submodel: Submodel, held: Mapping[str, Examples], random: Random
     path = decoder.path([within_window(to_steps(stanza.scheme.groups)) for stanza in stanzas])
     optimizer = torch.optim.AdamW([{"params": decoder.parameters()}], weight_decay=0.02)
     torch.manual_seed(random.getrandbits(32))
-    steps = _EPOCHS * len(features) // _BATCH_LINES
+    steps = max(fewest_steps, _EPOCHS * len(features) // _BATCH_LINES)
     for step in range(steps):
         lines = torch.randint(len(features), (_BATCH_LINES,))
         band = decoder.band(features[lines][inside[lines]], inside[lines])
@@ -96,7 +124,7 @@ def fit_decoder(submodel: Submodel, held: Mapping[str, Examples], random: Random
     decoder.eval()
 
 
-def _stanza_pairs(examples: Examples) -> Iterator[Pair]:
+def stanza_pairs(examples: Examples) -> Iterator[Pair]:
     for stanza in examples.stanzas:
         for line in range(1, len(stanza.endings)):
             for above in range(max(0, line - 4), line):
@@ -104,10 +132,30 @@ def _stanza_pairs(examples: Examples) -> Iterator[Pair]:
                 yield Pair(first, second, stanza.scheme.label(above, line))
 
 
+def fit_metre(submodel: Submodel, language: str, held: Examples) -> None:
+    """Estimate how much the lengths of two lines say about their rhyme, beyond what their endings say."""
+    links = [
+        (stanza, above, line)
+        for stanza in held.stanzas
+        for line in range(len(stanza.syllables))
+        for above in range(max(0, line - 4), line)
+    ]
+    if not links:
+        return
+    logits = _logits(submodel, [(stanza.endings[i], stanza.endings[j]) for stanza, i, j in links], language)[:, :1]
+    kinds = _metre.kinds(*torch.tensor([(stanza.syllables[i], stanza.syllables[j]) for stanza, i, j in links]).T)
+    known = functional.one_hot(kinds, len(_metre.KINDS))[:, 1:]
+    rhyme = torch.tensor([stanza.scheme.label(i, j) is Label.RHYME for stanza, i, j in links])
+    # The logit's slope, a weight for each known kind, and the constant.
+    fitted = torch.tensor([1.0] + [0.0] * len(_metre.KINDS))
+    _regress(torch.cat([logits, known], 1), rhyme, [(~rhyme, 1)], fitted)
+    submodel.metres[language] = [0.0, *(round(shift, 2) for shift in (fitted[1:-1] / fitted[0]).tolist())]
+
+
 def fit_calibration(submodel: Submodel, language: str, held: Examples, learnt: Examples) -> None:
     """Make the probabilities right for new pairs of which half are linked."""
-    seen = {pair[:2] for pair in _stanza_pairs(learnt)}
-    verse = [pair for pair in dict.fromkeys(_stanza_pairs(held)) if pair[:2] not in seen and pair.first != pair.second]
+    seen = {pair[:2] for pair in stanza_pairs(learnt)}
+    verse = [pair for pair in dict.fromkeys(stanza_pairs(held)) if pair[:2] not in seen and pair.first != pair.second]
     pairs, index = verse + held.pairs, submodel.index(language)
     if not pairs:
         return

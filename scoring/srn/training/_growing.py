@@ -25,6 +25,7 @@ def grown(old: Submodel, languages: Sequence[str], endings: Iterable[str], *, li
         weights[name] = weights[name][rows]
     weights["network.letters.weight"] = _letter_vectors(weights["network.letters.weight"], old.alphabet, alphabet)
     submodel.load_state_dict(weights)
+    submodel.metres = dict(old.metres)
     return submodel
 
 

@@ -31,7 +31,14 @@ class Learner(nn.Module):
     """
 
     def __init__(
-        self, network: Network, alphabet: Alphabet, languages: list[str], *, keep_vowels: bool, grafts: bool
+        self,
+        network: Network,
+        alphabet: Alphabet,
+        languages: list[str],
+        *,
+        keep_vowels: bool,
+        grafts: bool,
+        tuning: bool = False,
     ) -> None:
         super().__init__()
         self._alphabet, self._languages, self._grafts = alphabet, languages, grafts
@@ -47,7 +54,7 @@ class Learner(nn.Module):
         letters = self.student.letters.weight
         groups: list[dict[str, Any]] = [
             {"params": [parameter for parameter in self._trained if parameter is not letters], "pace": 1},
-            {"params": [letters], "pace": _LETTER_PACE if keep_vowels else 1},
+            {"params": [letters], "pace": _LETTER_PACE if keep_vowels or tuning else 1},
         ]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.03, fused=True)
 

@@ -17,13 +17,13 @@ from scoring.srn._steps import Steps
 from scoring.srn._submodel import Submodel
 from scoring.srn.training._batches import BATCH_SIZE, Passages, Pronunciations, Source
 from scoring.srn.training._examples import Corpus, Examples
-from scoring.srn.training._fitting import fit_calibration, fit_decoder, scheme_prior
+from scoring.srn.training._fitting import fit_calibration, fit_decoder, fit_metre, scheme_prior
 from scoring.srn.training._learner import Learner, rate_at
 from scoring.srn.training._mining import mine
 from scoring.srn.training._phonetics import pronounce
 
 Progress = Callable[[int, int], None]
-_Mixture = tuple[list[Source], list[float]]
+Mixture = tuple[list[Source], list[float]]
 
 # A share of the examples waits until late in the run. On it the decoder learns how far to trust the network
 # with words that are new to it.
@@ -68,7 +68,12 @@ class Run:
         self._unaware = deepcopy(submodel)
         tuning = bool(settings.base)
         self._learner = Learner(
-            submodel.network, submodel.alphabet, submodel.languages, keep_vowels=tuning, grafts=tuning and size < _FEW
+            submodel.network,
+            submodel.alphabet,
+            submodel.languages,
+            keep_vowels=tuning and not self._spoken,
+            grafts=tuning and size < _FEW,
+            tuning=tuning,
         )
         identity = repr((modelfile.FORMAT, settings, self._examples, corpus.vocabulary, corpus.unlabelled))
         self._identity = hashlib.sha256(identity.encode()).hexdigest()
@@ -79,7 +84,7 @@ class Run:
             if sounds := pronounce(counts, language):
                 yield Pronunciations(language, sounds, counts), len(sounds)
 
-    def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> _Mixture:
+    def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> Mixture:
         """The sources and their odds; `spoken` is the share of pronunciations. Small sources get more than theirs."""
         labelled = [source for language, part in examples.items() for source in part.sources(language)]
         sources, odds = [], []
@@ -103,7 +108,7 @@ class Run:
             self._fit()
         self._expert.decoder.prior = scheme_prior(self._examples.values(), self._earlier_schemes)
 
-    def _late_mixture(self) -> _Mixture:
+    def _late_mixture(self) -> Mixture:
         sources, odds = self._mixture(self._examples, 0.3)
         for language in self._examples:
             poems = self._corpus.unlabelled[language]
@@ -112,7 +117,7 @@ class Run:
                 odds.append(sum(odds) * min(_MINED_ODDS, len(mined) / _PLENTY))
         return sources, odds
 
-    def _learn(self, steps: range, mixture: _Mixture, progress: Callable[[int], None]) -> None:
+    def _learn(self, steps: range, mixture: Mixture, progress: Callable[[int], None]) -> None:
         saved = time.monotonic()
         for step in steps:
             progress(step)
@@ -128,10 +133,16 @@ class Run:
     def _fit(self) -> None:
         unaware, random = self._unaware, Random(self._settings.seed)
         unaware.decoder.prior = scheme_prior(self._learnt.values(), self._earlier_schemes)
-        fit_decoder(unaware, self._held, random, rate=0.002 if self._settings.base else 0.01)
+        for language, held in self._held.items():
+            fit_metre(unaware, language, held)
+        self._fit_decoder(random)
         for language, held in self._held.items():
             fit_calibration(unaware, language, held, self._learnt[language])
         self._expert.decoder, self._expert.calibration = unaware.decoder, unaware.calibration
+        self._expert.metres = unaware.metres
+
+    def _fit_decoder(self, random: Random) -> None:
+        fit_decoder(self._unaware, self._held, random, rate=0.002 if self._settings.base else 0.01)
 
     def _parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
         return {"unaware": self._unaware.network, "learner": self._learner, "optimizer": self._learner.optimizer}

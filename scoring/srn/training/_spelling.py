@@ -25,7 +25,37 @@ _VARIANTS: dict[str, list[tuple[str, str]]] = {
         ("(?<=[ae]n)s$", "ts"), ("aut", "ault"), ("(?<=[a-z])v(?=[aeiou])", "u"), ("(?<=[aeiou])s(?=t[er])", ""),
         ("ct", "t"), ("ai(?=(s|t|ent)$)", "oi"), ("(?<=[ae]n)ts$", "s"), ("e(?=[rlmnvsc]es?$)", "è"),
     ],
+    "cs": [
+        ("v", "w"), ("ou", "au"), ("í$", "i"), ("ý", "y"), ("(?<=[csz])i", "y"), ("ů", "ú"), ("ů(?=[mv]$)", "u"),
+        ("(?<=[aeiouy])z(?=[aeiouyíé])", "s"), ("(?<=[aeiouy])s(?=[aeiouyíé])", "ss"),
+        ("(?<=[aeiouy])l(?=[aeiouy])", "ll"),
+    ],
+    "es": [
+        ("z(?=[aou])", "ç"), ("c(?=[ei])", "ç"), ("c(?=[ei])", "z"), ("j", "x"), ("j(?=[ei])", "g"),
+        ("(?<=[aeiou])v", "b"), ("(?<=[aeiou])v", "u"), ("(?<=[aeiou])s(?=[aeiou])", "ss"), ("(?<=[aeo])i", "y"),
+        ("b(?=[aeiou])", "v"), ("^h", ""), ("cu(?=a)", "qu"), ("í(?=[ao][ns]?$)", "i"), ("ó(?=n$)", "o"),
+        ("á(?=[ns]$)", "a"), ("é(?=is$|[ns]$)", "e"), ("m(?=[bp])", "n"),
+    ],
+    "it": [
+        ("(?<=[aeou])i(?=[aeo])", "j"), ("(?<=[^aeiou])ii?$", "j"), ("tt(?=[aeio]$)", "ct"), ("zi(?=[aeo])", "ti"),
+        ("zi(?=[aeo])", "zzi"), ("^(?=[ou])", "h"), ("(?<=[^qg])uo(?=[^aeiou][aeio]$)", "o"), ("nza$", "nzia"),
+        ("è", "é"), ("é", "è"), ("ì", "í"), ("ù", "ú"), ("ò", "ó"), ("(?<=[^aeiou])i(?=[aeo]..)", "ï"), ("f", "ph"),
+        ("(?<=[cg])(?=e$)", "i"), ("(?<=[cg])ie$", "e"), ("c(?=[ao]$)", "ch"), ("m(?=[bp])", "n"),
+    ],
+    "pt": [
+        ("(?<=[aeiou])l(?=[aeo]s?$)", "ll"), ("(?<=[aeiou])n(?=[ao]s?$)", "nn"), ("(?<=[aeiou])m(?=as?$)", "mm"),
+        ("(?<=[aeiou])t(?=[aeo]s?$)", "ct"), ("(?<=[aeiou])t(?=[aeo]s?$)", "pt"), ("f", "ph"), ("t(?=[aeo])", "th"),
+        ("(?<=[^aeiou])i(?=[^aeiou])", "y"), ("[eé]u(?=s?$)", "eo"), ("éu(?=s?$)", "éo"), ("iu$", "io"),
+        ("ai(?=s?$)", "ae"), ("ói(?=s?$)", "oe"), ("ei(?=[ao]s?$)", "e"), ("ei(?=as?$)", "éi"), ("ã$", "an"),
+        ("(?<=[aeiou])s(?=[aeiou])", "z"), ("(?<=[aeiou])z(?=[aeiou])", "s"), ("ês$", "ez"), ("ás$", "az"),
+        ("ó(?=.+.)", "o"), ("á(?=.+.)", "a"), ("[éê](?=.+.|m$)", "e"), ("í", "i"), ("ú", "u"), ("â", "a"), ("ô", "ó"),
+        ("ê(?=[nm].)", "é"), ("o(?=[^aeiou]+[aeo]s?$|r$)", "ô"), ("e(?=[^aeiou]+[aeo]s?$)", "ê"), ("oi(?=[rt])", "ou"),
+        ("(?<=[aeou])(?=[ií][^aeiou])", "h"),
+    ],
 }  # fmt: skip
+
+# Here a clitic alone says too little of the rhyme.
+_ALWAYS_JOINED = ("cs", "es", "it", "pt", "ru")
 
 # eSpeak NG reads today's spelling.
 _MODERN = {
@@ -39,9 +69,17 @@ def _variants(ending: str, language: str) -> tuple[str, ...]:
     return tuple(variant for variant in changed if variant != ending)
 
 
+def respelt_letters(language: str) -> str:
+    """Return the letters that `respell` can bring in."""
+    return "".join(filter(str.isalpha, "".join(new for _, new in _VARIANTS.get(language, ()))))
+
+
 def respell(ending: str, language: str, random: Random) -> str:
     """Now and then, the ending as another century wrote it, or its last word alone."""
-    if " " in ending and random.random() < 0.2:
+    # Most Russian print leaves out the dots.
+    if language == "ru" and "ё" in ending and random.random() < 0.5:
+        ending = ending.replace("ё", "е")
+    if " " in ending and language not in _ALWAYS_JOINED and random.random() < 0.2:
         return ending.rpartition(" ")[2]
     if random.random() < 0.15:
         return random.choice(_variants(ending, language) or (ending,))

@@ -48,6 +48,76 @@ VOWELS = {
         "o": "ruisseau eau hameau ormeau",
         "y": "mûre ramure",
     },
+    "cs": {
+        "a": "dál vzal",
+        "a-a": "stála vrata koťata",
+        "a-e": "váže paže náhle",
+        "a-i": "válí pálí mraky taky",
+        "e": "les pes led svět den sen ven",
+        "e-o": "seno uklizeno",
+        "e-u": "městu cestu",
+        "i-a": "dřímá zima",
+        "i-u": "jihu knihu",
+        "o-e": "pole hoře stole dvoře",
+        "o-i": "vody rosy nosí",
+        "ou": "kouř",
+    },
+    "es": {
+        "a": "hogar acostar contar",
+        "a-a": "mañana campana cañas",
+        "a-e": "sabe nave tarde calle arde valle",
+        "a-o": "tejado ganado brazo",
+        "e": "llover comprender",
+        "e-a": "cigüeñas peñas mesa pesa",
+        "e-e": "fuente lentamente",
+        "e-o": "puerto despierto",
+        "i-a": "niña mejilla",
+        "i-o": "molino camino ruido encendido",
+        "o-o": "soto",
+        "u-e": "lumbre costumbre",
+        "u-o": "juncos",
+    },
+    "it": {
+        "a-e": "sale",
+        "a-i": "sassi",
+        "a-o": "gatto piatto fatto",
+        "e-a": "sera riviera leggera lanterna",
+        "e-o": "frumento vento tetto letto",
+        "i-a": "mattina china vetrina marina collina cucina",
+        "i-e": "dire dormire",
+        "o-a": "soglia foglia",
+        "o-e": "ore cuore sole monte parole fonte",
+        "u-a": "una luna",
+        "u-e": "fiume",
+        "u-o": "muro scuro",
+    },
+    "pt": {
+        "a": "pomar devagar lar jantar",
+        "a-a": "canas",
+        "a-o": "telhado gado ceifado barco prado arco",
+        "ã": "cão pão lição",
+        "e": "esconder ver",
+        "e-a": "ribeira lavadeira mesa tristeza",
+        "i-a": "andorinhas vinhas ria dia amiga",
+        "i-o": "moinho caminho rio",
+        "o-a": "hora fora",
+        "õ": "limões canções",
+        "u-e": "lume costume",
+        "u-o": "muro",
+    },
+    "ru": {
+        "a": "спеша шурша",
+        "a-ə": "ограды рады закате хате чайки",
+        "e": "заре дворе",
+        "e-ə": "мельник ельник",
+        "e-ə-ə": "вечером",
+        "i": "камыш мышь реки мешки говорить гасить",
+        "i-ə": "сливы разливы",
+        "o": "стеной сосной кот идёт ворот смолой рожь бугром дрожь гром",
+        "o-ə": "дорогу понемногу",
+        "o-ə-ə": "одинокая",
+        "u": "звук друг",
+    },
 }
 
 # As campaigns of the first release have stored it, with or without assonance.
@@ -73,7 +143,7 @@ def shipped(language, assonance):
     return practice_stanzas.parse(practice_stanzas.default_text(language, assonance=assonance))
 
 
-@pytest.mark.parametrize("language", ["en", "de-AT", "fr", "cs", ""])
+@pytest.mark.parametrize("language", ["en", "de-AT", "fr", "cs", "es", "it", "pt-BR", "ru", "nl", ""])
 def test_the_shipped_rounds_explain_every_stanza_and_have_assonance_only_on_request(language):
     plain, wider = shipped(language, False), shipped(language, True)
     assert len(plain) == 6 and all(exercise.explanation for exercise in plain + wider)

@@ -80,7 +80,7 @@ def test_fine_tuning_adds_a_language_and_leaves_the_others_as_they_were(tmp_path
 def test_broken_lines_and_unlabelled_stanzas_stay_out():
     broken = Stanza(["tide", "har-", "* * *", "side"], scheme=Scheme("abba"), problems=[Problem(BROKEN_LINE, "", 1)])
     corpus = Corpus([Poem([broken, Stanza(["deep", "sleep"])], language="en")], [], vocabulary=False)
-    assert corpus.examples["en"].stanzas == [(["tide", "side"], Scheme("aa"))]
+    assert corpus.examples["en"].stanzas == [(["tide", "side"], Scheme("aa"), ())]
 
 
 def test_impossible_requests_name_their_cause(tmp_path):
