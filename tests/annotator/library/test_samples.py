@@ -89,7 +89,7 @@ def test_a_samples_terms_and_its_parents_are_changed_apart(curator, large, is_ol
     if is_older:
         sample.poems.update(source=theirs)
         sample.sources.all().delete()
-        migration = import_module("annotator.migrations.0007_campaign_filter_and_sample_sources")
+        migration = import_module("annotator.migrations.0008_campaign_filter_and_sample_sources")
         migration.give_samples_their_own_sources(apps, connection.schema_editor())
     ours = Source.objects.filter(poems__corpus=sample).distinct().get()
     assert (ours.licence, ours.name, ours.sha256) == ("CC0", theirs.name, theirs.sha256)

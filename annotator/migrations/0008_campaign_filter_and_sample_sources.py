@@ -19,8 +19,7 @@ def give_samples_their_own_sources(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotator", "0006_kept_revision_label"),
-        ("corpora", "0003_own_fields"),
+        ("annotator", "0007_details_changes"),
     ]
 
     operations = [
