@@ -7,9 +7,9 @@ from corpora.models import Field, FieldIndex, Poem
 from corpora.verse import fields
 
 
-def add(poems: Sequence[Poem], *, on_author: Collection[str] = ()) -> None:
+def add(poems: Sequence[Poem], *, on_author: Collection[str] = (), only: Collection[str] | None = None) -> None:
     """Index saved poems of one corpus. A name that is new to it becomes a field, whose kind is still to settle."""
-    names = dict.fromkeys(name for poem in poems for name in poem.fields)
+    names = dict.fromkeys(name for poem in poems for name in poem.fields if only is None or name in only)
     if not names:
         return
     corpus_id = poems[0].corpus_id
@@ -22,19 +22,19 @@ def add(poems: Sequence[Poem], *, on_author: Collection[str] = ()) -> None:
         FieldIndex(field_id=ids[name], poem_id=poem.pk, text=text[: FieldIndex.LONGEST], number=fields.as_number(text))
         for poem in poems
         for name, value in poem.fields.items()
+        if name in names
         for text in fields.items(value)
     )
 
 
-def save(poems: Sequence[Poem], columns: Sequence[str]) -> None:
-    """Store these columns of a few hundred poems of one corpus, and index their fields anew."""
-    # Many poems get the same values, and `bulk_update` is slower than a query for each.
+def save(poems: Sequence[Poem], column: str, *, names: Collection[str]) -> None:
+    """Store one column of a few hundred poems of one corpus. If it is `fields`, index the named fields anew."""
+    # Many poems get the same value, and `bulk_update` is slower than a query for each value.
     alike: dict[str, list[Poem]] = defaultdict(list)
     for poem in poems:
-        alike[repr([getattr(poem, column) for column in columns])].append(poem)
+        alike[repr(getattr(poem, column))].append(poem)
     for group in alike.values():
-        values = {column: getattr(group[0], column) for column in columns}
-        Poem.with_hidden.filter(pk__in=[poem.pk for poem in group]).update(**values)
-    if "fields" in columns:
-        FieldIndex.objects.filter(poem__in=[poem.pk for poem in poems]).delete()
-        add(poems)
+        Poem.with_hidden.filter(pk__in=[poem.pk for poem in group]).update(**{column: getattr(group[0], column)})
+    if column == "fields":
+        FieldIndex.objects.filter(poem__in=[poem.pk for poem in poems], field__name__in=names).delete()
+        add(poems, only=names)

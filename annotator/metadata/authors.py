@@ -30,6 +30,12 @@ def author_fields(corpus: Corpus) -> list[Field]:
     return [field for field in filters.fields_of(corpus) if field.on_author]
 
 
+def poem_counts(corpus: Corpus) -> dict[str, int]:
+    """Return each author's number of poems, in the order of the alphabet and without stand-ins such as `N.N.`."""
+    counts = dict(corpus.poems.values_list("author").annotate(poems=Count("*")).order_by())
+    return {name: counts[name] for name in sorted(counts, key=str.casefold) if author_name(name)}
+
+
 def values_of(field: Field, authors: Collection[str] | None = None) -> dict[str, list[Value]]:
     """Return the named authors' values, the commonest first. An author with several has a conflict."""
     rows = field.values.filter(poem__visible=True)
@@ -70,22 +76,22 @@ def fill_gaps(corpus: Corpus) -> None:
             poems = list(batch.select_for_update(no_key=True).only("corpus", "author", "fields").order_by("pk"))
             for poem in poems:
                 poem.fields[field.name] = known[poem.author]
-            field_index.save(poems, ["fields"])
+            field_index.save(poems, "fields", names=[field.name])
 
 
 def follow_author(poem: Poem, old_author: str) -> None:
     """Give a poem that was just saved under another author the values of that author."""
-    if poem.author == old_author:
+    if poem.author == old_author or not (own_fields := author_fields(poem.corpus)):
         return
     others = Poem.objects.filter(corpus=poem.corpus_id).exclude(pk=poem.pk)
     stays = author_name(old_author) and others.filter(author=old_author).exists()
     colleague = others.filter(author=poem.author).first() if author_name(poem.author) else None
-    for field in author_fields(poem.corpus):
+    for field in own_fields:
         if colleague and as_text(colleague.fields.get(field.name)):
             poem.fields[field.name] = colleague.fields[field.name]
         # If no poem keeps the old name, this is a new spelling, and the values go along.
         elif stays:
             poem.fields.pop(field.name, None)
-    field_index.save([poem], ["fields"])
+    field_index.save([poem], "fields", names=[field.name for field in own_fields])
     fill_gaps(poem.corpus)
     poem.refresh_from_db(fields=["fields"])

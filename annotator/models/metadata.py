@@ -36,6 +36,10 @@ class DetailsChange(models.Model):
         return reverse("details_change", args=[self.corpus_id, self.pk])
 
     @property
+    def is_empty(self) -> bool:
+        return not self.steps and not self.definitions
+
+    @property
     def is_unfinished(self) -> bool:
         return self.state in (self.State.SAVING, self.State.UNDOING)
 

@@ -8,16 +8,19 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, reverse
 
 from annotator import campaigns
 from annotator.accounts import credentials
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
+from annotator.metadata import changes, plans
+from annotator.metadata.sheets import staging
 from annotator.models import AccessLink, Membership
 from annotator.releases import making
 from annotator.review import decisions, noise
 from annotator.review.desk import open_unit
+from corpora.formats import SourceFile
 from corpora.models import Job
 from corpora.verse import notation
 from scoring import versions
@@ -48,6 +51,7 @@ def urls(carla, alice, bob, dora):
     """A site with one of everything, and markup wherever a user can put text."""
     marked = [f"{MARKUP} {line}" for line in factories.TIDE]
     poem = factories.poem(marked, factories.NIGHT, schemes=["abba"], id=MARKUP, title=MARKUP, author=MARKUP, year=2026)
+    poem[MARKUP] = MARKUP
     corpus = factories.corpus_of(poem, name=MARKUP, annotator=MARKUP, licence=MARKUP, label_origin=MARKUP)
     campaign = campaigns.create(corpus, name=MARKUP, guidelines=MARKUP, blind_percent=100)
     Membership.objects.bulk_create([Membership(campaign=campaign, user=user) for user in (alice, bob)])
@@ -65,7 +69,14 @@ def urls(carla, alice, bob, dora):
     factories.run_jobs()
     credentials.issue_token(carla, MARKUP)
     credentials.issue_link(user=bob, by=carla)
+    field = corpus.fields.get()
+    change = plans.change_field(field, name=f"{MARKUP} 2", kind="year", on_author=True).store(by=carla)
+    changes.save(change)
+    sheet = staging.stage(corpus, SourceFile(f"{MARKUP}.csv", b"author,<b id=x>\n<b id=x>,<b id=x>\n"))
     ids = {
+        "field_id": field.pk,
+        "change_id": change.pk,
+        "sheet_key": sheet,
         "corpus_id": corpus.pk,
         "campaign_id": campaign.pk,
         "poem_id": first.poem_id,
@@ -87,6 +98,8 @@ def urls(carla, alice, bob, dora):
     filled = [
         re.sub(r"<(?:\w+:)?(\w+)>", lambda m: str(ids[m[1]]), route) for route in routes(get_resolver().url_patterns)
     ]
+    filled += [reverse(page, args=[corpus.pk], query={"name": MARKUP}) for page in ("author", "merge_authors")]
+    filled += [reverse("change_poems", args=[corpus.pk], query={"poem": first.poem_id})]
     return [*filled, f"/campaigns/{campaign.pk}/agreement/pair/?first={alice.pk}&second={bob.pk}"]
 
 

@@ -10,6 +10,7 @@ from annotator.accounts import credentials
 from annotator.campaigns import members
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
+from annotator.metadata import changes, plans
 from annotator.models.releases import FineTuning
 from annotator.review import noise
 from corpora import store
@@ -34,6 +35,12 @@ CURATOR_PAGES = """
     /corpora/{corpus}/
     /corpora/{corpus}/poems/
     /corpora/{corpus}/poems/?word=tide
+    /corpora/{corpus}/fields/
+    /corpora/{corpus}/fields/{field}/
+    /corpora/{corpus}/fields/authors/
+    /corpora/{corpus}/fields/authors/one/?name=Poet+0
+    /corpora/{corpus}/fields/changes/
+    /corpora/{corpus}/fields/changes/{change}/
     /corpora/{corpus}/uploads/{preview}/
     /corpora/{corpus}/uploads/{report}/
     /corpora/{corpus}/campaigns/
@@ -83,6 +90,11 @@ def add_corpus(size, curator):
         Corpus.objects.create(name=f"{name}, deleted {number}", deleted_at=timezone.now())
         credentials.issue_token(curator, f"{name}, token {number}")
 
+    changes.save(plans.add_field(corpus, name="school", kind="choice", on_author=True).store(by=curator))
+    for number in range(size):
+        change = plans.change_author(corpus, f"Poet {number}", {"field:school": f"School {number}"}).store(by=curator)
+        changes.save(change)
+
     students = [factories.person(f"student-{size}-{number}") for number in range(size)]
     campaigns = [class_of(corpus, *students, name=f"Seminar {n}", overlap=size, blind_percent=100) for n in range(size)]
     work(campaigns[0], students[0], lambda unit: "abba", comment="Is this right?")
@@ -102,6 +114,7 @@ def add_corpus(size, curator):
     steps.save(report, by=curator)
     factories.run_jobs()
     ids = {"corpus": corpus.pk, "campaign": campaigns[0].pk, "preview": preview.pk, "report": report.pk}
+    ids |= {"field": corpus.fields.get().pk, "change": change.pk}
     return students[0], ids | {"student": students[0].pk, "other_student": students[1].pk}
 
 

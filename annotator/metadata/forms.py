@@ -1,0 +1,165 @@
+"""Forms that define fields and give them values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotator.metadata import authors, details, filters, kinds
+from annotator.web.fields import DateField, LanguageField, LineField
+from corpora.formats import jsonl
+from corpora.models import Corpus, Field, YearOf
+from corpora.verse import fields
+
+LONGEST_NAME = 100
+_LONGEST_VALUE = 10_000
+_MOST_OFFERED = 300
+
+
+def name_problem(name: str, taken: Iterable[str]) -> str:
+    """Return why a field cannot have this name, or an empty text."""
+    if name.casefold() in {*jsonl.OWN_KEYS, *fields.RESERVED, *details.COLUMNS} - {"fields"}:
+        return gettext("Abbacus uses the name “%s” itself. Choose another.") % name
+    if name.casefold() in {other.casefold() for other in taken}:
+        return gettext("There is a field named “%s” already.") % name
+    return ""
+
+
+class FieldForm(forms.Form):
+    name = LineField(label=_("Name"), max_length=LONGEST_NAME)
+    kind = forms.ChoiceField(
+        label=_("Kind"),
+        choices=Field.Kind,
+        initial=Field.Kind.CHOICE,
+        help_text=_("A choice is one of a few values, such as a genre. A year may be c. 1650 or 17th century."),
+    )
+    on_author = forms.TypedChoiceField(
+        label=_("It describes"),
+        choices=[(False, _("The poem")), (True, _("The author, and holds for all of their poems"))],
+        coerce=lambda text: text == "True",
+        initial=False,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, data: Any, corpus: Corpus, field: Field | None = None) -> None:
+        super().__init__(data, initial=vars(field) if field else None)
+        self.corpus, self.own_name = corpus, field.name if field else None
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        others = [field.name for field in filters.fields_of(self.corpus) if field.name != self.own_name]
+        if name != self.own_name and (problem := name_problem(name, others)):
+            raise forms.ValidationError(problem)
+        return name
+
+
+class ValuesForm(forms.Form):
+    """An input for each field. Only those that the curator changed count, so an old page undoes nobody's work."""
+
+    def __init__(self, data: Any, own_fields: Sequence[Field], present: Mapping[str, str] | None = None) -> None:
+        super().__init__(data)
+        self.own_fields = {f"f{field.pk}": field for field in own_fields}
+        # The values that the template offers for each input, by the id of its list.
+        self.offered: dict[str, list[str]] = {}
+        for name, field in self.own_fields.items():
+            self.fields[name] = box = LineField(label=field.name, required=False, max_length=_LONGEST_VALUE)
+            if present is not None:
+                box.initial, box.show_hidden_initial = " ".join(present.get(field.name, "").split()), True
+            if field.kind == Field.Kind.CHOICE:
+                self.offered[f"{name}-values"] = list(filters.value_counts(field))[:_MOST_OFFERED]
+                box.widget.attrs["list"] = f"{name}-values"
+
+    def explain_author_fields(self) -> None:
+        for name, field in self.own_fields.items():
+            if field.on_author:
+                self.fields[name].help_text = gettext("Holds for all poems of the author.")
+
+    def clean(self) -> None:
+        for name in self.own_fields.keys() & self.changed_data:
+            kind, typed = self.own_fields[name].kind, self.cleaned_data.get(name, "")
+            if all(kinds.fits(item, kind) for item in fields.items(typed.split(";"))):
+                continue
+            if kind == Field.Kind.NUMBER:
+                self.add_error(name, gettext("Write a number, such as 12 or 3.5."))
+            else:
+                self.add_error(name, gettext("Write a year, or the like of c. 1650, 1640–1645 or 17th century."))
+
+    def values(self) -> dict[str, Any]:
+        """Return what was typed, by the key of its detail."""
+        changed = {name: field for name, field in self.own_fields.items() if name in self.changed_data}
+        return {details.field_key(field.name): self.cleaned_data[name] for name, field in changed.items()}
+
+
+class ManyPoemsForm(ValuesForm):
+    """An empty input leaves the poems' values as they are. Erasing takes a tick of its own."""
+
+    title = LineField(label=_("Title"), required=False, max_length=5000)
+    author = LineField(label=_("Author"), required=False, max_length=5000)
+    year = DateField()
+    year_of = forms.ChoiceField(label=_("The year is that of"), required=False, choices=[("", "–"), *YearOf.choices])
+    language = LanguageField(
+        label=_("Language"),
+        required=False,
+        max_length=35,
+        help_text=_("A code such as de, en or fr. After a change, the model looks at the poems again."),
+    )
+
+    def __init__(self, data: Any, own_fields: Sequence[Field]) -> None:
+        super().__init__(data, own_fields)
+        self.explain_author_fields()
+        self.order_fields(list(self.own_fields))
+        self.keys = {name: details.field_key(field.name) for name, field in self.own_fields.items()}
+        self.keys |= {key: key for key in details.LABELS}
+        self.fields["erase"] = forms.MultipleChoiceField(
+            label=gettext("Erase in these poems"),
+            required=False,
+            choices=[(name, details.label(key)) for name, key in self.keys.items()],
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+    def clean(self) -> None:
+        super().clean()
+        for name in self.cleaned_data.get("erase", ()):
+            if self.cleaned_data.get(name):
+                self.add_error(name, gettext("This is also ticked for erasing. Choose one of the two."))
+        if not self.errors and not self.values():
+            raise forms.ValidationError(gettext("Fill in what you want to change."))
+
+    def values(self) -> dict[str, Any]:
+        given = self.cleaned_data | {"year": details.year_value(self.cleaned_data["year"])}
+        return {key: given[name] or None for name, key in self.keys.items() if given[name] or name in given["erase"]}
+
+
+class MergeForm(forms.Form):
+    """Asks for one name, and for one value of each field on authors in which the spellings disagree."""
+
+    def __init__(self, data: Any, corpus: Corpus, spellings: Sequence[str]) -> None:
+        super().__init__(data)
+        self.disputed: dict[str, tuple[Field, dict[str, Any]]] = {}
+        for field in authors.author_fields(corpus):
+            self._ask_about(field, authors.values_of(field, spellings))
+        self.fields["name"] = LineField(
+            label=gettext("Name from now on"),
+            max_length=5000,
+            initial=max(spellings, key=len),
+            widget=forms.TextInput({"list": "spellings"}),
+        )
+        self.offered = {"spellings": spellings}
+
+    def _ask_about(self, field: Field, found: Mapping[str, list[authors.Value]]) -> None:
+        stored = {value.text: value.stored for values in found.values() for value in values}
+        if len(stored) < 2:
+            return
+        choices = []
+        for text in stored:
+            holders = [author for author, values in found.items() if any(value.text == text for value in values)]
+            choices.append((text, f"{text} ({'; '.join(holders)})"))
+        self.disputed[f"f{field.pk}"] = field, stored
+        label = gettext("Which value of “%s” is right?") % field.name
+        self.fields[f"f{field.pk}"] = forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect)
+
+    def values(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        return {details.field_key(field.name): stored[given[name]] for name, (field, stored) in self.disputed.items()}

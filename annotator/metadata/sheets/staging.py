@@ -1,0 +1,90 @@
+"""Keep an uploaded spreadsheet's cells in the data folder while the curator matches its columns."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from annotator.metadata.changes import KEEP_DRAFTS
+from corpora.formats import SourceFile, spreadsheets
+from corpora.formats.decoding import tidy
+from corpora.models import Corpus
+from corpora.verse import InputError
+
+_MOST_COLUMNS = 200
+_MOST_CELLS = 5_000_000
+# A caption may stand above the headings.
+_HEADINGS_WITHIN = 10
+
+
+@dataclass
+class Table:
+    """One sheet. `rows` have their numbers in the file, and a cell for each heading."""
+
+    file_name: str
+    name: str
+    headings: list[str]
+    rows: list[tuple[int, list[str]]]
+
+    def column(self, index: int) -> list[str]:
+        """Return the cells of a column that are not empty."""
+        return [cells[index] for _number, cells in self.rows if cells[index]]
+
+
+def _folder() -> Path:
+    return Path(settings.ABBACUS_HOME) / "sheets"
+
+
+def stage(corpus: Corpus, file: SourceFile) -> str:
+    """Read the file's sheets, and return the token by which `load` finds them."""
+    found = (_table(file.name, sheet) for sheet in spreadsheets.read_sheets(file))
+    if not (tables := [table for table in found if table]):
+        cause = _("%s has no table. It needs a row of headings over two columns or more, and rows below it.")
+        raise InputError(cause % file.name)
+    token = secrets.token_hex(12)
+    _folder().mkdir(parents=True, exist_ok=True)
+    (_folder() / f"{corpus.pk}-{token}").write_text(json.dumps([vars(table) for table in tables]))
+    return token
+
+
+def _table(file_name: str, sheet: spreadsheets.Sheet) -> Table | None:
+    rows = _filled_rows(file_name, sheet.rows)
+    start = next((n for n, (_number, cells) in enumerate(rows[:_HEADINGS_WITHIN]) if sum(map(bool, cells)) > 1), None)
+    if start is None or start + 1 == len(rows):
+        return None
+    width = max(len(cells) for _number, cells in rows)
+    (_number, headings), *body = [(number, cells + [""] * (width - len(cells))) for number, cells in rows[start:]]
+    return Table(file_name, sheet.name, headings, body)
+
+
+def _filled_rows(file_name: str, rows: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    found, width = [], 0
+    for number, row in rows:
+        cells = [" ".join(tidy(cell).split()) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            found.append((number, cells))
+        width = max(width, len(cells))
+        if width > _MOST_COLUMNS or width * len(found) > _MOST_CELLS:
+            cause = _("%s has more than 200 columns or five million cells. Split it, and upload the parts.")
+            raise InputError(cause % file_name)
+    return found
+
+
+def load(corpus: Corpus, token: str) -> list[Table]:
+    try:
+        return [Table(**table) for table in json.loads((_folder() / f"{corpus.pk}-{token[:100]}").read_text())]
+    except FileNotFoundError:
+        raise InputError(_("This spreadsheet is no longer there. Upload it again.")) from None
+
+
+def clear_old() -> None:
+    for path in _folder().glob("*"):
+        if time.time() - path.stat().st_mtime > KEEP_DRAFTS.total_seconds():
+            path.unlink(missing_ok=True)
