@@ -11,7 +11,7 @@ from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Basis, Gold
 from corpora import texts, verse
-from corpora.models import Corpus, Poem, Scope
+from corpora.models import POEM_ORDER, Corpus, Poem, Scope
 from corpora.verse.poem import UNUSABLE_SCHEME
 
 BASIS = "basis"
@@ -39,12 +39,12 @@ def snapshot() -> Iterator[None]:
 
 
 def id_batches(poems: QuerySet[Poem]) -> Iterator[list[int]]:
-    ids = list(poems.order_by("pk").values_list("pk", flat=True))
+    ids = list(poems.order_by(POEM_ORDER).values_list("pk", flat=True))
     return (ids[start : start + _BATCH_POEMS] for start in range(0, len(ids), _BATCH_POEMS))
 
 
 def load(poem_ids: list[int]) -> list[texts.Text]:
-    return texts.load(Poem.objects.filter(pk__in=poem_ids).order_by("pk"))
+    return texts.load(Poem.objects.filter(pk__in=poem_ids).order_by(POEM_ORDER))
 
 
 def poems_with_gold(corpus: Corpus) -> QuerySet[Poem]:
@@ -66,7 +66,7 @@ def standing_gold(poems: QuerySet[Poem]) -> dict[int, StandingGold]:
 
 
 def gold_poems(corpus: Corpus) -> Iterator[verse.Poem]:
-    """Return the poems that have gold, in order of import. Each scheme has its basis in `extra`."""
+    """Return the poems that have gold, in the corpus's order. Each scheme has its basis in `extra`."""
     return (poem for _, poem in gold_texts(poems_with_gold(corpus)))
 
 
@@ -130,4 +130,4 @@ def _narrowed(poem: verse.Poem, bases: Collection[str]) -> verse.Poem:
             stanzas.append(replace(stanza, scheme=None, extra={}))
     if whole and not left_out:
         return replace(poem, stanzas=stanzas)
-    return replace(poem, stanzas=stanzas, scheme=None, extra={})
+    return replace(poem, stanzas=stanzas, scheme=None, extra=poem.fields)

@@ -42,6 +42,7 @@ def find(user: User) -> list[OwnCampaign]:
     tasks = Task.objects.filter(campaign__in=campaigns, calibration=False)
     poems = dict(tasks.values_list("campaign").annotate(Count("pk")))
     open_seats = Seat.objects.filter(task__campaign__in=campaigns, task__calibration=False, done=False)
+    open_seats = open_seats.filter(task__poem__visible=True)
     unfinished = dict(open_seats.values_list("task__campaign").annotate(Count("task", distinct=True)))
     found = [
         OwnCampaign(

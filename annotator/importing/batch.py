@@ -108,7 +108,7 @@ class _ImportedFile:
 
     def discard(self) -> None:
         discard(self.source)
-        if self.newly_stored and not Source.objects.filter(sha256=self.source.sha256).exists():
+        if self.newly_stored and not Source.with_removed.filter(sha256=self.source.sha256).exists():
             store.path(self.source.sha256).unlink(missing_ok=True)
 
 

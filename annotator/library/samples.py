@@ -7,9 +7,9 @@ from django.db import transaction
 
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
-from annotator.library.copying import unsaved_copy
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
+from corpora.copying import unsaved_copy
 from corpora.models import Corpus, Field, Poem, Source
 
 _BATCH = 200

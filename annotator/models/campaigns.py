@@ -1,5 +1,7 @@
 """Campaigns, their members, and how their work is shared out."""
 
+from typing import ClassVar
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -61,8 +63,13 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint("campaign", "user", name="one_membership")]
 
 
+class LiveTasks(models.Manager["Task"]):
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().filter(poem__visible=True)
+
+
 class Task(models.Model):
-    """A poem as a campaign's work."""
+    """A poem as a campaign's work. That of a removed poem is hidden, and keeps its seats for when the poem is back."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks")
     poem = models.ForeignKey(Poem, models.CASCADE, related_name="tasks")
@@ -70,6 +77,9 @@ class Task(models.Model):
     blind = models.BooleanField(default=False, help_text="Nobody is sent suggestions or source labels")
     calibration = models.BooleanField(default=False, help_text="Goes to everyone, blind, beyond the overlap")
     begun_at = models.DateTimeField(null=True, help_text="When its first seat was claimed")
+
+    objects: ClassVar[LiveTasks] = LiveTasks()
+    with_hidden: ClassVar[models.Manager["Task"]] = models.Manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("campaign", "poem", name="one_task")]

@@ -5,8 +5,8 @@ import re
 from django import template
 from django.utils.translation import gettext
 
-from annotator.library.editing import descriptions
-from annotator.library.editing.changes import ACTIONS
+from annotator.editing import descriptions
+from annotator.editing.changes import ACTIONS
 from corpora import formats
 
 register = template.Library()

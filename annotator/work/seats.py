@@ -126,7 +126,7 @@ def _partners(member: Membership) -> list[int]:
 
 def _try_to_claim(member: Membership, seat: OpenSeat, unbegun: bool) -> bool:
     # Someone who began the poem meanwhile need not be a partner, so its other seats are left alone.
-    if unbegun and not Task.objects.filter(pk=seat.task_id, begun_at=None).update(begun_at=timezone.now()):
+    if unbegun and not Task.with_hidden.filter(pk=seat.task_id, begun_at=None).update(begun_at=timezone.now()):
         return False
     return bool(Seat.objects.filter(_is_free(), pk=seat.seat_id, done=False).update(**_claim_by(member)))
 

@@ -1,8 +1,11 @@
 """Corpora, their source files, poems and units."""
 
+import uuid
 from typing import ClassVar, NotRequired, TypedDict
 
+from django.conf import settings
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -35,6 +38,23 @@ class Corpus(models.Model):
         return reverse("corpus", args=[self.pk])
 
 
+class Removal(models.Model):
+    """Poems and files that a curator removed together. They stay in the database, hidden, and can be brought back."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="removals")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    duplicates = models.JSONField(default=list, help_text="Ids of the poems that lost their duplicate mark by it")
+
+    def get_absolute_url(self) -> str:
+        return reverse("removal", args=[self.corpus_id, self.pk])
+
+
+class PresentSources(models.Manager["Source"]):
+    def get_queryset(self) -> models.QuerySet["Source"]:
+        return super().get_queryset().filter(removal=None)
+
+
 class Source(models.Model):
     """A file as it was loaded. `corpora.store` keeps its bytes under `sha256`."""
 
@@ -50,6 +70,11 @@ class Source(models.Model):
     warnings = models.JSONField(default=list)
     ready = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    import_mark = models.UUIDField(default=uuid.uuid4, help_text="The same for the files that were saved together")
+    removal = models.ForeignKey(Removal, models.RESTRICT, null=True, related_name="+")
+
+    objects: ClassVar[PresentSources] = PresentSources()
+    with_removed: ClassVar[models.Manager["Source"]] = models.Manager()
 
     def __str__(self) -> str:
         return self.name
@@ -70,7 +95,6 @@ class VisiblePoems(models.Manager["Poem"]):
 
 class Poem(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="poems")
-    # A sample's poems point to the file of the corpus that they were drawn from.
     source = models.ForeignKey(Source, models.RESTRICT, null=True, related_name="poems")
     origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
     duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="duplicates")
@@ -86,8 +110,11 @@ class Poem(models.Model):
     fingerprint = models.CharField(max_length=16)
     first_fingerprint = models.CharField(max_length=16, blank=True, help_text="As imported, once it was edited")
     version = models.PositiveIntegerField(default=0, help_text="Rises with each edit, so that none overwrites another")
-    # Imports write in short transactions, and switch their poems on at the end.
+    # False while an import or a sample is being written, and for a poem that was removed or joined to another.
     visible = models.BooleanField(default=False)
+    removal = models.ForeignKey(Removal, models.RESTRICT, null=True, related_name="+")
+    joined_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    place = models.FloatField(null=True, help_text="If it was split off: where it stands among the others' ids")
     next_line_id = models.PositiveIntegerField(default=0)
     # Kept by `corpora.texts.summarise`, so that lists, Table 1 and sampling need no text.
     first_line = models.TextField(blank=True)
@@ -109,7 +136,7 @@ class Poem(models.Model):
             # All that most counts and filters ask for, so that they need not read the poems' rows.
             models.Index(
                 fields=[
-                    *("corpus", "id", "visible", "year", "source", "duplicate_of", "stanza_count"),
+                    *("corpus", "id", "visible", "year", "source", "duplicate_of", "stanza_count", "place"),
                     *("has_broken_line", "has_repair", "has_unusable_scheme", "has_other_problem"),
                 ],
                 name="poem_facts",
@@ -121,6 +148,10 @@ class Poem(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("poem", args=[self.pk])
+
+
+# The order of a corpus: as imported, with the second half of a split poem right after its first.
+POEM_ORDER = Coalesce("place", "pk", output_field=models.FloatField())
 
 
 class _Index(models.Model):
@@ -148,7 +179,7 @@ class Scope(models.TextChoices):
 
 
 class StoredLine(TypedDict):
-    """`id` is unique in the poem and never used again."""
+    """`id` is unique in the poem and never used again. Only joining two poems changes it."""
 
     id: int
     text: str
@@ -173,6 +204,8 @@ class Unit(models.Model):
     revision = models.PositiveIntegerField(default=1, help_text="Rises with each change to the lines")
     # A stanza that was joined to another stays, for the history of its annotations.
     retired = models.BooleanField(default=False)
+    removed = models.BooleanField(default=False, help_text="Retired only for as long as its poem is removed")
+    id_shift = models.PositiveIntegerField(default=0, help_text="What joining poems has added to its lines' ids")
     source_scheme = models.TextField(blank=True)
     problems = models.JSONField(default=list)
     repairs = models.JSONField(default=list)

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.library import poem_page
-from annotator.library.editing import changes, descriptions, edits, metadata, source_schemes
+from annotator.editing import changes, descriptions, edits, metadata
+from annotator.library import poem_page, source_schemes
 from annotator.library.forms import MetadataForm
 from annotator.web.access import Request, poem_view
 from annotator.web.parameters import form_data, whole_number

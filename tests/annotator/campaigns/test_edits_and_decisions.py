@@ -3,7 +3,7 @@
 import pytest
 
 from annotator.campaigns import members
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from annotator.models import Seat
 from annotator.models.uploads import TextEdit
 from corpora.models import Poem

@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotator import annotations
 from annotator.campaigns import grading, members, progress, rules
 from annotator.campaigns.progress import Obstacle
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from annotator.models import Annotation, Membership, Seat
 from annotator.work import assignments
 from corpora.verse import InputError

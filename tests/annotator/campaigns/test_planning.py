@@ -2,7 +2,7 @@ import pytest
 
 from annotator import campaigns, gold
 from annotator.campaigns import planning, rules
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from annotator.models import Annotation, Basis, Gold, Seat, Unchecked
 from corpora.models import Job, Poem, Scope
 from corpora.verse import InputError, notation

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator import gold
+from annotator.editing import changes, edits, metadata
 from annotator.explore import files, freshness
 from annotator.library import deletion
-from annotator.library.editing import changes, edits, metadata
 from annotator.models import Basis
 from corpora import jobs
 from corpora.models import Corpus, Job

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from scoring import versions
 from tests import factories
 from tests.annotator.explore.helpers import columns, ending, records, run_counting, select

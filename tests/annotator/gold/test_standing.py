@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from annotator.campaigns import grading
+from annotator.editing import changes, edits
 from annotator.gold import standing
 from annotator.library import corpus_statistics, poem_search
-from annotator.library.editing import changes, edits
 from annotator.models import Basis
 from annotator.releases import archive, progress
 from annotator.review import decisions, noise

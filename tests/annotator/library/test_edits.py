@@ -4,7 +4,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from annotator import campaigns, gold, importing
-from annotator.library.editing import carry_over, changes, edits, source_schemes
+from annotator.editing import carry_over, changes, edits
+from annotator.library import source_schemes
 from annotator.models import Annotation, Basis, Gold, Membership, Seat, Unchecked
 from corpora import texts
 from corpora.formats import SourceFile

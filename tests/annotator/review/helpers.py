@@ -1,4 +1,4 @@
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from annotator.models import Gold
 from annotator.models.review import Item
 from annotator.review import checking, decisions

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from annotator.library.editing import changes, edits
+from annotator.editing import changes, edits
 from annotator.models import Gold
 from annotator.review import decisions, noise
 from annotator.review.intervals import clustered_rate

@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from annotator.library.editing import edits
-from annotator.library.editing.changes import Change
+from annotator.editing import edits
+from annotator.editing.changes import Change
 from annotator.models import Annotation, Campaign, Membership, Revision, Seat, Unchecked
 from corpora.models import Poem
 from corpora.verse import notation

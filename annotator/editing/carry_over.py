@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator import annotations, gold
-from annotator.library.copying import unsaved_copy
-from annotator.library.editing.scheme_mapping import LineChanges
+from annotator.editing.scheme_mapping import LineChanges
 from annotator.models import Annotation, Basis, Gold, Revision, User
+from corpora.copying import unsaved_copy
 from corpora.models import Scope, Unit
 from corpora.verse import Scheme
 

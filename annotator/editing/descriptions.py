@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from annotator.library.editing.changes import ACTIONS, BY_CURATOR
+from annotator.editing.changes import ACTIONS, BY_CURATOR
 from corpora.verse.repair import REPAIRS
 
 

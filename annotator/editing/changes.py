@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotator.library.editing.working_copy import Stanza, WorkingCopy, has_unusable_scheme
+from annotator.editing.working_copy import Stanza, WorkingCopy, has_unusable_scheme
 from corpora import texts
 from corpora.formats import limits
 from corpora.formats.decoding import tidy

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator import annotations, signals
-from annotator.library.editing import carry_over, changes
-from annotator.library.editing.scheme_mapping import LineChanges
-from annotator.library.editing.working_copy import Stanza, WorkingCopy
+from annotator.editing import carry_over, changes
+from annotator.editing.scheme_mapping import LineChanges
+from annotator.editing.working_copy import Stanza, WorkingCopy
 from annotator.models import User
 from annotator.models.uploads import TextEdit
 from corpora import jobs, texts
