@@ -77,21 +77,3 @@ def fill_gaps(corpus: Corpus) -> None:
             for poem in poems:
                 poem.fields[field.name] = known[poem.author]
             field_index.save(poems, "fields", names=[field.name])
-
-
-def follow_author(poem: Poem, old_author: str) -> None:
-    """Give a poem that was just saved under another author the values of that author."""
-    if poem.author == old_author or not (own_fields := author_fields(poem.corpus)):
-        return
-    others = Poem.objects.filter(corpus=poem.corpus_id).exclude(pk=poem.pk)
-    stays = author_name(old_author) and others.filter(author=old_author).exists()
-    colleague = others.filter(author=poem.author).first() if author_name(poem.author) else None
-    for field in own_fields:
-        if colleague and as_text(colleague.fields.get(field.name)):
-            poem.fields[field.name] = colleague.fields[field.name]
-        # If no poem keeps the old name, this is a new spelling, and the values go along.
-        elif stays:
-            poem.fields.pop(field.name, None)
-    field_index.save([poem], "fields", names=[field.name for field in own_fields])
-    fill_gaps(poem.corpus)
-    poem.refresh_from_db(fields=["fields"])

@@ -95,7 +95,7 @@ class Draft:
         if key == details.YEAR and value is None:
             self._new[details.YEAR_OF][poem_id] = None
 
-    def value_for(self, key: str, typed: str) -> Any:
+    def value_for(self, key: str, typed: str | None) -> Any:
         """Return a typed text in the form of the field's other values: a list, a whole number or a text."""
         if not typed:
             return None

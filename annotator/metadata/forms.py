@@ -56,20 +56,25 @@ class FieldForm(forms.Form):
 
 
 class ValuesForm(forms.Form):
-    """An input for each field. Only those that the curator changed count, so an old page undoes nobody's work."""
+    """An input for each field. With `present`, the values by their keys, only inputs that the curator changed count."""
 
-    def __init__(self, data: Any, own_fields: Sequence[Field], present: Mapping[str, str] | None = None) -> None:
+    def __init__(self, data: Any, own_fields: Sequence[Field], present: details.Details | None = None) -> None:
         super().__init__(data)
         self.own_fields = {f"f{field.pk}": field for field in own_fields}
+        # The key of each input's detail.
+        self.keys = {name: name for name in self.fields}
         # The values that the template offers for each input, by the id of its list.
         self.offered: dict[str, list[str]] = {}
         for name, field in self.own_fields.items():
+            self.keys[name] = details.field_key(field.name)
             self.fields[name] = box = LineField(label=field.name, required=False, max_length=_LONGEST_VALUE)
-            if present is not None:
-                box.initial, box.show_hidden_initial = " ".join(present.get(field.name, "").split()), True
             if field.kind == Field.Kind.CHOICE:
                 self.offered[f"{name}-values"] = list(filters.value_counts(field))[:_MOST_OFFERED]
                 box.widget.attrs["list"] = f"{name}-values"
+        if present is not None:
+            for name, key in self.keys.items():
+                text = present[key] or "" if key == details.YEAR_OF else details.text(key, present.get(key))
+                self.fields[name].initial, self.fields[name].show_hidden_initial = " ".join(text.split()), True
 
     def explain_author_fields(self) -> None:
         for name, field in self.own_fields.items():
@@ -77,7 +82,7 @@ class ValuesForm(forms.Form):
                 self.fields[name].help_text = gettext("Holds for all poems of the author.")
 
     def clean(self) -> None:
-        for name in self.own_fields.keys() & self.changed_data:
+        for name in self.own_fields.keys() & self._edited():
             kind, typed = self.own_fields[name].kind, self.cleaned_data.get(name, "")
             if all(kinds.fits(item, kind) for item in fields.items(typed.split(";"))):
                 continue
@@ -86,36 +91,57 @@ class ValuesForm(forms.Form):
             else:
                 self.add_error(name, gettext("Write a year, or the like of c. 1650, 1640–1645 or 17th century."))
 
-    def values(self) -> dict[str, Any]:
+    def _shown(self, name: str) -> str:
+        """Return what the input held when the curator's page was loaded."""
+        return str(self.data.get(self[name].html_initial_name, self[name].initial or ""))
+
+    def _edited(self) -> list[str]:
+        return [name for name in self.keys if name in self.data and self.data[name].strip() != self._shown(name)]
+
+    def is_stale(self) -> bool:
+        """Tell whether a value that the curator changed is no longer the one that their page showed."""
+        return any(self._shown(name) != self[name].initial for name in self._edited())
+
+    def values(self) -> details.Details:
         """Return what was typed, by the key of its detail."""
-        changed = {name: field for name, field in self.own_fields.items() if name in self.changed_data}
-        return {details.field_key(field.name): self.cleaned_data[name] for name, field in changed.items()}
+        return {self.keys[name]: self.cleaned_data[name] or None for name in self._edited()}
 
 
-class ManyPoemsForm(ValuesForm):
-    """An empty input leaves the poems' values as they are. Erasing takes a tick of its own."""
+class PoemForm(ValuesForm):
+    """Inputs for the details that every poem has, and for the corpus's fields."""
 
     title = LineField(label=_("Title"), required=False, max_length=5000)
     author = LineField(label=_("Author"), required=False, max_length=5000)
-    year = DateField()
+    year = DateField(help_text=_("A year, or the like of c. 1650, 1640–1645 or 17th century."))
     year_of = forms.ChoiceField(label=_("The year is that of"), required=False, choices=[("", "–"), *YearOf.choices])
     language = LanguageField(
         label=_("Language"),
         required=False,
         max_length=35,
-        help_text=_("A code such as de, en or fr. After a change, the model looks at the poems again."),
+        help_text=_("A code such as de, en or fr. After a change, the model suggests anew."),
     )
+
+    def clean_year(self) -> list[Any] | None:
+        return details.year_value(self.cleaned_data["year"])
+
+    def clean(self) -> None:
+        super().clean()
+        # An odd value that a file brought must not keep the curator from changing another.
+        for name in (self.errors.keys() & self.keys) - set(self._edited()):
+            del self.errors[name]
+
+
+class ManyPoemsForm(PoemForm):
+    """An empty input leaves the poems' values as they are. Erasing takes a tick of its own."""
 
     def __init__(self, data: Any, own_fields: Sequence[Field]) -> None:
         super().__init__(data, own_fields)
         self.explain_author_fields()
         self.order_fields(list(self.own_fields))
-        self.keys = {name: details.field_key(field.name) for name, field in self.own_fields.items()}
-        self.keys |= {key: key for key in details.LABELS}
         self.fields["erase"] = forms.MultipleChoiceField(
             label=gettext("Erase in these poems"),
             required=False,
-            choices=[(name, details.label(key)) for name, key in self.keys.items()],
+            choices=[(name, box.label) for name, box in self.fields.items()],
             widget=forms.CheckboxSelectMultiple,
         )
 
@@ -127,9 +153,9 @@ class ManyPoemsForm(ValuesForm):
         if not self.errors and not self.values():
             raise forms.ValidationError(gettext("Fill in what you want to change."))
 
-    def values(self) -> dict[str, Any]:
-        given = self.cleaned_data | {"year": details.year_value(self.cleaned_data["year"])}
-        return {key: given[name] or None for name, key in self.keys.items() if given[name] or name in given["erase"]}
+    def values(self) -> details.Details:
+        typed = {key: value for key, value in super().values().items() if value}
+        return typed | {self.keys[name]: None for name in self.cleaned_data["erase"]}
 
 
 class MergeForm(forms.Form):

@@ -50,14 +50,15 @@ def change_poems(corpus: Corpus, poem_ids: Sequence[int], values: Mapping[str, A
     return draft
 
 
-def change_poem(poem: Poem, values: Mapping[str, str]) -> Draft:
-    concerned = Q(author=poem.author) if author_name(poem.author) else Q(pk=poem.pk)
+def change_poem(poem: Poem, values: Mapping[str, Any]) -> Draft:
+    names = [name for name in (poem.author, values.get(details.AUTHOR)) if author_name(name)]
+    concerned = Q(pk=poem.pk) | Q(author__in=names)
     draft = Draft(poem.corpus, Action.POEMS, str(poem), poems=poem.corpus.poems.filter(concerned))
     _set_all(draft, [poem.pk], values)
     return draft
 
 
-def change_author(corpus: Corpus, author: str, values: Mapping[str, str]) -> Draft:
+def change_author(corpus: Corpus, author: str, values: Mapping[str, Any]) -> Draft:
     draft = Draft(corpus, Action.AUTHOR, author, poems=corpus.poems.filter(author=author))
     _set_all(draft, draft.poems, values)
     return draft
@@ -73,7 +74,8 @@ def merge_authors(corpus: Corpus, spellings: Collection[str], name: str, values:
 
 
 def _set_all(draft: Draft, poem_ids: Collection[int], values: Mapping[str, Any]) -> None:
-    for key, given in values.items():
+    # The year comes before what it is the date of.
+    for key, given in sorted(values.items(), key=lambda item: item[0] == details.YEAR_OF):
         value = draft.value_for(key, given) if key in draft.fields else given
         for pk in poem_ids:
             # Only a year can be that of the writing or of a print.

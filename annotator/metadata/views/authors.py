@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotator.metadata import authors, names, plans
+from annotator.metadata import authors, details, names, plans
 from annotator.metadata.forms import MergeForm, ValuesForm
 from annotator.metadata.views.changes import propose
 from annotator.web.access import Request, corpus_view
@@ -46,11 +46,11 @@ def author(request: Request, corpus: Corpus) -> HttpResponse:
         raise Http404
     own_fields = authors.author_fields(corpus)
     values = {field.name: authors.values_of(field, [name]).get(name, []) for field in own_fields}
-    agreed = {field: found[0].text for field, found in values.items() if len(found) == 1}
+    agreed = {details.field_key(field): found[0].stored for field, found in values.items() if len(found) == 1}
     form = ValuesForm(form_data(request), own_fields, agreed)
     if form.is_valid():
         draft = plans.change_author(corpus, name, form.values())
-        return propose(request, draft, back=reverse("authors", args=[corpus.pk]), at_once=True)
+        return propose(request, draft, back=reverse("authors", args=[corpus.pk]), at_once=not form.is_stale())
     for input_name, field in form.own_fields.items():
         if len(found := values[field.name]) > 1:
             listed = ", ".join(f"{value.text} ({value.poems})" for value in found)

@@ -1,25 +1,24 @@
-"""Pages that change the fields of one poem, and the details of many."""
+"""Pages that change the details and fields of one poem, or of many."""
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from annotator.metadata import filters, plans
-from annotator.metadata.forms import ManyPoemsForm, ValuesForm
+from annotator.metadata import details, filters, plans
+from annotator.metadata.forms import ManyPoemsForm, PoemForm
 from annotator.metadata.views.changes import propose
 from annotator.web import chosen_poems
 from annotator.web.access import Request, corpus_view, poem_view
 from annotator.web.parameters import form_data
 from corpora.models import Corpus, Poem
 from corpora.statistics import author_name
-from corpora.verse.fields import as_text
 
 
 @poem_view
 def one(request: Request, poem: Poem) -> HttpResponse:
-    present = {name: as_text(value) for name, value in poem.fields.items()}
-    form = ValuesForm(form_data(request), filters.fields_of(poem.corpus), present)
+    form = PoemForm(form_data(request), filters.fields_of(poem.corpus), details.of(poem))
     if form.is_valid():
-        return propose(request, plans.change_poem(poem, form.values()), back=poem.get_absolute_url(), at_once=True)
+        draft = plans.change_poem(poem, form.values())
+        return propose(request, draft, back=poem.get_absolute_url(), at_once=not form.is_stale())
     if author_name(poem.author):
         form.explain_author_fields()
     return render(request, "metadata/poem.html", {"corpus": poem.corpus, "poem": poem, "form": form})

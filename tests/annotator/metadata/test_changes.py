@@ -49,7 +49,7 @@ def test_a_change_is_shown_saved_undone_and_saved_again(curator, shelf):
     before, stamp = details.load(shelf.poems.all()), freshness.stamp(shelf)
     page = change_poems(curator, shelf, ["ebb", "scrap"], genre="hymn", year="c. 1700", author="")
     totals = [(total.label, total.filled, total.overwritten) for total in page.context["totals"]]
-    assert totals == [("genre", 1, 1), ("Year", 1, 1)]
+    assert totals == [("Year", 1, 1), ("genre", 1, 1)]
     assert details.load(shelf.poems.all()) == before and freshness.stamp(shelf) == stamp
 
     press(curator, "save")
@@ -60,7 +60,7 @@ def test_a_change_is_shown_saved_undone_and_saved_again(curator, shelf):
     for action, expected in [("undo", before), ("undo", before), ("save", after)]:
         press(curator, action)
         assert details.load(shelf.poems.all()) == expected
-    assert "genre, Year" in curator.get(url("details_changes", shelf)).text
+    assert "Year, genre" in curator.get(url("details_changes", shelf)).text
 
 
 def test_erasing_takes_a_tick(curator, shelf):
@@ -174,6 +174,19 @@ def test_a_poems_page_saves_only_what_was_changed_on_it(curator, poets):
     assert values(poets, "born") == {"ebb": 1821, "light": 1821, "mill": "17th century"}
 
 
+def test_one_poem_takes_a_rough_date_and_a_stale_page_shows_what_it_would_overwrite(curator, shelf):
+    ebb = shelf.poems.filter(key="ebb")
+    ebb.update(language="xx")
+    address = reverse("poem_fields", args=[ebb.get().pk])
+    shown = {box.html_name: box.value() for box in curator.get(address).context["form"]}
+    shown |= {f"initial-{name}": text for name, text in shown.items()}
+    page = curator.post(address, shown | {"year": "17th century", "year_of": "writing"}, follow=True)
+    assert "written 17th century" in page.text and "sea; Ärger" in page.text
+    assert "not saved yet" in curator.post(address, shown | {"year": "1851"}, follow=True).text
+    curator.post(address, shown | {"title": "Flood"})
+    assert ebb.values_list("title", "year", "year_of", "language").get() == ("Flood", 1650, "writing", "xx")
+
+
 @pytest.mark.parametrize("singly", [False, True])
 @pytest.mark.parametrize(
     ("key", "author", "born"),
@@ -182,9 +195,7 @@ def test_a_poems_page_saves_only_what_was_changed_on_it(curator, poets):
 def test_a_poem_takes_the_values_of_its_new_author(poets, key, author, born, singly):
     moved = poets.poems.get(key=key)
     if singly:
-        old, moved.author = moved.author, author
-        moved.save()
-        authors.follow_author(moved, old)
+        saved(plans.change_poem(moved, {"author": author}))
     else:
         saved(plans.change_poems(poets, [moved.pk], {"author": author}))
     assert values(poets, "born").get(key) == born and values(poets, "born")["light"] == 1820
