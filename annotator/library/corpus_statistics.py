@@ -16,6 +16,7 @@ from annotator.models import Annotation, Basis, Gold
 from corpora import statistics
 from corpora.models import Corpus, Poem, Scope, Unit
 from corpora.slots import Slot
+from corpora.verse import dates
 
 _NOTED = ("unusable", "broken", "problem", "repaired", "duplicate")
 
@@ -43,12 +44,16 @@ class Statistics:
     from_sources: PairCounts
     timeline: list[Bar]
     noted: dict[str, int]
+    dated_roughly: int
 
 
 def compute(corpus: Corpus) -> Statistics:
     sums = {"stanzas": Sum("stanza_count"), "lines": Sum("line_count"), "words": Sum("word_count")}
-    rows: list[Any] = list(corpus.poems.values_list("author", "year").annotate(**sums, poems=Count("*")).order_by())
-    groups, sizes = [statistics.Summary(*row[:-1]) for row in rows], [row[-1] for row in rows]
+    rows: list[Any] = list(
+        corpus.poems.values_list("date", "author", "year").annotate(**sums, poems=Count("*")).order_by()
+    )
+    groups, sizes = [statistics.Summary(*row[1:-1]) for row in rows], [row[-1] for row in rows]
+    rough = sum(row[-1] for row in rows if dates.is_rough(row[0]))
     gold, sources = _gold_and_source_pairs(corpus)
     both = PairCounts(*map(sum, zip(gold, sources, strict=True)))
     table = replace(
@@ -57,11 +62,11 @@ def compute(corpus: Corpus) -> Statistics:
     noted = corpus.poems.aggregate(
         **{state: Count("pk", filter=poem_search.state_filter(corpus, state)) for state in _NOTED}
     )
-    return Statistics(table, gold, sources, _timeline(groups, sizes), noted)
+    return Statistics(table, gold, sources, _timeline(groups, sizes), noted, rough)
 
 
 def _table(groups: list[statistics.Summary], sizes: list[int]) -> statistics.Table:
-    """Build the table. Each summary stands for all poems of one author and year, so poems are counted here."""
+    """Build the table. Each summary stands for all poems of one author and date, so poems are counted here."""
     authors = Counter[str | None]()
     for group, size in zip(groups, sizes, strict=True):
         authors[statistics.author_name(group.author)] += size

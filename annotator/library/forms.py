@@ -1,4 +1,4 @@
-"""Forms for corpora, their poems and their samples."""
+"""Forms for corpora and their poems."""
 
 from dataclasses import asdict
 from typing import Any
@@ -7,9 +7,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotator.library import poem_search
+from annotator.metadata import breakdown
+from annotator.metadata.filter_form import FieldFilterForm
 from annotator.web.fields import LanguageField, LineField, year_field
 from corpora import sampling
-from corpora.models import Corpus, YearOf
+from corpora.models import Corpus, Field, YearOf
 from corpora.verse import InputError, Scheme, notation
 
 
@@ -56,7 +58,18 @@ class SearchForm(forms.Form):
     )
     state = forms.ChoiceField(label=_("State"), required=False, choices={"": _("Any"), **poem_search.STATES})
     order = forms.ChoiceField(label=_("Order"), required=False, choices=poem_search.ORDERS)
+    by = forms.ChoiceField(label=_("Count by"), required=False)
     source = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+
+    def __init__(self, corpus: Corpus, data: Any) -> None:
+        super().__init__(data)
+        self.field_form = FieldFilterForm(corpus, data)
+        self._own = breakdown.by_code(self.field_form.own_fields)
+        own = breakdown.choices(self.field_form.own_fields)
+        self.fields["order"].choices = [*poem_search.ORDERS.items(), *own]  # type: ignore[attr-defined]
+        self.fields["by"].choices = [("", "–"), *own]  # type: ignore[attr-defined]
+        if not own:
+            del self.fields["by"]
 
     def clean_scheme(self) -> Scheme | None:
         letters = self.cleaned_data["scheme"]
@@ -64,6 +77,18 @@ class SearchForm(forms.Form):
             return notation.parse_search(letters) if letters else None
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
+
+    def query(self) -> poem_search.Query | None:
+        """Return what is asked for, or None if an input is wrong."""
+        if not (self.is_valid() and self.field_form.is_valid()):
+            return None
+        asked = {name: value for name, value in self.cleaned_data.items() if name != "by"}
+        by_field = {"conditions": self.field_form.conditions(), "order_field": self._own.get(asked["order"])}
+        return poem_search.Query(**asked, **by_field)
+
+    @property
+    def counted_field(self) -> Field | None:
+        return self._own.get(self.cleaned_data.get("by", ""))
 
 
 def _count_field(label: Any, least: int = 1, **options: Any) -> forms.IntegerField:

@@ -9,11 +9,12 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
+from annotator.metadata import filters
 from annotator.models import Annotation, Gold
 from corpora import search, texts
-from corpora.models import Corpus, EndWordIndex, Poem, Scope, Unit, WordIndex
+from corpora.models import Corpus, EndWordIndex, Field, Poem, Scope, Unit, WordIndex
 from corpora.statistics import author_name
-from corpora.verse import Scheme
+from corpora.verse import Scheme, dates, fields
 from corpora.verse.words import fold_text, words
 from scoring.models import Suggestion
 
@@ -30,6 +31,7 @@ STATES = {
     "edited": _("Edited by a curator"),
     "duplicate": _("Duplicates"),
     "no_year": _("Without a year"),
+    "rough_date": _("Dated only roughly"),
     "no_author": _("Without an author"),
     "no_language": _("Without a language"),
 }
@@ -63,17 +65,32 @@ class Query:
     scheme: Scheme | None = None
     state: str = ""
     source: int | None = None
+    conditions: tuple[filters.Condition, ...] = ()
     order: str = ""
+    order_field: Field | None = None
 
 
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
     """Return the matching ids in order. A costly search is run once, since the page needs its length and a slice."""
     poems = corpus.poems.filter(*_conditions(corpus, query))
     ids = poems.order_by(*_ORDER_BY.get(query.order, []), "pk").values_list("pk", flat=True)
-    return list(ids) if query.word or query.scheme else ids
+    if query.order_field:
+        return _by_value(list(ids), query.order_field)
+    return list(ids) if query.word or query.scheme or query.conditions else ids
+
+
+def _by_value(ids: list[int], field: Field) -> list[int]:
+    """Order the poems by their first value, with those last that have none. The database's order minds case."""
+    texts_in_order = {text: place for place, text in enumerate(filters.value_counts(field))}
+    places = dict.fromkeys(ids, len(texts_in_order))
+    for text, poem in field.values.values_list("text", "poem"):
+        if poem in places and text in texts_in_order:
+            places[poem] = min(places[poem], texts_in_order[text])
+    return sorted(ids, key=places.__getitem__)
 
 
 def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
+    yield filters.matching(query.conditions)
     if query.word:
         index = (EndWordIndex if query.at_end else WordIndex).objects.filter(corpus=corpus)
         wanted = [Q(text__contains=needle) for needle in search.needles(query.word)]
@@ -128,6 +145,9 @@ def _has_scheme(scheme: Scheme) -> Q:
 def state_filter(corpus: Corpus, state: str) -> Q:
     if state in _PLAIN_STATES:
         return _PLAIN_STATES[state]
+    if state == "rough_date":
+        written = corpus.poems.exclude(date="").values_list("date", flat=True).distinct()
+        return Q(date__in=[words for words in written if dates.is_rough(words)])
     if state == "no_author":
         return Q(author__in=[name for name in _author_names(corpus) if author_name(name) is None])
     if state in ("gold", "no_gold"):
@@ -146,16 +166,22 @@ class Hit:
     gold_stanzas: int
     line: str
     unit_id: int | None
+    values: list[tuple[str, str]]
 
 
-def hits(ids: Sequence[int], query: Query) -> list[Hit]:
+def hits(ids: Sequence[int], query: Query, shown: Sequence[Field] = ()) -> list[Hit]:
+    """Return the poems for a page of the list, each with its values of the fields that are `shown`."""
     poems = Poem.objects.in_bulk(ids)
     found = {text.poem.pk: _line_with(text, query) for text in texts.load(poems.values())} if query.word else {}
     gold = reading.standing_gold(Poem.objects.filter(pk__in=ids))
     stanzas = Unit.objects.filter(poem__in=ids, scope=Scope.STANZA).values_list("pk", "poem")
     gold_stanzas = Counter(poem for unit, poem in stanzas if unit in gold)
     lines = {pk: found.get(pk) or (poem.first_line, None) for pk, poem in poems.items()}
-    return [Hit(poems[pk], gold_stanzas[pk], *lines[pk]) for pk in ids if pk in poems]
+    return [Hit(poems[pk], gold_stanzas[pk], *lines[pk], _values(poems[pk], shown)) for pk in ids if pk in poems]
+
+
+def _values(poem: Poem, shown: Sequence[Field]) -> list[tuple[str, str]]:
+    return [(field.name, text) for field in shown if (text := fields.as_text(poem.fields.get(field.name)))]
 
 
 def _line_with(text: texts.Text, query: Query) -> tuple[str, int] | None:

@@ -13,6 +13,7 @@ _SHORT_SPAN = 15
 _BEFORE_CHRIST = re.compile(r"\s*(?:b\.? ?c\.?(?:e\.?)?|v\. ?chr\.?|av\. ?j\.?-?c\.?|a\. ?c\.?|до н\. ?э\.?)$")
 _VAGUE = r"(?:c|ca|circa|about|around|um|etwa|vers|hacia|intorno al|cerca de|kolem|ок|около|~|before|after|vor|nach)"
 _YEARS = re.compile(rf"(?:{_VAGUE}\.?\s*)?(-?\d{{1,4}})\??(?:\s*(?:[-–—/]|to|bis|à)\s*(\d{{1,4}})\??)?")
+_DOUBT = re.compile(rf"^[\[(]?{_VAGUE}\.?\s*-?\d|\?")
 _DAY = re.compile(
     r"(\d{4})-\d\d-\d\d(?:[ t][\d:]+)?|(?:\d\d?[./]\s?){2}(\d{4})|(?:\d\d?\.? )?(\w+)\.?(?: \d\d?)?,? (\d{4})"
 )
@@ -72,6 +73,12 @@ def find(text: str) -> Date | None:
         return parse(text)
     except InputError:
         return None
+
+
+def is_rough(words: str) -> bool:
+    """Tell whether the words leave the year open, as "c. 1650" and "17th century" do and "3 May 1650" does not."""
+    date = find(words) if words else None
+    return date is not None and (date.first != date.last or bool(_DOUBT.search(words.lower())))
 
 
 def _years(text: str, *, counts_down: bool) -> tuple[int, int] | None:

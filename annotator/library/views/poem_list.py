@@ -5,38 +5,69 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotator.library import poem_search
 from annotator.library.forms import SearchForm
+from annotator.metadata import breakdown
 from annotator.web import chosen_poems
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import next_path, paginate, whole_number
-from corpora.models import Corpus
+from corpora.models import Corpus, Field
 from corpora.verse import InputError
 
 _POEMS_A_PAGE = 50
+_FIELDS_SHOWN = 5
+_VALUES_SHOWN = 30
 
 
 @corpus_view
 def poems(request: Request, corpus: Corpus) -> HttpResponse:
-    form = SearchForm(request.GET)
-    context: dict[str, Any] = {"corpus": corpus, "form": form}
-    if form.is_valid():
-        query = poem_search.Query(**form.cleaned_data)
-        page = paginate(request, poem_search.poem_ids(corpus, query), _POEMS_A_PAGE)
-        context |= {"page": page, "hits": poem_search.hits(list(page), query), "filtered": query != poem_search.Query()}
+    form = SearchForm(corpus, request.GET)
+    context: dict[str, Any] = {"corpus": corpus, "form": form, "field_form": form.field_form}
+    if query := form.query():
+        ids = poem_search.poem_ids(corpus, query)
+        if field := form.counted_field:
+            ids = list(ids)
+            context |= _counts(request, breakdown.split(field, ids), query)
+        page = paginate(request, ids, _POEMS_A_PAGE)
+        hits = poem_search.hits(list(page), query, _shown_fields(form, query))
+        context |= {"page": page, "hits": hits, "filtered": query != poem_search.Query()}
     return render(request, "library/poems.html", context)
+
+
+def _shown_fields(form: SearchForm, query: poem_search.Query) -> list[Field]:
+    """Return the fields whose values the list shows: all that the search uses, and others while there is room."""
+    own = form.field_form.own_fields
+    filtered = {condition.field for condition in query.conditions}
+    used = [field for field in own if field.pk in filtered or field in (query.order_field, form.counted_field)]
+    return list(dict.fromkeys([*used, *own]))[: max(len(used), _FIELDS_SHOWN)]
+
+
+def _counts(request: Request, divided: breakdown.Breakdown, query: poem_search.Query) -> dict[str, Any]:
+    """Return the context for the table of counts: the values with most poems, each with the search that lists them."""
+    common = sorted(divided.groups, key=lambda group: -len(group.poem_ids))
+    rare = {group.label for group in common[_VALUES_SHOWN:]}
+    # A second condition on one field would widen the search, not narrow it.
+    can_narrow = all(condition.field != divided.field.pk for condition in query.conditions)
+    rows = []
+    for label, condition, ids in divided.rows:
+        if condition.missing or label not in rare:
+            narrower = {name: texts for name, texts in request.GET.lists() if name not in ("page", "by") and any(texts)}
+            narrower |= breakdown.parameters([*query.conditions, condition])
+            rows.append((label, len(ids), urlencode(narrower, doseq=True) if can_narrow else ""))
+    return {"counted": divided, "counts": rows, "rare_values": len(rare)}
 
 
 @require_POST
 @corpus_view
 def choose(request: Request, corpus: Corpus) -> HttpResponse:
     """Pass the ticked poems, or all results of the search in the query string, to the page in `next`."""
-    form = SearchForm(request.GET)
-    if "all" in request.POST and form.is_valid():
-        ids = list(poem_search.poem_ids(corpus, poem_search.Query(**form.cleaned_data)))
+    if "all" in request.POST:
+        query = SearchForm(corpus, request.GET).query()
+        ids = list(poem_search.poem_ids(corpus, query)) if query else []
         if request.POST["all"] != str(len(ids)):
             raise InputError(_("The results have changed since the list was shown. Look at them, then choose again."))
     else:
