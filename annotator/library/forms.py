@@ -1,6 +1,5 @@
 """Forms for corpora and their poems."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -10,7 +9,6 @@ from annotator.library import poem_search
 from annotator.metadata import breakdown
 from annotator.metadata.filter_form import FieldFilterForm
 from annotator.web.fields import LanguageField, LineField, year_field
-from corpora import sampling
 from corpora.models import Corpus, Field, YearOf
 from corpora.verse import InputError, Scheme, notation
 
@@ -89,30 +87,3 @@ class SearchForm(forms.Form):
     @property
     def counted_field(self) -> Field | None:
         return self._own.get(self.cleaned_data.get("by", ""))
-
-
-def _count_field(label: Any, least: int = 1, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=least, max_value=1_000_000, **options)
-
-
-class SampleForm(forms.Form):
-    first_year = year_field(_("From year"), required=True)
-    last_year = year_field(_("To year"), required=True)
-    slot_years = _count_field(_("Years in a period"))
-    stanzas = _count_field(_("Stanzas per period"))
-    tolerance = forms.FloatField(label=_("Tolerance in %"), min_value=0, max_value=99)
-    max_lines = _count_field(_("Longest stanza"))
-    min_per_author = _count_field(_("Fewest poems per author"), 0)
-    max_per_author = _count_field(_("Most poems per author"), required=False)
-    seed = forms.IntegerField(label=_("Number of the draw"), min_value=0, max_value=2**32)
-
-    def __init__(self, data: dict[str, Any]) -> None:
-        """Take the paper's rules for whatever is not given."""
-        super().__init__(asdict(sampling.Rules()) | {"seed": 0} | data)
-
-    def clean(self) -> None:
-        if not self.errors:
-            try:
-                self.rules = sampling.Rules(**{name: v for name, v in self.cleaned_data.items() if name != "seed"})
-            except InputError as error:
-                raise forms.ValidationError(str(error)) from error

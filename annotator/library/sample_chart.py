@@ -1,4 +1,4 @@
-"""Lay out a sample as a bar for each period, divided by author, with its reasons in the reader's language."""
+"""Lay out a sample as a bar for each period or value, divided by author, with its reasons in the reader's language."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -45,9 +45,12 @@ def build(sample: Sample, rules: Rules) -> Chart:
 
 def _why_short(slot: SlotSample, rules: Rules) -> str:
     figures = {"usable": slot.available_stanzas, "drawn": slot.stanzas, "fewest": rules.fewest, "most": rules.most}
+    no_poems = _("There are no poems from these years.")
+    if slot.value:
+        no_poems = _("There are no poems with this value from these years.")
     return {
         None: "",
-        Shortfall.NO_POEMS: _("There are no poems from these years."),
+        Shortfall.NO_POEMS: no_poems,
         Shortfall.TOO_FEW: _("Its usable poems have %(usable)d of the %(fewest)d stanzas needed."),
         Shortfall.AUTHOR_LIMITS: _("The limits per author allow only %(drawn)d of the %(fewest)d stanzas needed."),
         Shortfall.NO_FIT: _("No choice of whole poems has from %(fewest)d to %(most)d stanzas."),
@@ -56,6 +59,9 @@ def _why_short(slot: SlotSample, rules: Rules) -> str:
 
 def _reasons(left_out: Mapping[LeftOut, int]) -> list[str]:
     words = {
+        LeftOut.FILTERED: _("%d outside the filter"),
+        LeftOut.NO_VALUE: _("%d without a value to balance by"),
+        LeftOut.SEVERAL_VALUES: _("%d with several values to balance by"),
         LeftOut.NO_YEAR: _("%d without a year"),
         LeftOut.OUTSIDE_PERIOD: _("%d from outside the period"),
         LeftOut.EMPTY: _("%d without stanzas"),

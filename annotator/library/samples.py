@@ -1,32 +1,59 @@
 """Draw a sample from a stored corpus, and save it as a corpus of its own."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
+from annotator.metadata import filters
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
 from corpora.copying import unsaved_copy
 from corpora.models import Corpus, Field, Poem, Source
+from corpora.verse import dates
 
 _BATCH = 200
 
 
-def draw(corpus: Corpus, rules: sampling.Rules, seed: int) -> sampling.Sample:
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides a sample. Without `periods` it is balanced by the field alone."""
+
+    rules: sampling.Rules
+    seed: int
+    conditions: tuple[filters.Condition, ...] = ()
+    balance_by: Field | None = None
+    periods: bool = True
+
+
+def draw(corpus: Corpus, recipe: Recipe) -> sampling.Sample:
     """Draw a sample whose keys are the poems' ids."""
     facts = "pk", "author", "year", "stanza_count", "longest_stanza", "has_broken_line", "fingerprint"
-    return sampling.draw(map(sampling.Candidate._make, corpus.poems.values_list(*facts)), rules=rules, seed=seed)
+    poems = map(sampling.Candidate._make, corpus.poems.values_list(*facts))
+    only = balance = None
+    if recipe.conditions:
+        only = set(corpus.poems.filter(filters.matching(recipe.conditions)).values_list("pk", flat=True))
+    if recipe.balance_by:
+        values = {group.label: group.poem_ids for group in filters.groups(recipe.balance_by)}
+        balance = sampling.Balance(values, recipe.periods)
+    return sampling.draw(poems, rules=recipe.rules, seed=recipe.seed, only=only, balance=balance)
+
+
+def count_rough(corpus: Corpus, sample: sampling.Sample) -> int:
+    """Count the drawn poems that are dated only roughly."""
+    words = dict(corpus.poems.exclude(date="").values_list("pk", "date"))
+    return sum(dates.is_rough(words.get(poem, "")) for poem in sample.keys)
 
 
 @transaction.atomic
 def save(
-    corpus: Corpus, poem_ids: Sequence[int], *, name: str, rules: sampling.Rules, seed: int, by: User | None = None
+    corpus: Corpus, poem_ids: Sequence[int], *, name: str, rules: dict[str, Any], by: User | None = None
 ) -> Corpus:
-    """Make the new corpus, and have a job copy the poems into it."""
-    sample = Corpus.objects.create(name=name, sample_of=corpus, sample_rules=asdict(rules) | {"seed": seed})
+    """Make the new corpus with a record of its rules, and have a job copy the poems into it."""
+    sample = Corpus.objects.create(name=name, sample_of=corpus, sample_rules=rules)
     jobs.enqueue("copy_sample", corpus=sample, by=by, poems=list(poem_ids))
     return sample
 
@@ -38,7 +65,6 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
         return
     try:
         _drop_hidden(sample)
-        _copy_fields(sample)
         for start in range(0, len(poem_ids), _BATCH):
             run.progress(start, len(poem_ids))
             with transaction.atomic():
@@ -54,12 +80,6 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
     except BaseException:
         _drop_hidden(sample)
         raise
-
-
-def _copy_fields(sample: Corpus) -> None:
-    """Give the sample its parent's fields. Their kinds would otherwise be guessed anew, from fewer values."""
-    fields = Field.objects.filter(corpus=sample.sample_of_id)
-    Field.objects.bulk_create([unsaved_copy(field, corpus_id=sample.pk) for field in fields], ignore_conflicts=True)
 
 
 def _copy_sources(sample: Corpus) -> None:

@@ -3,7 +3,7 @@
 from django import template
 
 from annotator.learning.forms import FineTuneForm
-from annotator.library.forms import SampleForm
+from annotator.library import sample_form
 from annotator.models import Basis
 from annotator.models.releases import Release
 from scoring import versions
@@ -20,8 +20,7 @@ def model_label(version: str) -> str:
 @register.filter
 def named_rules(rules: dict[str, object]) -> list[tuple[str, str]]:
     """Return the rules that a sample was drawn by, each with its name on screen."""
-    fields = SampleForm({}).fields
-    return [(str(field.label), str(rules[key])) for key, field in fields.items() if rules.get(key) is not None]
+    return sample_form.in_words(rules)
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,10 @@ def in_order(left_out: Counter[LeftOut]) -> dict[LeftOut, int]:
     return {reason: left_out[reason] for reason in LeftOut if left_out[reason]}
 
 
+def by_year(poem: Candidate) -> float:
+    return math.inf if poem.year is None else poem.year
+
+
 def _lot(*parts: object) -> bytes:
     """A place in a random order that does not depend on the other poems, or on the version of Python."""
     return hashlib.blake2b("\n".join(map(str, parts)).encode(errors="replace"), digest_size=8).digest()
@@ -23,8 +28,8 @@ def _lot(*parts: object) -> bytes:
 class SlotDraw:
     """One slot while it is drawn. `taken` counts each author's poems over all slots."""
 
-    def __init__(self, slot: Slot, rules: Rules, taken: Counter[str | None]) -> None:
-        self.slot, self.rules, self.taken = slot, rules, taken
+    def __init__(self, slot: Slot | None, value: str, rules: Rules, taken: Counter[str | None]) -> None:
+        self.slot, self.value, self.rules, self.taken = slot, value, rules, taken
         self.pool: dict[str | None, list[Candidate]] = defaultdict(list)
         self.left_out = Counter[LeftOut]()
         self.drawn: list[Candidate] = []
@@ -33,7 +38,8 @@ class SlotDraw:
         self.turns: deque[tuple[str | None, deque[Candidate], int]] = deque()
 
     def shuffle(self, seed: int) -> None:
-        for author in sorted(self.pool, key=lambda author: _lot(seed, self.slot.start, author)):
+        place = [self.slot.start if self.slot else "", *([self.value] if self.value else [])]
+        for author in sorted(self.pool, key=lambda author: _lot(seed, *place, author)):
             poems = self.pool.pop(author)
             if len(poems) < self.rules.min_per_author:
                 self.left_out[LeftOut.BELOW_FLOOR] += len(poems)
@@ -98,17 +104,18 @@ class SlotDraw:
             AuthorShare(name, len(drawn[name]), _stanzas(drawn[name]), len(own)) for name, own in self.pool.items()
         ]
         shares.sort(key=lambda share: (-share.stanzas, share.author or ""))
-        keys = [poem.key for poem in sorted(self.drawn, key=lambda poem: (poem.year, poem.author or "", poem.key))]
+        ordered = sorted(self.drawn, key=lambda poem: (by_year(poem), poem.author or "", poem.key))
+        keys = [poem.key for poem in ordered]
         available, left_out = sum(map(_stanzas, self.pool.values())), in_order(self.left_out)
         shortfall, message = self._shortfall(available) if self.stanzas < self.rules.fewest else (None, "")
         if shortfall and left_out:
             message += f" Poems left out: {describe(left_out)}."
-        return SlotSample(self.slot, keys, self.stanzas, available, shares, left_out, shortfall, message)
+        return SlotSample(self.slot, keys, self.stanzas, available, shares, left_out, shortfall, message, self.value)
 
     def _shortfall(self, available: int) -> tuple[Shortfall, str]:
         fewest, most = self.rules.fewest, self.rules.most
         if not available and not self.left_out:
-            return Shortfall.NO_POEMS, "There are no poems from these years."
+            return Shortfall.NO_POEMS, f"There are no poems {'with this value ' if self.value else ''}from these years."
         if available < fewest:
             return Shortfall.TOO_FEW, f"Its usable poems have {available:,} of the {fewest:,} stanzas needed."
         if _fit([poem for poems in self.pool.values() for poem in poems], fewest, most):

@@ -11,6 +11,9 @@ from corpora.slots import Slot
 class LeftOut(StrEnum):
     """Why a poem could not be drawn. It counts under the first reason that applies."""
 
+    FILTERED = "filtered"
+    NO_VALUE = "no_value"
+    SEVERAL_VALUES = "several_values"
     NO_YEAR = "no_year"
     OUTSIDE_PERIOD = "outside_period"
     EMPTY = "empty"
@@ -24,6 +27,9 @@ class LeftOut(StrEnum):
     def message(self) -> str:
         """Words that follow a count of poems."""
         return {
+            LeftOut.FILTERED: "outside the filter",
+            LeftOut.NO_VALUE: "without a value to balance by",
+            LeftOut.SEVERAL_VALUES: "with several values to balance by",
             LeftOut.NO_YEAR: "without a year",
             LeftOut.OUTSIDE_PERIOD: "from outside the period",
             LeftOut.EMPTY: "without stanzas",
@@ -55,9 +61,12 @@ class AuthorShare(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SlotSample:
-    """A slot that is not filled keeps what could be drawn; `shortfall` and `message` then say why."""
+    """A slot that is not filled keeps what could be drawn; `shortfall` and `message` then say why.
 
-    slot: Slot
+    In a sample that is balanced by a field, `value` is the field's, and `slot` is None if there are no periods.
+    """
+
+    slot: Slot | None
     keys: list[Any]
     stanzas: int
     available_stanzas: int
@@ -65,6 +74,11 @@ class SlotSample:
     left_out: Mapping[LeftOut, int]
     shortfall: Shortfall | None
     message: str
+    value: str = ""
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, [self.slot and self.slot.label, self.value]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +88,7 @@ class Sample:
 
     @property
     def keys(self) -> list[Any]:
-        """The drawn poems, by year and then by author."""
+        """The drawn poems, slot by slot, and in each by year and then by author."""
         return [key for slot in self.slots for key in slot.keys]
 
     @property

@@ -1,6 +1,7 @@
 """Define the input of a sample: the candidate poems and the rules."""
 
 import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -61,3 +62,14 @@ class Rules(Period):
     @property
     def most(self) -> int:
         return self.stanzas + math.floor(round(self.stanzas * self.tolerance / 100, 6))
+
+
+@dataclass(frozen=True, slots=True)
+class Balance:
+    """Balance by a field too. `values` gives, in order, each value with the keys of the poems that have it.
+
+    Each value gets the target of stanzas in each slot. Without `periods` it gets it once, and years play no part.
+    """
+
+    values: Mapping[str, Collection[Any]]
+    periods: bool = True

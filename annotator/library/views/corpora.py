@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotator import annotations
 from annotator.importing.forms import TermsForm
-from annotator.library import corpus_statistics, deletion, poem_search
+from annotator.library import corpus_statistics, deletion, poem_search, sample_form
 from annotator.library.forms import CorpusForm
 from annotator.web.access import Request, corpus_view, curator_only
 from annotator.web.parameters import form_data, paginate
@@ -47,6 +47,7 @@ def overview(request: Request, corpus: Corpus) -> HttpResponse:
         "uploads": corpus.uploads.filter(reports__isnull=True).select_related("job").order_by("pk"),
         "reports": corpus.uploads.filter(reports__isnull=False).only("touched_at", "corpus").order_by("-pk")[:5],
         "samples": corpus.samples.order_by("pk"),
+        "sample_query": sample_form.query_of(corpus.sample_rules),
         "has_campaign": corpus.campaigns.exists(),
         "has_answers": bool(found.table.labelled_stanzas)
         or corpus.campaigns.filter(annotations__isnull=False).exists(),

@@ -3,32 +3,60 @@
 import hashlib
 from typing import Any
 
-from django.http import HttpResponse
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from annotator.library import deletion, sample_chart, samples
-from annotator.library.forms import CorpusForm, SampleForm
+from annotator.library.forms import CorpusForm
+from annotator.library.sample_form import SampleForm
+from annotator.metadata import breakdown
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import form_data
 from corpora.models import Corpus
+from corpora.verse import InputError
+
+_NOT_RULES = ("csrfmiddlewaretoken", "mark", "draw")
 
 
 @corpus_view
 def sample(request: Request, corpus: Corpus) -> HttpResponse:
-    form = SampleForm(request.GET.dict())
-    context: dict[str, Any] = {"corpus": corpus, "form": form}
-    if not form.is_valid():
+    """Draw by the rules in the address. A POST brings the rules as they stand in the form, to draw or to save."""
+    form = SampleForm(corpus, request.GET)
+    if request.method == "POST" and (drawing := _draw_first(request, corpus, form)):
+        return drawing
+    context: dict[str, Any] = {"corpus": corpus, "form": form, "field_form": form.field_form}
+    if not (recipe := form.recipe()):
         return render(request, "library/sample.html", context)
-    drawn = samples.draw(corpus, form.rules, seed := form.cleaned_data["seed"])
+    try:
+        drawn = samples.draw(corpus, recipe)
+    except InputError as error:
+        form.add_error(None, str(error))
+        return render(request, "library/sample.html", context)
     mark = hashlib.sha256(repr(drawn.keys).encode()).hexdigest()
-    name = deletion.unused_name(_("Sample of %s") % corpus.name)
-    naming = CorpusForm(form_data(request), initial={"name": name})
+    name = request.GET.get("name") or deletion.unused_name(_("Sample of %s") % corpus.name)
+    naming = CorpusForm(form_data(request), initial={"name": name}, use_required_attribute=False)
     naming.fields["name"].widget.attrs.pop("autofocus")
     if naming.is_valid() and drawn.keys:
         if request.POST.get("mark") == mark:
             name = naming.cleaned_data["name"]
-            return redirect(samples.save(corpus, drawn.keys, name=name, rules=form.rules, seed=seed, by=request.user))
+            return redirect(samples.save(corpus, drawn.keys, name=name, rules=form.record(recipe), by=request.user))
         naming.add_error("name", _("The corpus has changed, and the sample with it. Look at it again, then save."))
-    context |= {"sample": drawn, "chart": sample_chart.build(drawn, form.rules), "naming": naming, "mark": mark}
+    context |= {"sample": drawn, "chart": sample_chart.build(drawn, recipe.rules), "naming": naming, "mark": mark}
+    context |= {"recipe": recipe, "rough": samples.count_rough(corpus, drawn) if recipe.periods else 0}
+    context["notes"] = breakdown.filter_notes(corpus.poems.all(), recipe.conditions)
     return render(request, "library/sample.html", context)
+
+
+def _draw_first(request: Request, corpus: Corpus, shown: SampleForm) -> HttpResponse | None:
+    """Redirect to the sample of the posted rules, unless the one that is shown has them and is to be saved."""
+    query = QueryDict(mutable=True)
+    for name, values in [*request.GET.lists(), *request.POST.lists()]:
+        if name not in _NOT_RULES:
+            query.setlist(name, values)
+    if "draw" not in request.POST:
+        if SampleForm(corpus, query).recipe() == shown.recipe():
+            return None
+        messages.warning(request, _("Not saved yet: you have changed the rules. Look at their sample, then save."))
+    return redirect(f"{request.path}?{query.urlencode()}")

@@ -3,12 +3,14 @@
 import hashlib
 import tempfile
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from corpora import formats, sampling
 from corpora.management.base import FilesCommand
-from corpora.verse import InputError
+from corpora.sampling import where
+from corpora.verse import InputError, dates, fields
 
 _RULES = {
     "first_year": "the first slot's first year",
@@ -23,7 +25,7 @@ _RULES = {
 
 
 class Command(FilesCommand):
-    help = "Draw a sample of whole poems, balanced by time slot and author, and print it as JSONL."
+    help = "Draw a sample of whole poems, balanced by time slot, author and any field, and print it as JSONL."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -37,36 +39,68 @@ class Command(FilesCommand):
                 metavar="N",
                 help=meaning if default is None else f"{meaning} (default {default})",
             )
+        parser.add_argument(
+            "--where",
+            action="append",
+            default=[],
+            metavar="FIELD=VALUE",
+            help="only poems with this value, or with a number in a range such as 1600..1650; can be repeated",
+        )
+        parser.add_argument("--balance-by", metavar="FIELD", help="give each value of this field its own slots")
+        parser.add_argument("--no-periods", action="store_true", help="balance by the field alone, whatever the years")
 
     def handle(self, *args: Any, **options: Any) -> None:
         rules = sampling.Rules(**{rule: options[rule] for rule in _RULES})
-        candidates = []
+        wanted, field, periods = where.parse(options["where"]), options["balance_by"], not options["no_periods"]
+        if not field and not periods:
+            raise InputError("--no-periods needs a field to balance by; give --balance-by.")
+        candidates, fitting, rough, names, values = [], set(), set(), set(), defaultdict(list)
         # The texts wait on disk: a large corpus need not fit in memory, and a pipe can be read only once.
         with tempfile.TemporaryFile() as spool:
             for poem in self.poems(options["files"], self.read_options(options)):
                 line = "".join(formats.write([poem], "jsonl")).encode()
                 # Ids can repeat. The hash tells such poems apart whatever their order.
-                candidates.append(sampling.candidate((poem.id, hashlib.sha256(line).digest(), spool.tell()), poem))
+                key = poem.id, hashlib.sha256(line).digest(), spool.tell()
+                candidates.append(sampling.candidate(key, poem))
                 spool.write(line)
+                names.update(poem.fields)
+                for value in fields.items(poem.fields.get(field)):
+                    values[value].append(key)
+                if where.fits(poem.fields, wanted):
+                    fitting.add(key)
+                if dates.is_rough(poem.date or ""):
+                    rough.add(key)
             if self.unread and not candidates:
                 return
-            sample = sampling.draw(candidates, rules=rules, seed=options["seed"])
+            _check_names([*wanted, *([field] if field else [])], names)
+            balance = sampling.Balance(dict(sorted(values.items())), periods) if field else None
+            sample = sampling.draw(candidates, rules=rules, seed=options["seed"], only=fitting, balance=balance)
             if not sample.keys:
                 cause = f"left out: {sampling.describe(sample.left_out)}" if sample.left_out else "there are none"
-                raise InputError(f"No poem from {rules.first_year} to {rules.last_year} could be drawn ({cause}).")
+                years = f" from {rules.first_year} to {rules.last_year}" if periods else ""
+                raise InputError(f"No poem{years} could be drawn ({cause}).")
             for line_of_report in _report(sample):
                 self.warn(line_of_report)
+            if periods and (number := len(rough.intersection(sample.keys))):
+                self.warn(f"Poems drawn that are dated only roughly: {number:,}.")
             for *_, offset in sample.keys:
                 spool.seek(offset)
                 self.emit([spool.readline().decode()])
 
 
+def _check_names(asked: list[str], known: set[str]) -> None:
+    for name in asked:
+        if name not in known:
+            raise InputError(f"No poem has a field “{name}”. Their fields are: {', '.join(sorted(known)) or 'none'}.")
+
+
 def _report(sample: sampling.Sample) -> Iterator[str]:
-    yield f"{'Years':<11}{'Authors':>8}{'Poems':>7}{'Stanzas':>9}"
+    width = max(11, *(len(slot.label) for slot in sample.slots))
+    yield f"{'Slot' if sample.slots[0].value else 'Years':<{width}}{'Authors':>8}{'Poems':>7}{'Stanzas':>9}"
     for slot in sample.slots:
         authors = sum(share.poems > 0 for share in slot.authors)
         note = f"  Not filled. {slot.message}" if slot.shortfall else ""
-        yield f"{slot.slot.label:<11}{authors:>8,}{len(slot.keys):>7,}{slot.stanzas:>9,}{note}"
+        yield f"{slot.label:<{width}}{authors:>8,}{len(slot.keys):>7,}{slot.stanzas:>9,}{note}"
     filled = len(sample.slots) - len(sample.unfilled)
     yield f"Slots filled: {filled} of {len(sample.slots)}. Poems: {len(sample.keys):,}. Stanzas: {sample.stanzas:,}."
     if sample.left_out:
