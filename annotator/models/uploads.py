@@ -46,7 +46,9 @@ class UploadFile(models.Model):
     author = models.TextField(blank=True, help_text="For its poems that name none")
     year = models.IntegerField(null=True, blank=True)
     annotator = models.CharField(max_length=150, blank=True, help_text="In place of the upload's")
+    # Only uploads from an earlier release have these. They become corrections when the file is read again.
     leave_out = models.JSONField(default=dict, help_text="As in `importing.Item`")
+    undone = models.JSONField(default=list, help_text="Corrections that can be redone, the next one last")
     is_read = models.BooleanField(default=False)
     error = models.TextField(blank=True)
     found = models.JSONField(default=dict, help_text="Findings")

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 
+from iso639 import is_language
+
 from corpora.formats import jsonl, limits, own_csv, pgold, tei
 from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
@@ -54,7 +56,8 @@ OUTPUTS = ("jsonl", "tei", "csv", "pgold")
 
 def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     """Read one file that came out of `unpack` or `find_files`."""
-    options = checked(options or ReadOptions())
+    # A source that an earlier release stored may name a language that `checked` refuses, and must still be read.
+    options = _well_formed(options or ReadOptions())
     if not file.data[:1000].strip(b" \t\r\n\xef\xbb\xbf\xff\xfe") and len(file.data) <= 1000:
         raise ReadError(file.name, "The file is empty.")
     name = options.format or detect(file, options)
@@ -62,18 +65,30 @@ def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     if len(file.data) > limit:
         raise too_big(file.name, limit)
     document: Document = import_module(f"{__name__}.{_MODULES.get(name, name)}").read(file, options)
+    if options.corrections:
+        import_module(f"{__name__}.outline").correct(document, options.corrections)
     return document
 
 
 def checked(options: ReadOptions) -> ReadOptions:
     """The options with the language as a code, or an error that names the one that is unknown."""
+    if options.language and not is_language(language.normalise(options.language) or ""):
+        raise _no_language(options.language)
+    return _well_formed(options)
+
+
+def _well_formed(options: ReadOptions) -> ReadOptions:
     chosen = [("format", options.format, FORMATS), ("notation", options.notation, NOTATIONS)]
     for what, value, known in [*chosen, *(("column role", role, COLUMN_ROLES) for role in options.columns)]:
         if value and value not in known:
             raise InputError(f"“{value}” is not a {what}; choose from {', '.join(known)}.")
     if options.language and not language.normalise(options.language):
-        raise InputError(f"“{options.language}” is not a language; use a code such as de, en or fr.")
+        raise _no_language(options.language)
     return replace(options, language=language.normalise(options.language))
+
+
+def _no_language(name: str) -> InputError:
+    return InputError(f"“{name}” is not a language; use a code such as de, en or fr.")
 
 
 def write(poems: Iterable[Poem], to: str, *, title: str = "", notes: Sequence[str] = ()) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """Define the input, options, result and error that all readers share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from corpora.verse import InputError, Poem, Scheme, SchemeError
 
@@ -23,6 +23,19 @@ class SourceFile:
     data: bytes
 
 
+class Correction(TypedDict):
+    """One step of a curator's, as plain data. `corpora.formats.outline` names the actions and carries them out.
+
+    A place is a passage's id, the index of its first line and the index after its last. `text` is how the first place
+    begins. `details` are attributes of a poem; without places they hold for every poem.
+    """
+
+    action: str
+    places: list[tuple[str, int, int]]
+    text: str
+    details: NotRequired[dict[str, Any]]
+
+
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     """Corrections to the reader's guesses; None or empty means "guess".
@@ -36,6 +49,26 @@ class ReadOptions:
     notation: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     repair: bool = True
+    corrections: Sequence[Correction] = ()
+
+
+@dataclass(slots=True)
+class Passage:
+    """Lines that stand together in a file, verse or not, and what the reader took them for.
+
+    `role` is a `book.blocks.Role`, and `stanza` indexes the poem's stanzas. Passages that are set alike have the same
+    `look`; `rank` is how much they stand out. `value` is the title or the name that the reader took from them.
+    """
+
+    lines: list[str]
+    role: str
+    stanza: int | None = None
+    look: int = 0
+    rank: int = 0
+    starts: bool = False
+    unsure: bool = False
+    value: str = ""
+    id: str = ""
 
 
 @dataclass(slots=True)
@@ -52,6 +85,9 @@ class Document:
     # For tables: every column's heading, and the heading taken for each role.
     headings: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
+    # For books: each poem's passages, with what is left out around it, and the author of poems that name none.
+    passages: list[list[Passage]] = field(default_factory=list)
+    author: str | None = None
 
 
 def suggested(extra: Mapping[str, Any], key: str, lines: int) -> Scheme | None:

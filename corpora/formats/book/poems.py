@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from corpora.formats import raw_poems
-from corpora.formats.base import Document, ReadError, ReadOptions
+from corpora.formats.base import Document, Passage, ReadError, ReadOptions
 from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Block, Book, Role
 from corpora.formats.book.credits import book_author
 from corpora.formats.raw_poems import DOUBTFUL_VERSE, RawPoem, build_poems, check_size, year_in
-from corpora.verse import Problem, YearOf
+from corpora.verse import Poem, Problem, YearOf
 
 _LEFT_OUT = (Role.PROSE, Role.NOTE, Role.EPIGRAPH, Role.QUOTATION, Role.MATTER, Role.IMPRINT)
 _LETTERED = re.compile(r"(.*?\S)(?:(?:\t| {2,})\s*[(\[]?| [(\[])([A-Za-z-]|[a-z][\d'])[)\]]?")
+# Under this key a stanza carries its block's id through `build_poems`, which may drop stanzas and poems.
+_BLOCK = "_block"
 _DOUBTS = {
     Role.TITLE: "Lines taken for titles that may be verse",
     Role.AUTHOR: "Lines taken for poets' names that may be something else",
@@ -39,7 +41,8 @@ class _Draft:
 def build(document: Document, book: Book, options: ReadOptions) -> Document:
     """Give the document the book's poems, and warnings of what was left out or is unsure."""
     kept = (Role.VERSE,) if options.repair else (Role.VERSE, *_LEFT_OUT)
-    drafts = [draft for draft in _drafts(book.blocks) if any(block.role in kept for block in draft.blocks)]
+    every_draft = _drafts(book.blocks)
+    drafts = [draft for draft in every_draft if any(block.role in kept for block in draft.blocks)]
     left_out = [block for block in book.blocks if block.role in _LEFT_OUT and block.role not in kept]
     if left_out and not drafts:
         for block in left_out:
@@ -58,7 +61,50 @@ def build(document: Document, book: Book, options: ReadOptions) -> Document:
         _spread_scheme(poem)
         poem.language = draft.first(Role.LANGUAGE) or poem.language
         poems.append(poem)
-    return build_poems(document, poems, options)
+    build_poems(document, poems, options)
+    document.author = facts.author
+    document.passages = _passages(every_draft, list(document.poems), facts.author)
+    return document
+
+
+def _passages(drafts: Sequence[_Draft], poems: Sequence[Poem], book_poet: str | None) -> list[list[Passage]]:
+    """Return each poem's blocks as passages. Blocks that are in no poem go with the next one, or else the last."""
+    places = {
+        stanza.extra.pop(_BLOCK, None): (poem, number) for poem in poems for number, stanza in enumerate(poem.stanzas)
+    }
+    looks: dict[object, int] = {}
+    found: dict[int, list[Passage]] = {}
+    waiting: list[Passage] = []
+    for draft in drafts:
+        own = []
+        for block in draft.blocks:
+            # Plain text shows by indentation what other files show by a style.
+            look = looks.setdefault((block.appearance, min(block.indent, 12) // 4), len(looks))
+            role = Role.NOTE if block.role in (None, Role.VERSE) else block.role
+            passage = Passage(block.texts, str(role), look=look, rank=block.rank, unsure=block.unsure)
+            if id(block) in places:
+                poem, passage.stanza = places[id(block)]
+                passage.role, passage.lines = Role.VERSE, poem.stanzas[passage.stanza].lines
+            elif block.role is Role.GROUP_AUTHOR:
+                passage.value = _known_as(_value(block), book_poet)
+            own.append(passage)
+        waiting += own
+        if any(passage.stanza is not None for passage in own):
+            own[0].starts = True
+            _credit(own, poem)
+            found[id(poem)], waiting = waiting, []
+    passages = [found.get(id(poem), []) for poem in poems]
+    passages[-1] += waiting
+    return passages
+
+
+def _credit(passages: Sequence[Passage], poem: Poem) -> None:
+    """Note the poem's title and author on the passages that they were taken from."""
+    first = {passage.role: passage for passage in reversed(passages)}
+    if title := first.get(Role.TITLE) or first.get(Role.NUMBER):
+        title.value = poem.title or ""
+    if author := first.get(Role.AUTHOR):
+        author.value = poem.author or ""
 
 
 def _drafts(blocks: Sequence[Block]) -> list[_Draft]:
@@ -86,7 +132,7 @@ def _facts(book: Book, drafts: Sequence[_Draft]) -> RawPoem:
         facts.title = None
         if 2 * sum(draft.first(Role.AUTHOR) is not None for draft in drafts) > len(drafts):
             # The name on an anthology is its editor's.
-            poets = {_poet(name).casefold() for draft in drafts if (name := draft.first(Role.AUTHOR))}
+            poets = {poet_in(name).casefold() for draft in drafts if (name := draft.first(Role.AUTHOR))}
             facts.author = facts.author if len(poets) == 1 else None
     for block in book.blocks:
         if block.role is Role.VERSE:
@@ -104,13 +150,20 @@ def _name(poem: RawPoem, draft: _Draft, cycle: str) -> None:
     poet = draft.first(Role.AUTHOR) or draft.poet
     title = title and re.sub(r"(?<=\S) ?[(\[](?:\d|[A-Z*])[)\]]$|\*$", "", title)
     poem.title = title or (f"{cycle} {number}".strip() if number else poem.title)
-    if poet and _poet(poet).casefold().rstrip(".") != (poem.author or "").casefold():
-        poem.author = _poet(poet)
+    if poet:
+        poem.author = _known_as(poet, poem.author)
     if subtitle := draft.first(Role.SUBTITLE):
         poem.extra["subtitle"] = subtitle
 
 
-def _poet(line: str) -> str:
+def _known_as(line: str, book_poet: str | None) -> str:
+    """Return the name in the line, in the book's spelling if it is the book's poet."""
+    name = poet_in(line)
+    return book_poet if book_poet and name.casefold().rstrip(".") == book_poet.casefold() else name
+
+
+def poet_in(line: str) -> str:
+    """Return the name in a byline or a signature, without its dates."""
     return re.sub(r"[ ,]*[(\[]?(?:c\. ?|\* ?)?\d{4}.*", "", names.byline(line) or re.sub(r"^\((.*)\)$", r"\1", line))
 
 
@@ -140,6 +193,7 @@ def _stanzas(blocks: Sequence[Block], kept: Sequence[Role]) -> list[raw_poems.Bl
         elif block.role in kept:
             lines, letters = _without_letters(block)
             stanza = raw_poems.Block(lines, letters or scheme, block.at, extra={"section": section} if section else {})
+            stanza.extra[_BLOCK] = id(block)
             if block.role is not Role.VERSE or block.unsure or (not block.look.hint and wording.may_be_prose(lines)):
                 stanza.problems.append(
                     Problem(DOUBTFUL_VERSE, "This may be a heading, a note or prose rather than verse.")
