@@ -56,6 +56,11 @@ def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> 
     Revision.objects.bulk_create([attempt, standing])
 
 
+def discard_copy(annotation: Annotation) -> None:
+    """Delete a copy that an edit made, and that nobody has changed, when the edit is undone. Its original stays."""
+    Annotation.objects.filter(pk=annotation.pk, number=1).delete()
+
+
 def touch(units: Iterable[Unit]) -> None:
     """Have the worker check the units again. Until then they have no automatic gold."""
     units = list(units)

@@ -5,5 +5,11 @@ from django.dispatch import Signal
 # Sent with `corpus`, in the transaction that makes new poems visible or stores imported labels.
 poems_added = Signal()
 
+# Sent with `corpus` and the query set `poems`, in the transaction that hides them.
+poems_removed = Signal()
+
+# Sent with `corpus`, the query set `poems` and `by`, in the transaction that brings them back, before `poems_added`.
+poems_restored = Signal()
+
 # Sent with `poem` and `by`, in the transaction that changes its lines or stanzas, after annotations were carried over.
 text_changed = Signal()

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from annotator import signals, suggesting
 from annotator.campaigns import members, planning
-from annotator.models import Campaign, User
+from annotator.models import Annotation, Campaign, User
 from corpora import jobs
 from corpora.models import Corpus, Poem, Scope
 
@@ -23,10 +24,17 @@ def _plan(run: jobs.Run, campaign_id: int, redraw: bool, recheck: bool) -> None:
         suggesting.request_suggestions(campaign.corpus)
 
 
-@receiver(signals.poems_added)
+@receiver([signals.poems_added, signals.poems_removed])
 def _plan_new_poems(corpus: Corpus, **kwargs: Any) -> None:
+    # After a removal, a duplicate may count in place of its original.
     for campaign in corpus.campaigns.order_by("pk"):
         planning.plan_soon(campaign)
+
+
+@receiver(signals.poems_restored)
+def _follow_decisions_on_members(poems: QuerySet[Poem], by: User | None = None, **kwargs: Any) -> None:
+    for poem in poems.filter(units__annotations__state=Annotation.State.SET_ASIDE).distinct():
+        members.follow_text(poem, by=by)
 
 
 @receiver(signals.text_changed)

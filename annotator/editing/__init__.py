@@ -1,1 +1,1 @@
-"""Edit a poem. Each change names the version of the poem that the curator saw, and fails on any other."""
+"""Edit stored poems. Each change names the version of the poem that the curator saw, and fails on any other."""

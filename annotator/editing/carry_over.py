@@ -120,8 +120,15 @@ class CarryOver:
         parts, present = [own[pk] for pk in self._source_units(unit) if pk in own], own.get(unit.pk)
         if key in self.restored:
             values = self.restored[key].get(str(unit.pk))
-            return _restore(_copy_on_unit(present, unit), values) if present and values else None
-        if unit.pk in self.line_changes.old:
+            if present and values:
+                return _restore(_copy_on_unit(present, unit), values)
+            if unit.scope == Scope.STANZA or not (present or values):
+                return None
+            # The copy that a join of two poems made for someone who had answered only the second.
+            if present and present.number == 1:
+                annotations.discard_copy(present)
+                return None
+        if unit.pk in self.line_changes.old and (present or unit.scope == Scope.STANZA):
             return self._map_schemes(_copy_on_unit(present, unit), parts) if present else None
         # The unit is new, or is back from retirement with the annotations that it had.
         if present and not (parts and parts[0].state == _State.SUBMITTED):
@@ -132,7 +139,7 @@ class CarryOver:
                 present.state, present.note = _State.SUBMITTED, ""
         if not parts:
             return None
-        # The second half of a split stanza gets a new annotation. The time that it took stays with the first.
+        # The second half of a split stanza or poem gets a new annotation. The time that it took stays with the first.
         return self._map_schemes(present or unsaved_copy(parts[0], unit=unit, number=1, seconds=None), parts)
 
     def _map_schemes(self, annotation: Annotation, parts: Sequence[Annotation]) -> Annotation:
@@ -202,7 +209,7 @@ def _with_decisions(before: _ByUnit, after: _ByUnit, now: _ByUnit) -> _ByUnit:
     merged = {unit: values | decided.get(unit, {}) for unit, values in before.items()}
     for unit, values in merged.items():
         # Only a mark that the edit itself set goes with it. Edits stored by earlier releases lack the key.
-        if values.get("prompted") == after[unit].get("prompted"):
+        if unit in now and values.get("prompted") == after[unit].get("prompted"):
             values["prompted"] = now[unit]["prompted"]
     # If the second half of a split stanza was sent back, the whole stanza is.
     for unit, decision in decided.items():

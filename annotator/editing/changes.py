@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
+import regex
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -11,7 +12,7 @@ from corpora import texts
 from corpora.formats import limits
 from corpora.formats.decoding import tidy
 from corpora.models import Unit
-from corpora.verse import InputError, end_word, repair
+from corpora.verse import InputError, end_word, fold, repair
 from corpora.verse.broken import rejoin
 
 ACTIONS = {
@@ -25,13 +26,18 @@ ACTIONS = {
     "split_stanza": gettext_lazy("A stanza was split"),
     "drop_stanza": gettext_lazy("A stanza was marked as not verse"),
     "undo_repair": gettext_lazy("A repair was undone"),
+    "take_title": gettext_lazy("A line became the title of a new poem"),
+    "split_poem": gettext_lazy("The poem was split"),
+    "join_poems": gettext_lazy("Two poems were joined"),
+    "new_text": gettext_lazy("The text was replaced by a new edition"),
 }
 BY_CURATOR = "curator_"
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 
 @dataclass(frozen=True)
 class Change:
-    """One of the ACTIONS, at the line with this id. Joins take what follows; a stanza is split after the line.
+    """A change at the line with this id. Joins take what follows; a stanza is split after the line.
 
     `at` is where a line's text is split, or the index of the repair to undo in the line's stanza.
     """
@@ -96,7 +102,15 @@ def _correct(place: _Target) -> None:
     place.rewrite(1, [place.text if text == tidy(place.text) else text])
     # An end word that was left as it stood follows the new text.
     if word != tidy(old_word):
+        if word and not _has_words(place.text, word):
+            raise InputError(_("“%s” is not in this line. The end word must be one of its words.") % word)
         place.stanza.lines[place.index]["end_word"] = word or end_word(place.text)
+
+
+def _has_words(text: str, wanted: str) -> bool:
+    """Tell whether the line has these words in a row, in any case. A part of “Abend-Wind” or “l’amour” is a word."""
+    ours, theirs = (" ".join(_LETTERS.findall(fold(each))) for each in (text, wanted))
+    return f" {theirs} " in f" {ours} "
 
 
 def _join_lines(place: _Target) -> None:
@@ -157,6 +171,7 @@ _STEPS: dict[str, Callable[[_Target], object]] = {
     "join_lines": _join_lines,
     "split_line": _split_line,
     "not_verse": lambda place: place.rewrite(1, []),
+    "take_title": lambda place: place.rewrite(1, []),
     "mark_broken": _mark_broken,
     "clear_broken": lambda place: place.stanza.lines[place.index].pop("broken", None),
     "join_stanzas": _join_stanzas,

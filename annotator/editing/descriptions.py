@@ -11,11 +11,13 @@ from corpora.verse.repair import REPAIRS
 def outcome(counts: Mapping[str, int]) -> str:
     """Say what an edit did to the annotations and the gold."""
     sentences = {
+        "moved": _("Answers that move with their stanzas and count as before: %d."),
         "carried": _("Answers carried over: %d."),
         "restored": _("Answers that are as they were before: %d."),
         "returned": _("Answers sent back to their students for another look: %d."),
         "labels_returned": _("Schemes from the file that do not count until you confirm them: %d."),
         "dropped": _("Answers that no longer count, since their stanza is gone: %d."),
+        "gold_moved": _("Gold schemes that move with their stanzas: %d."),
         "gold_carried": _("Gold schemes carried over: %d."),
         "gold_restored": _("Gold schemes that are as they were before: %d."),
         "gold_withdrawn": _("Gold schemes withdrawn: %d."),

@@ -1,7 +1,7 @@
 """Change a poem's title, author, year, language or duplicate mark."""
 
 from annotator import annotations, signals
-from annotator.editing.edits import locked_for_edit, suggest_again
+from annotator.editing.storing import locked_for_edit, suggest_again
 from corpora import texts
 from corpora.models import Poem
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from corpora.models import StoredLine, Unit
+from corpora.texts import Text
 from corpora.verse import end_word, fold
 from corpora.verse.broken import broken_lines, is_cut
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -63,6 +64,10 @@ class WorkingCopy:
     next_line_id: int
     language: str
     joined_into: dict[int, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, text: Text) -> Self:
+        return cls([Stanza.from_unit(unit) for unit in text.stanzas], text.poem.next_line_id, text.poem.language)
 
     def replace(self, stanza: Stanza, start: int, count: int, texts: Sequence[str]) -> None:
         """Put the texts in place of some of a stanza's lines."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from annotator import annotations, signals
-from annotator.editing.edits import locked_for_edit
+from annotator.editing.storing import locked_for_edit
 from annotator.editing.working_copy import has_unusable_scheme
 from annotator.importing import labels
 from annotator.models import Annotation, Revision, User

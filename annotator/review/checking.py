@@ -51,9 +51,13 @@ def recheck(corpus: Corpus) -> None:
 
     Gold stays until the check finds a reason against it.
     """
-    labelled = Exists(Annotation.objects.filter(unit=OuterRef("pk"))) | Exists(Gold.objects.filter(unit=OuterRef("pk")))
-    mark(Unit.objects.filter(labelled, poem__corpus=corpus).values_list("pk", flat=True))
+    mark(labelled_units().filter(poem__corpus=corpus).values_list("pk", flat=True))
     jobs.enqueue("check", corpus=corpus)
+
+
+def labelled_units() -> QuerySet[Unit]:
+    labelled = Exists(Annotation.objects.filter(unit=OuterRef("pk"))) | Exists(Gold.objects.filter(unit=OuterRef("pk")))
+    return Unit.objects.filter(labelled)
 
 
 def mark(unit_ids: Iterable[int]) -> None:

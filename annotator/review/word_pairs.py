@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from more_itertools import chunked
 
 from annotator.models.review import PairUse
 from annotator.review.records import PoemRecord, UnitRecord
+from corpora.models import Poem
 from corpora.verse import Label
 from corpora.verse.comparing import Couplets, Pair, links
 
@@ -79,11 +81,17 @@ def look_up(corpus_id: int, keys: Iterable[int]) -> dict[int, set[Use]]:
     for chunk in chunked(keys, _CHUNK):
         rows = PairUse.objects.filter(key__in=chunk)
         # The corpus is not part of the query, which must go by the key's index.
-        columns = rows.values_list("key", "unit__poem__corpus", "unit", "unit__poem", "rhymes")
-        for found_key, corpus, unit, poem, rhymes in columns:
-            if corpus == corpus_id:
+        columns = rows.values_list("key", "unit__poem__corpus", "unit__poem__visible", "unit", "unit__poem", "rhymes")
+        for found_key, corpus, visible, unit, poem, rhymes in columns:
+            if corpus == corpus_id and visible:
                 found[found_key].add(Use(unit, poem, rhymes))
     return found
+
+
+def units_sharing_pairs(corpus_id: int, poems: QuerySet[Poem]) -> set[int]:
+    """Return the corpus's units that label a word pair which one of the poems labels too."""
+    keys = PairUse.objects.filter(unit__poem__in=poems).values_list("key", flat=True)
+    return {use.unit for uses in look_up(corpus_id, set(keys)).values() for use in uses}
 
 
 class IndexUpdate:

@@ -1,7 +1,7 @@
 """Stores a student's answer. Whatever a student has typed is stored, even where it can no longer count."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -59,6 +59,7 @@ def submit(member: Membership, given: Submission) -> Receipt:
     unit = sql.lock_member_and_unit(member, given.sent.unit_id)
     if unit is None or given.sent.member_id != member.pk:
         raise InputError(_("This stanza is not part of your work."))
+    given = _with_present_line_ids(given, unit)
     if given.scheme and not _text_changed(unit, given):
         gold.check_fit(unit, given.scheme)
     own = None
@@ -69,7 +70,7 @@ def submit(member: Membership, given: Submission) -> Receipt:
             return receipt
     if stop := member_status.why_barred(member):
         return _too_late(member, unit, own, given, stop.message)
-    if unit.retired:
+    if unit.retired and not unit.removed:
         return _too_late(member, unit, own, given, _("A curator has removed this stanza, or joined it to another."))
     if unit.scope != member.campaign.scope:
         return _too_late(member, unit, own, given, _("The campaign's rules have changed."))
@@ -79,6 +80,12 @@ def submit(member: Membership, given: Submission) -> Receipt:
     if given.scheme is None:
         return _skip(member, annotation, given)
     return _answer(member, annotation, given)
+
+
+def _with_present_line_ids(given: Submission, unit: Unit) -> Submission:
+    """Return the submission with its broken lines' present ids, which a join of two poems may have changed."""
+    shift, ids = unit.id_shift - given.sent.id_shift, unit.line_ids
+    return replace(given, broken_lines=[line + shift if line + shift in ids else line for line in given.broken_lines])
 
 
 def _seen_before(own: Annotation, given: Submission) -> Receipt | None:
@@ -112,6 +119,8 @@ def _answer(member: Membership, annotation: Annotation, given: Submission) -> Re
         message = annotation.note
     else:
         annotation.state = _State.SUBMITTED
+        if unit.removed:
+            message = _("A curator has removed this poem. Your answer is kept, and counts if the poem is brought back.")
     annotations.save([annotation], Revision.Reason.ANSWER, by=member.user, token=given.token)
     return Receipt(annotation.state, annotation, message)
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Q
+
 from annotator.models import Annotation, Membership
 from annotator.work import sent_units, spelling
 from annotator.work.assignments import Assignment
@@ -14,7 +16,9 @@ from scoring.models import Suggestion
 def assignment_json(member: Membership, assignment: Assignment) -> dict[str, Any]:
     campaign = member.campaign
     poem = Poem.with_hidden.get(pk=assignment.poem_id)
-    units = list(Unit.with_hidden.filter(poem=poem.pk, scope=campaign.scope, retired=False).order_by("position"))
+    # The poem may have been removed since it was assigned.
+    in_poem = Unit.with_hidden.filter(Q(retired=False) | Q(removed=True), poem=poem.pk, scope=campaign.scope)
+    units = list(in_poem.order_by("position"))
     answers = Annotation.objects.filter(campaign=campaign.pk, annotator=member.user_id, unit__in=[u.pk for u in units])
     own = {annotation.unit_id: annotation for annotation in answers}
     # An answer that was made without a suggestion is revised without one.
@@ -25,7 +29,7 @@ def assignment_json(member: Membership, assignment: Assignment) -> dict[str, Any
     return {
         "kind": assignment.kind,
         "title": poem.title,
-        "byline": ", ".join(str(part) for part in (poem.author, poem.year) if part),
+        "byline": ", ".join(str(part) for part in (poem.author, poem.date or poem.year) if part),
         "language": poem.language,
         "units": [_unit(member, assignment, unit, own.get(unit.pk), shown.get(unit.pk)) for unit in units],
     }
@@ -72,7 +76,9 @@ def _unit(
         shown, model = suggestion.scheme, suggestion.model_version
         data["suggestion"] = {"scheme": scheme_json(shown), "confidence": round(suggestion.confidence, 3)}
     words = sent_units.end_words_digest(unit)
-    sent = sent_units.SentUnit(member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model)
+    sent = sent_units.SentUnit(
+        member.pk, unit.pk, assignment.seat_id, words, assignment.blind, shown, model, unit.id_shift
+    )
     return data | {"words": words, "ticket": sent.sign(), "answer": answer_json(own) if own else None}
 
 

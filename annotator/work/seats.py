@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.utils import timezone
 
 from annotator.models import Membership, Seat, Task
@@ -63,7 +63,9 @@ def seat_for_answer(member: Membership, unit: Unit, preferred: int | None) -> in
     usable = Seat.objects.filter(_is_free() | Q(holder=member.user_id))
     of_poem = usable.filter(task__campaign=member.campaign_id, task__poem=unit.poem_id)
     open_to_them = of_poem.filter(Q(task__calibration=False) | Q(number=member.user_id))
-    for pk in open_to_them.exclude(annotations__unit=unit.pk).order_by("pk").values_list("pk", flat=True):
+    # After a split or a join, the student's own seat in the unit's poem is another than the one that went out.
+    own_first = Case(When(holder=member.user_id, then=0), default=1)
+    for pk in open_to_them.exclude(annotations__unit=unit.pk).order_by(own_first, "pk").values_list("pk", flat=True):
         if usable.filter(pk=pk).update(**_claim_by(member)) and _make_room(member, pk, unit):
             return int(pk)
     return None

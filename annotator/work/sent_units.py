@@ -21,22 +21,26 @@ class SentUnit:
     blind: bool
     shown: Scheme | None = None
     model: str = ""
+    id_shift: int = 0
 
     def sign(self) -> str:
         shown = self.shown.to_json() if self.shown else None
         fields = [self.member_id, self.unit_id, self.seat_id, self.words, self.blind, shown, self.model]
-        return signing.Signer(salt=_SALT).sign_object(fields)
+        return signing.Signer(salt=_SALT).sign_object([*fields, self.id_shift])
 
 
 def read(text: str) -> SentUnit:
     try:
-        member, unit, seat, words, blind, shown, model = signing.Signer(salt=_SALT).unsign_object(text)
+        member, unit, seat, words, blind, shown, *rest = signing.Signer(salt=_SALT).unsign_object(text)
     except signing.BadSignature:
         raise InputError(_("This page is out of date. Load it again, and save your answer once more.")) from None
-    return SentUnit(member, unit, seat, words, blind, Scheme.from_json(shown) if shown else None, model)
+    return SentUnit(member, unit, seat, words, blind, Scheme.from_json(shown) if shown else None, *rest)
 
 
 def end_words_digest(unit: Unit) -> str:
-    """Return a digest of the lines' ids and end words. A correction elsewhere in a line leaves it as it was."""
-    words = [(line["id"], line["end_word"]) for line in unit.lines]
+    """Return a digest of the lines' ids and end words. A correction elsewhere in a line leaves it as it was.
+
+    So does joining the poem to another, which renumbers its lines.
+    """
+    words = [(line["id"] - unit.id_shift, line["end_word"]) for line in unit.lines]
     return hashlib.blake2s(ascii(words).encode(), digest_size=8).hexdigest()

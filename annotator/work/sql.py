@@ -18,7 +18,11 @@ from corpora.models import Unit
 _CANDIDATES = 6
 
 # Conditions on a row called `unit`, `seat` or `task`.
-_NEEDS_SCHEME = "NOT unit.retired AND unit.scope = %(scope)s AND ARRAY_LENGTH(unit.lines) > 1"
+_IS_ASKED_FOR = "unit.scope = %(scope)s AND ARRAY_LENGTH(unit.lines) > 1"
+_NEEDS_SCHEME = f"NOT unit.retired AND {_IS_ASKED_FOR}"
+# Nobody is handed a removed poem, but an answer that is on its way still takes its seat.
+_FITS_IN_SEAT = f"(NOT unit.retired OR unit.removed) AND {_IS_ASKED_FOR}"
+_IS_PRESENT = "EXISTS (SELECT 1 FROM corpora_poem poem WHERE poem.id = task.poem_id AND poem.visible)"
 _ANSWERED_IN_SEAT = "EXISTS (SELECT 1 FROM annotator_annotation a WHERE a.seat_id = seat.id AND a.unit_id = unit.id)"
 # An answer that came too late does not bar its unit: it may be needed after all, and then its student confirms it.
 _DONE_BY_STUDENT = """EXISTS (
@@ -79,7 +83,7 @@ def unanswered_in_seat(member: Membership, seat_id: int) -> dict[int, bool]:
     sql = f"""
         SELECT unit.id, {_DONE_BY_STUDENT} FROM annotator_seat seat
         JOIN annotator_task task ON task.id = seat.task_id JOIN corpora_unit unit ON unit.poem_id = task.poem_id
-        WHERE seat.id = %(seat)s AND {_NEEDS_SCHEME} AND NOT {_ANSWERED_IN_SEAT}"""
+        WHERE seat.id = %(seat)s AND {_FITS_IN_SEAT} AND NOT {_ANSWERED_IN_SEAT}"""
     return dict(_rows(sql, member, seat=seat_id))
 
 
@@ -101,7 +105,7 @@ def next_calibration_task(member: Membership) -> tuple[int, int] | None:
 
 
 def held_seats(member: Membership) -> list[OpenSeat]:
-    return _open_seats(member, 'seat.holder_id = %(user)s ORDER BY task."order"')
+    return _open_seats(member, f'seat.holder_id = %(user)s AND {_IS_PRESENT} ORDER BY task."order"')
 
 
 def claimable_begun_by(member: Membership, user_ids: Sequence[int]) -> list[OpenSeat]:
@@ -121,9 +125,9 @@ def claimable_unbegun(member: Membership) -> list[OpenSeat]:
     order = 'ORDER BY task."order", seat.number'
     # Try the first few alone: PostgreSQL would check every seat of a new campaign before it sorts them.
     first_few = f"""
-        SELECT t.id FROM annotator_task t
-        WHERE t.campaign_id = %(campaign)s AND NOT t.calibration AND t.begun_at IS NULL ORDER BY t."order"
-        LIMIT {_CANDIDATES}"""
+        SELECT task.id FROM annotator_task task
+        WHERE task.campaign_id = %(campaign)s AND NOT task.calibration AND task.begun_at IS NULL AND {_IS_PRESENT}
+        ORDER BY task."order" LIMIT {_CANDIDATES}"""
     found = _open_seats(member, f"task.id IN ({first_few}) AND {_CLAIMABLE} {order}")
     return found or _open_seats(member, f"task.begun_at IS NULL AND {_CLAIMABLE} {order}")
 
