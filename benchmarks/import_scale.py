@@ -99,7 +99,7 @@ def measure_sample() -> bool:
     from corpora.sampling import Rules
 
     start = time.perf_counter()
-    sample = samples.draw(Corpus.objects.get(), Rules(), 0)
+    sample = samples.draw(Corpus.objects.get(), samples.Recipe(Rules(), seed=0))
     filled = len(sample.slots) - len(sample.unfilled)
     print(f"Sample: {filled} of {len(sample.slots)} slots filled, in {time.perf_counter() - start:.2f} s")
     return not sample.unfilled

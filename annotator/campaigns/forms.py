@@ -10,10 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotator.campaigns import poem_filter
 from annotator.campaigns.comparing import DEFAULT_MINIMUM, Selection
+from annotator.metadata import breakdown, filters
+from annotator.metadata.filter_form import FieldFilterForm
 from annotator.web.time_zones import known_zones
 from annotator.work import guidelines, practice_stanzas
-from corpora.models import Scope
+from corpora.models import Corpus, Scope
 from corpora.verse import InputError
 
 _MAX_TEXT = 100_000
@@ -129,9 +132,17 @@ class RulesForm(forms.Form):
         help_text=_("Written in Markdown: ## for a heading, *stars* for italics, - for a list."),
     )
 
-    def __init__(self, data: Any, *, initial: dict[str, Any], language: str, fixed: dict[str, str]) -> None:
+    def __init__(
+        self, corpus: Corpus, data: Any, *, initial: dict[str, Any], language: str, fixed: dict[str, str]
+    ) -> None:
         """Set up the form for poems in `language`. `fixed` gives the reason for each rule that cannot change."""
-        self._language = language
+        self._corpus, self._language = corpus, language
+        self._filter = poem_filter.read(corpus, initial["poem_filter"])
+        # A request without the filter's inputs leaves the filter as it is.
+        is_sent = data and "filter_shown" in data
+        self.field_form = (
+            FieldFilterForm(corpus, data) if is_sent else poem_filter.form(corpus, self._filter.conditions)
+        )
         shown = {
             "time_zone": timezone.get_current_timezone_name(),
             "practice_round": bool(initial["practice"]),
@@ -141,6 +152,9 @@ class RulesForm(forms.Form):
         }
         super().__init__(data, initial=initial | shown)
         self._fixed = fixed
+        if self._filter.suspended:
+            label = _("Drop the deleted field from the filter, so that more poems may join")
+            self.fields["drop_suspended"] = forms.BooleanField(label=label, required=False)
         if self.is_bound:
             self._fill_in_missing()
         for name, reason in fixed.items():
@@ -149,8 +163,9 @@ class RulesForm(forms.Form):
     @property
     def rules(self) -> dict[str, Any]:
         """Return the cleaned rules as `rules.create` and `rules.change` take them."""
-        rules = dict(self.cleaned_data)
+        rules = self.cleaned_data | {"poem_filter": self._poem_filter()}
         del rules["time_zone"]
+        rules.pop("drop_suspended", None)
         if rules.pop("practice_round"):
             return rules | {"unused_practice": ""}
         is_shipped = rules["practice"] in (self._shipped_practice(True), self._shipped_practice(False))
@@ -184,6 +199,20 @@ class RulesForm(forms.Form):
         zone = self.data.get("time_zone")
         with timezone.override(zone if zone in known_zones() else settings.TIME_ZONE):
             super().full_clean()
+
+    def _poem_filter(self) -> dict[str, Any]:
+        kept = [] if self.cleaned_data.get("drop_suspended") else self._filter.suspended
+        return poem_filter.to_json([*self.field_form.conditions(), *kept])
+
+    def clean(self) -> None:
+        if self.field_form.errors:
+            raise forms.ValidationError(gettext("The filter has a mistake."))
+        if self.field_form.names_deleted_field:
+            raise forms.ValidationError(gettext("A field has been deleted meanwhile. Check the filter, then save."))
+        conditions = self.field_form.conditions()
+        is_new = conditions and self._poem_filter() != self.initial["poem_filter"]
+        if is_new and not self._corpus.poems.filter(filters.matching(conditions)).exists():
+            raise forms.ValidationError(gettext("No poem fits this filter."))
 
     def clean_deadline(self) -> datetime | None:
         deadline: datetime | None = self.cleaned_data["deadline"]
@@ -236,3 +265,16 @@ class SelectionForm(forms.Form):
         self.selection = Selection(self.cleaned_data.get("answers") or Selection.BLIND)
         self.min_shared: int = self.cleaned_data.get("minimum") or DEFAULT_MINIMUM
         self.query = f"answers={self.selection}&minimum={self.min_shared}"
+
+
+class ByFieldForm(forms.Form):
+    """Chooses the field by which a page divides its figures. One that does not exist counts as none."""
+
+    by = forms.CharField(label=_("By field"), required=False, widget=forms.Select)
+
+    def __init__(self, corpus: Corpus, query: Any) -> None:
+        super().__init__(query)
+        self.own_fields = filters.fields_of(corpus)
+        self.fields["by"].widget.choices = [("", "–"), *breakdown.choices(self.own_fields)]
+        self.field = breakdown.by_code(self.own_fields).get(query.get("by"))
+        self.query = f"by={query['by']}" if self.field else ""

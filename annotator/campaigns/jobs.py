@@ -8,6 +8,7 @@ from django.utils.translation import gettext_noop
 
 from annotator import signals, suggesting
 from annotator.campaigns import members, planning
+from annotator.metadata.signals import values_changed
 from annotator.models import Annotation, Campaign, User
 from corpora import jobs
 from corpora.models import Corpus, Poem, Scope
@@ -35,6 +36,13 @@ def _plan_new_poems(corpus: Corpus, **kwargs: Any) -> None:
 def _follow_decisions_on_members(poems: QuerySet[Poem], by: User | None = None, **kwargs: Any) -> None:
     for poem in poems.filter(units__annotations__state=Annotation.State.SET_ASIDE).distinct():
         members.follow_text(poem, by=by)
+
+
+@receiver(values_changed)
+def _plan_filtered_campaigns(corpus: Corpus, **kwargs: Any) -> None:
+    for campaign in corpus.campaigns.order_by("pk"):
+        if campaign.poem_filter:
+            planning.plan_soon(campaign)
 
 
 @receiver(signals.text_changed)

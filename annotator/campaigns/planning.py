@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotator import annotations
+from annotator.campaigns import poem_filter
 from annotator.campaigns.blind_poems import Candidate, TaskKind, draw
 from annotator.models import Annotation, Campaign, Seat, Task
 from annotator.models.planning import LeftOut
@@ -78,12 +79,18 @@ def unplanned_poems(campaign: Campaign) -> QuerySet[Poem]:
     return _poems_to_annotate(campaign).exclude(pk__in=campaign.tasks.values("poem"))
 
 
+def outside_filter(campaign: Campaign) -> QuerySet[Poem]:
+    """Return the poems that the campaign's filter keeps out of it."""
+    if not campaign.poem_filter:
+        return Poem.objects.none()
+    return campaign.corpus.poems.exclude(poem_filter.fitting(campaign)).exclude(pk__in=campaign.tasks.values("poem"))
+
+
 def leave_out_gold(campaign: Campaign) -> None:
     """Keep the poems whose units all have gold out of the plan, unless someone has begun them."""
     own = _units_to_annotate(campaign).filter(poem=OuterRef("pk"))
-    begun = campaign.tasks.exclude(pk__in=_not_begun(campaign, campaign.tasks.all()))
     all_gold = _poems_to_annotate(campaign).filter(Exists(own), ~Exists(own.filter(gold=None)))
-    settled = all_gold.exclude(pk__in=begun.values("poem"))
+    settled = all_gold.exclude(pk__in=_begun(campaign).values("poem"))
     for batch in chunks(list(settled.values_list("pk", flat=True))):
         LeftOut.objects.bulk_create([LeftOut(campaign=campaign, poem_id=pk) for pk in batch], ignore_conflicts=True)
 
@@ -118,7 +125,14 @@ def _units_to_annotate(campaign: Campaign) -> QuerySet[Unit]:
 def _poems_to_annotate(campaign: Campaign) -> QuerySet[Poem]:
     long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
     poems = Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
+    if campaign.poem_filter:
+        # A poem that someone has begun is seen through, even if it ceases to fit.
+        poems = poems.filter(poem_filter.fitting(campaign) | Q(pk__in=_begun(campaign).values("poem")))
     return poems.exclude(pk__in=campaign.left_out.values("poem"))
+
+
+def _begun(campaign: Campaign) -> QuerySet[Task]:
+    return campaign.tasks.exclude(pk__in=_not_begun(campaign, campaign.tasks.all()))
 
 
 def _not_begun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:

@@ -37,6 +37,8 @@ class Progress:
     # The answers that the members' quotas still allow, if there is a quota.
     capacity: int | None = None
     stuck: dict[Obstacle, list[int]] = field(default_factory=lambda: defaultdict(list))
+    # What each of a poem's units adds to `answers`.
+    by_poem: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def spare(self) -> int:
@@ -59,12 +61,13 @@ def measure(campaign: Campaign, members: Sequence[Membership]) -> Progress:
     labelled = set(labels.values_list("unit", flat=True)) if campaign.count_source_labels else set()
     available = _AvailableMembers(campaign, members, given)
     progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=available.capacity)
-    for unit in units.order_by("pk").values_list("pk", flat=True):
+    for unit, poem in units.order_by("pk").values_list("pk", "poem"):
         states = given.get(unit, {})
         submitted = list(states.values()).count(_State.SUBMITTED)
         have = min(campaign.overlap, submitted + (unit in labelled))
         progress.from_files += max(0, have - submitted)
         progress.units, progress.answers = progress.units + 1, progress.answers + have
+        progress.by_poem[poem].append(have)
         if have == campaign.overlap:
             progress.complete += 1
         elif obstacle := available.obstacle(states, campaign.overlap - have):

@@ -13,7 +13,7 @@ from annotator.work import guidelines
 from corpora.models import Corpus
 from corpora.verse import InputError
 
-_DRAWN = {"blind_percent", "calibration_poems", "scope"}
+_DRAWN = {"blind_percent", "calibration_poems", "scope", "poem_filter"}
 _DECIDE_GOLD = {"overlap", "count_source_labels"}
 
 
@@ -55,7 +55,8 @@ def change(campaign: Campaign, *, only_without_gold: bool | None = None, **rules
         if "scope" in changed:
             Seat.objects.filter(task__campaign=campaign, holder__isnull=False).update(holder=None, expires_at=None)
     campaign.refresh_from_db()
-    redraw = _choose_poems(campaign, only_without_gold, anew="scope" in changed) or bool(changed & _DRAWN)
+    anew = bool(changed & {"scope", "poem_filter"})
+    redraw = _choose_poems(campaign, only_without_gold, anew=anew) or bool(changed & _DRAWN)
     recheck = bool(changed & _DECIDE_GOLD)
     if redraw or recheck or planning.unplanned_poems(campaign).exists():
         planning.plan_soon(campaign, redraw=redraw, recheck=recheck)

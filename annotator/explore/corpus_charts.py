@@ -24,14 +24,24 @@ def _common_fields(all_totals: Totals) -> dict[str, Any]:
         "total": all_totals.total(subset.buckets),
         "list_url": subset.url(all_totals.route),
         "left_out": all_totals.left_out(),
-        "notes": list(totals.missing_metadata_notes(subset)),
+        "notes": [*totals.missing_metadata_notes(subset), *totals.filter_notes(subset)],
     }
 
 
 def _fields_with_row_heading(all_totals: Totals) -> dict[str, Any]:
-    by_author = all_totals.subset.selection.by == "author"
-    heading, code = (_("Author"), "author") if by_author else (_("Years"), "years")
-    return _common_fields(all_totals) | {"row_heading": heading, "row_code": code}
+    subset, account = all_totals.subset, _common_fields(all_totals)
+    account["notes"] += totals.row_notes(subset)
+    if field := subset.selection.field:
+        # A field may be named like any other column, so the name is not the code.
+        return account | {"row_heading": field.name, "row_code": "value"}
+    heading, code = (_("Author"), "author") if subset.selection.by == "author" else (_("Years"), "years")
+    return account | {"row_heading": heading, "row_code": code}
+
+
+def _title(subset: Subset, by_period: str, by_author: str, by_field: str) -> str:
+    if field := subset.selection.field:
+        return by_field % field.name
+    return by_author if subset.selection.by == "author" else by_period
 
 
 def _stanza_row(all_totals: Totals, group: Group, counts: Sequence[int], figure: str = "") -> Row:
@@ -67,7 +77,7 @@ def schemes(subset: Subset, followed: str = "") -> Chart:
     columns = [Column(letters, letters, {"scheme": letters}) for letters in shown]
     return Chart(
         layout=Layout.GRID,
-        title=_("Schemes by author") if subset.selection.by == "author" else _("Schemes by period"),
+        title=_title(subset, _("Schemes by period"), _("Schemes by author"), _("Schemes by “%s”")),
         about=" ".join([_("Each cell gives a scheme’s share of the row’s stanzas, in per cent."), _about_schemes()]),
         columns=[*columns, Column(_("other"), "other_schemes", {"but": shown})],
         rows=rows,
@@ -107,7 +117,9 @@ def unrhymed(subset: Subset) -> Chart:
     )
     return Chart(
         layout=Layout.STACKS,
-        title=_("Unrhymed stanzas by author") if subset.selection.by == "author" else _("Unrhymed stanzas by period"),
+        title=_title(
+            subset, _("Unrhymed stanzas by period"), _("Unrhymed stanzas by author"), _("Unrhymed stanzas by “%s”")
+        ),
         about=f"{about} {limit}",
         figure_heading=_("Unrhymed"),
         axis=_("Share of stanzas with no rhyme inside"),
@@ -138,7 +150,9 @@ def purity(subset: Subset) -> Chart:
     account["notes"] = [*totals.searched_notes(subset), *account["notes"]]
     return Chart(
         layout=Layout.STACKS,
-        title=_("Purity of rhymes by author") if subset.selection.by == "author" else _("Purity of rhymes by period"),
+        title=_title(
+            subset, _("Purity of rhymes by period"), _("Purity of rhymes by author"), _("Purity of rhymes by “%s”")
+        ),
         about=about % subset.model,
         in_pairs=True,
         figure_heading=_("Mean purity"),

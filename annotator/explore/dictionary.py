@@ -78,5 +78,5 @@ def examples(
 def notes(subset: Subset) -> list[str]:
     bands = totals.pair_totals(subset).overall
     lacking = totals.describe_counts(bands, _UNENTERED)
-    found = list(totals.searched_notes(subset))
+    found = [*totals.searched_notes(subset), *totals.filter_notes(subset)]
     return [*found, _("Pairs not in the dictionary: %s.") % lacking] if lacking else found

@@ -22,6 +22,8 @@ def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
 
 def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
     facts = subset.facts(scored=chart.in_pairs and chart.layout != Layout.RANKING)
+    if field := subset.selection.field:
+        facts["field"] = field.name
     total = "pairs_counted" if chart.in_pairs else "stanzas_counted"
     codes = [column.code for column in chart.columns]
     for row in chart.rows:

@@ -1,11 +1,16 @@
 """Forms that read the query strings of the Explore pages."""
 
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotator.explore.categories import PurityBand, Source, StanzaKind
 from annotator.explore.index import Bucket
-from annotator.explore.selection import Selection
+from annotator.explore.selection import PARAMETERS, Selection
+from annotator.metadata import breakdown
+from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
+from corpora.models import Corpus
 from corpora.verse import SchemeError, notation
 
 _MOST_EXCEPTIONS = 20
@@ -33,6 +38,13 @@ class ExploreForm(forms.Form):
     author = forms.CharField(label=_("Author"), widget=forms.Select, required=False)
     language = forms.CharField(label=_("Language"), widget=forms.Select, required=False)
 
+    def __init__(self, corpus: Corpus, data: Any) -> None:
+        super().__init__(data)
+        self.field_form = FieldFilterForm(corpus, data)
+        if isinstance(by := self.fields.get("by"), forms.ChoiceField):
+            own = [(code, _("By “%s”") % name) for code, name in breakdown.choices(self.field_form.own_fields)]
+            by.choices = [("", _("By period")), ("author", _("By author")), *own]
+
     def offer(self, buckets: list[Bucket]) -> None:
         for name in ("author", "language"):
             values = {getattr(bucket, name) for bucket in buckets} | {self.data.get(name)}
@@ -40,11 +52,16 @@ class ExploreForm(forms.Form):
             self.fields[name].widget.choices = [("", _("All")), *choices]
 
     def selection(self) -> Selection:
-        return Selection(**{name: value for name, value in self.cleaned_data.items() if name in vars(Selection())})
+        return Selection(
+            **{name: value for name, value in self.cleaned_data.items() if name in PARAMETERS},
+            field=breakdown.by_code(self.field_form.own_fields).get(self.cleaned_data.get("by", "")),
+            conditions=self.field_form.conditions(),
+            condition_words=tuple(self.field_form.descriptions()),
+        )
 
 
 class ChartForm(ExploreForm):
-    by = forms.ChoiceField(label=_("Rows"), choices=[("", _("By period")), ("author", _("By author"))], required=False)
+    by = FieldChoice(label=_("Rows"), required=False)
     years = forms.TypedChoiceField(
         label=_("Years in a period"),
         choices=[(10, 10), ("", 20), (50, 50), (100, 100)],
@@ -74,7 +91,9 @@ class DictionaryForm(ExploreForm):
 class _RowFilterForm(ExploreForm):
     first_year = forms.IntegerField(required=False)
     last_year = forms.IntegerField(required=False)
-    missing = forms.ChoiceField(choices={"year": "year", "author": "author"}, required=False)
+    missing = forms.ChoiceField(choices={"year": "year", "author": "author", "value": "value"}, required=False)
+    by = FieldChoice(required=False)
+    value = forms.CharField(required=False, strip=False)
 
 
 class StanzasForm(_WithScheme, _RowFilterForm):

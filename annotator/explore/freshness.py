@@ -18,14 +18,17 @@ INDEX_JOB, HEAT_MAP_JOB = "explore", "heat_map"
 def stamp(corpus: Corpus, source: Source) -> str:
     """Return a hash of all that the figures rest on. It is read from the data, so no writer has to update it.
 
-    Times are part of it because a restored site counts its ids and versions up a second time.
+    Own fields are no part of it, since they are joined at each request. Times are part of it because a restored site
+    counts its ids and versions up a second time.
     """
+    columns = "author", "year", "date", "language"
+    details = corpus.poems.values_list(*columns)
     edited = corpus.poems.filter(version__gt=0).order_by("pk")
     parts: list[object] = [
         versions.active_info().version,
-        corpus.poems.aggregate(Count("pk"), Sum("pk"), Count("duplicate_of")),
+        list(details.annotate(Count("pk"), Sum("pk"), Count("duplicate_of")).order_by(*columns)),
         corpus.sources.aggregate(Max("created_at")),
-        list(edited.values_list("pk", "version", "author", "year", "language")),
+        list(edited.values_list("pk", "version")),
         TextEdit.objects.filter(poem__corpus=corpus).aggregate(Max("created_at")),
     ]
     if source == Source.GOLD:

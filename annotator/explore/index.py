@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,23 +17,31 @@ from corpora.models import Corpus
 from corpora.verse import InputError
 
 # Raise it when the tables or the rules of counting change, and every index is made again.
-FORMAT = 2
+FORMAT = 3
 TABLES = """
 CREATE TABLE about (json);
-CREATE TABLE shelf (id INTEGER PRIMARY KEY, author, year, language, poems, counted_poems);
+CREATE TABLE shelf (id INTEGER PRIMARY KEY, author, year, language, poems, counted_poems, rough_poems);
+CREATE TABLE poem (id INTEGER PRIMARY KEY, shelf INT, is_counted, is_rough);
 CREATE TABLE scheme (id INTEGER PRIMARY KEY, letters);
-CREATE TABLE stanza (id INTEGER PRIMARY KEY, unit, revision, shelf INT, kind INT, scheme INT, with_assonance INT);
+CREATE TABLE stanza (
+    id INTEGER PRIMARY KEY, unit, revision, shelf INT, kind INT, scheme INT, with_assonance INT, poem INT
+);
 CREATE TABLE word (id INTEGER PRIMARY KEY, folded, spelling, pairs);
 CREATE TABLE pair (
-    id INTEGER PRIMARY KEY, shelf INT, band INT, score, stanza1, line1, word1 INT, stanza2, line2, word2 INT
+    id INTEGER PRIMARY KEY, shelf INT, band INT, score, stanza1, line1, word1 INT, stanza2, line2, word2 INT, poem INT
 );
+CREATE TABLE poem_stanzas (poem INT, kind INT, scheme INT, stanzas);
+CREATE TABLE poem_pairs (poem INT, band INT, pairs, score_sum);
 CREATE TABLE stanza_tally (shelf INT, kind INT, scheme INT, stanzas);
 CREATE TABLE pair_tally (shelf INT, band INT, pairs, score_sum);
 """
 
 
 class Bucket(NamedTuple):
-    """The poems of one author, year and language: a row of the table `shelf`. Filters select whole buckets."""
+    """The poems of one author, year and language: a row of the table `shelf`. Filters select whole buckets.
+
+    `own_fields.join` divides them further, by whether the poems fit a filter and by their `values` of a field.
+    """
 
     id: int
     author: str | None
@@ -41,6 +49,9 @@ class Bucket(NamedTuple):
     language: str
     poems: int
     counted_poems: int
+    rough_poems: int
+    fits: bool = True
+    values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,8 @@ class IndexInfo:
 class Index:
     connection: sqlite3.Connection
     about: IndexInfo
+    # The values that the buckets have, in order.
+    values: Sequence[str] = ()
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self.connection.execute(query, values).fetchall()

@@ -18,15 +18,18 @@ from annotator.explore.loading import LoadedPoem
 from annotator.gold.reading import BASIS
 from corpora.models import Corpus
 from corpora.statistics import author_name
-from corpora.verse import Scheme, fold, notation
+from corpora.verse import Scheme, dates, fold, notation
 from scoring import versions
 
 if TYPE_CHECKING:
     from scoring.srn import Tagger
 
 _FINISH = """
+INSERT INTO poem_stanzas SELECT poem, kind, scheme, count(*) FROM stanza GROUP BY 1, 2, 3;
+INSERT INTO poem_pairs SELECT poem, band, count(*), total(score) FROM pair GROUP BY 1, 2;
 INSERT INTO stanza_tally SELECT shelf, kind, scheme, count(*) FROM stanza GROUP BY 1, 2, 3;
-INSERT INTO pair_tally SELECT shelf, band, count(*), total(score) FROM pair GROUP BY 1, 2;
+INSERT INTO pair_tally SELECT shelf, band, sum(pairs), total(score_sum)
+    FROM poem_pairs JOIN poem ON poem = id GROUP BY 1, 2;
 CREATE INDEX by_band ON pair (band, shelf);
 CREATE INDEX by_word1 ON pair (word1, word2, shelf);
 CREATE INDEX by_word2 ON pair (word2, word1, shelf);
@@ -73,7 +76,7 @@ class _Writer:
         self._schemes: dict[str, int] = defaultdict(count(1).__next__)
         self._words: dict[str, int] = defaultdict(count(1).__next__)
         self._stanza_ids = count(1)
-        self._poems, self._counted_poems, self._far = Counter[int](), Counter[int](), Counter[int]()
+        self._poems, self._counted_poems, self._rough_poems = Counter[int](), Counter[int](), Counter[int]()
         self._spellings, self._word_pairs = Counter[str](), Counter[int | None]()
         self.bases = Counter[str]()
         connection.executescript(f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; {index.TABLES}")
@@ -89,20 +92,24 @@ class _Writer:
 
     def _add_stanzas(self, each: LoadedPoem, bucket: int) -> list[int]:
         kinds = [each.left_out or kind for kind in counting.stanza_kinds(each.poem)]
-        rows = []
+        poem, rows = each.text.poem.pk, []
         for unit, stanza, kind in zip(each.text.stanzas, each.poem.stanzas, kinds, strict=True):
             schemes = [self._schemes[letters] for letters in _letters(stanza.scheme)] if stanza.scheme else [None] * 2
-            rows.append((next(self._stanza_ids), unit.pk, unit.revision, bucket, kind.value, *schemes))
+            rows.append((next(self._stanza_ids), unit.pk, unit.revision, bucket, kind.value, *schemes, poem))
             if kind in COUNTED and BASIS in stanza.extra:
                 self.bases[stanza.extra[BASIS]] += 1
         self._insert("stanza", rows)
+        is_counted, is_rough = any(kind in COUNTED for kind in kinds), dates.is_rough(each.text.poem.date)
+        self._insert("poem", [(poem, bucket, is_counted, is_rough)])
         self._poems[bucket] += 1
-        self._counted_poems[bucket] += any(kind in COUNTED for kind in kinds)
+        self._counted_poems[bucket] += is_counted
+        self._rough_poems[bucket] += is_rough
         return [row[0] for row in rows]
 
     def _pairs(self, each: LoadedPoem, bucket: int, stanza_ids: list[int]) -> Iterator[_Pair]:
         poem, (near, far) = each.poem, counting.rhyme_pairs(each.poem)
-        self._far[bucket] += far
+        if far:
+            self._insert("poem_pairs", [(each.text.poem.pk, PurityBand.FAR_APART.value, far, 0)])
         if not near:
             return
         endings, end_words = list(counting.endings(poem)), poem.end_words
@@ -114,7 +121,8 @@ class _Writer:
             is_whole = bool(endings[i] and endings[j])
             first, second = self._enter(end_words[i], end_words[j]) if is_whole else (None, None)
             band = PurityBand.BROKEN_LINE if not is_whole else PurityBand.SAME_WORD if first == second else unscored
-            yield _Pair(bucket, band, (endings[i], endings[j], poem.language), (*places[i], first, *places[j], second))
+            where = (*places[i], first, *places[j], second, each.text.poem.pk)
+            yield _Pair(bucket, band, (endings[i], endings[j], poem.language), where)
 
     def _enter(self, *spellings: str) -> list[int]:
         """Put a pair's words in the dictionary."""
@@ -136,11 +144,11 @@ class _Writer:
 
     def finish(self, about: index.IndexInfo) -> None:
         commonest = {fold(spelling): spelling for spelling, _ in reversed(self._spellings.most_common())}
-        buckets = [(pk, *key, self._poems[pk], self._counted_poems[pk]) for key, pk in self._buckets.items()]
+        counts = self._poems, self._counted_poems, self._rough_poems
+        buckets = [(pk, *key, *(each[pk] for each in counts)) for key, pk in self._buckets.items()]
         self._insert("shelf", buckets)
         self._insert("scheme", [(pk, letters) for letters, pk in self._schemes.items()])
         self._insert("word", [(pk, word, commonest[word], self._word_pairs[pk]) for word, pk in self._words.items()])
-        self._insert("pair_tally", [(bucket, PurityBand.FAR_APART.value, n, 0) for bucket, n in self._far.items() if n])
         self._insert("about", [(json.dumps(asdict(about)),)])
         self._connection.executescript(_FINISH)
 

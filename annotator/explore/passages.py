@@ -99,7 +99,7 @@ def stanza_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
 
 
 def pair_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
-    pairs = [row[2:] for row in rows]
+    pairs = [row[2:-1] for row in rows]
     stanzas = _load(index, {pk for pair in pairs for pk in (pair[2], pair[5])})
     entries = []
     for band, score, first, above, _, second, below, _ in pairs:

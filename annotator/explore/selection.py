@@ -8,27 +8,39 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from annotator.explore.index import Bucket
+from annotator.metadata import breakdown
+from annotator.metadata.filters import Condition
 from corpora import statistics
+from corpora.models import Field
 from corpora.slots import Period, Slot
 
 Query = Mapping[str, str | int | list[str]]
+PARAMETERS = ("author", "language", "first_year", "last_year", "missing", "value", "by", "years")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Selection:
-    """A page's filters. `by` and `years` define a chart's rows, which add first and last years or what is `missing`."""
+    """A page's filters. `by` and `years` define a chart's rows, which add years, a `value` or what is `missing`.
+
+    `field` is the own field that `by` names. `conditions` filter by own fields, and `condition_words` describe them.
+    """
 
     author: str = ""
     language: str = ""
     first_year: int | None = None
     last_year: int | None = None
     missing: str = ""
+    value: str = ""
     by: str = ""
     years: int | None = None
+    field: Field | None = None
+    conditions: tuple[Condition, ...] = ()
+    condition_words: tuple[str, ...] = ()
 
     @property
     def query(self) -> Query:
-        return {name: value for name, value in vars(self).items() if value not in ("", None)}
+        plain = {name: value for name in PARAMETERS if (value := getattr(self, name)) not in ("", None)}
+        return {**plain, **breakdown.parameters(self.conditions)}
 
     def buckets(self, buckets: Sequence[Bucket]) -> list[Bucket]:
         return [bucket for bucket in buckets if all(self._conditions(bucket))]
@@ -38,7 +50,9 @@ class Selection:
         yield not self.language or bucket.language == self.language
         yield self.first_year is None or (bucket.year is not None and bucket.year >= self.first_year)
         yield self.last_year is None or (bucket.year is not None and bucket.year <= self.last_year)
-        yield not self.missing or getattr(bucket, self.missing) is None
+        yield not self.missing or _lacks(bucket, self.missing)
+        yield not self.value or self.value in bucket.values
+        yield not self.conditions or bucket.fits
 
     @property
     def words(self) -> list[str]:
@@ -46,7 +60,15 @@ class Selection:
         first, last = ("" if year is None else year for year in (self.first_year, self.last_year))
         years = "" if first == last == "" else f"{first}–{last}"
         language = self.language and _("Language: %s") % self.language
-        return [part for part in (self.author, language, years, self.missing and _missing_label(self.missing)) if part]
+        row = _missing_label(self.missing) if self.missing else self.value
+        if row and self.field:
+            row = f"{self.field.name}: {row}"
+        return [part for part in (self.author, language, *self.condition_words, years, row) if part]
+
+    @property
+    def rows_by(self) -> str:
+        """Return what a chart's rows are: `year`, `author`, or an own field's `value`."""
+        return "value" if self.field else "author" if self.by == "author" else "year"
 
 
 class Group(NamedTuple):
@@ -58,16 +80,34 @@ class Group(NamedTuple):
 
 
 def _missing_label(what: str) -> str:
-    return _("Without a year") if what == "year" else _("Without an author")
+    return {"year": _("Without a year"), "author": _("Without an author"), "value": _("Without a value")}[what]
 
 
-def groups(buckets: list[Bucket], selection: Selection, sizes: Mapping[int, int]) -> list[Group]:
-    """Return a chart's rows: first all poems, last those without a year or author. Authors come in order of `sizes`."""
-    field = "author" if selection.by == "author" else "year"
-    named = _authors(buckets, sizes) if field == "author" else _periods(buckets, selection)
-    rest = [bucket for bucket in buckets if getattr(bucket, field) is None]
-    last = [Group(_missing_label(field), {"missing": field}, rest)] if rest else []
+def _lacks(bucket: Bucket, what: str) -> bool:
+    return not bucket.values if what == "value" else getattr(bucket, what) is None
+
+
+def groups(buckets: list[Bucket], selection: Selection, sizes: Mapping[int, int], values: Sequence[str]) -> list[Group]:
+    """Return a chart's rows: first all poems, last those without a year, author or value.
+
+    Authors come in order of `sizes`, and a field's values in the order of `values`.
+    """
+    what = selection.rows_by
+    if what == "value":
+        named = _values(buckets, values)
+    else:
+        named = _authors(buckets, sizes) if what == "author" else _periods(buckets, selection)
+    rest = [bucket for bucket in buckets if _lacks(bucket, what)]
+    last = [Group(_missing_label(what), {"missing": what}, rest)] if rest else []
     return [Group(_("All"), {}, buckets), *named, *last]
+
+
+def _values(buckets: list[Bucket], values: Sequence[str]) -> list[Group]:
+    by_value = defaultdict(list)
+    for bucket in buckets:
+        for value in bucket.values:
+            by_value[value].append(bucket)
+    return [Group(value, {"value": value}, by_value[value]) for value in values if value in by_value]
 
 
 def _authors(buckets: list[Bucket], sizes: Mapping[int, int]) -> list[Group]:

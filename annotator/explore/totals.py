@@ -13,6 +13,7 @@ from annotator.explore.chart import LeftOut
 from annotator.explore.index import Bucket
 from annotator.explore.selection import Group, groups
 from annotator.explore.subset import Subset
+from annotator.metadata import breakdown
 
 _WITHOUT_PAIRS = (StanzaKind.WITHOUT_GOLD, StanzaKind.DUPLICATE, StanzaKind.UNKNOWN_LANGUAGE)
 
@@ -58,7 +59,8 @@ class Totals:
         return sum(sums[each] for each in self.counted)
 
     def groups(self) -> list[Group]:
-        return groups(self.subset.buckets, self.subset.selection, self.sums.sizes(self.counted))
+        subset = self.subset
+        return groups(subset.buckets, subset.selection, self.sums.sizes(self.counted), subset.index.values)
 
     def facts(self, group: Group) -> dict[str, object]:
         sums = self.sums.total_over(group.buckets)
@@ -104,3 +106,20 @@ def missing_metadata_notes(subset: Subset) -> Iterator[str]:
         yield _("Poems without a year (not excluded): %s.") % intcomma(number)
     if number := sum(bucket.poems for bucket in subset.buckets if bucket.author is None):
         yield _("Poems without an author (not excluded): %s.") % intcomma(number)
+
+
+def row_notes(subset: Subset) -> Iterator[str]:
+    """Yield notes that count the poems which do not fall plainly into one row."""
+    rows_by = subset.selection.rows_by
+    if rows_by == "year" and (number := sum(bucket.rough_poems for bucket in subset.buckets)):
+        yield breakdown.rough_note(number)
+    if subset.selection.field and (note := breakdown.years_note(subset.selection.field)):
+        yield note
+    if rows_by == "value" and (number := sum(bucket.poems for bucket in subset.buckets if not bucket.values)):
+        yield _("Poems without a value, which have a row of their own: %s.") % intcomma(number)
+    if number := sum(bucket.poems for bucket in subset.buckets if len(bucket.values) > 1):
+        yield breakdown.several_note(number)
+
+
+def filter_notes(subset: Subset) -> list[str]:
+    return breakdown.filter_notes(subset.corpus.poems.all(), subset.selection.conditions)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.library import poem_search
 from annotator.metadata import breakdown
-from annotator.metadata.filter_form import FieldFilterForm
+from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
 from annotator.web.fields import LanguageField, LineField, year_field
 from corpora.models import Corpus, Field, YearOf
 from corpora.verse import InputError, Scheme, notation
@@ -56,15 +56,15 @@ class SearchForm(forms.Form):
     )
     state = forms.ChoiceField(label=_("State"), required=False, choices={"": _("Any"), **poem_search.STATES})
     order = forms.ChoiceField(label=_("Order"), required=False, choices=poem_search.ORDERS)
-    by = forms.ChoiceField(label=_("Count by"), required=False)
+    by = FieldChoice(label=_("Count by"), required=False)
     source = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
+    campaign = forms.IntegerField(required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput)
 
     def __init__(self, corpus: Corpus, data: Any) -> None:
         super().__init__(data)
         self.field_form = FieldFilterForm(corpus, data)
         self._own = breakdown.by_code(self.field_form.own_fields)
         own = breakdown.choices(self.field_form.own_fields)
-        self.fields["order"].choices = [*poem_search.ORDERS.items(), *own]  # type: ignore[attr-defined]
         self.fields["by"].choices = [("", "–"), *own]  # type: ignore[attr-defined]
         if not own:
             del self.fields["by"]
@@ -81,8 +81,7 @@ class SearchForm(forms.Form):
         if not (self.is_valid() and self.field_form.is_valid()):
             return None
         asked = {name: value for name, value in self.cleaned_data.items() if name != "by"}
-        by_field = {"conditions": self.field_form.conditions(), "order_field": self._own.get(asked["order"])}
-        return poem_search.Query(**asked, **by_field)
+        return poem_search.Query(**asked, conditions=self.field_form.conditions())
 
     @property
     def counted_field(self) -> Field | None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
 from annotator.metadata import filters
-from annotator.models import Annotation, Gold
+from annotator.models import Annotation, Gold, Task
 from corpora import search, texts
 from corpora.models import Corpus, EndWordIndex, Field, Poem, Scope, Unit, WordIndex
 from corpora.statistics import author_name
@@ -41,6 +41,7 @@ _ORDER_BY: dict[str, list[Any]] = {
     "author": ["author", "year"],
     "title": ["title"],
 }
+_LONGEST_VALUE = 80
 _PLAIN_STATES = {
     "unusable": Q(has_unusable_scheme=True),
     "broken": Q(has_broken_line=True),
@@ -65,28 +66,16 @@ class Query:
     scheme: Scheme | None = None
     state: str = ""
     source: int | None = None
+    campaign: int | None = None
     conditions: tuple[filters.Condition, ...] = ()
     order: str = ""
-    order_field: Field | None = None
 
 
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
     """Return the matching ids in order. A costly search is run once, since the page needs its length and a slice."""
     poems = corpus.poems.filter(*_conditions(corpus, query))
     ids = poems.order_by(*_ORDER_BY.get(query.order, []), "pk").values_list("pk", flat=True)
-    if query.order_field:
-        return _by_value(list(ids), query.order_field)
-    return list(ids) if query.word or query.scheme or query.conditions else ids
-
-
-def _by_value(ids: list[int], field: Field) -> list[int]:
-    """Order the poems by their first value, with those last that have none. The database's order minds case."""
-    texts_in_order = {text: place for place, text in enumerate(filters.value_counts(field))}
-    places = dict.fromkeys(ids, len(texts_in_order))
-    for text, poem in field.values.values_list("text", "poem"):
-        if poem in places and text in texts_in_order:
-            places[poem] = min(places[poem], texts_in_order[text])
-    return sorted(ids, key=places.__getitem__)
+    return list(ids) if query.word or query.scheme else ids
 
 
 def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
@@ -103,6 +92,8 @@ def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
         yield Q(year__lte=query.last_year)
     if query.source is not None:
         yield Q(source=query.source)
+    if query.campaign is not None:
+        yield Q(pk__in=Task.objects.filter(campaign=query.campaign).values("poem"))
     if query.scheme:
         yield _has_scheme(query.scheme) | _has_gold(corpus, query.scheme)
     if query.state:
@@ -166,7 +157,7 @@ class Hit:
     gold_stanzas: int
     line: str
     unit_id: int | None
-    values: list[tuple[str, str]]
+    values: str
 
 
 def hits(ids: Sequence[int], query: Query, shown: Sequence[Field] = ()) -> list[Hit]:
@@ -180,8 +171,9 @@ def hits(ids: Sequence[int], query: Query, shown: Sequence[Field] = ()) -> list[
     return [Hit(poems[pk], gold_stanzas[pk], *lines[pk], _values(poems[pk], shown)) for pk in ids if pk in poems]
 
 
-def _values(poem: Poem, shown: Sequence[Field]) -> list[tuple[str, str]]:
-    return [(field.name, text) for field in shown if (text := fields.as_text(poem.fields.get(field.name)))]
+def _values(poem: Poem, shown: Sequence[Field]) -> str:
+    found = (f"{field.name}: {text}" for field in shown if (text := fields.as_text(poem.fields.get(field.name))))
+    return " · ".join(text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…" for text in found)
 
 
 def _line_with(text: texts.Text, query: Query) -> tuple[str, int] | None:

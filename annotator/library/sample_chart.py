@@ -3,19 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
+from annotator.library.samples import Recipe
+from annotator.metadata import breakdown
 from corpora.sampling import AuthorShare, LeftOut, Rules, Sample, Shortfall, SlotSample
 
 
 @dataclass(frozen=True)
 class Row:
-    """One period's bar. `parts` are the authors that were drawn from, each with a width in per cent."""
+    """One bar. `parts` are its authors, each with a width in per cent. `query` finds its poems in the list."""
 
     slot: SlotSample
     parts: list[tuple[AuthorShare, float]]
     why_short: str
     left_out: list[str]
+    query: str
 
 
 @dataclass(frozen=True)
@@ -29,18 +33,29 @@ class Chart:
     left_out: list[str]
 
 
-def build(sample: Sample, rules: Rules) -> Chart:
+def build(sample: Sample, recipe: Recipe) -> Chart:
+    rules = recipe.rules
     rows = [
         Row(
             slot,
             [(share, 100 * share.stanzas / rules.most) for share in slot.authors if share.poems],
             _why_short(slot, rules),
             _reasons(slot.left_out),
+            _query(slot, recipe),
         )
         for slot in sample.slots
     ]
     filled = len(rows) - len(sample.unfilled)
     return Chart(rows, filled, rules.fewest, 100 * rules.fewest / rules.most, _reasons(sample.left_out))
+
+
+def _query(slot: SlotSample, recipe: Recipe) -> str:
+    years = {"first_year": slot.slot.start, "last_year": slot.slot.end} if slot.slot else {}
+    if recipe.balance_by:
+        by_fields = breakdown.narrowed(recipe.conditions, recipe.groups[slot.value].condition)
+    else:
+        by_fields = breakdown.parameters(recipe.conditions)
+    return urlencode({**years, **by_fields}, doseq=True)
 
 
 def _why_short(slot: SlotSample, rules: Rules) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.library.samples import Recipe
 from annotator.metadata import breakdown
-from annotator.metadata.filter_form import FieldFilterForm
+from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
 from annotator.web.fields import year_field
 from corpora import sampling
 from corpora.models import Corpus
@@ -41,7 +41,7 @@ class SampleForm(forms.Form):
     min_per_author = _count_field(_("Fewest poems per author"), 0)
     max_per_author = _count_field(_("Most poems per author"), required=False)
     seed = forms.IntegerField(label=_("Number of the draw"), min_value=0, max_value=2**32)
-    by = forms.ChoiceField(label=_("Balance by"), required=False)
+    by = FieldChoice(label=_("Balance by"), required=False)
     periods = forms.ChoiceField(label=_("How to balance"), required=False, choices=_PERIODS)
 
     def __init__(self, corpus: Corpus, data: QueryDict) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.db import transaction
 
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
-from annotator.metadata import filters
+from annotator.metadata import breakdown, filters
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
 from corpora.copying import unsaved_copy
@@ -28,6 +29,11 @@ class Recipe:
     balance_by: Field | None = None
     periods: bool = True
 
+    @cached_property
+    def groups(self) -> dict[str, filters.Group]:
+        """Return the poems for each value of the field to balance by."""
+        return {group.label: group for group in filters.groups(self.balance_by)} if self.balance_by else {}
+
 
 def draw(corpus: Corpus, recipe: Recipe) -> sampling.Sample:
     """Draw a sample whose keys are the poems' ids."""
@@ -37,15 +43,20 @@ def draw(corpus: Corpus, recipe: Recipe) -> sampling.Sample:
     if recipe.conditions:
         only = set(corpus.poems.filter(filters.matching(recipe.conditions)).values_list("pk", flat=True))
     if recipe.balance_by:
-        values = {group.label: group.poem_ids for group in filters.groups(recipe.balance_by)}
+        values = {label: group.poem_ids for label, group in recipe.groups.items()}
         balance = sampling.Balance(values, recipe.periods)
     return sampling.draw(poems, rules=recipe.rules, seed=recipe.seed, only=only, balance=balance)
 
 
-def count_rough(corpus: Corpus, sample: sampling.Sample) -> int:
-    """Count the drawn poems that are dated only roughly."""
-    words = dict(corpus.poems.exclude(date="").values_list("pk", "date"))
-    return sum(dates.is_rough(words.get(poem, "")) for poem in sample.keys)
+def notes(corpus: Corpus, recipe: Recipe, sample: sampling.Sample) -> list[str]:
+    """Say which poems the filter leaves out for want of a value, and how rough dates were placed."""
+    found = breakdown.filter_notes(corpus.poems.all(), recipe.conditions)
+    words = dict(corpus.poems.exclude(date="").values_list("pk", "date")) if recipe.periods else {}
+    if rough := sum(dates.is_rough(words.get(poem, "")) for poem in sample.keys):
+        found.append(breakdown.rough_note(rough))
+    elif recipe.balance_by:
+        found.append(breakdown.years_note(recipe.balance_by))
+    return found
 
 
 @transaction.atomic

@@ -7,10 +7,15 @@ from dataclasses import dataclass
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotator.metadata import filters
 from annotator.metadata.filters import Condition, Group
 from corpora.models import Field, Poem
+
+_ROUGH_DATES = gettext_lazy(
+    "“c. 1650” counts as 1650, a span of up to 15 years by its start, and a longer one by its middle."
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,18 @@ class Breakdown:
 
     @property
     def note(self) -> str:
-        return several_note(self.several)
+        return " ".join(filter(None, [several_note(self.several), years_note(self.field)]))
+
+
+def years_note(field: Field) -> str:
+    """Say how a field's rough dates are placed, if it holds years."""
+    return str(_ROUGH_DATES) if field.kind == Field.Kind.YEAR else ""
+
+
+def rough_note(poems: int) -> str:
+    """Say how many poems are dated only roughly, and how they are placed."""
+    count = _("Poems dated only roughly: %(poems)s.") % {"poems": intcomma(poems)}
+    return f"{count} {_ROUGH_DATES}" if poems else ""
 
 
 def several_note(poems: int) -> str:
@@ -63,6 +79,11 @@ def parameters(conditions: Iterable[Condition]) -> dict[str, list[str]]:
         for name, texts in condition.parameters().items():
             found.setdefault(name, []).extend(texts)
     return found
+
+
+def narrowed(conditions: Iterable[Condition], row: Condition) -> dict[str, list[str]]:
+    """Return the query parameters for one row's poems. Its condition replaces another on the same field."""
+    return parameters([*(condition for condition in conditions if condition.field != row.field), row])
 
 
 def filter_notes(poems: QuerySet[Poem], conditions: Iterable[Condition]) -> list[str]:

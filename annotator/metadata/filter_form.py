@@ -1,5 +1,7 @@
 """The inputs by which a page filters poems by a corpus's own fields."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -10,13 +12,19 @@ from annotator.web.fields import LineField
 from corpora.models import Corpus, Field
 
 _MOST_CHOICES = 300
+_FIELD_CODE = re.compile(r"f\d+")
 
 
-class _Select(forms.Select):
-    """An ordinary list to choose from, which also takes several values from a link."""
+class FieldChoice(forms.ChoiceField):
+    """A choice that offers own fields among others. A field that has been deleted counts as no choice."""
 
-    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
-        return forms.SelectMultiple().value_from_datadict(data, files, name)
+    def to_python(self, value: Any) -> str:
+        text: str = super().to_python(value)
+        return "" if _FIELD_CODE.fullmatch(text) and not self.valid_value(text) else text
+
+
+def _ticks(choices: Iterable[tuple[Any, str]]) -> forms.Widget:
+    return forms.CheckboxSelectMultiple({"class": "ticks"}, choices=list(choices))
 
 
 class _Values(forms.Field):
@@ -30,30 +38,42 @@ class _Values(forms.Field):
 class FieldFilterForm(forms.Form):
     """Inputs for all of a corpus's fields. They are named by the field's id, so links outlast a new name."""
 
-    def __init__(self, corpus: Corpus, data: Any = None, **options: Any) -> None:
-        super().__init__(data, **options)
+    def __init__(self, corpus: Corpus, data: Any = None) -> None:
+        super().__init__(data)
         self.own_fields = filters.fields_of(corpus)
         for field in self.own_fields:
             self._add_inputs(field)
         if self.own_fields:
-            choices = [("", "–"), *((field.pk, field.name) for field in self.own_fields)]
-            self.fields["no_value"] = _Values(label=_("No value for"), required=False, widget=_Select(choices=choices))
+            ticks = _ticks((field.pk, field.name) for field in self.own_fields)
+            self.fields["no_value"] = _Values(label=_("No value for"), required=False, widget=ticks)
 
     def _add_inputs(self, field: Field) -> None:
+        """Add the inputs that suit the field's kind, and any other that a link uses, so that no filter works unseen."""
         name = f"f{field.pk}"
         self.fields[name] = exact = _Values(label=field.name, required=False, widget=forms.MultipleHiddenInput)
-        asked = [text for text in self[name].data or () if text]
-        offered = list(filters.value_counts(field)) if field.kind == Field.Kind.CHOICE else []
-        is_choice = 0 < len(offered) <= _MOST_CHOICES
-        # A value that a link asks for is shown whatever the kind, so that no filter works unseen.
-        if is_choice or asked:
-            texts = dict.fromkeys([*(offered if is_choice else ()), *asked])
-            exact.widget = _Select(choices=[("", _("Any")), *((text, text) for text in texts)])
-        if field.kind in filters.ORDERED_KINDS:
-            for end, label in (("from", _("%s from")), ("to", _("%s to"))):
+        offered = filters.choices(field, _MOST_CHOICES) if field.kind == Field.Kind.CHOICE else []
+        asked = [text for text in self[name].data or () if text][:_MOST_CHOICES]
+        if texts := dict.fromkeys([*offered, *asked]):
+            exact.widget = _ticks((text, text) for text in texts)
+        is_ordered = field.kind in filters.ORDERED_KINDS
+        for end, label in (("from", _("%s from")), ("to", _("%s to"))):
+            if is_ordered or self.data.get(f"{name}_{end}"):
                 self.fields[f"{name}_{end}"] = forms.FloatField(label=label % field.name, required=False)
-        elif not is_choice or self.data.get(self.add_prefix(f"{name}_has")):
+        if not (is_ordered or offered) or self.data.get(f"{name}_has"):
             self.fields[f"{name}_has"] = LineField(label=field.name, required=False, max_length=200)
+
+    @property
+    def names_deleted_field(self) -> bool:
+        """Tell whether the data filters or groups by a field that the corpus does not have."""
+        codes = [name.partition("_")[0] for name in self.data if self.data.get(name)]
+        codes.append(self.data.get("by", ""))
+        codes += [f"f{pk}" for pk in forms.SelectMultiple().value_from_datadict(self.data, None, "no_value") or ()]
+        present = {f"f{field.pk}" for field in self.own_fields}
+        return any(_FIELD_CODE.fullmatch(code) and code not in present for code in codes)
+
+    @property
+    def has_years(self) -> bool:
+        return any(field.kind == Field.Kind.YEAR for field in self.own_fields)
 
     def conditions(self) -> tuple[filters.Condition, ...]:
         """Return what the valid inputs ask for."""

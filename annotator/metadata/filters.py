@@ -1,10 +1,11 @@
 """Filter and group a corpus's poems by its own fields."""
 
 import math
-import re
+import operator
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
@@ -71,6 +72,12 @@ def value_counts(field: Field) -> dict[str, int]:
     return {text: counts[text] for text in _in_order(field, counts)}
 
 
+def choices(field: Field, most: int) -> list[str]:
+    """Return the values in order, or none if there are over `most`. For speed, hidden poems count too."""
+    texts = field.values.values_list("text", flat=True).distinct()[: most + 1]
+    return _in_order(field, texts) if len(texts) <= most else []
+
+
 def _in_order(field: Field, texts: Iterable[str]) -> list[str]:
     ordered = sorted(texts, key=str.casefold)
     if field.kind in ORDERED_KINDS:
@@ -97,8 +104,9 @@ def _matching(condition: Condition) -> Q:
 
 
 def _contains(word: str) -> Q:
-    # SQLite's quicker LIKE ignores the case of ASCII letters only.
-    return Q(text__icontains=word) if word.isascii() else Q(text__iregex=re.escape(word))
+    # SQLite ignores the case of ASCII letters only, and a regular expression would take three times as long.
+    spellings = {word} if word.isascii() else {word, word.lower(), word.upper(), word.capitalize(), word.title()}
+    return reduce(operator.or_, (Q(text__icontains=spelling) for spelling in sorted(spellings)))
 
 
 def groups(field: Field) -> list[Group]:
@@ -137,8 +145,3 @@ def _span_width(numbers: set[float]) -> float:
     least_width = (max(numbers) - min(numbers)) / _MOST_GROUPS
     power = 10.0 ** math.floor(math.log10(least_width))
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power > least_width)
-
-
-def group_by_poem(field: Field) -> dict[int, Group]:
-    """Return one group for each poem that has a value. A poem with a list gets the first of its groups."""
-    return {poem: group for group in reversed(groups(field)) for poem in group.poem_ids}

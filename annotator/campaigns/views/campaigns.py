@@ -13,8 +13,19 @@ from django.views.decorators.http import require_POST
 
 from annotator.accounts.forms import SignUpForm
 from annotator.accounts.login import log_in
-from annotator.campaigns import anchoring, grading, invitations, planning, progress, rules, tables
-from annotator.campaigns.forms import LinkForm, RulesForm
+from annotator.campaigns import (
+    anchoring,
+    by_field,
+    grading,
+    invitations,
+    planning,
+    poem_filter,
+    progress,
+    rules,
+    tables,
+)
+from annotator.campaigns.forms import ByFieldForm, LinkForm, RulesForm
+from annotator.metadata import breakdown
 from annotator.models import Annotation, Campaign, User
 from annotator.web.access import Request, campaign_view, corpus_view, curator_only, shared_url
 from annotator.web.downloads import table_attachment
@@ -37,7 +48,7 @@ def campaign_list(request: Request, corpus: Corpus) -> HttpResponse:
 @corpus_view
 def new_campaign(request: Request, corpus: Corpus) -> HttpResponse:
     initial = rules.defaults(corpus, request.GET.get("guidelines") or get_language() or "en")
-    form = RulesForm(request.POST or None, initial=initial, language=rules.main_language(corpus), fixed={})
+    form = RulesForm(corpus, request.POST or None, initial=initial, language=rules.main_language(corpus), fixed={})
     del form.fields["closed"]
     if not form.is_valid():
         return render(request, "campaigns/new.html", {"corpus": corpus, "form": form})
@@ -47,7 +58,9 @@ def new_campaign(request: Request, corpus: Corpus) -> HttpResponse:
 @campaign_view
 def edit_rules(request: Request, campaign: Campaign) -> HttpResponse:
     initial, language = rules.current(campaign), rules.main_language(campaign.corpus)
-    form = RulesForm(request.POST or None, initial=initial, language=language, fixed=rules.fixed(campaign))
+    form = RulesForm(
+        campaign.corpus, request.POST or None, initial=initial, language=language, fixed=rules.fixed(campaign)
+    )
     if not form.is_valid():
         context = {"campaign": campaign, "form": form, "unused": not campaign.annotations.exists()}
         return render(request, "campaigns/rules.html", context | {"guidelines": guidelines.render(campaign.guidelines)})
@@ -76,9 +89,13 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
     shortfall = 0 if progress.Obstacle.QUOTA in whole.stuck else whole.shortfall
     is_running = bool(members) and not campaign.closed and not campaign.is_overdue
     units = Unit.objects.select_related("poem").order_by("pk")
+    by_form = ByFieldForm(campaign.corpus, request.GET)
     context = {
         "campaign": campaign,
         "progress": whole,
+        "by_form": by_form,
+        "by_field": by_form.field and by_field.progress(campaign, whole, by_form.field),
+        "filter": campaign.poem_filter and _filter_account(campaign),
         "stuck": [(why, len(ids), units.filter(pk__in=ids[:_STUCK_EXAMPLES])) for why, ids in whole.stuck.items()],
         "poems": campaign.tasks.aggregate(
             ordinary=Count("pk", filter=Q(calibration=False)),
@@ -100,9 +117,25 @@ def dashboard(request: Request, campaign: Campaign) -> HttpResponse:
     return render(request, "campaigns/dashboard.html", context)
 
 
+def _filter_account(campaign: Campaign) -> dict[str, object]:
+    """Return the campaign's filter in words, and what it leaves out."""
+    conditions, suspended = poem_filter.read(campaign.corpus, campaign.poem_filter)
+    outside = planning.outside_filter(campaign)
+    words = poem_filter.form(campaign.corpus, conditions).descriptions()
+    return {
+        "words": [*words, _("a field that has been deleted")] if suspended else words,
+        "is_suspended": bool(suspended),
+        "outside": outside.count(),
+        "notes": breakdown.filter_notes(outside, conditions),
+    }
+
+
 @campaign_view
 def progress_csv(request: Request, campaign: Campaign) -> HttpResponseBase:
     name = slugify(f"{campaign.name[:60]} progress", allow_unicode=True)
+    if field := ByFieldForm(campaign.corpus, request.GET).field:
+        divided = by_field.progress(campaign, progress.measure(campaign, grading.members(campaign)), field)
+        return table_attachment(request, f"{name}-by-field", list(by_field.progress_download(divided)))
     table = tables.progress_for_people if "xlsx" in request.GET else tables.progress_for_programs
     return table_attachment(request, name, list(table(campaign)))
 

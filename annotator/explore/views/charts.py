@@ -23,6 +23,7 @@ from annotator.explore import (
     index,
     listing,
     loading,
+    own_fields,
     passages,
     svg,
 )
@@ -30,6 +31,7 @@ from annotator.explore.categories import Source
 from annotator.explore.chart import Chart, Layout
 from annotator.explore.selection import Selection
 from annotator.explore.subset import Subset
+from annotator.metadata import breakdown
 from annotator.models import Basis
 from annotator.web import streams
 from annotator.web.access import Request, View, corpus_view
@@ -55,7 +57,7 @@ def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View
             query = request.GET.copy()
             has_gold = query.get("source") != Source.SUGGESTIONS and loading.has_gold(corpus)
             query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
-            context = {"corpus": corpus, "form": form_class(query), "has_gold": has_gold}
+            context = {"corpus": corpus, "form": form_class(corpus, query), "has_gold": has_gold}
             return _call_with_figures(request, corpus, context, view)
 
         return guarded
@@ -70,7 +72,9 @@ def _call_with_figures(request: Request, corpus: Corpus, context: Context, view:
         raise Http404
     source = Source(form.cleaned_data["source"])
     shared = {name: form.cleaned_data.get(name) for name in ("source", "author", "language", "by", "years")}
-    context |= {"source": source, "shared": urlencode({name: value for name, value in shared.items() if value})}
+    shared |= breakdown.parameters(form.field_form.conditions())
+    context["shared"] = urlencode({name: value for name, value in shared.items() if value}, doseq=True)
+    context |= {"source": source, "field_form": form.field_form}
     context["has_poems"] = corpus.poems.exists()
     if not context["has_poems"] or (source == Source.GOLD and not context["has_gold"]):
         return _without_figures(request, context)
@@ -79,9 +83,11 @@ def _call_with_figures(request: Request, corpus: Corpus, context: Context, view:
         if is_stale:
             context["job"] = freshness.request_job(freshness.INDEX_JOB, corpus, source=source.value)
         form.offer(found.buckets if found else [])
-        if found is None or form.errors:
+        if found is None or form.errors or form.field_form.errors:
             return _without_figures(request, context)
-        subset = Subset(corpus, source, form.selection(), found, is_stale)
+        selection = form.selection()
+        own_fields.join(found, corpus, selection.conditions, selection.field)
+        subset = Subset(corpus, source, selection, found, is_stale)
         return view(request, subset, context | {"subset": subset, "asked": form.cleaned_data, "bases": _bases(subset)})
 
 
@@ -132,6 +138,10 @@ def _chart_response(
         )
     widths = {"wide": drawing.WIDE, "narrow": drawing.NARROW} if chart.total else {}
     drawings = [svg.inline(drawing.draw(shown, width), chart.title, kind) for kind, width in widths.items()]
+    unfiltered = request.GET.copy()
+    for name in context["field_form"].fields:
+        unfiltered.pop(name, None)
+    context["unfiltered"] = unfiltered
     more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.layout != Layout.RANKING}
     return render(request, template, context | more)
 

@@ -34,6 +34,7 @@ def poems(request: Request, corpus: Corpus) -> HttpResponse:
             context |= _counts(request, breakdown.split(field, ids), query)
         page = paginate(request, ids, _POEMS_A_PAGE)
         hits = poem_search.hits(list(page), query, _shown_fields(form, query))
+        context["only_of"] = query.campaign and corpus.campaigns.filter(pk=query.campaign).first()
         context |= {"page": page, "hits": hits, "filtered": query != poem_search.Query()}
     return render(request, "library/poems.html", context)
 
@@ -42,7 +43,7 @@ def _shown_fields(form: SearchForm, query: poem_search.Query) -> list[Field]:
     """Return the fields whose values the list shows: all that the search uses, and others while there is room."""
     own = form.field_form.own_fields
     filtered = {condition.field for condition in query.conditions}
-    used = [field for field in own if field.pk in filtered or field in (query.order_field, form.counted_field)]
+    used = [field for field in own if field.pk in filtered or field == form.counted_field]
     return list(dict.fromkeys([*used, *own]))[: max(len(used), _FIELDS_SHOWN)]
 
 
@@ -50,14 +51,15 @@ def _counts(request: Request, divided: breakdown.Breakdown, query: poem_search.Q
     """Return the context for the table of counts: the values with most poems, each with the search that lists them."""
     common = sorted(divided.groups, key=lambda group: -len(group.poem_ids))
     rare = {group.label for group in common[_VALUES_SHOWN:]}
-    # A second condition on one field would widen the search, not narrow it.
-    can_narrow = all(condition.field != divided.field.pk for condition in query.conditions)
-    rows = []
-    for label, condition, ids in divided.rows:
-        if condition.missing or label not in rare:
-            narrower = {name: texts for name, texts in request.GET.lists() if name not in ("page", "by") and any(texts)}
-            narrower |= breakdown.parameters([*query.conditions, condition])
-            rows.append((label, len(ids), urlencode(narrower, doseq=True) if can_narrow else ""))
+    search = request.GET.copy()
+    for name in ("page", "by", *breakdown.parameters(query.conditions)):
+        search.pop(name, None)
+    others = {name: texts for name, texts in search.lists() if any(texts)}
+    rows = [
+        (label, len(ids), urlencode(others | breakdown.narrowed(query.conditions, condition), doseq=True))
+        for label, condition, ids in divided.rows
+        if condition.missing or label not in rare
+    ]
     return {"counted": divided, "counts": rows, "rare_values": len(rare)}
 
 

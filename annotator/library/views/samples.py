@@ -4,14 +4,13 @@ import hashlib
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from annotator.library import deletion, sample_chart, samples
 from annotator.library.forms import CorpusForm
 from annotator.library.sample_form import SampleForm
-from annotator.metadata import breakdown
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import form_data
 from corpora.models import Corpus
@@ -43,18 +42,18 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
             name = naming.cleaned_data["name"]
             return redirect(samples.save(corpus, drawn.keys, name=name, rules=form.record(recipe), by=request.user))
         naming.add_error("name", _("The corpus has changed, and the sample with it. Look at it again, then save."))
-    context |= {"sample": drawn, "chart": sample_chart.build(drawn, recipe.rules), "naming": naming, "mark": mark}
-    context |= {"recipe": recipe, "rough": samples.count_rough(corpus, drawn) if recipe.periods else 0}
-    context["notes"] = breakdown.filter_notes(corpus.poems.all(), recipe.conditions)
+    context |= {"sample": drawn, "chart": sample_chart.build(drawn, recipe), "naming": naming, "mark": mark}
+    context |= {"recipe": recipe, "notes": samples.notes(corpus, recipe, drawn)}
     return render(request, "library/sample.html", context)
 
 
 def _draw_first(request: Request, corpus: Corpus, shown: SampleForm) -> HttpResponse | None:
     """Redirect to the sample of the posted rules, unless the one that is shown has them and is to be saved."""
-    query = QueryDict(mutable=True)
-    for name, values in [*request.GET.lists(), *request.POST.lists()]:
-        if name not in _NOT_RULES:
-            query.setlist(name, values)
+    if "seed" not in request.POST:
+        return None  # It brings no rules, so those in the address hold.
+    query = request.POST.copy()
+    for name in _NOT_RULES:
+        query.pop(name, None)
     if "draw" not in request.POST:
         if SampleForm(corpus, query).recipe() == shown.recipe():
             return None

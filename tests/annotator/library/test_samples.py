@@ -70,6 +70,28 @@ def test_a_sample_other_than_the_one_shown_is_not_saved(curator, large):
     assert Corpus.objects.count() == 1
 
 
+def test_rules_that_were_changed_but_not_drawn_are_drawn_before_anything_is_saved(curator, large):
+    changed = RULES | {"stanzas": 8}
+    page = curator.get(save(curator, large, **changed).url)
+    assert Corpus.objects.count() == 1
+    assert "Not saved yet" in page.text and 'value="Few"' in page.text
+    curator.post(page.wsgi_request.get_full_path(), changed | {"name": "Few", "mark": page.context["mark"]})
+    jobs.execute(Job.objects.get(kind="copy_sample").pk)
+    sample = Corpus.objects.get(name="Few")
+    assert (sample.sample_rules["stanzas"], sample.poems.count()) == (8, 9)
+
+
+def test_a_sample_is_filtered_and_balanced_by_fields(curator, db):
+    corpus = corpus_of(*(each | {"genre": "song" if n % 4 else "ode", "page": n} for n, each in enumerate(POEMS)))
+    genre, page = (f"f{field.pk}" for field in corpus.fields.all())
+    shown = look(curator, corpus, by=genre, periods="no", **{f"{page}_from": 4})
+    drawn = [poem.fields for poem in corpus.poems.filter(pk__in=shown.context["sample"].keys)]
+    assert sorted(fields["genre"] for fields in drawn) == ["ode"] * 4 + ["song"] * 4
+    assert min(fields["page"] for fields in drawn) >= 4
+    lists = [curator.get(f"{reverse('poems', args=[corpus.pk])}?{row.query}") for row in shown.context["chart"].rows]
+    assert [len(found.context["hits"]) for found in lists] == [5, 12]
+
+
 def test_a_cancelled_copy_leaves_no_poems(curator, large, monkeypatch):
     monkeypatch.setattr(samples, "_BATCH", 2)
     save(curator, large)

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from annotator.library import samples
 from annotator.metadata import filters, kinds
 from annotator.metadata.filter_form import FieldFilterForm
-from corpora import jobs, sampling
+from corpora import jobs
 from corpora.models import Field
 from tests.annotator.metadata.conftest import values
 from tests.factories import NIGHT, TIDE, corpus_of, poem
@@ -40,7 +40,7 @@ def test_many_numbers_are_grouped_in_spans_whose_links_find_the_same_poems(db, s
     corpus = corpus_of(*poems, poem(TIDE, id="odd", size="unknown"))
     groups = filters.groups(corpus.fields.get())
     assert (groups[0].label, groups[-1].label) == (first, "unknown")
-    assert len(filters.group_by_poem(corpus.fields.get())) == 36
+    assert sum(len(group.poem_ids) for group in groups) == 36
     for group in groups:
         keys = set(corpus.poems.filter(pk__in=group.poem_ids).values_list("key", flat=True))
         assert found(corpus, urlencode(group.condition.parameters(), doseq=True)) == keys
@@ -75,5 +75,5 @@ def test_an_import_settles_its_fields_and_gives_new_poems_their_authors_values(s
 def test_a_sample_takes_its_parents_definitions(shelf):
     shelf.fields.filter(name="genre").update(kind="text", on_author=True)
     with jobs.inline():
-        sample = samples.save(shelf, [shelf.poems.get(key="mill").pk], name="Few", rules=sampling.Rules(), seed=0)
+        sample = samples.save(shelf, [shelf.poems.get(key="mill").pk], name="Few", rules={})
     assert sample.fields.values_list("kind", "on_author").get(name="genre") == ("text", True)
