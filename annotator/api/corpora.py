@@ -63,8 +63,17 @@ class PoemOut(Schema):
     title: str
     author: str
     year: int | None
+    year_of: str
+    date_words: str
     language: str
+    fields: dict[str, Any]
     units: list[UnitOut]
+
+
+class FieldOut(Schema):
+    name: str
+    kind: str
+    on_author: bool
 
 
 class FileOut(Schema):
@@ -120,9 +129,16 @@ def _with_units(poems: list[Poem]) -> list[dict[str, Any]]:
     suggested = suggestions.current(unit.pk for text in loaded for unit in text.units)
     return [
         vars(text.poem)
+        | {"date_words": text.poem.date}
         | {"units": [vars(u) | {"gold": gold.get(u.pk), "suggestion": suggested.get(u.pk)} for u in text.units]}
         for text in loaded
     ]
+
+
+@router.get("/corpora/{int:corpus_id}/fields", response=Page[FieldOut])
+def list_fields(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any:
+    """The corpus's own fields. Their values come with the poems."""
+    return page(curated_corpus(request.user, corpus_id).fields.all(), paging)
 
 
 @router.post("/corpora/{int:corpus_id}/uploads", response={202: UploadOut})

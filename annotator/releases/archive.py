@@ -76,5 +76,5 @@ def _cell(heading: str, text: str) -> object:
 def gold_set(release: Release) -> exports.GoldSet:
     if release.format > FORMAT:
         raise InputError(_("This release was made by a newer Abbacus. Please upgrade."))
-    path, card = checked_path(release), release.card
-    return exports.GoldSet(card["title"], lambda: map(poem_from_json, records(path, NAMES["jsonl"])), card["notes"])
+    path = checked_path(release)
+    return exports.released(release.card, lambda: map(poem_from_json, records(path, NAMES["jsonl"])))

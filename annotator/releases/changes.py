@@ -1,6 +1,7 @@
 """Lists what differs between two releases, unit by unit."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -29,7 +30,10 @@ class Change(NamedTuple):
 
 def entries(text: Text, poem: Poem) -> Iterator[Entry]:
     """Yield an entry for each gold scheme, under its unit's id, which outlasts changes to its text and its place."""
-    about = poem.title, poem.author, poem.year, poem.language
+    about: tuple[object, ...] = poem.title, poem.author, poem.year, poem.language
+    # Only where there are any, so that other poems keep the digests of earlier releases.
+    if poem.date or poem.fields:
+        about += (poem.date, json.dumps(poem.fields, sort_keys=True))
     parts: list[tuple[int, int | str, Stanza | Poem]] = [
         (unit.pk, number, stanza)
         for number, (unit, stanza) in enumerate(zip(text.stanzas, poem.stanzas, strict=True), 1)

@@ -1,14 +1,14 @@
 """Writes gold poems in each export format, as a stream of text."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
 from annotator.gold import reading
 from annotator.releases import pairs
 from annotator.web import streams
 from corpora import formats
-from corpora.models import Corpus, Source
+from corpora.models import Corpus, Field, Source
 from corpora.verse import Poem
 
 SUFFIXES = {"pairs": "-pairs.csv", "jsonl": ".jsonl", "tei": ".xml", "pgold": ".pgold"}
@@ -33,13 +33,30 @@ class GoldSet:
     title: str
     poems: Callable[[], Iterable[Poem]]
     notes: Sequence[str] = ()
+    field_names: Sequence[str] = ()
 
     def has_gold(self, bases: Sequence[str]) -> bool:
         return next(reading.only(self.poems(), bases), None) is not None
 
 
 def current(corpus: Corpus) -> GoldSet:
-    return GoldSet(corpus.name, partial(reading.gold_poems, corpus), notes_on(corpus))
+    fields = list(corpus.fields.all())
+
+    def poems() -> Iterator[Poem]:
+        return (with_author_fields(poem, fields) for poem in reading.gold_poems(corpus))
+
+    return GoldSet(corpus.name, poems, notes_on(corpus), [field.name for field in fields])
+
+
+def released(card: Mapping[str, Any], poems: Callable[[], Iterable[Poem]]) -> GoldSet:
+    """Return a release's gold, with the title, notes and fields that its data card gives."""
+    return GoldSet(card["title"], poems, card["notes"], [field["name"] for field in card.get("fields", ())])
+
+
+def with_author_fields(poem: Poem, fields: Iterable[Field]) -> Poem:
+    """Mark the poem's fields that describe its author, which the corpus knows and a stored poem does not."""
+    poem.author_fields = frozenset(field.name for field in fields if field.on_author and field.name in poem.extra)
+    return poem
 
 
 def is_demo(corpus: Corpus) -> bool:
@@ -66,7 +83,10 @@ def write(gold_set: GoldSet, to: str, options: Options | None = None) -> Iterato
 def pair_rows(gold_set: GoldSet, options: Options) -> Iterator[Sequence[object]]:
     """Return the headings and the rows of the pairs, or of a training table."""
     poems = reading.only(gold_set.poems(), options.bases)
+    names = gold_set.field_names
     if not options.training:
-        return pairs.every_pair(poems, assonance=options.assonance)
+        return pairs.every_pair(poems, assonance=options.assonance, field_names=names)
     other_gold = gold_set.poems() if options.bases else ()
-    return pairs.training_table(poems, options.training, other_gold=other_gold, assonance=options.assonance)
+    return pairs.training_table(
+        poems, options.training, other_gold=other_gold, assonance=options.assonance, field_names=names
+    )

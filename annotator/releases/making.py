@@ -85,8 +85,13 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
 
 def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
     with reading.snapshot(), translation.override("en"):
+        fields = list(corpus.fields.all())
         found = reading.gold_texts(reading.poems_with_gold(corpus))
-        gold = [(text, kept) for text, poem in found for kept in reading.only([poem], details.bases)]
+        gold = [
+            (text, exports.with_author_fields(kept, fields))
+            for text, poem in found
+            for kept in reading.only([poem], details.bases)
+        ]
         if not gold:
             raise InputError(_("No gold was settled in the ways that were chosen for this release."))
         answered = list(answers.read(corpus))
@@ -107,6 +112,8 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "open_flags": queue.open_count(corpus),
             "assistance": data_card.assistance(answered),
         }
+    if fields:
+        facts["fields"] = [{"name": field.name, "kind": field.kind, "on_author": field.on_author} for field in fields]
     facts |= data_card.contents([poem for _text, poem in gold])
     return _Snapshot(gold, answered, tei_files, facts)
 
@@ -144,7 +151,7 @@ def _files(
     snapshot: _Snapshot, facts: data_card.Facts, last: Release | None, listed: list[dict[str, Any]]
 ) -> Iterator[streams.File]:
     """Yield the data files and then the data card, completing `facts`. `listed` has the checksums so far."""
-    gold_set = exports.GoldSet(facts["title"], lambda: (poem for _text, poem in snapshot.gold), facts["notes"])
+    gold_set = exports.released(facts, lambda: (poem for _text, poem in snapshot.gold))
     for to, name in archive.NAMES.items():
         yield name, streams.encoded(exports.write(gold_set, to), for_excel=to == "pairs")
     entries = [entry for text, poem in snapshot.gold for entry in changes.entries(text, poem)]

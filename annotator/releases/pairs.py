@@ -9,7 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from annotator.gold.reading import BASIS
-from corpora.verse import InputError, Label, Poem, fold
+from corpora.formats.own_fields import free_names
+from corpora.verse import InputError, Label, Poem, fields, fold
 
 COLUMNS = (
     *("word1", "word2", "language", "label"),
@@ -27,7 +28,10 @@ _Key = tuple[str, str, str]
 
 
 class Pair(NamedTuple):
-    """A row of the table. `place` has the cells after the label; stanzas, and lines within them, count from 1."""
+    """A row of the table. `place` has the cells after the label, and `own` those of the poem's fields.
+
+    Stanzas, and lines within them, count from 1.
+    """
 
     word1: str
     word2: str
@@ -35,6 +39,7 @@ class Pair(NamedTuple):
     label: Label
     place: tuple[object, ...]
     across: bool = False
+    own: tuple[object, ...] = ()
 
     @property
     def key(self) -> _Key:
@@ -79,20 +84,31 @@ class _Line(NamedTuple):
     place: tuple[int, int]
 
 
-def pairs_of(poem: Poem) -> Iterator[Pair]:
+def pairs_of(poem: Poem, field_names: Sequence[str] = ()) -> Iterator[Pair]:
     """Yield the pairs of lines that are unbroken and have an end word. Only whole-poem gold pairs across stanzas."""
     language, about = poem.language or "", (poem.id, poem.title, poem.author, poem.year)
+    own = tuple(_cell(poem.extra.get(name)) for name in field_names)
     stanzas = list(_lines(poem))
     for stanza, lines in zip(poem.stanzas, stanzas, strict=True):
         if scheme := stanza.scheme:
             basis = stanza.extra.get(BASIS)
             for one, other in combinations(lines, 2):
                 place = (*about, *one.place, *other.place, basis)
-                yield Pair(one.word, other.word, language, scheme.label(one.line, other.line), place)
+                yield Pair(one.word, other.word, language, scheme.label(one.line, other.line), place, own=own)
     if whole := poem.scheme:
         for one, other in _across(stanzas, whole.wide_groups):
             place = (*about, *one.place, *other.place, poem.extra.get(BASIS))
-            yield Pair(one.word, other.word, language, whole.label(one.at, other.at), place, across=True)
+            yield Pair(one.word, other.word, language, whole.label(one.at, other.at), place, across=True, own=own)
+
+
+def _cell(value: object) -> object:
+    """Return a field's value as text, unless it is a number that a spreadsheet can hold exactly."""
+    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
+    return value if is_number else fields.as_text(value)
+
+
+def _headings(ours: Sequence[str], field_names: Sequence[str]) -> tuple[str, ...]:
+    return (*ours, *free_names(field_names, ours).values())
 
 
 def _lines(poem: Poem) -> Iterator[list[_Line]]:
@@ -114,13 +130,15 @@ def _across(stanzas: Iterable[list[_Line]], groups: Sequence[int]) -> Iterator[t
             members[groups[line.at]].append(line)
 
 
-def every_pair(poems: Iterable[Poem], *, assonance: bool = True) -> Iterator[Sequence[object]]:
+def every_pair(
+    poems: Iterable[Poem], *, assonance: bool = True, field_names: Sequence[str] = ()
+) -> Iterator[Sequence[object]]:
     """Yield the headings, then each pair as the gold labels it. Without `assonance`, such pairs are left out."""
-    yield COLUMNS
+    yield _headings(COLUMNS, field_names)
     for poem in poems:
-        for pair in pairs_of(poem):
+        for pair in pairs_of(poem, field_names):
             if assonance or pair.label is not Label.ASSONANCE:
-                yield pair[:4] + pair.place
+                yield pair[:4] + pair.place + pair.own
 
 
 class _KnownRhymes:
@@ -143,11 +161,18 @@ class _KnownRhymes:
 
 
 def training_table(
-    poems: Iterable[Poem], options: Training, *, other_gold: Iterable[Poem] = (), assonance: bool = True
+    poems: Iterable[Poem],
+    options: Training,
+    *,
+    other_gold: Iterable[Poem] = (),
+    assonance: bool = True,
+    field_names: Sequence[str] = (),
 ) -> Iterator[Sequence[object]]:
     """Yield the headings, then pairs in a seeded order. No pair linked here or in `other_gold` is a non-rhyme."""
-    yield (*COLUMNS, *(["count"] if options.types else []), *(["split"] if options.split else []))
-    found = [pair for poem in poems for pair in pairs_of(poem) if pair.label is not Label.NONE or not pair.across]
+    ours = (*COLUMNS, *(["count"] if options.types else []), *(["split"] if options.split else []))
+    yield _headings(ours, field_names)
+    every = (pair for poem in poems for pair in pairs_of(poem, field_names))
+    found = [pair for pair in every if pair.label is not Label.NONE or not pair.across]
     rhymes = _KnownRhymes(chain(found, *map(pairs_of, other_gold)))
     found = [pair for pair in found if pair.label is not Label.NONE or not rhymes.known(pair.key)]
     counts = Counter((pair.key, pair.label) for pair in found) if options.types else Counter()
@@ -164,7 +189,8 @@ def training_table(
         for pair in drawn:
             if assonance or pair.label is not Label.ASSONANCE:
                 count = [counts[pair.key, pair.label]] if options.types else []
-                yield (*pair[:4], *pair.place, *count, *([part] if part else []))
+                own = pair.own or [None] * len(field_names)
+                yield (*pair[:4], *pair.place, *count, *([part] if part else []), *own)
 
 
 def _types(pairs: Iterable[Pair], counts: Counter[tuple[_Key, Label]]) -> Iterable[Pair]:

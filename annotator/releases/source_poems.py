@@ -1,78 +1,85 @@
-"""Finds the gold for each poem that the reader sees in a stored source file."""
+"""Finds the gold for each poem that the reader sees in a stored source file.
 
-from collections import UserDict
-from collections.abc import Iterable, Mapping, Sequence
+The gold follows its stanzas' text: a curator or a later reader may have divided the file into other poems, and
+several poems may share an id.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
 
-from more_itertools import map_reduce
+from corpora.formats.tei.writeback import NOT_IN_FILE, OTHER_LINES, LeftOut
+from corpora.verse import Poem, Stanza, fingerprint
 
-from corpora.verse import Poem, Stanza, fingerprint, fold
-
-
-def gold_by_id(printed: Sequence[Poem], gold: Sequence[Poem]) -> Mapping[str, Poem]:
-    """Return the gold poems under the ids of the file's poems.
-
-    A later release may divide a file into other poems than the import did. The gold then follows its stanzas' text.
-    """
-    places = {(poem.id, _text(stanza)) for poem in printed for stanza in poem.stanzas}
-    in_file = {text for _id, text in places}
-    wanted = {(poem.id, _text(stanza)) for poem in gold for stanza in poem.stanzas}
-    has_moved = any(text in in_file for _id, text in wanted - places)
-    return _GoldById(printed, _divided_like(printed, gold) if has_moved else gold)
+# The index of a printed poem, and of a stanza in it.
+_Place = tuple[int, int]
 
 
-def _divided_like(printed: Sequence[Poem], gold: Sequence[Poem]) -> list[Poem]:
-    """Deal the gold's stanzas out to the printed poems.
-
-    A poem with gold that finds no place is added under an id that the file lacks, so that it is listed as left out.
-    """
-    waiting = map_reduce((stanza for poem in gold for stanza in poem.stanzas if stanza.scheme), _text)
-    whole_schemes = {tuple(map(_text, poem.stanzas)): poem.scheme for poem in gold if poem.scheme}
-    poems = []
-    for poem in printed:
-        texts = tuple(map(_text, poem.stanzas))
-        stanzas = [
-            waiting[text].pop(0) if waiting.get(text) else replace(stanza, scheme=None)
-            for text, stanza in zip(texts, poem.stanzas, strict=True)
-        ]
-        poems.append(replace(poem, stanzas=stanzas, scheme=whole_schemes.get(texts)))
-    placed = {tuple(map(_text, poem.stanzas)) for poem in printed}
-    for poem in gold:
-        texts = tuple(map(_text, poem.stanzas))
-        if any(waiting.get(text) for text in texts) or (poem.scheme and texts not in placed):
-            poems.append(replace(poem, id=f"{poem.id} (as imported)"))
-    return poems
-
-
-def _text(stanza: Stanza) -> str:
-    return fingerprint(stanza.lines)
+def deal_out(gold: Sequence[Poem], printed: Sequence[Poem]) -> tuple[list[Poem], list[LeftOut]]:
+    """Return a poem with its gold for each printed poem, and the schemes that belong to none of them."""
+    file = _File(printed)
+    dealt: list[list[tuple[int, Stanza, Poem]]] = [[] for _ in printed]
+    left_out = []
+    for poem, places in zip(gold, file.places_of(gold), strict=True):
+        if not places:
+            left_out.append(LeftOut(poem.id, None, NOT_IN_FILE))
+        for stanza, (index, position) in zip(poem.stanzas, places, strict=False):
+            dealt[index].append((position, stanza, poem))
+    poems, whole = [], set()
+    for target, share in zip(printed, dealt, strict=True):
+        owners = [owner for _position, _stanza, owner in share]
+        if owners and len(owners) == len(owners[0].stanzas) and all(owner is owners[0] for owner in owners):
+            poems.append(replace(owners[0], id=target.id))
+            whole.add(id(owners[0]))
+        else:
+            poems.append(Poem([stanza for _, stanza, _ in sorted(share, key=lambda item: item[0])], target.id))
+    divided = {id(owner): owner for share in dealt for _, _, owner in share if id(owner) not in whole}
+    left_out += [LeftOut(poem.id, None, OTHER_LINES) for poem in divided.values() if poem.scheme and poem.stanzas[1:]]
+    return poems, left_out
 
 
-class _GoldById(UserDict[str, Poem]):
-    """Gold poems by id. Where several of the file's poems share one, each look-up gives the next one's gold."""
+class _File:
+    """The places in a file that no gold has taken yet."""
 
-    def __init__(self, printed: Iterable[Poem], gold: Sequence[Poem]) -> None:
-        super().__init__({poem.id: poem for poem in gold})
-        in_file, in_gold = map_reduce(printed, lambda poem: poem.id), map_reduce(gold, lambda poem: poem.id)
-        self._turns = {name: cycle(_matched(in_file.get(name, []), poems)) for name, poems in in_gold.items()}
+    def __init__(self, printed: Sequence[Poem]) -> None:
+        self._printed = printed
+        self._taken: set[int] = set()
+        self._by_id: dict[str, list[int]] = defaultdict(list)
+        self._free: dict[str, list[_Place]] = defaultdict(list)
+        for index, poem in enumerate(printed):
+            self._by_id[poem.id].append(index)
+            for position, stanza in enumerate(poem.stanzas):
+                self._free[fingerprint(stanza.lines)].append((index, position))
 
-    def __getitem__(self, name: str) -> Poem:
-        return next(self._turns[name])
+    def places_of(self, gold: Sequence[Poem]) -> list[list[_Place]]:
+        """Return a place for each stanza of each poem, or none at all for a poem that the file lacks."""
+        by_text = [self._by_text(poem) for poem in gold]
+        return [places or self._by_name(poem) for poem, places in zip(gold, by_text, strict=True)]
 
+    def _by_text(self, poem: Poem) -> list[_Place]:
+        """A text that is printed twice goes to the likelier poem, and an edited stanza stays with its neighbour."""
+        candidates = [self._free[fingerprint(stanza.lines)] for stanza in poem.stanzas]
+        shared = Counter(index for places in candidates for index in {index for index, _position in places})
 
-def _matched(printed: Sequence[Poem], gold: Sequence[Poem]) -> Sequence[Poem]:
-    """Return for each printed poem of one id the gold poem that is most like it, or else an empty one."""
-    if len(printed) < 2:
-        return gold
-    placed, free = [Poem([]) for _printed in printed], dict(enumerate(map(_traits, printed)))
-    for poem in gold[: len(printed)]:
-        own = _traits(poem)
-        place = min((len(own ^ traits), place) for place, traits in free.items())[1]
-        placed[place] = poem
-        del free[place]
-    return placed
+        def likeness(place: _Place) -> tuple[bool, int, bool]:
+            other = self._printed[place[0]]
+            return other.id == poem.id, shared[place[0]], other.title == poem.title
 
+        found: list[_Place | None] = []
+        for places in candidates:
+            found.append(place := max(places, key=likeness, default=None))
+            if place:
+                places.remove(place)
+                self._taken.add(place[0])
+        last = next(filter(None, found), None)
+        return [(last := place or last) for place in found] if last else []
 
-def _traits(poem: Poem) -> set[str | None]:
-    return {poem.title or None, *poem.lines, *(fold(word) for stanza in poem.stanzas for word in stanza.end_words)}
+    def _by_name(self, poem: Poem) -> list[_Place]:
+        """A poem that was edited throughout has only its id, and its end words among poems that share the id."""
+        free = [index for index in self._by_id[poem.id] if index not in self._taken]
+        if not free:
+            return []
+        words = set(poem.end_words)
+        index = max(free, key=lambda index: len(words.intersection(self._printed[index].end_words)))
+        self._taken.add(index)
+        return [(index, 0)] * len(poem.stanzas)

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from more_itertools import peekable
 
 from annotator.gold import reading
-from annotator.releases.source_poems import gold_by_id
+from annotator.releases import source_poems
 from annotator.web import streams
 from corpora import formats, store
 from corpora.formats import spreadsheets
+from corpora.formats.tei.writeback import write_in_order
 from corpora.models import Corpus, Source
 from corpora.verse import InputError, Poem
 
@@ -46,12 +47,12 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]], *, keep_source: bool
         try:
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
-            by_id = gold_by_id(list(formats.read(file, options).poems), poems)
-            result = formats.write_back_with_report(file, by_id, options=options, keep_source=keep_source)
+            in_order, unplaced = source_poems.deal_out(poems, list(formats.read(file, options).poems))
+            result = write_in_order(file, in_order, options=options, keep_source=keep_source)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))
             continue
-        for gap in result.left_out:
+        for gap in result.left_out + unplaced:
             left_out.append((source.name, gap.poem, "all" if gap.stanza is None else gap.stanza + 1, gap.reason))
         yield f"sources/{_unused_name(source.name, taken)}", [result.data]
     if len(left_out) > 1:

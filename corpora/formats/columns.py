@@ -12,7 +12,7 @@ from corpora.formats import not_verse
 from corpora.formats.base import ReadError
 from corpora.formats.decoding import tidy
 from corpora.formats.headings import LINE, RHYME, exact_role, likely_role, plain
-from corpora.formats.years import single_year
+from corpora.formats.years import date_in, is_timestamp
 from corpora.verse import source_notation
 
 COLUMN_ROLES = {
@@ -131,8 +131,7 @@ def _fits(role: str, heading: str, cells: Sequence[str]) -> bool:
             return False
         return bool(RHYME.search(heading)) or are_schemes(cells) or (_numbers(cells) and len(set(cells)) > 2)
     if role == "year":
-        # A time of day is that of a download or an edit.
-        return any(map(single_year, cells)) and not all(re.search(r"\d[T ](?!00:00)\d\d:\d\d", c) for c in cells)
+        return any(map(date_in, cells)) and not all(map(is_timestamp, cells))
     if role == "text" and not exact_role(heading):
         return words_in(cells) >= 2
     return not (role == "author" and _numbers(cells))

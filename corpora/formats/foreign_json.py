@@ -1,15 +1,16 @@
 """Read the JSON and JSONL of other projects, as a table with a row for each line and a column for each key."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from typing import Any
 
-from corpora.formats import columns, jsonl, limits, not_verse, table
+from corpora.formats import columns, jsonl, limits, not_verse, own_fields, table
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.cells import without_styles
 from corpora.formats.decoding import with_newlines
-from corpora.formats.headings import LINE, POEM, STANZA, likely_role, plain
+from corpora.formats.headings import AUTHOR, LINE, POEM, STANZA, likely_role, plain
 from corpora.formats.json_shapes import KEY, Path, as_lists, heading_of, properties, texts_by_path
 from corpora.verse.broken import rejoin
 
@@ -20,16 +21,29 @@ _OTHER_TEXT = re.compile(
     r"(?i)transl|übersetz|tradu|note|comment|motto|epigraph|descr|summary|bio|licen|token|lemma|draft|variant|phon"
 )
 _LINE_BREAK = re.compile(r"\n|\\n|<br\s*/?>")
+# Lists that have as many items as the poem has lines or stanzas only by chance.
+_OF_THE_WHOLE = re.compile(
+    rf"(?i)(?:{AUTHOR}|lang(?:uage)?|(?<!pos_)tag|keyword|theme|topic|subject|genre|categor(?:y|ie))s?$"
+)
+_WRAPPER = re.compile(r"(?i)^(?:meta(?:_?data)?|info|attributes|properties|fields|\(value\))\.")
 _MOST_COLUMNS = 200
 
 
 @dataclass(slots=True, eq=False)
 class _Node:
-    """An item of a list on the way to the verse, with the list's key. `rest` are an object's other members."""
+    """An item of a list on the way to the verse, under the keys of that list.
 
-    name: str
+    `values` are those that stand on the item, by their headings, and `cells` the same as text.
+    """
+
+    path: Path
+    values: dict[str, Any] = field(default_factory=dict)
     cells: dict[str, str] = field(default_factory=dict)
-    rest: dict[str, Any] | None = None
+    is_object: bool = False
+
+    @property
+    def name(self) -> str:
+        return plain(self.path[-1]) if self.path else ""
 
     def has(self, *roles: str) -> bool:
         return any(likely_role(heading)[0] in roles for heading in self.cells)
@@ -55,14 +69,14 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         root = as_lists(values[0], top=True) if len(values) == 1 else as_lists(values)
         texts = texts_by_path(root)
         path, rivals = _verse_path(file.name, texts, options.columns.get("text"))
-        found = list(_walk(root, path, 0, (_Node(""),), {}))
+        found = list(_walk(root, path, 0, (_Node(()),), {}))
     except RecursionError as error:
         raise ReadError(file.name, "The JSON is nested too deeply.") from error
     whole = sum(bool(_LINE_BREAK.search(text)) for text in texts[path]) > 0.3 * len(texts[path])
     document = Document(file.name, "json", [], encoding)
     if rivals:
         document.warnings.append(f"Other keys that may hold verse, left out: {', '.join(rivals[:10])}.")
-    if empty := sum(not text.strip() and trail[-1].rest is not None for trail, text in found):
+    if empty := sum(not text.strip() and trail[-1].is_object for trail, text in found):
         document.warnings.append(f"Records with nothing under “{heading_of(path)}”, left out: {empty:,}.")
     lines = list(_lines(found, whole=whole))
     table.read_tables(document, [_table(file.name, heading_of(path), lines, options.columns)], options)
@@ -111,20 +125,21 @@ def _walk(value: Any, path: Path, depth: int, trail: Trail, beside: dict[str, An
     if isinstance(value, dict):
         if depth < len(path):
             rest = {key: item for key, item in value.items() if key != path[depth]}
-            node.rest = (node.rest or {}) | rest
+            node.is_object = True
             beside = beside | dict(properties(rest, path[:depth]))
             yield from _walk(value.get(path[depth]), path, depth + 1, trail, beside)
         return
     in_step = _in_step(beside, len(value)) if isinstance(value, list) else {}
-    node.cells |= {heading: _shown(item) for heading, item in beside.items() if heading not in in_step}
+    values = {heading: item for heading, item in beside.items() if heading not in in_step}
+    node.values |= values
+    node.cells |= {heading: _shown(item) for heading, item in values.items()}
     if isinstance(value, list):
-        name = plain(path[depth - 1]) if depth else ""
         for index, item in enumerate(value):
             own = {heading: items[index] for heading, items in in_step.items()}
-            yield from _walk(item, path, depth, (*trail, _Node(name)), own)
+            yield from _walk(item, path, depth, (*trail, _Node(path[:depth])), own)
     else:
         # Some files mix bare lines with lines that are objects.
-        yield trail, value if isinstance(value, str) and (depth == len(path) or node.rest is None) else ""
+        yield trail, value if isinstance(value, str) and (depth == len(path) or not node.is_object) else ""
 
 
 def _in_step(beside: Mapping[str, Any], length: int) -> dict[str, list[Any]]:
@@ -132,7 +147,7 @@ def _in_step(beside: Mapping[str, Any], length: int) -> dict[str, list[Any]]:
     lists = {heading: items for heading, items in beside.items() if isinstance(items, list) and len(items) == length}
     if any(likely_role(heading)[0] == "title" for heading in lists):
         return lists
-    return {heading: items for heading, items in lists.items() if likely_role(heading)[0] not in ("author", "language")}
+    return {heading: items for heading, items in lists.items() if not _OF_THE_WHOLE.search(heading)}
 
 
 def _shown(value: Any) -> str:
@@ -177,8 +192,8 @@ def _poem_node(trail: Trail, *, whole: bool, has_stanzas: bool) -> _Node | None:
     within = (i for i, node in enumerate(trail) if i > last_title and _is_within(node))
     outer = trail[: next(within, None if whole else -1)] or trail[:1]
     titled = [node for node in outer if node.has("title", "author", "poem") or any(KEY in key for key in node.cells)]
-    objects = [node for node in outer if node.rest is not None]
-    if has_stanzas and outer[-1].rest is not None:
+    objects = [node for node in outer if node.is_object]
+    if has_stanzas and outer[-1].is_object:
         titled.append(outer[-1])
     poem = (named or titled or objects or [trail[-1] if whole else trail[-3:][0]])[-1]
     numbers = [cell for heading, cell in poem.cells.items() if likely_role(heading)[0] in ("stanza", "stanza?")]
@@ -203,10 +218,11 @@ def _table(name: str, verse: str, lines: Sequence[_Line], chosen: Mapping[str, s
     headings = [verse, NESTING, *keys]
     settled = _roles_by_nesting(lines, keys) | dict(chosen) | {"text": verse}
     layout = columns.assign_roles(name, headings, rows, settled)
-    if "poem" in chosen:
-        return table.Table(layout, [(0, row) for row in rows])
-    poems = {poem: table.Owner(_extra(poem, layout)) if poem else None for poem in {line.poem for line in lines}}
-    return table.Table(layout, [(0, row) for row in rows], owners=[poems[line.poem] for line in lines])
+    used = {*(headings[index] for index in layout.roles.values()), *layout.unread_schemes}
+    owners = [] if "poem" in chosen else [line.poem for line in lines]
+    fields_on = lru_cache(maxsize=1)(partial(_fields, used=used))
+    values = [fields_on(line.trail[: line.trail.index(line.poem) + 1] if line.poem else line.trail) for line in lines]
+    return table.Table(layout, [(0, row) for row in rows], values, owners=owners)
 
 
 def _roles_by_nesting(lines: Sequence[_Line], keys: Sequence[str]) -> dict[str, str]:
@@ -248,8 +264,15 @@ def _is_about(heading: str, own: Mapping[str, Any]) -> bool:
     return heading.count(".") > depth and likely_role(heading)[0] != "poem" and not re.search(r"(?i)meta|info", heading)
 
 
-def _extra(poem: _Node, layout: columns.Layout) -> dict[str, Any]:
-    """Return the poem's keys that were given no role, to be kept as the unknown keys of our own JSONL are."""
-    used = {layout.headings[index].rpartition(".")[2] for index in layout.roles.values()}
-    taken = {*used, *jsonl.OWN_KEYS, KEY}
-    return {key: item for key, item in jsonl.cleaned(poem.rest or {}).items() if key not in taken}
+def _fields(trail: Trail, used: Collection[str]) -> dict[str, Any]:
+    """Return the values without a role on a poem and on what holds it, each under its key within the poem."""
+    found = {}
+    prefix = heading_of(trail[-1].path) + "."
+    for node in trail:
+        for heading, value in node.values.items():
+            name = "group" if heading.endswith(KEY) else _WRAPPER.sub("", heading.removeprefix(prefix))
+            if node is not trail[-1] and name in own_fields.OUR_KEYS:
+                name = f"collection_{name}"
+            if heading not in used and own_fields.is_given(value):
+                found[name] = jsonl.cleaned(value)
+    return found

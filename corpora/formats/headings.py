@@ -12,7 +12,7 @@ STANZA = "stanza|stro(?:ph|f)[ea]|estrof[ae]|couplet|sloka|zwrotka|строфа"
 LINE = "line|verse?|verso|zeile|verszeile|ligne|l[ií]nea|linha|riga|regel|verš|wers|строка"
 _NUMBER = "(?:id|no|nr|num|number|nummer|n[uú]m[eé]ro|index|idx|n|order|position)"
 _TEXT = "text[eo]?|testo|tekst|текст|content|contenido|contenu|inhalt"
-_AUTHOR = "author|autor(?:in|a|e)?|auteur|poet[ae]?|poète|dichter(?:in)?|verfasser|artist|writer|creator|автор|szerző"
+AUTHOR = "author|autor(?:in|a|e)?|auteur|poet[ae]?|poète|dichter(?:in)?|verfasser|artist|writer|creator|автор|szerző"
 _YEAR = "year|jahr|année|annee|año|ano|anno|jaar|rok|год|date|datum|fecha"
 _HEADINGS = {
     "text": rf"(?:{POEM}|{STANZA}|{LINE})?n?(?:{_TEXT})|lyrics|lines|verses|versos|versi|zeilen|wortlaut|body"
@@ -20,7 +20,7 @@ _HEADINGS = {
     "poem": rf"(?:{POEM}|text)s?{_NUMBER}|{_NUMBER}(?:{POEM})|file(?:name)?|datei",
     "title": rf"(?:{POEM})?(?:title|titel|titre|t[ií]tulo|titolo|überschrift|n[aá]zev|tytuł|название|заглавие|cím)"
     rf"|(?:{POEM})name",
-    "author": rf"(?:{_AUTHOR})s?(?:(?:full)?name|nom|nombre|nome)?",
+    "author": rf"(?:{AUTHOR})s?(?:(?:full)?name|nom|nombre|nome)?",
     "year": rf"(?:pub|publication|erscheinungs)?(?:{_YEAR})|published",
     "language": r"lang(?:uage|ue)?(?:code)?|sprache|idioma|lingua|taal|jazyk|язык",
     "stanza": rf"(?:{STANZA})[ns]?{_NUMBER}|{_NUMBER}(?:de)?(?:{STANZA})",
@@ -41,18 +41,24 @@ _BOOK = r"b|books?|buch|band|collections?|volumes?|source|series|corpus|album|re
 _ASIDE = r"motto|epigraph|dedication|notes?|comments?|transl\w*|editor|sub|alt\w*|stanzas?|parts?|sections?"
 # Words in a longer heading that make it another thing's title, author, date or text.
 _NOT_THE_POEMS = {
-    "title": rf"{_BOOK}|{_ASIDE}|{_AUTHOR}|page|job",
+    "title": rf"{_BOOK}|{_ASIDE}|{AUTHOR}|page|job",
     "author": _ASIDE,
-    "year": rf"birth|born|death|died|geb\w*|tod\w*|sterbe\w*|naissance|mort|nacimiento|muerte|{_AUTHOR}|added"
+    "year": rf"birth|born|death|died|geb\w*|tod\w*|sterbe\w*|naissance|mort|nacimiento|muerte|{AUTHOR}|added"
     r"|updated?|modified|access\w*|scraped?|crawl\w*|download\w*|upload\w*|retriev\w*|export\w*|digit\w*|annot\w*",
     "text": r"motto|epigraph|dedication|notes?|comments?|transl\w*|words?|tokens?|syllables?|title|licen[cs]e",
     "language": _ASIDE,
 }
 
 
+@lru_cache(maxsize=1 << 12)
 def plain(heading: str) -> str:
     """Return the heading in small letters, without signs and without remarks in brackets."""
     return re.sub(r"\(.*\)|[\W_]", "", fold(tidy(heading[:80])).replace("#", "no").replace("°", "o"))
+
+
+def words_of(heading: str) -> list[str]:
+    """Return the words of a heading such as `birthYear` or `author.sex`, in small letters."""
+    return [word.lower() for word in re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -72,7 +78,7 @@ def likely_role(heading: str) -> tuple[str, int]:
         steps.pop()
     if steps[-1].lower() == "by":
         return "author", 2
-    words = [word.lower() for word in re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", " ".join(steps)))]
+    words = words_of(" ".join(steps))
     endings = (exact_role("".join(words[start:])) or "" for start in range(len(words)))
     role = next((role for role in endings if role in ("poem", "stanza", "line", *_NOT_THE_POEMS)), None)
     role = role or (exact_role(steps[-1]) if len(steps) > 1 else None) or ""

@@ -133,6 +133,9 @@ def properties(value: Any, path: Path) -> Iterator[tuple[str, Any]]:
         yield heading_of(path), value
     elif is_author:
         yield from properties(value[0], path)
+    elif all(isinstance(item, dict) and isinstance(item.get("name"), str) for item in value):
+        # Keywords are often objects.
+        yield heading_of(path), [item["name"] for item in value]
 
 
 def _full_name(person: dict[str, Any]) -> str:

@@ -9,11 +9,14 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from corpora.formats import raw_poems
+from corpora.formats import own_fields, raw_poems
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
+from corpora.formats.columns import are_schemes
 from corpora.formats.decoding import as_utf8, without_controls
-from corpora.formats.headings import likely_role
+from corpora.formats.headings import RHYME, likely_role
 from corpora.formats.json_shapes import properties
+from corpora.formats.own_fields import AUTHOR_FIELDS, DATE_WORDS, POEM_KEYS, YEAR_OF
+from corpora.formats.years import date_in, is_timestamp, kind_of_year
 from corpora.verse import (
     InputError,
     Poem,
@@ -23,6 +26,8 @@ from corpora.verse import (
     SchemeError,
     Stanza,
     YearOf,
+    dates,
+    fields,
     language,
     notation,
     source_notation,
@@ -30,10 +35,7 @@ from corpora.verse import (
 from corpora.verse.broken import broken_lines
 from corpora.verse.poem import UNUSABLE_SCHEME
 
-_POEM_KEYS = {"id", "title", "author", "year", "language", "poem_groups", "assonance_groups", "problems", "stanzas"}
 _STANZA_KEYS = {"lines", "end_words", "groups", "assonance_groups", "scheme", "source_scheme", "problems", "repairs"}
-# All that a poem's object may have that means something to Abbacus.
-OWN_KEYS = _POEM_KEYS | {"year_of", "suggestion", "basis"}
 _OUR_START = re.compile(r"""\{[^{\[]*(?:"poem_groups"|"stanzas"\s*:\s*\[\s*(?:\{\s*"lines"\s*:\s*)?\[\s*")""")
 _YEAR_OF = tuple(YearOf)
 _ESCAPED_CONTROL = re.compile(r"\\(?:[bfnr]|u00[01789]|u[dD][89a-fA-F]|u[fF]{3})")
@@ -83,10 +85,30 @@ def is_ours(start: str) -> bool:
     lines = [stanza.get("lines") for stanza in stanzas]
     if not all(isinstance(item, list) and all(isinstance(line, str) for line in item) for item in lines):
         return False
+    return not _needs_mapping(poem, stanzas)
+
+
+def _needs_mapping(poem: dict[str, Any], stanzas: list[dict[str, Any]]) -> bool:
+    """Tell whether a poem of our shape gives its title, author or schemes only in a way that is not ours."""
+    if any(isinstance(poem.get(key), list | dict) for key in ("title", "author")):
+        return True
     said = {key: value for part in (*stanzas, poem) for key, value in part.items() if key not in ("stanzas", "lines")}
-    roles = {likely_role(heading)[0] for heading, _ in properties(said, ())} & {"title", "author", "year", "scheme"}
-    plain = not any(isinstance(poem.get(key), list | dict) for key in ("title", "author"))
-    return plain and roles <= said.keys() and "scheme" not in poem
+    has_scheme = any("scheme" in stanza for stanza in stanzas)
+    for heading, value in properties(said, ()):
+        role = likely_role(heading)[0]
+        if role in ("title", "author") and role not in said and isinstance(value, str):
+            return True
+        if role == "scheme" and not has_scheme and _are_rhymes(heading, value):
+            return True
+    return False
+
+
+def _are_rhymes(heading: str, value: Any) -> bool:
+    """Tell a scheme from another value under a key with many uses, such as `group` or `label`."""
+    if isinstance(value, list) and RHYME.search(heading):
+        return True
+    text = "".join(fields.items(value))
+    return len(text) > 1 and are_schemes([text])
 
 
 def without_comments(text: str) -> str:
@@ -136,6 +158,8 @@ def _poems(document: Document, records: Iterable[tuple[int | None, Any]], option
         if not all(stanza.lines for stanza in poem.stanzas) or not poem.stanzas:
             document.warnings.append(f"Poem {count} has a stanza without lines, or none; what is empty was left out.")
             poem.stanzas = [stanza for stanza in poem.stanzas if stanza.lines]
+        if "year" not in data and poem.year is None:
+            _date_from_fields(poem)
         if not poem.language and "language" not in data:
             poem.language = language.guess(poem.lines)
         for stanza in poem.stanzas:
@@ -146,6 +170,15 @@ def _poems(document: Document, records: Iterable[tuple[int | None, Any]], option
         if poem.stanzas:
             yield poem
     document.warnings += raw_poems.summary(faults)
+
+
+def _date_from_fields(poem: Poem) -> None:
+    """Date the poem by a key such as `date` or `year_written`, which stays among its fields."""
+    said = [(key, str(value)) for key, value in properties(poem.fields, ()) if likely_role(key)[0] == "year"]
+    for key, text in sorted(said, key=lambda item: likely_role(item[0])[1]):
+        if (date := date_in(text)) and not is_timestamp(text):
+            poem.year, poem.date, poem.year_of = date.year, date.words or None, kind_of_year(key)
+            return
 
 
 def exact_poem(
@@ -173,17 +206,26 @@ def poem_from_json(data: dict[str, Any], *, letters: str = "abbacus") -> Poem:
         id=_text(data, "id") or "",
         title=_text(data, "title"),
         author=_text(data, "author"),
-        year=_year(data.get("year")),
         language=language.normalise(_text(data, "language")),
         problems=_problems(data, 0),
-        extra={key: value for key, value in data.items() if key not in _POEM_KEYS},
+        extra={key: value for key, value in data.items() if key not in POEM_KEYS},
     )
-    # Any other value under this key is the user's own, and stays among the extra keys.
-    if poem.year is not None and data.get("year_of") in _YEAR_OF:
-        poem.year_of = YearOf(poem.extra.pop("year_of"))
+    poem.year, poem.date = _year_and_words(data.get("year"))
+    _take_optional_keys(poem)
     if data.get("poem_groups") is not None:
         raw_poems.set_poem_scheme(poem, scheme := _scheme(data, "poem_groups"), notation.write(scheme))
     return poem
+
+
+def _take_optional_keys(poem: Poem) -> None:
+    """Take our optional keys out of the extra ones. With a value that we would not write, they are the scholar's."""
+    words, names = poem.extra.get(DATE_WORDS), poem.extra.get(AUTHOR_FIELDS)
+    if isinstance(words, str) and (date := dates.find(words)) and poem.year in (None, date.year):
+        poem.year, poem.date = date.year, poem.extra.pop(DATE_WORDS)
+    if poem.year is not None and poem.extra.get(YEAR_OF) in _YEAR_OF:
+        poem.year_of = YearOf(poem.extra.pop(YEAR_OF))
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        poem.author_fields = frozenset(poem.extra.pop(AUTHOR_FIELDS)).intersection(poem.extra)
 
 
 def stanza_from_json(data: Any, *, letters: str = "abbacus") -> Stanza:
@@ -237,12 +279,17 @@ def _text(data: dict[str, Any], key: str) -> str | None:
     return None if value is None else str(value)
 
 
-def _year(value: Any) -> int | None:
-    if value is None or isinstance(value, str):
-        return int(value) if value and re.fullmatch(r"-?[0-9]{1,4}", value) else raw_poems.year_in(value)
+def _year_and_words(value: Any) -> tuple[int | None, str | None]:
+    if value is None:
+        return None, None
+    if isinstance(value, str):
+        if re.fullmatch(r"-?[0-9]{1,4}", value):
+            return int(value), None
+        date = dates.find(value)
+        return (date.year, date.words or None) if date else (raw_poems.year_in(value), None)
     if type(value) not in (int, float) or not abs(value) <= 9999 or value != int(value):
         raise InputError("“year” must be a whole number of four digits at most.")
-    return int(value)
+    return int(value), None
 
 
 def _scheme(data: dict[str, Any], key: str) -> Scheme:
@@ -297,10 +344,15 @@ def _stanza_to_json(stanza: Stanza) -> dict[str, Any]:
 
 def poem_extras(poem: Poem) -> dict[str, Any]:
     """The keys that other formats have no place of their own for."""
-    data: dict[str, Any] = {"year_of": poem.year_of.value} if poem.year_of else {}
+    data: dict[str, Any] = {YEAR_OF: poem.year_of.value} if poem.year_of else {}
+    if poem.date:
+        data[DATE_WORDS] = poem.date
     if poem.problems:
         data["problems"] = [asdict(problem) for problem in poem.problems]
-    return data | poem.extra
+    keys = own_fields.free_names(poem.extra, {*POEM_KEYS, *data, *([AUTHOR_FIELDS] if poem.author_fields else [])})
+    if on_author := [key for name, key in keys.items() if name in poem.author_fields]:
+        data[AUTHOR_FIELDS] = sorted(on_author)
+    return data | {keys[name]: value for name, value in poem.extra.items()}
 
 
 def stanza_extras(stanza: Stanza) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book
-from corpora.formats.book.metadata import add_fields
+from corpora.formats.book.metadata import add_fields, keep_other_fields
 from corpora.formats.decoding import decode, refuse_binary, with_newlines
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n(?=\s*(?:#.*\n)*[\w\"' -]+[:=]|---)((?:.*\n)*?)(?:\1|\.\.\.) *(?:\n|$)")
@@ -31,9 +31,9 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     if found := _FRONT_MATTER.match(text):
         text = text[found.end() :]
         try:
-            add_fields(
-                book, _fields(tomllib.loads(found[2]) if found[1] == "+++" else yaml.load(found[2], yaml.BaseLoader))
-            )
+            data = tomllib.loads(found[2]) if found[1] == "+++" else yaml.load(found[2], yaml.BaseLoader)
+            add_fields(book, _fields(data))
+            keep_other_fields(book, data if isinstance(data, dict) else {})
         except (yaml.YAMLError, tomllib.TOMLDecodeError, RecursionError):
             document.warnings.append(
                 "The front matter is not valid YAML or TOML, so its title and author were not read."

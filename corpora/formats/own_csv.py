@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from corpora.formats import jsonl, raw_poems
+from corpora.formats import jsonl, own_fields, raw_poems
 from corpora.formats.base import Document, ReadError, ReadOptions, suggested
 from corpora.formats.decoding import without_controls
 from corpora.formats.spreadsheets import csv_lines
@@ -100,11 +100,19 @@ def _data(text: str) -> dict[str, Any]:
 def _poem(stanzas: list[list[dict[str, str]]], letters: str) -> Poem:
     first = stanzas[0][0]
     data = {key: first[key] or None for key in ("title", "author", "year", "language")} | _data(first["poem_data"])
+    data |= _added_columns([row for rows in stanzas for row in rows])
     poem = jsonl.poem_from_json(data | {"id": first["poem_id"], "stanzas": [*map(_stanza, stanzas)]}, letters=letters)
     for stanza, rows in zip(poem.stanzas, stanzas, strict=True):
         _compare(stanza, " ".join(row["rhyme"] or "-" for row in rows), letters)
     raw_poems.label_poem(poem, first["poem_scheme"], letters)
     return poem
+
+
+def _added_columns(rows: list[dict[str, str]]) -> dict[str, Any]:
+    """Return the poem's fields in columns that someone has added to our table."""
+    added = [name for name, cell in rows[0].items() if name not in HEADINGS and own_fields.is_given(cell)]
+    same = [name for name in added if all(row[name] in ("", rows[0][name]) for row in rows)]
+    return own_fields.renamed({name: rows[0][name] for name in same})
 
 
 def _stanza(rows: list[dict[str, str]]) -> dict[str, Any]:

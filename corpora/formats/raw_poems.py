@@ -16,6 +16,7 @@ from corpora.verse import (
     SchemeError,
     Stanza,
     YearOf,
+    dates,
     end_word,
     fingerprint,
     language,
@@ -59,7 +60,7 @@ class Block:
 
 @dataclass(slots=True)
 class RawPoem:
-    """A poem as the file has it. `scheme` covers all its lines."""
+    """A poem as the file has it. `scheme` covers all its lines; `date` counts only while `year` stands for it."""
 
     blocks: list[Block] = field(default_factory=list)
     id: str = ""
@@ -71,6 +72,12 @@ class RawPoem:
     problems: list[Problem] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     year_of: YearOf | None = None
+    date: str | None = None
+    author_fields: frozenset[str] = frozenset()
+
+    def set_date(self, date: dates.Date | None, year_of: YearOf | None) -> None:
+        if date:
+            self.year, self.date, self.year_of = date.year, date.words or None, year_of
 
 
 def year_in(text: str | None) -> int | None:
@@ -162,11 +169,13 @@ def _poem(raw_poem: RawPoem, notation: str, options: ReadOptions) -> Poem:
         author,
         raw_poem.year,
         raw_poem.language,
-        None,
-        raw_poem.problems,
-        raw_poem.extra,
-        None if raw_poem.year is None else raw_poem.year_of,
+        problems=raw_poem.problems,
+        extra=raw_poem.extra,
+        year_of=None if raw_poem.year is None else raw_poem.year_of,
+        author_fields=raw_poem.author_fields,
     )
+    if raw_poem.date and (date := dates.find(raw_poem.date)) and date.year == poem.year:
+        poem.date = date.words or None
     _set_poem_scheme(poem, raw_poem, notation)
     _drop_second_copy(poem, options.repair)
     return poem

@@ -2,46 +2,43 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, repeat
 from typing import Any
 
-from corpora.formats import cells, limits, not_verse, own_csv, spreadsheets
+from corpora.formats import cells, limits, not_verse, own_csv, own_fields, spreadsheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book.wording import is_marker, section_of
 from corpora.formats.columns import Layout, lay_out, words_in
 from corpora.formats.decoding import tidy
 from corpora.formats.headings import POEM, exact_role, likely_role, plain
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
-from corpora.formats.years import kind_of_year, single_year
+from corpora.formats.years import date_in, kind_of_year
 from corpora.verse import source_notation
 from corpora.verse.words import fold_text
 
 _FACTS = ("poem", "title", "author", "year", "language")
+# What R and pandas write over their row numbers.
+_ROW_INDEX = re.compile(r"|Unnamed: \d+|\.\.\.\d+")
 _UNNAMED_SHEET = re.compile(r"(?i)(?:sheet|tabelle(?:nblatt)?|blatt|feuil(?:le)?|hoja|foglio|list) ?\d*")
-
-
-@dataclass(slots=True, eq=False)
-class Owner:
-    """A poem that the file's structure sets apart, as nesting does in JSON, with its further keys."""
-
-    extra: dict[str, Any]
 
 
 @dataclass(slots=True)
 class Table:
     """The rows under the headings, all of one width, with their numbers. `gaps` are those after an empty row.
 
-    `owners` has an item for each row, or none at all.
+    `values` has for each row what may be its poem's own fields, by name. Where the file's structure sets the poems
+    apart, as nesting does in JSON, `owners` has for each row an object that stands for its poem.
     """
 
     layout: Layout
     body: list[tuple[int, list[str]]]
+    values: Sequence[Mapping[str, Any]]
     heading: list[str] = field(default_factory=list)
     gaps: set[int] = field(default_factory=set)
     sheet: str = ""
-    owners: list[Owner | None] = field(default_factory=list)
+    owners: Sequence[object] = ()
 
 
 @dataclass(slots=True)
@@ -52,7 +49,8 @@ class _Row:
     apart: bool
     cells: dict[str, str]
     signed: bool
-    owner: Owner | None
+    owner: object
+    values: Mapping[str, Any]
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -87,6 +85,7 @@ def read_tables(document: Document, tables: Sequence[Table], options: ReadOption
             f"Columns of schemes that were not read: {', '.join(unread)}; choose one as the scheme."
         )
     raw_poems = [raw_poem for table in tables for raw_poem in _poems(document, table, alone=len(tables) == 1)]
+    own_fields.mark_author_fields(raw_poems)
     return build_poems(document, raw_poems, options)
 
 
@@ -98,6 +97,7 @@ def _poems(document: Document, table: Table, *, alone: bool) -> list[RawPoem]:
     same = [list(run) for _, run in groupby(_sorted(rows), key=_poem_key)]
     runs = [[row] for row in rows] if whole_poems else [part for run in same for part in _restarts(run)]
     raw_poems = [_raw_poem(run, separator, layout) for run in runs]
+    document.warnings += own_fields.set_from_rows(raw_poems, [[row.values for row in run] for run in runs])
     if not table.owners:
         _settle_authors(document, raw_poems, runs)
     if not alone and len(raw_poems) == 1 and not _UNNAMED_SHEET.fullmatch(table.sheet):
@@ -144,7 +144,21 @@ def _table(name: str, numbered: list[tuple[int, list[str]]], options: ReadOption
     gaps = {at for (_, above), (at, _) in pairwise(numbered) if not "".join(above).strip()}
     if delimited:
         _check_widths(name, filled, layout)
-    return Table(layout, padded[layout.start :], padded[layout.start - 1][1] if layout.start else [], gaps)
+    heading, body = padded[layout.start - 1][1] if layout.start else [], padded[layout.start :]
+    return Table(layout, body, [] if ours else list(_spare_cells(layout, heading, body)), heading, gaps)
+
+
+def _spare_cells(
+    layout: Layout, heading: Sequence[str], body: Sequence[tuple[int, list[str]]]
+) -> Iterator[dict[str, str]]:
+    """Yield each row's cells in the columns that have a heading and no role. Rows that are alike share one object."""
+    used = {*layout.roles.values(), *layout.series, *map(layout.headings.index, layout.unread_schemes)}
+    spare = [i for i, cell in enumerate(heading) if i not in used and not _ROW_INDEX.fullmatch(cell.strip())]
+    above, values = None, {}
+    for _, row in body:
+        if (own := [row[i] for i in spare]) != above:
+            above, values = own, {layout.headings[i]: tidy(row[i]) for i in spare if own_fields.is_given(row[i])}
+        yield values
 
 
 def _require_text(name: str, layout: Layout, rows: Sequence[tuple[int, list[str]]]) -> None:
@@ -192,16 +206,17 @@ def _check_widths(name: str, rows: Sequence[tuple[int, list[str]]], layout: Layo
 def _rows(table: Table) -> Iterator[_Row]:
     """The cells by role. An empty cell for the poem or the stanza's number means "as above"."""
     layout = table.layout
-    owned = zip(table.body, table.owners or [None] * len(table.body), strict=True)
-    body = [(at, _by_role(row, layout), owner) for (at, row), owner in owned if row != table.heading]
+    owned = zip(table.body, table.owners or repeat(None), table.values or repeat({}), strict=False)
+    body = [(at, _by_role(row, layout), owner, values) for (at, row), owner, values in owned if row != table.heading]
     for mend in (cells.join_segments, cells.split_places, cells.take_last_ids, cells.mark_zeros):
-        mend([row for _, row, _ in body])
+        mend([row for _, row, _, _ in body])
     above, last_owner = dict.fromkeys((*_FACTS, "stanza"), ""), None
     apart = signed = False
-    for at, row, owner in body:
+    announced: Mapping[str, Any] = {}
+    for at, row, owner, values in body:
         given = {role: text for role in above if row.get(role) and (text := _plain(role, row[role]))}
         if owner is not last_owner:
-            above, last_owner = dict.fromkeys(above, ""), owner
+            above, last_owner, announced = dict.fromkeys(above, ""), owner, {}
         # A title typed again on each row may differ in case or by a stop.
         if _loosely(given.get("title", "")) == _loosely(above["title"]) and above["title"]:
             given.pop("title", None)
@@ -214,8 +229,11 @@ def _rows(table: Table) -> Iterator[_Row]:
         apart = apart or at in table.gaps or not row["text"]
         signed = signed or "author" in given
         if row["text"]:
-            yield _Row(at, apart, row | above, signed, owner)
-            apart = signed = False
+            yield _Row(at, apart, row | above, signed, owner, {**announced, **values} if announced else values)
+            apart, signed, announced = False, False, {}
+        elif given.keys() & {"poem", "title"}:
+            # A row without verse may head the poem, and give its fields.
+            announced = values
 
 
 def _by_role(row: Sequence[str], layout: Layout) -> dict[str, str]:
@@ -244,12 +262,7 @@ def _raw_poem(rows: list[_Row], separator: str | None, layout: Layout) -> RawPoe
     blocks = [block for row in rows for block in _blocks(row, separator)] if separator else _gather(rows)
     raw_poem = RawPoem(blocks, facts["poem"], facts["title"], facts["author"], language=facts["language"])
     if facts["year"]:
-        raw_poem.year, raw_poem.year_of = (
-            single_year(facts["year"]),
-            kind_of_year(layout.headings[layout.roles["year"]]),
-        )
-    if rows[0].owner:
-        raw_poem.extra = dict(rows[0].owner.extra)
+        raw_poem.set_date(date_in(facts["year"]), kind_of_year(layout.headings[layout.roles["year"]]))
     return raw_poem
 
 

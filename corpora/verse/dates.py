@@ -48,6 +48,11 @@ class Date:
             return self.first
         return (self.first + self.last + 1) // 2
 
+    @property
+    def is_rough(self) -> bool:
+        """Tell a span or an estimate from a year or a day."""
+        return self.first != self.last or bool(_DOUBT.search(self.words.lower()))
+
     def __str__(self) -> str:
         return self.words or str(self.first)
 
@@ -78,7 +83,7 @@ def find(text: str) -> Date | None:
 def is_rough(words: str) -> bool:
     """Tell whether the words leave the year open, as "c. 1650" and "17th century" do and "3 May 1650" does not."""
     date = find(words) if words else None
-    return date is not None and (date.first != date.last or bool(_DOUBT.search(words.lower())))
+    return date is not None and date.is_rough
 
 
 def _years(text: str, *, counts_down: bool) -> tuple[int, int] | None:

@@ -1,11 +1,13 @@
 """Read the fields that head a file: Markdown's front matter, or the parameters of a wiki's template."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
+from corpora.formats import own_fields
 from corpora.formats.book.blocks import Block, Book, Look
 from corpora.formats.decoding import tidy
-from corpora.formats.raw_poems import year_in
+from corpora.formats.years import date_in
 from corpora.verse import YearOf
 
 TITLES = ("section", "sección", "title", "titel", "titre", "titolo", "título", "titulo", "название", "naam")
@@ -18,11 +20,14 @@ _YEARS = {
     YearOf.EDITION: ("erscheinungsjahr", "edition"),
     None: ("year", "jahr", "année", "annee", "año", "ano", "anno", "published", "date"),
 }
+_OF_THE_SITE = {"layout", "template", "permalink", "slug", "url", "aliases", "draft", "weight", "image", "toc"} | {
+    "comments", "lastmod", "updated", "modified", "created", "cssclass", "cssclasses", "output", "publish",
+}  # fmt: skip
 
 
 def add_fields(book: Book, fields: Mapping[str, str]) -> None:
     """Give the book what these fields say. The title becomes its first heading."""
-    known = {re.sub("[ -]", "_", key.strip().lower()): tidy(value) for key, value in fields.items()}
+    known = {_plain(key): tidy(value) for key, value in fields.items()}
 
     def first(keys: tuple[str, ...]) -> str | None:
         return next((known[key] for key in keys if known.get(key)), None)
@@ -38,5 +43,39 @@ def add_fields(book: Book, fields: Mapping[str, str]) -> None:
         dates = [
             known[key] for key in keys if key in known and (year_of or not re.match(r"(199|20\d)\d-\d\d-", known[key]))
         ]
-        if not facts.year and (year := next(filter(None, map(year_in, dates)), None)):
-            facts.year, facts.year_of = year, year_of
+        if not facts.year and dates:
+            facts.set_date(next(filter(None, map(date_in, dates)), None), year_of)
+
+
+def keep_other_fields(book: Book, front_matter: Mapping[str, Any]) -> None:
+    """Give the book's poems, as fields of their own, what `add_fields` has not taken and no site generator needs."""
+    facts, values = book.facts, {}
+    for name, value in _flat(front_matter):
+        key = _plain(name).removesuffix(".name")
+        is_date = any(key in keys for keys in _YEARS.values())
+        # Of several dates, one is the poem's.
+        is_other_date = is_date and key != "date" and getattr(date_in(str(value)), "year", None) != facts.year
+        is_taken = (
+            is_date
+            or key in (*_LANGUAGES, *_LICENCES)
+            or (key in (*TITLES, *AUTHORS) and value in (facts.title, facts.author, [facts.author]))
+        )
+        if (is_other_date or not is_taken) and key not in _OF_THE_SITE and own_fields.is_given(value):
+            values[name] = value
+    facts.extra = own_fields.renamed(values)
+    own_fields.mark_author_fields([facts])
+
+
+def _flat(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str | list[str]]]:
+    """Yield the texts and lists of texts. Going no deeper than `author.born` keeps YAML's aliases from multiplying."""
+    for key, value in data.items():
+        if isinstance(value, list):
+            yield tidy(prefix + key), [tidy(str(item)) for item in value if not isinstance(item, list | dict)]
+        elif not isinstance(value, dict):
+            yield tidy(prefix + key), tidy(str(value))
+        elif not prefix:
+            yield from _flat(value, f"{key}.")
+
+
+def _plain(key: str) -> str:
+    return re.sub("[ -]", "_", key.strip().lower())

@@ -54,7 +54,7 @@ def build(document: Document, book: Book, options: ReadOptions) -> Document:
     titled = {draft.heading for draft in drafts if draft.first(Role.NUMBER) and draft.first(Role.TITLE)}
     poems = []
     for draft in drafts:
-        poem = replace(facts, blocks=_stanzas(draft.blocks, kept), problems=[], extra={})
+        poem = replace(facts, blocks=_stanzas(draft.blocks, kept), problems=[], extra=dict(facts.extra))
         cycle = draft.heading.text if draft.heading and draft.heading not in titled else ""
         _name(poem, draft, "" if cycle.casefold() == (book.facts.title or "").casefold() else cycle)
         _date(poem, draft)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.tree import Element, child, credit, kind, tag
-from corpora.formats.years import kind_of_year, single_year
+from corpora.formats.years import date_in, kind_of_year, single_year
 from corpora.verse import YearOf
+from corpora.verse.dates import Date
 
 # No date before this year can be that of a digital edition.
 _FIRST_DIGITAL_YEAR = 1971
@@ -24,8 +25,12 @@ _NOT_THE_TEXTS = {"author", "editor", "persName", "respStmt", "person", "personG
 
 
 class Dated(NamedTuple):
-    year: int
+    date: Date
     of: YearOf | None
+
+    @property
+    def year(self) -> int:
+        return self.date.year
 
 
 def own_year(holders: Sequence[Element]) -> Dated | None:
@@ -54,10 +59,20 @@ def _dated(date: Element | None, usual: YearOf | None) -> Dated | None:
         return None
     inner = child(date, "date")
     date = date if inner is None else inner
-    first, last = ((date.get(a) or date.get(b) or "")[:4] for a, b in (("from", "notBefore"), ("to", "notAfter")))
-    values = [date.get("when"), date.get("when-iso"), f"{first}-{last}".strip("-"), date.get("value"), text_of(date)]
-    year = next(filter(None, map(single_year, values)), None)
-    return Dated(year, kind_of_year(f"{kind(date)} {date.get('subtype', '')} {tag(date)}") or usual) if year else None
+    found = date_of(date)
+    return Dated(found, kind_of_year(f"{kind(date)} {date.get('subtype', '')} {tag(date)}") or usual) if found else None
+
+
+def date_of(element: Element) -> Date | None:
+    """Return the date in an element's attributes or text. It keeps its words only if it is a span or an estimate."""
+    first, last = ((element.get(a) or element.get(b) or "")[:4] for a, b in (("from", "notBefore"), ("to", "notAfter")))
+    span = "–".join(dict.fromkeys(filter(None, (first, last))))
+    values = [element.get("when"), element.get("when-iso"), span, element.get("value")]
+    written = date_in(text_of(element))
+    date = next(filter(None, map(date_in, values)), written)
+    if date and written and written.is_rough and written.year == date.year:
+        return written
+    return date if date is None or date.is_rough else Date(date.year, date.year)
 
 
 def _candidates(document: Element, header: Element) -> Iterator[Dated | None]:
@@ -81,7 +96,7 @@ def _candidates(document: Element, header: Element) -> Iterator[Dated | None]:
     for citation in (item for source in sources for item in source.iterchildren("{*}bibl", "{*}p")):
         year = single_year(_without_names(citation))
         if year and year < _FIRST_DIGITAL_YEAR and not _DIGITAL_KIND.search(kind(citation)):
-            yield Dated(year, YearOf.EDITION)
+            yield Dated(Date(year, year), YearOf.EDITION)
 
 
 def _without_names(citation: Element) -> str:

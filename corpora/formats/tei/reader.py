@@ -9,7 +9,7 @@ from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
-from corpora.formats.tei import breaks, dates, header, own, schemes, source_schemes, tree
+from corpora.formats.tei import breaks, dates, fields, header, own, schemes, source_schemes, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.schemes import ends_line as ends_line
 from corpora.formats.tei.structure import Passage, find_poems, is_worded, lines_aside
@@ -62,7 +62,7 @@ def _raw_poems(document: Document, root: Element, poems: dict[Element, list[Pass
     """One raw_poem a poem, and in it one block a passage."""
     held = Counter(outer for element in poems for outer in (element, *element.iterancestors()))
     read_header, author_in, people = cache(header.read_header), cache(header.author_in), header.people(root)
-    result, unassigned = [], 0
+    result, unassigned, catalogue = [], 0, fields.Catalogue(root)
     for element, passages in poems.items():
         around = [element, *element.iterancestors()]
         alone = [item for item in around if held[item] == 1] or [element]
@@ -83,7 +83,9 @@ def _raw_poems(document: Document, root: Element, poems: dict[Element, list[Pass
         elif authors:
             raw_poem.author = raw_poem.author or authors[0]
         dated = dates.own_year([*body, *alone]) or next((h.dated for h in headers if h.dated), None)
-        raw_poem.year, raw_poem.year_of = dated or (None, None)
+        if dated:
+            raw_poem.set_date(*dated)
+        catalogue.describe(raw_poem, [*body, *alone], documents)
         # The root's language is often that of the header's prose.
         tagged = [(item in documents, item.get(XML_LANG) or item.get("lang")) for item in around]
         spoken = [code for is_root, code in tagged if not is_root] + [h.language for h in headers]

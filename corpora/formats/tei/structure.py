@@ -16,6 +16,7 @@ _WHOLE = {"poem", "gedicht", "poème", "poeme", "poema", "poesia", "limerick", "
 _GENRES = {"ode", "elegy", "elegie", "song", "hymn", "ballad", "ballade", "eclogue", "idyll", "psalm", "lied"} | {
     "chanson", "canzone", "romance", "fable", "epistle", "satire", "cantata", "lyric", "carmen", "poemtext",
 }  # fmt: skip
+_JUST_A_POEM = {"poem", "gedicht", "poème", "poeme", "poema", "poesia", "poemtext"}
 _STANZAS = {"stanza", "strophe", "estrofa", "strofa"}
 _PIECES = {"part", "teil", "partie", "parte", "fit", "speech", "refrain", "chorus", "antistrophe", "epode", "envoi"}
 _PARTS = {"group", "section", "octave", "octet", "sestet", "quatrains", "tercets", "canto"} | _STANZAS | _PIECES
@@ -148,6 +149,11 @@ def _stanza_of(element: Element) -> Element:
 def _kinds(element: Element) -> set[str]:
     """Return what an element is said to be, by any of the attributes that projects use for it."""
     return {element.get(key, "").lower().lstrip("#") for key in ("type", "subtype", "ana")}
+
+
+def is_structural(name: str) -> bool:
+    """Tell a type that only says how the file is built, such as `poem` or `section`, from a genre or a form."""
+    return name.lower() in _JUST_A_POEM | _PARTS | _COLLECTIONS | {"textpart", "text", "verse", "chapter", "div"}
 
 
 def _heading(element: Element) -> str:

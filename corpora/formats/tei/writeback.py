@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 import regex
@@ -38,8 +38,8 @@ class WrittenBack:
     left_out: list[LeftOut] = field(default_factory=list)
 
 
-_NOT_IN_FILE = "The file has no poem with this id."
-_OTHER_LINES = "The file divides this text into other lines or stanzas."
+NOT_IN_FILE = "The file has no poem with this id."
+OTHER_LINES = "The file divides this text into other lines or stanzas."
 _NO_PLACE = "The file has no element that can hold this scheme."
 
 
@@ -58,24 +58,36 @@ def write_back_with_report(
 ) -> WrittenBack:
     """`write_back`, and what became of the schemes."""
     options = options or ReadOptions()
+    _xml(file, options)
+    ids = [poem.id for poem in reader.read(file, options).poems]
+    in_order = [replace(poems.get(name) or Poem([]), id=name) for name in ids]
+    result = write_in_order(file, in_order, options=options, keep_source=keep_source)
+    result.left_out += [LeftOut(name, None, NOT_IN_FILE) for name in sorted(poems.keys() - set(ids))]
+    return result
+
+
+def _xml(file: SourceFile, options: ReadOptions) -> bytes:
     data, _ = as_utf8(file, options.encoding)
     if not data.lstrip().startswith(b"<"):
         raise ReadError(file.name, "Schemes can be written back into TEI files only.")
-    root = tree.parse(file.name, data)
+    return data
+
+
+def write_in_order(file: SourceFile, poems: Sequence[Poem], *, options: ReadOptions, keep_source: bool) -> WrittenBack:
+    """Write back one poem for each that the reader finds in the file. A poem without stanzas writes nothing."""
+    root = tree.parse(file.name, _xml(file, options))
     ours = own.is_ours(root)
     found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
-    ids = [poem.id for poem in reader.read(file, options).poems]
     suggested = set(root.iterfind(f".//*[@resp='{MODEL}']"))
     source_schemes.remove_marks(root)
     old, result = _take_labels(root), WrittenBack()
     if not found:
         # The verse stands in paragraphs, which have no `@rhyme`.
-        stanzas = [(name, n, item) for name in ids if name in poems for n, item in enumerate(poems[name].stanzas)]
+        stanzas = [(poem.id, n, item) for poem in poems for n, item in enumerate(poem.stanzas)]
         result.left_out += [LeftOut(name, n, _NO_PLACE) for name, n, item in stanzas if item.scheme]
-    for name, (element, passages) in zip(ids if found else [], found, strict=True):
-        if name in poems:
-            _write_poem(name, poems[name], element, passages, old, result, mend=options.repair and not ours)
-    result.left_out += [LeftOut(name, None, _NOT_IN_FILE) for name in sorted(poems.keys() - set(ids))]
+    for poem, (element, passages) in zip(poems if found else [], found, strict=True):
+        if poem.stanzas:
+            _write_poem(poem, element, passages, old, result, mend=options.repair and not ours)
     if keep_source:
         _keep_labels(root, old, suggested)
     _declare(root, old)
@@ -139,7 +151,6 @@ def _key(line: str) -> str:
 
 
 def _write_poem(
-    name: str,
     poem: Poem,
     element: Element,
     passages: list[Passage],
@@ -167,7 +178,7 @@ def _write_poem(
     done = set(written)
     for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True)):
         if stanza.scheme and not done.issuperset(span):
-            result.left_out.append(LeftOut(name, number, reasons.get(number, _OTHER_LINES)))
+            result.left_out.append(LeftOut(poem.id, number, reasons.get(number, OTHER_LINES)))
     # A poem of one stanza may have got its scheme already.
     if poem.scheme and not element.get("rhyme"):
         worded = sum(any(map(end_word, lines)) for lines in printed)
@@ -179,7 +190,7 @@ def _write_poem(
         if whole and inner and regex.fullmatch(r"lg|div\d?", tag(element)):
             element.set("rhyme", notation.write(poem.scheme))
         elif len(poem.stanzas) > 1:
-            result.left_out.append(LeftOut(name, None, _NO_PLACE if whole else _OTHER_LINES))
+            result.left_out.append(LeftOut(poem.id, None, _NO_PLACE if whole else OTHER_LINES))
 
 
 def _align(poem: Poem, printed: Sequence[Sequence[str]], *, mend: bool) -> list[list[int]]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from corpora.formats import jsonl
 from corpora.formats.base import suggested
-from corpora.verse import Poem, Scheme, Stanza, end_word, notation
+from corpora.verse import Poem, Scheme, Stanza, dates, end_word, notation
 
 NOTATION_ID = "abbacus-notation"
 MODEL = "#model"
@@ -105,22 +105,34 @@ def _notes(data: Mapping[str, Any], guess: Scheme | None) -> list[str]:
 def _poem(poem: Poem) -> str:
     data = jsonl.poem_extras(poem)
     guess = suggested(poem.extra, "poem_groups", sum(len(stanza.lines) for stanza in poem.stanzas))
-    date = _element("docDate", None if poem.year is None else str(poem.year))
-    if date and poem.year_of:
+    if poem.year is not None and poem.year_of:
         del data["year_of"]
-        date = [f'<docDate><date type="{poem.year_of}">{poem.year}</date></docDate>']
     attributes = f' n="{_escape(poem.id)}"' if poem.id else ""
     if poem.language and re.fullmatch("[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*", poem.language):
         attributes += f' xml:lang="{poem.language}"'
     parts = [
         *_element("head", poem.title),
         *_element("docAuthor", poem.author),
-        *date,
+        *_date(poem),
         *(part for stanza in poem.stanzas if stanza.lines for part in _stanza(stanza)),
         *_notes(data, guess if poem.scheme else None),
     ]
     body = "\n        ".join(parts)
     return f'      <div type="poem"{attributes}{_rhyme(poem.scheme, guess)}>\n        {body}\n      </div>\n'
+
+
+def _date(poem: Poem) -> list[str]:
+    """The year is the text; a span is given in attributes as well, for other programs."""
+    if poem.year is None:
+        return []
+    attributes = f' type="{poem.year_of}"' if poem.year_of else ""
+    date = dates.find(poem.date or "")
+    if date and 0 < date.first < date.last:
+        attributes += f' notBefore="{date.first:04}" notAfter="{date.last:04}"'
+    elif date and date.is_rough:
+        attributes += ' precision="low"'
+    text = f"<date{attributes}>{poem.year}</date>" if attributes else poem.year
+    return [f"<docDate>{text}</docDate>"]
 
 
 def _stanza(stanza: Stanza) -> list[str]:

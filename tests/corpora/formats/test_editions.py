@@ -151,7 +151,8 @@ def test_one_named_column_of_schemes_is_read_and_several_are_named():
     both = text(["Titel;Vers;Reim Anna;Reim Ben", *(row + ";a" for row in rows)])
     assert "Reim Anna, Reim Ben" in document(both).warnings[0]
     chosen = document(both, columns={"scheme": "Reim Ben"})
-    assert (schemes(chosen.poems), chosen.warnings) == (["aaaa"], [])
+    assert schemes(chosen.poems) == ["aaaa"]
+    assert chosen.warnings == ["Columns that change within a poem, and so are not kept as fields: Reim Anna."]
 
 
 def test_a_sheets_name_is_its_poems_title():

@@ -14,6 +14,8 @@ characters = st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="
 odd = st.sampled_from([*"=+-@'\"<>&,;|\t ſͤ\u2028\xa0\ufeff", "]]>", "&amp;", "  ", "tide"])
 texts = st.lists(characters | odd, min_size=1, max_size=8).map("".join)
 extras = st.dictionaries(st.sampled_from(["basis", "note", "suggestion"]), texts | st.integers(0, 9), max_size=2)
+field_names = texts | st.sampled_from(["date", "text", "field_text", "scheme", "Title", "poem_data", ""])
+field_values = texts | st.sampled_from(["", "007", None, True, -3, 1.5, [], ["sea", "night"], {"shelf": [1]}])
 
 
 @st.composite
@@ -34,6 +36,10 @@ def any_poems(draw):
     poem = Poem(draw(st.lists(stanzas(), min_size=1, max_size=3)), *facts, draw(st.sampled_from([None, "de", "gsw"])))
     poem.scheme, poem.extra = draw(st.none() | schemes(len(poem.lines))), draw(extras)
     poem.year_of = None if poem.year is None else draw(st.none() | st.sampled_from(YearOf))
+    poem.extra |= draw(st.dictionaries(field_names, field_values, max_size=3))
+    poem.author_fields = frozenset(name for name in poem.fields if draw(st.booleans()))
+    if draw(st.booleans()):
+        poem.year, poem.date = draw(st.sampled_from([(1650, "17th century"), (1640, "1640–45"), (-8, "8 BC")]))
     return poem
 
 
