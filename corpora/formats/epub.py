@@ -30,12 +30,15 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
             raise ReadError(file.name, "This book is copy-protected (DRM) and cannot be read.")
     book = Book(facts=_facts(contents), licence=tidy(contents.findtext(".//{*}rights") or ""))
     document = Document(file.name, "epub", [])
+    css = "\n".join(
+        package.data(name).decode(errors="ignore") for name in sorted(package.names) if name.endswith(".css")
+    )
     for name, hint in pages.items():
         if name not in package.names:
             document.warnings.append(f"A page that the book lists is missing from it: {tidy(name)}.")
             continue
         data, document.encoding = as_utf8(SourceFile(file.name, package.data(name)), options.encoding)
-        markup.add_page(book, file.name, markup.parse(data), hint)
+        markup.add_page(book, file.name, markup.parse(data), hint, css)
     return read_book(document, book, options)
 
 

@@ -8,16 +8,12 @@ from corpora.formats.base import ReadError
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
+# What programs have and verse has not: operators, braces, calls, and names that are joined from several words.
 _CODE = (
-    r"(?:import [\w.{*\"]|from [\w.]+ import |#include|#define|package [\w.]+;?$|using [\w.]+;|@\w+(?:\(|$))"
-    r"|(?:def|class|function|fn|func|sub) \w+ ?[(:{]|(?:const|let|var|my) \$?\w+ ?[=:]|return (?:\S+;$|\S*\w[(\[])"
-    r"|[\w.$\[\]\"']+ ?(?:[-+*|:]?=|<-) ?[\w\"'\[{($-]|[\w.]+\(.*[)(,];?$|[})\]]+[;,]?$|.*(?:\) ?\{"
-    r"|\w \{|\w\(.*\);|\):)$"
-    r"|(?:else|try|finally):$|(?:if|elif|for|while|with) .*[=<>(_\[].*:$|for \w+ in \w+:$|[a-z-]+: ?\S*[\d#]\S*;$"
-    r"|(?:set|cd|cp|mv|rm|mkdir|echo|export|sudo|git|pip|cat|ls) .*[-/$=\"]\S|(?:fi|esac)$|.*; (?:do|then)$"
-    r"|[^{]+\{.*:.*[;}]$|(?:--)?[a-z]+(?:-[a-z]+)+: .*;$|[a-z-]+: \S+;$"
-    r"|(?:use|extern|typedef|my) .*[;(]|#(?:if|endif)"
-    r"|(?:SELECT|INSERT INTO|CREATE TABLE|DROP TABLE|ALTER TABLE|FROM|WHERE) .*[a-z_(*]|\w+ (?:INTEGER|TEXT|VARCHAR)"
+    r".*(?:\w ?[-+*|:!<>=]?=[=>]? ?[\w\"'\[{($-]|[{}]$|^[)\]}]+[;,]?$|[a-z](?:_[a-z]|\.[a-z]{3}|\([\w\"')$&*]*[),])"
+    r"|\b[a-z]{2,}[A-Z][a-z]|[A-Z]_[A-Z]|\w::\w|\w->\w|<-|\$[A-Za-z{(]|&&| --?[a-z]+ \S*[/.$]\w|\w/\w+/\w)"
+    r"|(?:import|package|using|use|require) \S+$|from \S+ import |#(?:include|define|if|endif)|[a-z-]+: ?\S+;$"
+    r"|(?:SELECT|INSERT INTO|(?:CREATE|DROP|ALTER) TABLE|FROM|WHERE) .*[a-z_(*]|\w+ (?:INTEGER|TEXT|VARCHAR)"
 )
 # What the file is, and a mark that settles it.
 _SIGNED = {
@@ -39,7 +35,7 @@ _TYPICAL = {
     "a program's source code": _CODE,
     "a list of addresses or files": r"(?:https?://|\.{0,2}/\w|[A-Z]:\\|[\w.-]+@[\w-]+\.)\S*$",
     "a sequence of codes, not of words": r"[A-Za-z0-9+/=]{50,}$",
-    "a table of numbers": r"(?:[-+]?\d[\d.:eE%-]*[\s,;|]+){2,}[-+]?\d[\d.:eE%-]*$",
+    "a table of numbers": r"[-+]?\d[\dA-Fe.:%,;|\s+-]*$",
 }
 _COMMENT = ("# ", "##", "//")
 _LONG_COMMENT = re.compile(r'(?ms)^ */\*.*?(?:\*/|\Z)|^ *""".*?(?:"""|\Z)|^=(?:head|pod).*?(?:^=cut|\Z)')
@@ -60,7 +56,7 @@ def refuse_by_lines(name: str, start: str) -> None:
     for what, pattern in _TYPICAL.items():
         matching = sum(re.match(pattern, line) is not None for line in lines)
         # Many lines of code have no sign of it, such as those that continue another.
-        if matching > 2 and matching > (0.4 if pattern is _CODE else 0.7) * len(lines):
+        if matching > 2 and matching > (0.3 if pattern is _CODE else 0.7) * len(lines):
             raise _refusal(name, what)
 
 

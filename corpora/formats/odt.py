@@ -9,10 +9,10 @@ from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.book import read_book
 from corpora.formats.book.blocks import Book, Look
 from corpora.formats.book.package import Package
+from corpora.formats.book.styles import points
 from corpora.formats.book.tables import table_lines
 from corpora.formats.book.typed import POINTS_A_CHARACTER, Paragraph, blocks_of_paragraphs
 
-_POINTS = {"pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
 _ALIGNS = {"center": "center", "right": "right", "end": "right"}
 _CHARACTERS = {"line-break": "\n", "tab": "\t", "s": " "}
 _NOT_TEXT = {"note", "annotation", "tracked-changes", "table-of-content", "alphabetical-index", "frame", "ruby-text"}
@@ -83,24 +83,19 @@ def _paragraph(element: etree._Element, styles: _Styles) -> Paragraph:
         level=int(level) if re.fullmatch(r"\d\d?", level) else 0,
         style=style["called"],
         align=_ALIGNS.get(style.get("text-align", ""), ""),
-        size=_points(types[-1].get("font-size")),
-        indent=int(_points(style.get("margin-left")) / POINTS_A_CHARACTER),
+        size=points(types[-1].get("font-size")),
+        indent=int(points(style.get("margin-left")) / POINTS_A_CHARACTER),
         bold=all(type_.get("font-weight") in ("bold", "600", "700", "800", "900") for type_ in types),
         italic=all(type_.get("font-style") == "italic" for type_ in types),
     )
     return Paragraph(
         "".join(text for text, _ in pieces),
         look,
-        before=_points(style.get("margin-top")),
-        after=_points(style.get("margin-bottom")),
+        before=points(style.get("margin-top")),
+        after=points(style.get("margin-bottom")),
         close=style.get("contextual-spacing") == "true",
         new_page=style.get("break-before") == "page",
     )
-
-
-def _points(length: str | None) -> float:
-    found = re.fullmatch(r"(\d{0,4}\.?\d+)(pt|pc|in|cm|mm)", length or "")
-    return round(float(found[1]) * _POINTS[found[2]], 1) if found else 0
 
 
 def _pieces(element: etree._Element, span: str) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,7 @@ _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 # Time stamps and tags of .lrc files, and Markdown's quotation marks and line ends.
 _STAMP = r"\d+:\d\d(?:[.:]\d+)?"
 _MARKUP = re.compile(
-    rf"(?m)^(?:\[{_STAMP}\])+ *|<{_STAMP}>|\[\d+:\d\d[.:]\d+\]"
+    rf"(?m)^(?:\[{_STAMP}\])+ *(?:(?:v\d|[MFD]): *)?|<{_STAMP}>|\[\d+:\d\d[.:]\d+\]"
     r"|^\[(?:al|au|by|id|la|re|ve|length|offset|tool|#):.*\][ \t]*$|^>(?: |$)|\\$"
 )
 _LRC_FACT = re.compile(r"(?m)^[ \t]*\[(ar|ti):(.*)\][ \t]*$")

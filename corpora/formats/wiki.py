@@ -18,8 +18,10 @@ _NOTHING = "\ue000"
 _EMPTY_LINE = re.compile(rf"(?m)^[ \t]*{_NOTHING}[ \t{_NOTHING}]*\n")
 _NOT_TEXT_TAGS = {"ref", "references", "noinclude", "pages", "section", "gallery", "templatestyles", "pagequality"}
 _NOT_TEXT = re.compile(
-    r"(?i)#|.*:|.*(?:ref|note|anm|seite|page|pline|line|zeile|sort|lizen[sz]|licen[cs]|pd-|img|image|anchor)"
+    r"(?i)#|.*:|.*(?:ref|note|anm|seite|page|pline|line|zeile|sort|lizen[sz]|licen[cs]|pd-|img|image|anchor|forma$)"
 )
+# Header templates whose parameters have no names.
+_HEADERS = {**dict.fromkeys(TITLES, ("title", "author", "year")), "titrepoeme": ("book", "author", "title")}
 _POEM = re.compile(r"(?i)p?po[eè]m")
 _CENTRED = re.compile(r"(?i)c|cent(?:er|re|ré|rado|rato)|zentriert|t\d|titre.*|.*head(?:ing|line)|überschrift")
 _RIGHT = re.compile(r"(?i)right|rechts|d|droite|derecha|a destra|float right")
@@ -104,8 +106,8 @@ def _template(template: Template, book: Book) -> str:
     if _BLANK_LINE.fullmatch(name):
         return ""
     texts = [_html(item.value, book) for item in template.params if str(item.name).strip().isdecimal()]
-    if name.lower() in TITLES and len(texts) > 1:
-        add_fields(book, dict(zip(("title", "author", "year"), map(_plain, texts), strict=False)))
+    if (keys := _HEADERS.get(name.lower())) and len(texts) > 1:
+        add_fields(book, dict(zip(keys, map(_plain, texts), strict=False)))
         return _NOTHING
     if _POEM.match(name) and texts:
         verse = max(texts, key=len)

@@ -5,7 +5,19 @@ the poems from the blocks and their roles alone.
 """
 
 from corpora.formats.base import Document, ReadOptions
-from corpora.formats.book import credits, gutenberg, kinds, labels, matter, notes, numbering, poems, regroup, titles
+from corpora.formats.book import (
+    credits,
+    gutenberg,
+    kinds,
+    labels,
+    matter,
+    notes,
+    numbering,
+    poems,
+    poets,
+    regroup,
+    titles,
+)
 from corpora.formats.book.blocks import Book, Role
 
 
@@ -29,6 +41,7 @@ def assign_roles(book: Book) -> None:
     matter.mark_imprints(text)
     notes.mark_epigraphs(text)
     matter.mark_essays(text)
+    matter.mark_prose_document(text)
     matter.mark_outskirts(text)
 
     # The short lines that are left.
@@ -38,7 +51,7 @@ def assign_roles(book: Book) -> None:
     titles.follow_markup(book.blocks)
     credits.mark_signatures(book)
     labels.mark_lone_lines(book.blocks)
-    credits.mark_poets(book)
+    poets.mark(book)
     numbering.mark(book.blocks)
     titles.mark(book.blocks)
     credits.mark_reach(book.blocks)

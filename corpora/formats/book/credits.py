@@ -1,8 +1,7 @@
-"""Find the poets' names above and below the poems, and say how far each name and date reaches."""
+"""Find the poets' names within titles and under the poems, and say how far each name and date reaches."""
 
 import re
-from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
@@ -14,6 +13,7 @@ from corpora.formats.book.titles import worded
 
 _NOBODY = ("various", "various authors", "verschiedene", "divers", "collectif", "unknown", "unbekannt")
 _BRACKETED = re.compile(r"\(([^\d()]+?)(?:, [\d–-]+)?\)")
+_CITATION = re.compile(r"([^,]+), (\D*[^\d,(]),? \(?(\d{4})\)?\.?")
 _TITLE_AND_NAME = [
     re.compile(r"(?P<name>[^:]+?)(?::|,? [—–-]) (?P<title>.+)"),
     re.compile(r"(?P<title>.+?)(?:,? (?:by|BY|[—–-])|, (?:von|par|de)) (?P<name>.+)"),
@@ -37,9 +37,20 @@ def set_apart(blocks: Sequence[Block]) -> list[Block]:
             title, name = found[block]
             pieces.append(replace(block, lines=[title]))
             pieces.append(replace(block, lines=[name], look=Look(), gap=0, rank=0, role=Role.AUTHOR))
+        elif block.role in (Role.HEADING, Role.DATE) and not block.rank and (cited := _citation(block.text)):
+            name, work, year = (replace(block, lines=[text], gap=0) for text in cited)
+            pieces += [replace(name, role=Role.HEADING, gap=block.gap), replace(work, role=Role.NOTE)]
+            pieces.append(replace(year, role=Role.DATE))
         else:
             pieces.append(block)
     return pieces
+
+
+def _citation(text: str) -> tuple[str, ...] | None:
+    """Return the parts of `Ann Page, Verses (1871)`, but not those of a place and a date."""
+    found = _CITATION.fullmatch(text[:200])
+    least = LIKELY if wording.is_date(text) else POSSIBLE
+    return found.groups() if found and names.score(found[1]) >= least else None
 
 
 def _title_and_name(text: str) -> tuple[str, str] | None:
@@ -63,7 +74,7 @@ def mark_signatures(book: Book) -> None:
     found = [
         label for section in sections[1:] if (label := _signature(section, ends_signed=ends_signed, untitled=untitled))
     ]
-    above_first = {label.appearance for label in sections[0].labels[-2:-1] if names.score(label.text) >= LIKELY}
+    above_first = {label.appearance for label in worded(sections[0].labels)[-3:-1] if names.score(label.text)}
     if not ends_signed and found and found[0].appearance in above_first:
         # The names stand above the titles.
         return
@@ -98,86 +109,17 @@ def _signature(section: Section, *, ends_signed: bool, untitled: bool) -> Block 
     return label if ends_poem else None
 
 
-def mark_poets(book: Book) -> None:
-    """Find the names among the headings: in the place, under or above the titles, where this book mostly has names."""
-    sections = sections_of(book.blocks)[:-1]
-    known = (book_author(book) or "").casefold()
-    for section in sections:
-        for label, below in pairwise([*section.top, section.stanzas[0]]):
-            lived = names.has_life(label.text) or (below.role is Role.DATE and names.has_life(below.text))
-            named = (lived and names.score(label.text)) or label.text.casefold().rstrip(".") == known
-            if label.role is Role.HEADING and named:
-                label.role = Role.AUTHOR
-    sections = [section for section in sections if worded(section.labels)]
-    if not sections:
-        return
-    found = _under_titles(sections, least=SURE if known else LIKELY) or _above_titles(sections)
-    for label in found or ([] if known else _on_title_page(sections[0])):
-        label.role, label.unsure = Role.AUTHOR, names.score(label.text) < LIKELY or len(found) < 2
-
-
-def _last_two(section: Section) -> tuple[Block, Block] | None:
-    """Return the last two labels, if they stand together and the poem has no byline."""
-    labels = worded(section.labels)[-2:]
-    if len(labels) < 2:
-        return None
-    upper, lower = map(section.top.index, labels)
-    together = all(block.role in (Role.DATE, Role.SUBTITLE, Role.ORNAMENT) for block in section.top[upper + 1 : lower])
-    credited = any(block.role is Role.AUTHOR for block in section.top[upper:])
-    return (labels[0], labels[1]) if together and not credited else None
-
-
-def _under_titles(sections: Sequence[Section], *, least: int) -> list[Block]:
-    """`least` is how sure a name must be where most poems have none."""
-    pairs = [pair for section in sections if (pair := _last_two(section))]
-    pairs = [(upper, lower) for upper, lower in pairs if lower.rank <= max(upper.rank, WIDE - 1)]
-    named = [(upper, lower) for upper, lower in pairs if names.score(lower.text) >= max(names.score(upper.text), 1)]
-    surest = max((names.score(lower.text) for _, lower in named), default=0)
-    if 2 * len(named) > len(sections):
-        first = named[0][1]
-        plain = not first.look.level and not first.text.isupper()
-        if surest >= least or (least == LIKELY and surest == POSSIBLE and plain):
-            alike = [lower for _, lower in pairs if lower.look == first.look and names.is_name(lower.text)]
-            return [label for label in alike if names.score(label.text) or len(label.text.split()) == 1]
-    titles = {labels[0].appearance for section in sections if len(labels := section.labels) == 1}
-    return [
-        lower
-        for _, lower in named
-        if names.score(lower.text) >= least and (not lower.gap or lower.appearance not in titles) and not lower.rank
-    ]
-
-
-def _above_titles(sections: Sequence[Section]) -> list[Block]:
-    heads = [worded(section.labels) for section in sections]
-    alike: dict[object, list[Block]] = defaultdict(list)
-    for i, labels in enumerate(heads):
-        # A book's title is often set like its poets' names.
-        for label, below in list(pairwise(labels))[0 if i else -1 :]:
-            if len(heads) > 1 or not wording.is_subtitle(below.text) or below.rank:
-                alike[label.appearance].append(label)
-    titles = {labels[0].appearance for labels in heads if len(labels) == 1 and labels[0].rank > WIDE}
-    for appearance, labels in alike.items():
-        scores = [names.score(label.text) for label in labels]
-        known = 4 * sum(score >= LIKELY for score in scores) >= len(labels)
-        mostly = sum(map(bool, scores)) >= 0.75 * len(labels) and (known or _head_one_title_each(labels, heads))
-        if mostly and appearance not in titles:
-            named = [label for label in labels if names.is_name(label.text)]
-            return [label for label in named if names.score(label.text) or len(label.text.split()) == 1]
-    return []
-
-
-def _head_one_title_each(labels: Sequence[Block], heads: Sequence[Sequence[Block]]) -> bool:
-    """Tell whether every poem has one of these over its title. A cycle's heading would stand over several."""
-    titles = [head[-1] for head in heads]
-    stand_out = all(title.rank > WIDE and not wording.is_subtitle(title.text) for title in titles)
-    return len(labels) == len(heads) > 1 and stand_out and all(names.score(label.text) for label in labels)
-
-
-def _on_title_page(section: Section) -> list[Block]:
-    """Return the name that stands with the book's title, above the first poem's."""
-    top = [block for block in section.top if block.role is not Role.FRAME][:2]
-    labels = [label for label in worded(section.labels)[:-1] if label in top]
-    return [label for label in labels if names.score(label.text) >= LIKELY][-1:]
+def poets_above(blocks: Sequence[Block]) -> Iterator[Block | None]:
+    """Yield for each block the poet's name that it stands under. A heading that is set like the name ends its reach."""
+    several = sum(block.role is Role.GROUP_AUTHOR for block in blocks) > 1
+    poet = None
+    for block in blocks:
+        if block.role is Role.GROUP_AUTHOR:
+            poet = block
+        elif poet and block.role is Role.HEADING and (several or poet.look.level) and not names.byline(poet.text):
+            alike = block.appearance == poet.appearance and block.rank >= poet.rank
+            poet = None if alike and worded([block]) else poet
+        yield poet
 
 
 def mark_reach(blocks: Sequence[Block]) -> None:

@@ -4,14 +4,14 @@ import re
 
 from corpora.formats.book.blocks import Block, Book, Role
 
-_START = re.compile(r"\*+ ?(START OF (THE|THIS) PROJECT GUTENBERG|END\*? ?THE SMALL PRINT)", re.IGNORECASE)
+_START = re.compile(r"\** ?(START OF (THE|THIS) PROJECT GUTENBERG|END\*? ?THE SMALL PRINT)", re.IGNORECASE)
 _END = re.compile(
     r"\W*(END|ENDE|FIN|FINE|FIM|EINDE) (\w+[ '’]){1,4}(PRO[JGY]\w+[ -]GUTENBERG|GUTENBERG[ -]PRO)", re.IGNORECASE
 )
 _CREDIT = re.compile(
     r"\W*(Produced by|E-?text (was )?(prepared|produced|scanned)|This (e-?(text|book)|file) (was|is)"
     r"|Transcribed (from|by)|Credits:|(Scanned|Prepared|Typed) (and \w+ )?by"
-    r"|.*(Pro[jy]e[ck]?t Gutenberg|Distributed Proofread))",
+    r"|.*(Pro[jy]e[ck]?t Gutenberg|Gutenberg[ -]Proje[ck]t|Distributed Proofread))",
     re.IGNORECASE,
 )
 LICENCE = "Project Gutenberg License, https://www.gutenberg.org/license"

@@ -59,7 +59,7 @@ def _own_role(block: Block, following: Block | None) -> Role:
         return next(role for name, role in _FACT_ROLES.items() if fact[name])
     if wording.is_number(text):
         return Role.HEADING
-    if wording.is_date(text):
+    if wording.is_date(text) and not (names.has_life(text) and names.score(text)):
         return Role.DATE
     if not end_word(text):
         return Role.ORNAMENT
@@ -116,7 +116,8 @@ def _rank(blocks: Sequence[Block]) -> None:
         else:
             centred = short and look.align == "center" != align
             after_ornament = i > 0 and blocks[i - 1].role is Role.ORNAMENT
-            ruled = after_ornament and block.role is Role.HEADING and not block.text.endswith(".")
+            stopped = block.text.endswith(".") and wording.is_sentence(block.text)
+            ruled = after_ornament and block.role is Role.HEADING and not stopped
             block.rank = max(min(block.gap - stanza_gap, WIDE), int(centred or ruled))
 
 

@@ -12,6 +12,8 @@ from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
 _GOES_ON = re.compile(r"(?:And|But|Or|Nor|Yet|Then|Till|Und|Doch|Aber|Denn|Dann|Oder|Et|Mais|Puis|Car) ")
+_DIALOGUE = re.compile(r"(?i)(?:di[aá]log(?:ue|o)?|gespräch|[eé][ckg]log(?:ue|e|a)|duett?o?|rozhovor|разговор)\b")
+_PRONOUN = re.compile(r"(?i)(?:s?he|er|sie|lui|elle|él|ella|lei|ona?|она?)\.?")
 # A speaker speaks again within so many turns.
 _TURNS = 4
 
@@ -20,30 +22,50 @@ def mark_speakers(blocks: Sequence[Block]) -> None:
     """Speakers take turns: among the labels that stand alone above stanzas, one comes again after another."""
     sections = sections_of(blocks)
     pattern = learn(sections)
-    for chain in _chains(sections):
+    for title, chain in _chains(sections):
         speakers = [label.text.casefold().strip(".:") for label in chain]
         speaking: set[int] = set()
         for i, speaker in enumerate(speakers):
             if speaker in speakers[i + 2 : i + _TURNS + 1] and speakers[i + 1] != speaker:
                 speaking.update(range(i, speakers.index(speaker, i + 2) + 1))
-        like_titles = bool(chain) and chain[0].rank >= pattern.rank
+        like_titles = chain[0].rank >= pattern.rank
         mostly = 2 * len(speaking) > max(len(chain), pattern.poems if like_titles else 0)
         for i, label in enumerate(chain):
             # Titles repeat now and then too, and one who speaks once may be the next poem's title.
             once = mostly and label.look.level not in (1, 2) and len(label.text.split()) == 1
             if once or (i in speaking and (mostly or not label.rank)):
                 label.role = Role.PART
+            elif _is_dialogue(title, chain):
+                label.role, label.unsure = Role.PART, not i
 
 
-def _chains(sections: Sequence[Section]) -> list[list[Block]]:
-    """Return the runs of labels that may be speakers: short, set alike, and with no other heading between them."""
-    chains: list[list[Block]] = [[]]
+def _is_dialogue(title: Block | None, chain: Sequence[Block]) -> bool:
+    """Tell whether the labels under a title are speakers even if none speaks twice."""
+    first = chain[0]
+    if not title or not 1 < len(chain) <= _TURNS or (title.rank <= first.rank and title.appearance == first.appearance):
+        return False
+    lesser = not first.look.level and (title.look.level > 1 or (first.italic and not title.italic))
+    stopped = first.text.endswith(".") and not title.text.endswith(".")
+    worded_so = first.text.endswith(":") or _DIALOGUE.search(title.text) or _PRONOUN.fullmatch(first.text)
+    announced = all(label.text.casefold().strip(".") in title.text.casefold() for label in chain)
+    collection = names.FORM.search(title.text) or names.score(title.text)
+    pair = len(chain) == 2 and not collection and all(len(label.text.split()) == 1 for label in chain)
+    return ((stopped or pair) and lesser) or announced or bool(worded_so)
+
+
+def _chains(sections: Sequence[Section]) -> list[tuple[Block | None, list[Block]]]:
+    """Return the runs of labels that may be speakers, short and set alike, each with the label right above it."""
+    chains: list[tuple[Block | None, list[Block]]] = []
+    before = None
     for section in sections[:-1]:
-        label = section.labels[-1] if section.labels and _may_speak(section.labels[-1]) else None
-        if not label or len(section.labels) > 1 or (chains[-1] and _manner(label) != _manner(chains[-1][-1])):
-            chains.append([])
-        if label:
-            chains[-1].append(label)
+        *above, label = section.labels or [None]
+        if not label or not _may_speak(label):
+            before = None
+            continue
+        if above or not before or _manner(label) != _manner(before):
+            chains.append((max(above, key=lambda block: block.rank, default=None), []))
+        chains[-1][1].append(label)
+        before = label
     return chains
 
 
@@ -69,7 +91,7 @@ def mark_lone_lines(blocks: Sequence[Block]) -> None:
     strong = sum(_weight(section, first=not i) for i, section in enumerate(sections[:-1]))
     weak = [labels[0] for section in sections[1:-1] if (labels := section.labels) and not _weight(section, first=False)]
     even = sum(not wording.is_sentence(label.text) or strong == 0 for label in weak) > strong
-    title = next((label for label in reversed(sections[0].labels) if not wording.is_subtitle(label.text)), None)
+    title = min(reversed(sections[0].labels), key=lambda label: wording.is_subtitle(label.text), default=None)
     for i in range(1, len(sections)):
         above, section = sections[i - 1], sections[i]
         labels = section.labels

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bs4 import BeautifulSoup
@@ -9,10 +10,12 @@ from bs4.element import NavigableString, PageElement, Tag
 
 from corpora.formats import limits
 from corpora.formats.base import ReadError
+from corpora.formats.book import names, styles
 from corpora.formats.book.blocks import BREAK, LOWEST_LEVEL, Book, Look, Role, blocks_of
 from corpora.formats.book.hints import hint_of
 from corpora.formats.book.tables import table_lines
 from corpora.formats.decoding import tidy
+from corpora.verse import end_word
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ROLES = {
@@ -36,8 +39,12 @@ _ASIDE_CLASS = re.compile(
     r"(?i)(?:^|[\s_:-])(?:(?:foot|side)note|reference|noprint|noexport|stage(?:dir)?)(?:$|[\s_-])"
 )
 _LINE_CLASS = re.compile(r"(?:^|\s)(?:i\d+|line|l|verse-?line|zeile|[\w-]+-line)(?:$|\s)")
+_RHYME_CLASS = re.compile(r"(?i)rhyme|r[ie]+m[ea]?\b|scheme")
 _POEM_TYPE = re.compile(r"(?:^|[\s:])(?:poem|song|hymn)(?:$|\s)")
-_ALIGN = re.compile(r"(?i)(?:^|[\s_-]|text-align: *)(center|centered|right)(?:$|[\s;_-])")
+_ALIGN = re.compile(r"(?i)(?:^|[\s_-])(center|right)(?:ed)?(?:$|[\s_-])")
+_BOLD = re.compile("bold|[6-9]00")
+# In points: the type that is larger than any text's, and the added space that parts paragraphs.
+_LARGE, _HALF_A_LINE = 13, 6
 _SELF_CLOSED = re.compile(rb"<(a|div|p|script|span|style|title|td|i|b)(\s[^<>]{0,500})?/>")
 _QUOTE_INDENT = 8
 _LONGEST_LABEL = 200
@@ -80,9 +87,10 @@ class _Line:
         return [place for text, place in self.pieces if re.search(r"\w", text)]
 
 
-def add_page(book: Book, name: str, page: BeautifulSoup, hint: Role | None = None) -> None:
-    """Add a page's blocks to the book. `hint` is the role of the whole page, where that is known."""
-    _Walker(book, name, len(page.get_text())).walk(page, _Place(Look(hint=hint)))
+def add_page(book: Book, name: str, page: BeautifulSoup, hint: Role | None = None, css: str = "") -> None:
+    """Add a page's blocks to the book. `hint` is the whole page's role, if known, and `css` the sheets beside it."""
+    sheet = styles.read_sheet("\n".join([css, *(style.get_text() for style in page.find_all("style"))]))
+    _Walker(book, name, len(page.get_text()), sheet).walk(page, _Place(Look(hint=hint)))
 
 
 @dataclass(slots=True)
@@ -92,7 +100,9 @@ class _Walker:
     book: Book
     name: str
     length: int
+    sheet: styles.Sheet
     gap: int = BREAK
+    margins: dict[str, float] = field(default_factory=dict)
     lines: list[_Line] = field(default_factory=lambda: [_Line()])
 
     def walk(self, page: BeautifulSoup, outermost: _Place) -> None:
@@ -110,8 +120,11 @@ class _Walker:
                     self.lines.append(_Line())
             elif not _is_not_text(item, place):
                 inner = self._inside(item, place)
+                if _is_rhyme_letter(item):
+                    self._add_text("\t", place)
                 if item.name in _BLOCKS or self._begins_speech(inner, place):
                     self._end_block()
+                    self._add_margin(item, "margin-top")
                 if item.name != "table" or not self._add_table(item, inner):
                     stack += [(item, inner, True), *((child, inner, False) for child in reversed(item.contents))]
         self._end_block()
@@ -130,6 +143,7 @@ class _Walker:
             self.gap = max(self.gap, 1 if re.search(r"\btb\b", _names(element)) else BREAK)
         elif element.name in _BLOCKS:
             self._end_block()
+            self._add_margin(element, "margin-bottom")
             wordless = element.name in ("p", "div", "tr") and not tidy(next(element.stripped_strings, ""))
             if wordless and not element.find(True if element.name == "div" else "br"):
                 self.gap += 1
@@ -142,6 +156,13 @@ class _Walker:
             self._end_block()
         elif _LINE_CLASS.search(_names(element)) and self.lines[-1].text.strip() and not _before_break(element):
             self.lines.append(_Line())
+
+    def _add_margin(self, element: Tag, side: str) -> None:
+        """Where each line is a paragraph, a wider margin than the one before has parts the stanzas."""
+        margin = styles.points(styles.style_of(element, self.sheet).get(side))
+        if margin >= self.margins.get(side, 0) + _HALF_A_LINE:
+            self.gap = max(self.gap, 2 if margin >= 4 * _HALF_A_LINE and element.name == "p" else 1)
+        self.margins[side] = margin
 
     def _begins_speech(self, inner: _Place, outer: _Place) -> bool:
         return inner.look.hint is Role.PART is not outer.look.hint and not self.lines[-1].places
@@ -168,11 +189,16 @@ class _Walker:
         bold, italic = all(place.look.bold for place in places), all(place.look.italic for place in places)
         hints = {place.look.hint for place in places}
         hint = places[0].look.hint if len(hints) == 1 else Role.VERSE if Role.VERSE in hints else None
-        look = replace(places[0].look, bold=bold, italic=italic, hint=hint)
+        look = replace(
+            places[0].look, bold=bold, italic=italic, size=min(place.look.size for place in places), hint=hint
+        )
         linked = sum(len(text.strip()) for line in lines for text, place in line.pieces if place.link)
-        if not look.level and hint is not Role.VERSE and linked > 0.6 * sum(len(line.text.strip()) for line in lines):
+        texts = [line.text for line in lines]
+        byline = len(texts) == 1 and names.byline(tidy(texts[0]).lstrip("-"))
+        menu = linked > 0.6 * sum(len(text.strip()) for text in texts) and not byline
+        if menu and not look.level and hint is not Role.VERSE:
             look = replace(look, hint=Role.FRAME)
-        self._add_lines([line.text for line in lines], replace(places[0], look=look))
+        self._add_lines(texts, replace(places[0], look=look))
 
     def _add_lines(self, lines: list[str], place: _Place) -> None:
         for block in blocks_of(lines, place.look, gap=self.gap):
@@ -182,9 +208,8 @@ class _Walker:
 
     def _add_table(self, table: Tag, place: _Place) -> bool:
         """Add the verse of a table with a row for each line, and tell whether this is one."""
-        if table.find(["table", "pre", *_HEADINGS]) or 2 * len(table.find_all("a", href=True)) >= len(
-            table.find_all("tr")
-        ):
+        links = [link for link in table.find_all("a", href=True) if end_word(link.get_text())]
+        if table.find(["table", "pre", *_HEADINGS]) or 2 * len(links) >= len(table.find_all("tr")):
             return False
         rows = [[_cell_text(cell, place) for cell in row.find_all(["td", "th"])] for row in table.find_all("tr")]
         lines = table_lines(rows, self.book)
@@ -196,21 +221,20 @@ class _Walker:
 
     def _inside(self, element: Tag, place: _Place) -> _Place:
         tag, look = element.name, place.look
-        if tag not in _BLOCKS and not element.attrs and tag not in ("b", "strong", "i", "em"):
+        if tag not in _BLOCKS and not element.attrs and tag not in ("b", "strong", "i", "em", "big"):
             return place
-        names, css = _names(element), str(element.get("style", ""))
+        css = styles.style_of(element, self.sheet)
         if tag in _BLOCKS:
             if place.depth >= limits.MARKUP_DEPTH:
                 raise ReadError(self.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
-            aligned = _ALIGN.search(f"{tag} {element.get('align', '')} {names} {css}")
-            align = aligned[1].lower().removesuffix("ed") if aligned else look.align
+            aligned = _ALIGN.search(f"{tag} {element.get('align', '')} {_names(element)}")
+            align = css.get("text-align") or (aligned[1].lower() if aligned else look.align)
+            align = align if align in ("center", "right") else ""
             indent = look.indent + _QUOTE_INDENT * (tag == "blockquote")
             style = f"{tag} {element.get('class', '')}".strip()
             look = replace(look, level=_HEADINGS.get(tag, look.level), style=style, align=align, indent=indent)
             place = replace(place, depth=place.depth + 1)
-        bold = look.bold or tag in ("b", "strong") or re.search(r"font-weight: *(bold|[6-9]00)", css) is not None
-        italic = look.italic or tag in ("i", "em") or re.search(r"font-style: *italic", css) is not None
-        look = replace(look, bold=bold, italic=italic)
+        look = _with_type(look, element, css)
         hint = self._hint(element, look)
         if _is_poem(element) and look.hint in (None, Role.VERSE):
             hint = Role.VERSE
@@ -219,7 +243,7 @@ class _Walker:
                 self._end_block()
                 place = replace(place, poem=len(self.book.blocks) + 1, in_article=tag == "article")
         look = replace(look, level=look.level or LOWEST_LEVEL) if hint is Role.TITLE else replace(look, hint=hint)
-        preformatted = place.preformatted or tag == "pre" or re.search("white-space: *pre", css) is not None
+        preformatted = place.preformatted or tag == "pre" or css.get("white-space", "").startswith("pre")
         link = place.link or (tag == "a" and element.has_attr("href"))
         return replace(place, look=look, preformatted=preformatted, link=link)
 
@@ -231,7 +255,7 @@ class _Walker:
             return Role.NOTE
         typed = hint_of(str(element.get("epub:type", "")))
         named = None if element.name in ("html", "body") else hint_of(_names(element))
-        hint = _ROLES.get(element.name) or typed or named
+        hint = _ROLES.get(element.name) or typed or named or (Role.PART if _heads_part(element) else None)
         if hint in (None, Role.VERSE):
             return hint or look.hint
         if hint in (Role.TITLE, Role.AUTHOR, Role.PART):
@@ -245,8 +269,30 @@ class _Walker:
         return element.name in inner or bool(element.find(inner)) or len(element.get_text()) > 0.8 * self.length
 
 
+def _with_type(look: Look, element: Tag, css: Mapping[str, str]) -> Look:
+    weight = css.get("font-weight", "bold" if look.bold or element.name in ("b", "strong") else "")
+    slant = css.get("font-style", "italic" if look.italic or element.name in ("i", "em") else "")
+    big = element.name == "big" or re.fullmatch(r"\+\d|[4-7]", str(element.get("size")))
+    size = styles.points(css.get("font-size", "large" if big else ""))
+    size = size if size > _LARGE else look.size
+    return replace(look, bold=bool(_BOLD.match(weight)), italic=slant == "italic", size=size)
+
+
 def _is_poem(element: Tag) -> bool:
-    return element.name in ("article", "section", "div") and bool(_POEM_TYPE.search(str(element.get("epub:type", ""))))
+    """Tell whether the element encloses one poem. A `div` of that class often holds only some of its stanzas."""
+    titled = element.name in ("article", "section") and element.find(_HEADINGS)
+    kind = f"{element.get('epub:type', '')} {element.get('class', '') if titled else ''}"
+    return element.name in ("article", "section", "div") and bool(_POEM_TYPE.search(kind))
+
+
+def _heads_part(element: Tag) -> bool:
+    """Tell whether this is a section's header without a heading, such as holds a speaker's name."""
+    in_section = element.name == "header" and element.parent is not None and element.parent.name == "section"
+    return in_section and not any(inner.attrs or inner.name in _HEADINGS for inner in element.find_all(True))
+
+
+def _is_rhyme_letter(element: Tag) -> bool:
+    return bool(_RHYME_CLASS.search(str(element.get("class", "")))) and len(element.get_text().strip()) == 1
 
 
 def _names(element: Tag) -> str:
@@ -264,10 +310,10 @@ def _is_not_text(element: Tag, place: _Place) -> bool:
             return True
     if not element.attrs or element.name in ("html", "body"):
         return False
-    names = f"{_names(element)} {element.get('epub:type', '')}"
-    aside = element.name not in _BLOCKS and _ASIDE_CLASS.search(names)
+    called = f"{_names(element)} {element.get('epub:type', '')}"
+    aside = element.name not in _BLOCKS and _ASIDE_CLASS.search(called)
     hidden = element.has_attr("hidden") or re.search(r"display: *none", str(element.get("style")))
-    return bool(hidden or aside or (_NOT_TEXT_CLASS.search(names) and len(element.get_text()) < _LONGEST_LABEL))
+    return bool(hidden or aside or (_NOT_TEXT_CLASS.search(called) and len(element.get_text()) < _LONGEST_LABEL))
 
 
 def _is_bold(line: _Line) -> bool:

@@ -4,32 +4,39 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
+from corpora.formats import not_verse
 from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Block, Role
 from corpora.formats.book.kinds import WIDE, is_sure_verse
 
 _CONTENTS = re.compile(
     r"(?i)\W*(?:(?:table of )?contents(?: of .*)?|inhalt(?:s-?verzeichnis)?|table(?: des matières)?|sommaire|[ií]ndice"
-    r"|inhoud|list of (?:illustrations|poems|titles))\W*"
+    r"|inhoud|obsah|содержание|оглавление|list of (?:illustrations|poems|titles))\W*"
 )
 _INDEX = re.compile(r"(?i)\W*(?:alphabetical )?(?:index|register)")
 _BACK = re.compile(
     r"(?i)\W*(?:(?:alphabetical )?index(?: (?:of|to) .*)?|register|references|bibliography|glossa(?:ry|r|ire)"
     r"|(?:[\w’']+[’']s |end|foot|explanatory )?notes(?: (?:to|on) the .*)?|footnote|fu(?:ß|ss)noten|notas"
     r"|anmerkungen(?: zur .*)?|erläuterungen|einzelnachweise|variant(?:s|es|en)|transcriber.?s.? notes?|errata"
-    r"|corrections(?: to .*)?|colophon|impressum|advertisements|(?:books |works )?by the same (?:author|writer)"
-    r"|du même auteur|about th(?:e|is) (?:author|poe[mt]))\W*"
+    r"|corrections(?: to .*)?|[ck]olo(?:ph|f)[oó]n|imprint|impressum|advertisements|(?:books |works )?by the same (?:author|writer)"
+    r"|poznámky|примечания|комментарии|du même auteur|à propos de cette .*|about th(?:e|is) (?:author|poe[mt]))\W*"
 )
 _PREFACE = re.compile(
     r"(?i)\W*(?:\S+ )?(?:pr[eé]fa[cz]\w+|introduc\w+|foreword|afterword|dedication|note|memoir|summary|argument"
-    r"|advertisement|acknowledge?ments?|appendix|vorwort|vorrede|einleitung|nachwort|widmung|avant-propos|pr[óo]logo)\b.{0,40}"
+    r"|advertisement|acknowledge?ments?|appendix|vorwort|vorrede|einleitung|nachwort|widmung|avant-propos|pr[óo]logo"
+    r"|předmluva|úvod|предисловие)\b.{0,40}"
 )
-_CLOSING = re.compile(r"(?i)\W*(?:the end|finis|fin|fine|ende|end of (?:vol|book|part|the \w+ (?:vol|book|part)).*)\W*")
+_CLOSING = re.compile(
+    r"(?i)\W*(?:the end|finis|fin|fine|ende|konec|конец|end of (?:vol|book|part|the \w+ (?:vol|book|part)).*)\W*"
+)
 _HELPER = re.compile(
     r"(?i)\W*(?:(?:edited|selected|illustrated|translated|arranged|introduction|with an? \w+)(?: [\w,]+){0,4} by"
     r"|(?:herausgegeben|übersetzt|übertragen|ausgewählt) von|(?:traduit|édité|préface) (?:par|de)|author of)\b"
 )
 _PAGE = re.compile(r"(?:\s\s|\t|\.\s?\.|,)\s*\d{1,4}\.?$")
+_ITEM = re.compile(r"[-*•+] |\(?\w[.)] |[\w-]+: \S")
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
+_LONGEST_IMPRINT = 6
 _IN_HEADS = (Role.HEADING, Role.AUTHOR, Role.DATE, Role.SUBTITLE, Role.EPIGRAPH, Role.PART, Role.SCHEME)
 
 
@@ -120,6 +127,8 @@ def mark_imprints(blocks: Sequence[Block]) -> None:
             continue
         elif wording.IMPRINT.search(block.text) or (len(block.lines) > 1 and wording.is_date(block.texts[-1])):
             block.role = Role.IMPRINT
+        elif i > sure[-1] and 1 < len(block.lines) <= _LONGEST_IMPRINT and _YEAR.search(block.text):
+            block.role, block.unsure = Role.IMPRINT, True
         elif block.text.isupper() and len(block.lines) > 2:
             block.role = Role.MATTER
 
@@ -166,6 +175,28 @@ def _mark_essay(chapter: Sequence[Block], prose: Sequence[int], seen: set[str]) 
             block.role = Role.PROSE
     if preface and not chapter[0].poem:
         chapter[0].role = Role.MATTER
+
+
+def mark_prose_document(blocks: Sequence[Block]) -> None:
+    """In a file that is much prose and has few stanzas among its other blocks, those are lists, tables and captions."""
+    sizes = {role: sum(len(block.text) for block in blocks if block.role is role) for role in (Role.PROSE, Role.VERSE)}
+    if 2 * sizes[Role.PROSE] <= sizes[Role.VERSE]:
+        return
+    verse = [block for block in blocks if block.role is Role.VERSE]
+    rhymed = {block for block in verse if block.look.hint or wording.is_rhymed(block.texts)}
+    stanzas = {block for block in verse if _has_shape_of_stanza(block)} | rhymed
+    if 2 * sum(len(block.text) for block in stanzas) < sizes[Role.VERSE]:
+        for block in verse:
+            block.role = Role.VERSE if rhymed and block in stanzas and len(block.lines) > 3 else Role.PROSE
+    elif not rhymed and sizes[Role.PROSE] > 2 * sizes[Role.VERSE]:
+        for block in verse:
+            block.unsure = True
+
+
+def _has_shape_of_stanza(block: Block) -> bool:
+    lines = block.texts
+    listed = 2 * sum(_ITEM.match(line) is not None for line in lines) >= len(lines)
+    return not (listed or block.text.isupper() or wording.may_be_prose(lines) or not_verse.are_codes(lines))
 
 
 def mark_outskirts(blocks: Sequence[Block]) -> None:

@@ -10,14 +10,26 @@ from corpora.formats.decoding import tidy
 from corpora.formats.years import date_in
 from corpora.verse import YearOf
 
-TITLES = ("section", "sección", "title", "titel", "titre", "titolo", "título", "titulo", "название", "naam")
-AUTHORS = ("poet", "author", "authors", "override_author", "autor", "auteur", "autore", "dichter", "artist", "автор")
+TITLES = ("section", "sección", "title", "titel", "titre", "titolo", "título", "titulo", "название", "naam", "titulek")
+AUTHORS = (
+    "poet",
+    "author",
+    "authors",
+    "override_author",
+    "autor",
+    "auteur",
+    "autore",
+    "dichter",
+    "artist",
+    "автор",
+    "nome_e_cognome_dell'autore",
+)
 _LANGUAGES = ("lang", "language", "sprache", "langue")
 _LICENCES = ("license", "licence", "rights")
 _YEARS = {
     YearOf.WRITING: ("written", "composed", "entstehungsjahr", "entstanden", "датасоздания"),
     YearOf.FIRST_PRINT: ("first_published", "erstdruck", "датапубликации"),
-    YearOf.EDITION: ("erscheinungsjahr", "edition"),
+    YearOf.EDITION: ("erscheinungsjahr", "edition", "vydáno", "anno_di_pubblicazione"),
     None: ("year", "jahr", "année", "annee", "año", "ano", "anno", "published", "date"),
 }
 _OF_THE_SITE = {"layout", "template", "permalink", "slug", "url", "aliases", "draft", "weight", "image", "toc"} | {
@@ -33,7 +45,8 @@ def add_fields(book: Book, fields: Mapping[str, str]) -> None:
         return next((known[key] for key in keys if known.get(key)), None)
 
     facts = book.facts
-    facts.author, facts.language = facts.author or first(AUTHORS), facts.language or first(_LANGUAGES)
+    facts.author = facts.author or re.sub(r" ?\([^()]*\d{4}.*", "", first(AUTHORS) or "") or None
+    facts.language = facts.language or first(_LANGUAGES)
     book.licence = book.licence or first(_LICENCES) or ""
     if not facts.title and (title := first(TITLES)):
         facts.title = title

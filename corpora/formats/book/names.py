@@ -41,7 +41,7 @@ FORM = re.compile(
 )
 _NOT_IN_NAMES = re.compile(
     rf"(?i){FORM.pattern}|the|an?|to|on|in|at|for|from|and|with|my|our|his|her|is|early|later?|new|old|last|first|little"
-    r"|die|das|ein|eine|und|im|am|auf|aus|mein|meine|les|une?|au|à|et|el|los|las|il"
+    r"|die|das|ein|eine|und|im|am|auf|aus|mein|meine|les|une?|au|à|et|ad|all[’']\w+|el|los|las|il"
 )
 DASHES = tuple("—–―~-")
 # How surely a line is a name: it is spelled like one, it begins with a given name, it has initials or the like.
@@ -59,6 +59,11 @@ def is_name(text: str) -> bool:
     words = re.sub(r"\(.*\)|[\d,–-]{4,}\.?", " ", text).split() if len(text) < 100 else []
     fitting = all(word[0].isupper() or _PARTICLE.fullmatch(word) for word in words)
     return 1 <= len(words) <= 7 and fitting and not words[-1].islower() and not re.search("[!?;:]|,$", text)
+
+
+def is_surname(text: str) -> bool:
+    """Tell whether the text is one word that may be all the name that a poet goes by."""
+    return len(text.split()) == 1 and is_name(text) and not _NOT_IN_NAMES.fullmatch(text.rstrip("."))
 
 
 def score(text: str) -> int:

@@ -10,7 +10,7 @@ from corpora.formats.book.kinds import WIDE, is_sure_verse
 _CAPTION = re.compile(r"\[(?:Footnote|Illustration|Sidenote|Fußnote|Anmerkung|Abbildung|Note|Picture|Transcriber)\b")
 _SOURCE = re.compile(r"(?i)\(?(?:quelle|source|aus|from|fuente) ?: .*(?:\d{4}|www\.|https?:)|(?:https?://|www\.)\S+$")
 _NOTE_MARK = re.compile(
-    r"(?:[\[({](?:\d{1,3}|[A-Za-z*†])[\])}]|[*†‡]{1,3}\)?|[¹²³⁴-⁹⁰]+|\d{1,3}[.)])(?=:? ?[\w\"“„‘'«»(])"
+    r"(?:[\[({](?:\d{1,3}|[A-Za-z*†])[\])}]|[*†‡]{1,3}\)?|[¹²³⁴-⁹⁰]+|\d{1,3}[.)]|[1-4](?= [A-Z].*: ))(?=:? ?[\w\"“„‘'«»(])"
 )
 _NAMED_AT_END = re.compile(r"[.!?][\"”’»«]? ?(?:--|[—–]) ?(\w[^—–]{2,50})$")
 _MARK_IN_LINE = re.compile(r"[\[({]\w{1,3}[\])}]|[*†‡¹²³]+$")
@@ -42,15 +42,19 @@ def _is_footnote(block: Block, marks: set[str], *, above_verse: bool) -> bool:
     if found[0] in marks:
         return True
     if len(block.lines) > 1:
-        return len(block.lines) == 2 and block.texts[1][0].islower() and wording.is_sentence(block.text)
+        runs_on = len(block.lines) == 2 and block.texts[1][0].islower()
+        several = found[0][-1] != "." and all(_NOTE_MARK.match(text) and text.endswith(".") for text in block.texts)
+        return (runs_on or several) and wording.is_sentence(block.text)
     like_title = above_verse and (found[0][0].isdecimal() or len(block.text.split()) < 6)
     return wording.is_sentence(block.text) and block.rank < WIDE and not like_title
 
 
 def _is_remark(block: Block) -> bool:
-    """Tell whether this is a source, an editor's lines in brackets, or a list such as a teacher's questions."""
+    """Tell whether this is a source, a dedication, an editor's lines in brackets, or a list such as a teacher's questions."""
     first, *rest = block.texts
     if _SOURCE.match(block.text[:300]) or re.match(r"(?i)(?:note|anm(?:erkung|\.)) ?: ", first):
+        return not wording.has_rhyme(block.texts)
+    if 0 < len(rest) < 4 and wording.DEDICATED.search(block.text) and len(block.text) < 80:
         return not wording.has_rhyme(block.texts)
     if re.fullmatch(r"\[[^\]]*\]\.?", block.text):
         # An editor may have supplied a stanza or a title.
@@ -71,12 +75,17 @@ def _bracketed(blocks: Sequence[Block]) -> int:
 
 def mark_epigraphs(blocks: Sequence[Block]) -> None:
     """An epigraph is a short block under a title that names its source, or is set unlike the verse below it."""
+    blocks = [block for block in blocks if block.role is not Role.NOTE]
     verse = [i for i, block in enumerate(blocks) if block.role is Role.VERSE]
     signed = bool(verse) and any(map(_is_attribution, blocks[verse[-1] + 1 : verse[-1] + 2]))
     for i in range(1, len(blocks) - 1):
         above, block, below = blocks[i - 1 : i + 2]
         if above.role not in (Role.HEADING, Role.AUTHOR, Role.SUBTITLE, Role.MATTER) or not _may_be_epigraph(block):
             continue
+        if (below.appearance, below.indent) == (above.appearance, above.indent) and below.text[:1].isalpha():
+            # The next title or speaker is set like the one above; a source is not.
+            if below.role is Role.HEADING and below.gap >= min(above.gap, 2):
+                continue
         on_title_page = len(verse) > 5 and i == verse[0] and not signed and _is_attribution(below)
         if _ends_with_source(block) and below.role is Role.VERSE:
             block.role = Role.EPIGRAPH
@@ -88,7 +97,8 @@ def mark_epigraphs(blocks: Sequence[Block]) -> None:
 
 def _is_set_apart(block: Block, stanza: Block) -> bool:
     unlike = block.indent >= stanza.indent + 8 or (block.italic and not stanza.italic)
-    return unlike and stanza.rank < WIDE and len(block.lines) < len(stanza.lines)
+    to_the_right = block.look.align == "right" != stanza.look.align
+    return stanza.rank < WIDE and (to_the_right or (unlike and len(block.lines) < len(stanza.lines)))
 
 
 def _is_quoted(block: Block) -> bool:
@@ -96,7 +106,7 @@ def _is_quoted(block: Block) -> bool:
 
 
 def _may_be_epigraph(block: Block) -> bool:
-    if block.look.level or block.poem or len(block.lines) > _LONGEST_EPIGRAPH:
+    if block.look.level or len(block.lines) > _LONGEST_EPIGRAPH:
         return False
     line = block.role is Role.HEADING and block.rank < WIDE and (_is_quoted(block) or wording.is_sentence(block.text))
     return line or block.role in (Role.VERSE, Role.PROSE)
@@ -118,7 +128,8 @@ def _is_source(block: Block, line: Block, after: Block, *, signed: bool) -> bool
     part = wording.number_of(after.text) == 1 or wording.is_part(after.text)
     if not part and (after.role is not Role.VERSE or after.rank >= WIDE):
         return False
-    if _is_quoted(block) or (block.italic and not after.italic) or (not part and block.indent > after.indent + 3):
+    moved = not part and (block.indent > after.indent + 3 or block.look.align == "right" != after.look.align)
+    if moved or _is_quoted(block) or (block.italic and not after.italic):
         label = line.role is Role.HEADING and line.rank < WIDE and wording.is_capitalised(line.text)
         return _is_attribution(line) or (label and not wording.is_number(line.text) and not wording.is_part(line.text))
     # Where poems are signed, this is one more.

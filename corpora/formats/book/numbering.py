@@ -1,6 +1,7 @@
 """Decide what each series of numbers in a book counts: stanzas, parts of a poem, poems, or groups of poems."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median, median_low
@@ -48,6 +49,19 @@ class _Series:
     def lengths(self) -> list[int]:
         return [sum(len(stanza.lines) for stanza in number.section.stanzas) for number in self.numbers]
 
+    @property
+    def single(self) -> bool:
+        """Whether the numbers mostly stand right over one stanza each, which is shorter than a sonnet."""
+        numbers = self.numbers
+        if self.titled or not all(number.last for number in numbers) or median(self.lengths) >= _SONNET:
+            return False
+        return sum(len(number.section.stanzas) == 1 for number in numbers) >= 0.8 * len(numbers)
+
+    @property
+    def manner(self) -> object:
+        first = self.numbers[0].block
+        return first.look, _is_arabic(first.text), self.rank
+
     def give(self, role: Role) -> None:
         for number in self.numbers:
             number.block.role = role
@@ -60,12 +74,14 @@ def set_apart(blocks: Sequence[Block]) -> list[Block]:
     found = {block: _NUMBERED.fullmatch(block.text) for block in blocks if block.role is Role.HEADING}
     numerals = [match[1] if match else block.text for block, match in found.items()]
     known = {(_is_arabic(text), wording.number_of(text)) for text in numerals}
+    # "I" is a word too.
+    inline = {match[1] for match in found.values() if match}
     pieces = []
     for block in blocks:
         match = found.get(block)
         value = wording.number_of(match[1]) if match else None
         in_series = match and value and any((_is_arabic(match[1]), value + step) in known for step in (-1, 1))
-        if match and in_series and not match[2][0].islower() and (match[1] != "I" or wording.is_capitalised(match[2])):
+        if match and in_series and not match[2][0].islower() and (match[1] != "I" or "II" in inline):
             look = replace(block.look, italic=block.italic)
             title = replace(block, lines=[match[2]], look=look, gap=0, rank=block.rank if block.rank > WIDE else 0)
             pieces += [replace(block, lines=[match[1]], look=look), title]
@@ -81,9 +97,10 @@ def _is_arabic(text: str) -> bool:
 def mark(blocks: Sequence[Block]) -> None:
     sections = sections_of(blocks)
     pattern = learn(sections)
-    for series in _series(sections):
-        if _counts_stanzas(series, pattern, sections[0]):
-            series.give(Role.PART)
+    all_series = _series(sections)
+    of_stanzas = [series for series in all_series if _counts_stanzas(series, pattern, sections[0])]
+    for series in [*of_stanzas, *_alike_stanzas(all_series, of_stanzas)]:
+        series.give(Role.PART)
     # Without the stanzas' numbers, more titles and numbers stand right above verse.
     sections = sections_of(blocks)
     pattern, all_series = learn(sections), _series(sections)
@@ -139,6 +156,12 @@ def _continued(running: Sequence[_Series], number: _Number) -> _Series | None:
     return min(next_in or alike, key=lambda series: series.numbers[-1].block.rank != number.block.rank, default=None)
 
 
+def _alike_stanzas(all_series: Sequence[_Series], of_stanzas: Sequence[_Series]) -> list[_Series]:
+    """Return the series that have one stanza to a number and are set as several are that count stanzas."""
+    manners = Counter(series.manner for series in of_stanzas)
+    return [series for series in all_series if series.parent and series.single and manners[series.manner] > 2]
+
+
 def _counts_stanzas(series: _Series, pattern: Pattern, first: Section) -> bool:
     """Tell whether the numbers each stand over one short stanza, or are those of pages."""
     numbers, lengths = series.numbers, series.lengths
@@ -146,7 +169,7 @@ def _counts_stanzas(series: _Series, pattern: Pattern, first: Section) -> bool:
         return False
     if not series.rank and numbers[0].value > 1 and numbers[0].section is not first and not series.parent:
         return pattern.poems > 0
-    if sum(len(number.section.stanzas) == 1 for number in numbers) < 0.8 * len(numbers) or median(lengths) >= _SONNET:
+    if not series.single:
         return False
     if series.rank < max(pattern.rank, SPACED) or series.outer:
         return True

@@ -6,13 +6,15 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from more_itertools import peekable
+
 from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import BREAK, Block, Role, indent_of
 from corpora.verse import end_word
 from corpora.verse.sounds import rhymes
 
 _SPEAKER = re.compile(r"\s*(_?([^\W\d_]{2,20}(?: [^\W\d_]{2,20})?)(?:[.:]_?|_[.:]))\s+(?=\S)")
-_FOOTNOTE = re.compile(r"(\[\d{1,3}\]|\(\d{1,3}\)) \w")
+_FOOTNOTE = re.compile(r"(\[\d{1,3}\]|\(?\d{1,3}\)) \w")
 # A line that is indented by so many more characters than the others is set to the right.
 _FAR_RIGHT = 12
 
@@ -120,10 +122,11 @@ def _opens_with_title(lines: Sequence[str], following: Sequence[Block]) -> bool:
 def _is_title(texts: Sequence[str]) -> bool:
     """A first line in capitals, one with a byline under it, or one of two lines that name the poet or the date."""
     first = texts[0]
-    if len(texts) < 2 or not wording.could_be_title(first):
+    runs_on = len(texts) == 2 and wording.SMALL_WORD.fullmatch(first.rpartition(" ")[2].lower())
+    if len(texts) < 2 or runs_on or wording.DEDICATED.search(first) or not wording.could_be_title(first):
         return False
     if len(texts) == 2 and names.score(texts[1]) >= names.LIKELY and not wording.has_rhyme(texts):
-        return not re.search(r"(?i)\b(?:to|of|on|for|an|à|de)$", first)
+        return True
     if names.byline(texts[1]) and texts[1][0] in "bBv":
         return len(texts) == 2 or wording.is_capitalised(first)
     if len(texts) <= 3 and not any(text.endswith(tuple(",;:!?")) for text in texts) and not wording.has_rhyme(texts):
@@ -132,6 +135,15 @@ def _is_title(texts: Sequence[str]) -> bool:
             return True
     shouted = first.isupper() and not any(other.isupper() for other in texts[1:3])
     return shouted and len(texts) > 2 and len(first) > 2 and first[-1] not in "!?"
+
+
+def _is_label(block: Block) -> bool:
+    """Tell whether a stanza's first line is a name alone, in italics or with a colon, as a speaker's is."""
+    first, *rest = block.texts
+    name = first.strip("_.:")
+    marked = first.endswith(":") or (first.startswith("_") and first.rstrip(".").endswith("_") and rest[0][0] != "_")
+    rhymed = any(rhymes(end_word(name), end_word(line)) for line in rest[:4])
+    return marked and len(name.split()) <= 3 and names.is_name(name) and not rhymed and not rest[0][0].isdecimal()
 
 
 def _heading_cuts(block: Block) -> Iterator[int]:
@@ -151,17 +163,17 @@ def _cuts(block: Block, *, titled: bool, roman: bool) -> Iterator[int]:
         leads = top and (numbered or wording.is_part(text) or wording.FACT.fullmatch(text))
         title = top and (i == 0 or (after_number and not block.italic)) and (titled or _is_title(texts[i : i + 4]))
         under_title = top and 0 < i < 3 and (names.byline(text) or wording.is_date(text))
+        title = title or (i == 0 and _is_label(block))
         below = len(texts) - i - 1 if top else i - start
         scheme = (top or last) and is_scheme(text, below)
         if leads or title or under_title or scheme or wording.is_marker(text) or (last and _is_signature(block, text)):
             yield from (i, i + 1)
             start, after_number, titled = i + 1, numbered, False
-        elif (
-            i > 1
-            and (mark := _FOOTNOTE.match(text))
-            and any(mark[1] in other[1:] for other in texts[max(i - 30, 0) : i])
-        ):
+        elif i > 1 and (mark := _FOOTNOTE.match(text)) and any(mark[1] in other[1:] for other in texts[:i][-30:]):
             yield i
+        elif not text and not last and _FOOTNOTE.match(texts[i + 1]):
+            # A rule of underscores parts the notes from the verse.
+            yield from (i, i + 1)
 
 
 def is_scheme(line: str, lines: int) -> bool:
@@ -176,7 +188,10 @@ def _is_signature(block: Block, text: str) -> bool:
     far = indent_of(block.lines[-1]) >= max(map(indent_of, block.lines[:-1])) + _FAR_RIGHT
     if text.startswith(names.DASHES) and names.byline(text):
         return True
-    named = names.score(text) == names.SURE or (far and names.is_name(text))
+    score = names.score(text.strip("()"))
+    # The verse has ended with a stop, and this line has none.
+    added = len(block.lines) > 2 and block.texts[-2].endswith(tuple(".!?…")) and text[-1:].isalpha()
+    named = score == names.SURE or (score and added) or (far and names.is_name(text))
     apart = (named and not block.text.isupper()) or (wording.is_date(text) and wording.is_capitalised("A " + text))
     return (
         apart
@@ -230,17 +245,10 @@ def _speakers(block: Block) -> Iterator[tuple[int, str, str]]:
 
 def _with_bylines_joined(blocks: Sequence[Block]) -> Iterator[Block]:
     """A title page has "by" on one line and the name on the next."""
-    skip = False
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if skip:
-            skip = False
-        elif (
-            following
-            and not block.role
-            and block.text.lower() in ("by", "von", "par", "por")
-            and names.is_name(following.text)
-        ):
-            skip = True
-            yield replace(following, lines=[f"{block.text.lower()} {following.text}"], gap=block.gap, at=block.at)
-        else:
-            yield block
+    remaining = peekable(blocks)
+    for block in remaining:
+        by = block.text.lower()
+        if by in ("by", "von", "par", "por") and not block.role and remaining and names.is_name(remaining.peek().text):
+            name = next(remaining)
+            block = replace(name, lines=[f"{by} {name.text}"], gap=block.gap, at=block.at)
+        yield block

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from corpora.formats import columns
 from corpora.formats.book.blocks import Book
@@ -11,6 +11,7 @@ from corpora.verse import end_word
 
 def table_lines(rows: Sequence[Sequence[str]], book: Book) -> list[str]:
     """Return the verse, with the rhyme letters typed after it; or nothing, if this is another kind of table."""
+    rows = [line for row in rows for line in _unfolded(row)]
     width = max(map(len, rows), default=0)
     if width < 2 or len(rows) < 2 or any("\n" in cell for row in rows for cell in row):
         return []
@@ -29,7 +30,7 @@ def table_lines(rows: Sequence[Sequence[str]], book: Book) -> list[str]:
     lines = []
     for is_verse, run in groupby(rows, key=lambda row: len(row) > 1 and bool(_cell(row, verse))):
         if is_verse:
-            marked = [(row[verse], _cell(row, letters)) for row in run]
+            marked = [(row[verse], _letter(_cell(row, letters))) for row in run]
             labelled = any(letter for _, letter in marked)
             lines += [f"{line}\t{letter or '-'}" if labelled else line for line, letter in marked]
         else:
@@ -42,7 +43,21 @@ def _cell(row: Sequence[str], column: int | None) -> str:
     return row[column] if column is not None and column < len(row) else ""
 
 
+def _unfolded(row: Sequence[str]) -> Sequence[Sequence[str]]:
+    """Return a row for each line, if one cell has a stanza and another its letters."""
+    cells = [cell.split("\n") for cell in row]
+    if any(len(lines) > 1 and _are_letters([line for line in lines if line]) for lines in cells):
+        return [*zip_longest(*cells, fillvalue=""), [""]]
+    return [row]
+
+
+def _letter(cell: str) -> str:
+    """Return the rhyme letter in `a`, `(a)` or `11A`, where the number counts the syllables."""
+    found = re.fullmatch(r"[(\[]?\d{0,2} ?([A-Za-z][\d']?|-)[)\].]?", cell.strip())
+    return found[1] if found else ""
+
+
 def _are_letters(cells: Sequence[str]) -> bool:
     """Tell rhyme letters from letters for cadences, such as m and w."""
-    letters = {cell.lower() for cell in cells}
-    return all(re.fullmatch(r"[a-z][\d']?|-", cell) for cell in letters) and not letters <= set("mwfks-")
+    letters = {_letter(cell).lower() for cell in cells}
+    return "" not in letters and not letters <= set("mwfks-")

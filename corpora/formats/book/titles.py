@@ -195,10 +195,19 @@ def _mark_under_title(blocks: Sequence[Block], section: Section) -> None:
 def _mark_untitled(blocks: Sequence[Block], pattern: Pattern) -> None:
     """A poem without a title starts after one that the markup encloses, or after a gap such as parts the poems."""
     above: Block | None = None
-    for block in blocks:
+    for before, block in zip([None, *blocks], blocks, strict=False):
         if block.starts or block.role is Role.PART:
             above = None
         if block.role is Role.VERSE:
-            if above and not block.poem and (above.poem or (block.rank == WIDE and pattern.rank <= WIDE)):
+            parted = (block.rank == WIDE and pattern.rank <= WIDE) or (
+                before and _stands_for_title(before, block, pattern)
+            )
+            if above and not block.poem and (above.poem or parted):
                 block.starts, block.unsure = True, False
             above = block
+
+
+def _stands_for_title(stars: Block, stanza: Block, pattern: Pattern) -> bool:
+    """Tell whether these are three stars that are set as a title is, rather than midway between two stanzas."""
+    set_so = stars.rank >= pattern.rank and (stars.rank >= BOLD or stars.gap > max(stanza.gap, 1))
+    return set_so and stars.texts[0].replace(" ", "") == "***"

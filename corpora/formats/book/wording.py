@@ -21,11 +21,14 @@ _MARKER = re.compile(
 ROMAN = r"(?=[IVXLCD])(?:CD|D?C{0,3})(?:XC|XL|L?X{0,4})(?:IX|IV|V?I{0,4})"
 _NUMBER = re.compile(rf"\W{{0,3}}(?:N[or°º]\.? ?)?(\d{{1,3}}|{ROMAN}|(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}}))\W{{0,3}}")
 _ROMAN_VALUES = dict(zip("IVXLCD", (1, 5, 10, 50, 100, 500), strict=True))
-_DIVISION = "part|canto|book|fytte|fit|act|scene|teil|theil|gesang|buch|abt(?:h?)eilung|partie|chant|livre|parte|libro"
+_DIVISION = (
+    "part(?:ie|e)?|canto|book|fytte|fit|act|scene|th?eil|gesang|buch|abth?eilung|chant|livre|libro|zpěv|песнь|часть"
+)
 _ORDINAL = (
     r"first|second[eao]?|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
     r"|(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|zehn|elf|zwölf)te[rs]?|premi[eè]re?|\w+ième"
-    r"|prim(?:er)?[ao]|segund[ao]|ter(?:cer|z)[ao]"
+    r"|prim(?:er)?[ao]|segund[ao]|ter(?:cer|z)[ao]|(?:cuart|quart|quint)[ao]"
+    r"|první|druhý|třetí|čtvrtý|(?:перв|втор|четв[её]рт|пят|шест)ая|третья"
 )
 _PART = re.compile(
     rf"(?:(?:{_DIVISION}) (?:the )?(?:\d+|[ivxl]+|one|two|three|four|five|six|seven|eight|nine|ten|{_ORDINAL})"
@@ -39,10 +42,15 @@ FACT = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(
-    r"\W{0,3}((?:[^\W\d]+\.?,? |\d{1,2}(?:st|nd|rd|th|er)?[.,]? ){0,7})(?:1\d{3}|20\d\d)(?:[-–/]\d{2,4})?\W{0,3}"
+    r"\W{0,3}((?:[^\W\d]+\.?,? |\d{1,2}(?:st|nd|rd|th|er)?[.,]? ){0,7})(?:1\d{3}|20\d\d)(?:[-–/]\d{2,4})?"
+    r"(?: г| года)?\W{0,3}"
 )
+# A month's name, or in any language a day's number.
 _MONTH = re.compile(
-    r"\b(?:jan|f[eé][bv]|m[aä]r[czs]|a[pv]r|ma[iy]\b|ju[nli]|aug|août|sep|o[ck]t|nov|d[eé][cz])", re.IGNORECASE
+    r"(?i)\b(?:jan|f[eé][bv]|m[aä]r[czs]|a[pv]r|ma[iy]\b|ju[nli]|aug|août|sep|o[ck]t|nov|d[eé][cz]|\d\d?\.? \w)"
+)
+DEDICATED = re.compile(
+    r"(?i)\b(?:dedicated|inscribed|gewidmet|zugeeignet|dédiés?|dedica[dt][oa]|věnováno|посвящается)\b"
 )
 WRITTEN = re.compile(r"(?i)\W*(?:written|composed|geschrieben|entstanden|écrit)\b")
 FIRST_PRINTED = re.compile(r"(?i)\W*(?:first (?:published|printed)|erstdruck|première publication)\b")
@@ -50,15 +58,17 @@ IMPRINT = re.compile(
     r"(?i)\b(?:copyright|all rights reserved|(?:printed|published) (?:by|in|for|at)|reprinted|\w+ edition|publishers?"
     r"|verlag|druck von|auflage|alle rechte|imprimerie|librairie|[ée]diteurs?|tous droits|isbn)\b|©|& (?:co|sons)\b"
 )
-_SMALL_WORD = re.compile("a|an|and|at|by|de|der|des|du|for|from|in|la|le|of|on|or|the|to|und|van|von|with|zu")
+SMALL_WORD = re.compile("a|à|an|and|at|by|de|der|des|du|for|from|in|la|le|of|on|or|the|to|und|van|von|with|zu")
 _SUBTITLE = re.compile(
-    r"[(\[].*[)\]]\.?|(?i:for|für|pour|to|an?|à|after|nach|para|in memor\w+|dedicated|inscribed|or,|oder|eine?|from the"
-    r"|aus dem|written|composed) \S.*|.* (?i:gewidmet|zugeeignet)\.?"
+    r"[(\[].*[)\]]\.?|(?i:for|für|pour|to|an?|à|after|nach|para|in memor\w+|or,|oder|eine?|from the"
+    r"|aus dem|written|composed|meine[mr]|herrn|ad|alla mia|al mio|památce|памяти) \S.*"
 )
+# The letters may follow a word for a scheme, any other label, or the stanza's number.
 _SCHEME = re.compile(
-    r"[(\[]?(?P<named>(?i:rhyme(?: scheme)?|scheme|reim(?:schema)?|schema|rimes?|rima|schéma) ?[:=]? ?)?"
-    r"(?P<letters>[A-Za-z][A-Za-z /,'-]{1,80}?)[)\]]?:?"
+    r"[(\[]?(?:(?P<named>(?i:rhyme(?: scheme)?|scheme|reim(?:schema)?|schema|rimes?|rima|schéma) ?[:=]? ?)"
+    r"|(?:\w+(?: \w+)? ?(?:: ?|[(\[])|\d\d?[.)] )(?=.{4}))?(?P<letters>[A-Za-z][A-Za-z /,'-]{1,80}?)[)\]]?:?"
 )
+_CYRILLIC = str.maketrans("абвгдАБВГД", "abcdeABCDE")
 
 
 def is_marker(line: str) -> bool:
@@ -102,12 +112,13 @@ def is_date(line: str) -> bool:
 
 def is_subtitle(line: str) -> bool:
     """Tell whether a line under a title is worded as a dedication or a subtitle is."""
-    return _SUBTITLE.fullmatch(line) is not None
+    return bool(_SUBTITLE.fullmatch(line) or DEDICATED.search(line))
 
 
 def scheme_letters(line: str) -> str:
     """Return the letters of a line such as `ABAB`, `(a b a b)` or `Rhyme: abba cddc`, or "" for any other line."""
-    if not (found := _SCHEME.fullmatch(line)):
+    # Spanish and Italian schemes give each line's syllables too: 11A 7b.
+    if not (found := _SCHEME.fullmatch(re.sub(r"\b\d\d?(?=[A-Za-z]\b)", "", line[:120]).translate(_CYRILLIC))):
         return ""
     letters = re.sub("[^A-Za-z-]", "", found["letters"])
     order = [ord(letter) for letter in dict.fromkeys(letters.lower()) if letter not in "x-"]
@@ -120,7 +131,7 @@ def scheme_letters(line: str) -> str:
 
 
 def is_capitalised(line: str) -> bool:
-    words = [word for word in re.findall(r"[^\W\d_][\w’']*", line) if not _SMALL_WORD.fullmatch(word)]
+    words = [word for word in re.findall(r"[^\W\d_][\w’']*", line) if not SMALL_WORD.fullmatch(word)]
     return bool(words) and all(word[0].isupper() for word in words)
 
 
@@ -136,6 +147,15 @@ def is_sentence(line: str) -> bool:
 def has_rhyme(lines: Sequence[str]) -> bool:
     words = [end_word(line) for line in lines[:30]]
     return any(len(word) > 1 and rhymes(word, other) for i, word in enumerate(words) for other in words[i + 1 : i + 5])
+
+
+def is_rhymed(lines: Sequence[str]) -> bool:
+    """Tell whether the lines have more rhymes than chance gives to prose."""
+    words = [end_word(line).lower() for line in lines[:30]]
+    pairs = sum(
+        any(rhymes(word, other) and word != other for other in words[i + 1 : i + 4]) for i, word in enumerate(words)
+    )
+    return 4 * pairs >= len(words) > 3 and max(map(len, lines)) < 70
 
 
 def is_prose(lines: Sequence[str]) -> bool:

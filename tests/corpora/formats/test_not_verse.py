@@ -3,6 +3,7 @@ import json
 import pytest
 
 from corpora.formats import ReadError
+from tests.corpora.formats.book.support import ESSAY
 from tests.corpora.formats.support import EBB, lines, poems, text
 
 REVIEWS = ["The battery lasts all day.", "Would not buy this again!", "It came late but works.", "My son loves it."]
@@ -23,8 +24,9 @@ STAFF = "name,job,age\nAnn Page,Senior data analyst,31\nBen Ost,Head of sales,44
         (json.dumps([{"text": review, "label": 1} for review in REVIEWS]), "No key .* among text"),
         (json.dumps({"name": "resize", "description": "A small tool for resizing pictures."}), "No key"),
         (json.dumps({"cells": [{"source": ["import os\n", "x = load(path)\n", "print(x, y)\n"]}]}), "No key"),
+        (f"{ESSAY}\n\n- Switch it off\n- Take out the fuse\n- Ring the office\n\n{ESSAY}", "Only prose"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_other_data_is_refused_with_its_cause(data, cause):
     with pytest.raises(ReadError, match=cause):

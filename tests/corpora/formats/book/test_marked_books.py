@@ -26,6 +26,20 @@ PAGES = {
         '<section class="pg-boilerplate pgfooter"><div>*** END OF THE PROJECT GUTENBERG EBOOK VERSES ***</div><p>‹prose›</p></section>',
         ["LOW WATER/Ann Page/1893:AB", "THE FOX/Ann Page/1893:E"],
     ),
+    "two speakers in bold": (BROKEN, "<h2>At the Ford</h2><p><b>Miller</b></p><p>‹A›</p><p><b>Carter</b></p><p>‹B›</p>", ["At the Ford:AB"]),
+    "two titles in bold": (BROKEN, "<h2>Poems</h2><p><b>Ebb</b></p><p>‹A›</p><p><b>Flood</b></p><p>‹B›</p>", ["Ebb:A", "Flood:B"]),
+    "speakers in the headers of sections": (
+        BROKEN,
+        "<h2>Le Débat</h2><section><header><p>Le Poète</p></header><p>‹P›</p></section><section><header><p>La Muse</p></header><p>‹Q›</p></section>",
+        ["Le Débat:PQ"],
+    ),
+    "titles and stanzas that only a style sheet shows": (
+        PARAGRAPHS,
+        "<style>.c1 { font-weight: 700 } @media print { .c1 { font-weight: 400 } } p.c2 { margin: 1em 0 0 }</style>"
+        '<p class="c1">At low water</p>‹A›<p class="c2">Who keeps a boat and has no oar</p><p>Will never wander far from shore.</p><p class="c1">On the ice</p>‹E›',
+        ["At low water:Aq", "On the ice:E"],
+    ),
+    "a poet whose name is a link": (BROKEN, '<h1>Low Water</h1><div>By <a href="/page">Ann Page</a></div><p>‹A›</p>', ["Low Water/Ann Page:A"]),
     "numbers and titles in one heading, in groups": (
         SPANS,
         '<h2>SEA</h2><h3>I<br><br>LOW WATER</h3><div class="poem"><div class="stanza">‹A›</div></div><h3>II</h3><div class="poem"><div class="stanza">‹B›</div></div>'

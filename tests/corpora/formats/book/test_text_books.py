@@ -55,6 +55,27 @@ BOOKS = {
         "LOW WATER||‹A›||A. PAGE||||THE KEEPER||‹C›||||THE FOX||‹E›||J. BROOK",
         ["LOW WATER/A. PAGE:A", "THE KEEPER:C", "THE FOX/J. BROOK:E"],
     ),
+    "names that no list has, under every title": (
+        "LOW WATER|Tamsin Orr||‹A›|||THE FOX|Kwame Adjei||‹E›|||SNOW|Ioana Munteanu||‹F›",
+        ["LOW WATER/Tamsin Orr:A", "THE FOX/Kwame Adjei:E", "SNOW/Ioana Munteanu:F"],
+    ),
+    "a signature that names the work": ("Low Water||‹A›||Ann Page, Harbour Verses (1871)", ["Low Water/Ann Page/1871:A"]),
+    "signatures that come again, and stars between the poems": (
+        "||* * * * *||".join(f"{title}.||‹{key}›||{poet}." for title, key, poet in zip(["EBB", "FLOOD", "THE KEEPER", "THE CLOCK"], "ABCD", ["PAGE", "BROOK"] * 2, strict=True)),
+        ["EBB./PAGE.:A", "FLOOD./BROOK.:B", "THE KEEPER./PAGE.:C", "THE CLOCK./BROOK.:D"],
+    ),
+    "speakers in italics on a stanza's first line": (
+        "DAMON AND PHYLLIS||_Damon._|‹A›||_Phyllis._|‹B›||_Both._|‹C›||||THE FOX||‹E›",
+        ["DAMON AND PHYLLIS:ABC", "THE FOX:E"],
+    ),
+    "numbered stanzas, which are uneven in one poem": (
+        "".join(f"{title}|||1.||‹{a}›|||2.||‹{b}›|||||" for title, (a, b) in {"EBB": "AB", "KEEPER": "CD", "FOX": "EF", "OAR": "Mq"}.items()),
+        ["EBB:AB", "KEEPER:CD", "FOX:EF", "OAR:Mq"],
+    ),
+    "a dated colophon": (
+        "LE SOIR||‹P›||||LA TABLE||‹Q›||||Achevé le 3 mai 1921|sur les presses de Durand|à Chartres|pour le compte de l’auteur",
+        ["LE SOIR:P", "LA TABLE:Q"],
+    ),
     "signed poems without titles": ("‹A›||‹B›||— Ann Page||‹C›||— John Brook", ["/Ann Page:AB", "/John Brook:C"]),
     "a byline that only the first poem has": (
         "Low Water|by Ann Page||‹A›|||The Keeper||‹C›|||The Fox|by John Brook||‹E›",
