@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.gold import reading
 from annotator.models import Annotation, User
+from annotator.releases import field_columns
 from annotator.web import streams
 from corpora import formats, texts
 from corpora.models import Corpus, Unit
@@ -73,10 +74,11 @@ def _fitting(scheme: Scheme | None, unit: Unit) -> Scheme | None:
     return scheme if scheme and len(scheme) == len(unit.lines) else None
 
 
-def rows(poems: Iterable[AnsweredPoem]) -> Iterator[Sequence[object]]:
+def rows(poems: Iterable[AnsweredPoem], field_names: Sequence[str] = ()) -> Iterator[Sequence[object]]:
     """Yield the headings, then a row for each answer, whatever its state."""
-    yield COLUMNS
+    yield field_columns.headings(COLUMNS, field_names)
     for text, answers in poems:
+        described = field_columns.cells(text.poem.fields, field_names)
         for number, unit in enumerate(text.units, 1):
             words = " ".join(line["end_word"] or "_" for line in unit.lines)
             place = text.poem.key, "all" if unit is text.whole else number, text.poem.language, words
@@ -87,10 +89,11 @@ def rows(poems: Iterable[AnsweredPoem]) -> Iterator[Sequence[object]]:
                     *(pseudonym(answer.annotator_id), answer.annotator__kind, answer.campaign_id, *place),
                     *(answer.state, latest, own, int(answer.blind), shown, answer.shown_model, int(answer.doubt)),
                     *(None if answer.seconds is None else round(1000 * answer.seconds), answer.number),
+                    *described,
                 )
 
 
-def files(poems: Iterable[AnsweredPoem]) -> Iterator[streams.File]:
+def files(poems: Iterable[AnsweredPoem], field_names: Sequence[str] = ()) -> Iterator[streams.File]:
     """Yield the table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
     copies: dict[str, list[str]] = defaultdict(list)
 
@@ -100,7 +103,7 @@ def files(poems: Iterable[AnsweredPoem]) -> Iterator[streams.File]:
                 copies[name] += formats.write([copy], "jsonl")
             yield poem
 
-    yield "answers.csv", streams.encoded(streams.csv(rows(copying())), for_excel=True)
+    yield "answers.csv", streams.encoded(streams.csv(rows(copying(), field_names)), for_excel=True)
     for name in sorted(copies):
         yield name, streams.encoded(copies[name])
 

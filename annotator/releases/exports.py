@@ -48,6 +48,10 @@ def current(corpus: Corpus) -> GoldSet:
     return GoldSet(corpus.name, poems, notes_on(corpus), [field.name for field in fields])
 
 
+def field_names(corpus: Corpus) -> list[str]:
+    return list(corpus.fields.values_list("name", flat=True))
+
+
 def released(card: Mapping[str, Any], poems: Callable[[], Iterable[Poem]]) -> GoldSet:
     """Return a release's gold, with the title, notes and fields that its data card gives."""
     return GoldSet(card["title"], poems, card["notes"], [field["name"] for field in card.get("fields", ())])

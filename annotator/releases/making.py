@@ -161,7 +161,7 @@ def _files(
     if found is not None:
         yield "changes.csv", streams.encoded(spreadsheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
     if not facts["without_answers"]:
-        yield from answers.files(snapshot.answered)
+        yield from answers.files(snapshot.answered, gold_set.field_names)
     by_source = defaultdict(list)
     for text, poem in snapshot.gold:
         by_source[text.poem.source_id].append(poem)

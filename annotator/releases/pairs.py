@@ -9,8 +9,8 @@ from random import Random
 from typing import NamedTuple
 
 from annotator.gold.reading import BASIS
-from corpora.formats.own_fields import free_names
-from corpora.verse import InputError, Label, Poem, fields, fold
+from annotator.releases import field_columns
+from corpora.verse import InputError, Label, Poem, fold
 
 COLUMNS = (
     *("word1", "word2", "language", "label"),
@@ -87,7 +87,7 @@ class _Line(NamedTuple):
 def pairs_of(poem: Poem, field_names: Sequence[str] = ()) -> Iterator[Pair]:
     """Yield the pairs of lines that are unbroken and have an end word. Only whole-poem gold pairs across stanzas."""
     language, about = poem.language or "", (poem.id, poem.title, poem.author, poem.year)
-    own = tuple(_cell(poem.extra.get(name)) for name in field_names)
+    own = field_columns.cells(poem.extra, field_names)
     stanzas = list(_lines(poem))
     for stanza, lines in zip(poem.stanzas, stanzas, strict=True):
         if scheme := stanza.scheme:
@@ -99,16 +99,6 @@ def pairs_of(poem: Poem, field_names: Sequence[str] = ()) -> Iterator[Pair]:
         for one, other in _across(stanzas, whole.wide_groups):
             place = (*about, *one.place, *other.place, poem.extra.get(BASIS))
             yield Pair(one.word, other.word, language, whole.label(one.at, other.at), place, across=True, own=own)
-
-
-def _cell(value: object) -> object:
-    """Return a field's value as text, unless it is a number that a spreadsheet can hold exactly."""
-    is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
-    return value if is_number else fields.as_text(value)
-
-
-def _headings(ours: Sequence[str], field_names: Sequence[str]) -> tuple[str, ...]:
-    return (*ours, *free_names(field_names, ours).values())
 
 
 def _lines(poem: Poem) -> Iterator[list[_Line]]:
@@ -134,7 +124,7 @@ def every_pair(
     poems: Iterable[Poem], *, assonance: bool = True, field_names: Sequence[str] = ()
 ) -> Iterator[Sequence[object]]:
     """Yield the headings, then each pair as the gold labels it. Without `assonance`, such pairs are left out."""
-    yield _headings(COLUMNS, field_names)
+    yield field_columns.headings(COLUMNS, field_names)
     for poem in poems:
         for pair in pairs_of(poem, field_names):
             if assonance or pair.label is not Label.ASSONANCE:
@@ -170,7 +160,7 @@ def training_table(
 ) -> Iterator[Sequence[object]]:
     """Yield the headings, then pairs in a seeded order. No pair linked here or in `other_gold` is a non-rhyme."""
     ours = (*COLUMNS, *(["count"] if options.types else []), *(["split"] if options.split else []))
-    yield _headings(ours, field_names)
+    yield field_columns.headings(ours, field_names)
     every = (pair for poem in poems for pair in pairs_of(poem, field_names))
     found = [pair for pair in every if pair.label is not Label.NONE or not pair.across]
     rhymes = _KnownRhymes(chain(found, *map(pairs_of, other_gold)))

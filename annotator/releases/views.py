@@ -90,8 +90,15 @@ def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     name = f"{streams.safe_name(corpus.name)}-answers"
     if request.GET.get("to") == "zip":
-        return attachment(f"{name}.zip", streams.zipped(answers.files(answers.read(corpus))))
-    return table_attachment(request, name, answers.rows(answers.read(corpus)), semicolons=_options(request).semicolons)
+        return attachment(
+            f"{name}.zip", streams.zipped(answers.files(answers.read(corpus), exports.field_names(corpus)))
+        )
+    return table_attachment(
+        request,
+        name,
+        answers.rows(answers.read(corpus), exports.field_names(corpus)),
+        semicolons=_options(request).semicolons,
+    )
 
 
 @corpus_view

@@ -130,8 +130,8 @@ def _other_export(corpus: Corpus, to: str, options: exports.Options, out: Path |
     if to == "sources":
         return streams.zipped(tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes))
     if to == "answers":
-        return _table(answers.rows(answers.read(corpus)), options, out)
-    return streams.zipped(answers.files(answers.read(corpus)))
+        return _table(answers.rows(answers.read(corpus), exports.field_names(corpus)), options, out)
+    return streams.zipped(answers.files(answers.read(corpus), exports.field_names(corpus)))
 
 
 def _table(rows: Iterable[Iterable[object]], options: exports.Options, out: Path | None) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from schemathesis.checks import not_a_server_error
 from annotator import campaigns
 from annotator.accounts import credentials
 from annotator.models import Membership
-from tests.factories import NIGHT, TIDE, annotate, jsonl_file, poem, run_jobs, stanzas
+from tests.factories import NIGHT, TIDE, annotate, corpus_of, jsonl_file, poem, run_jobs, stanzas
 
 pytestmark = pytest.mark.django_db
 
@@ -57,6 +57,14 @@ def test_a_script_goes_from_a_file_to_a_release(carla):
     run_jobs()
     (release,) = script.get(f"{corpus}/releases").json()["items"]
     assert hashlib.sha256(script.get(f"{corpus}/releases/1/zip").getvalue()).hexdigest() == release["sha256"]
+
+
+def test_poems_come_with_their_fields_and_dates(carla):
+    corpus = corpus_of(poem(TIDE, year="17th century", genre="song"))
+    script = Script(carla)
+    (found,) = script.get(f"/corpora/{corpus.pk}/poems").json()["items"]
+    assert (found["year"], found["date_words"], found["fields"]) == (1650, "17th century", {"genre": "song"})
+    assert [field["name"] for field in script.get(f"/corpora/{corpus.pk}/fields").json()["items"]] == ["genre"]
 
 
 def test_students_answer_and_get_only_their_own_answers(campaign, carla, alice, bob):
