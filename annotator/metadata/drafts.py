@@ -28,6 +28,7 @@ class Action(models.TextChoices):
     ADD_FIELD = "add_field", _("Add a field")
     CHANGE_FIELD = "change_field", _("Change a field")
     DELETE_FIELD = "delete_field", _("Delete a field")
+    REPLACE_VALUES = "replace_values", _("Replace values")
     POEMS = "poems", _("Change details")
     AUTHOR = "author", _("Change an author’s fields")
     MERGE = "merge", _("Give an author one name")
@@ -101,10 +102,10 @@ class Draft:
             return None
         if key not in self._holds_lists:
             self._holds_lists[key] = any(isinstance(poem.get(key), list) for poem in self.poems.values())
-        if self._holds_lists[key]:
+        kind = self.fields[key]["kind"] if key in self.fields else None
+        if self._holds_lists[key] or (kind == Field.Kind.CHOICE and ";" in typed):
             return [item.strip() for item in typed.split(";") if item.strip()]
-        is_ordered = key in self.fields and self.fields[key]["kind"] in filters.ORDERED_KINDS
-        return int(typed) if is_ordered and _WHOLE_NUMBER.fullmatch(typed) else typed
+        return int(typed) if kind in filters.ORDERED_KINDS and _WHOLE_NUMBER.fullmatch(typed) else typed
 
     def steps(self) -> list[Step]:
         """Return what changes, with all that follows for fields on authors."""

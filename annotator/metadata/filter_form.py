@@ -67,7 +67,9 @@ class FieldFilterForm(forms.Form):
         """Tell whether the data filters or groups by a field that the corpus does not have."""
         codes = [name.partition("_")[0] for name in self.data if self.data.get(name)]
         codes.append(self.data.get("by", ""))
-        codes += [f"f{pk}" for pk in forms.SelectMultiple().value_from_datadict(self.data, None, "no_value") or ()]
+        codes += [
+            f"f{pk}" for pk in forms.SelectMultiple().value_from_datadict(self.data, self.files, "no_value") or ()
+        ]
         present = {f"f{field.pk}" for field in self.own_fields}
         return any(_FIELD_CODE.fullmatch(code) and code not in present for code in codes)
 

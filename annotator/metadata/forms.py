@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.metadata import authors, details, filters, kinds
 from annotator.web.fields import DateField, LanguageField, LineField
-from corpora.formats import jsonl
+from corpora.formats.own_fields import POEM_KEYS
 from corpora.models import Corpus, Field, YearOf
 from corpora.verse import fields
 
@@ -20,11 +20,20 @@ _MOST_OFFERED = 300
 
 def name_problem(name: str, taken: Iterable[str]) -> str:
     """Return why a field cannot have this name, or an empty text."""
-    if name.casefold() in {*jsonl.OWN_KEYS, *fields.RESERVED, *details.COLUMNS} - {"fields"}:
+    if name.casefold() in {*POEM_KEYS, *fields.RESERVED, *details.COLUMNS} - {"fields"}:
         return gettext("Abbacus uses the name “%s” itself. Choose another.") % name
     if name.casefold() in {other.casefold() for other in taken}:
         return gettext("There is a field named “%s” already.") % name
     return ""
+
+
+def _kind_problem(typed: str, kind: str) -> str:
+    """Return why a typed value does not fit the kind, or an empty text."""
+    if all(kinds.fits(item, kind) for item in fields.items(typed.split(";"))):
+        return ""
+    if kind == Field.Kind.NUMBER:
+        return gettext("Write a number, such as 12 or 3.5.")
+    return gettext("Write a year, or the like of c. 1650, 1640–1645 or 17th century.")
 
 
 class FieldForm(forms.Form):
@@ -55,6 +64,29 @@ class FieldForm(forms.Form):
         return name
 
 
+class ReplaceForm(forms.Form):
+    """Asks what to put in place of the values that are ticked on a field's page."""
+
+    new = LineField(
+        label=_("Replace the ticked values with"),
+        required=False,
+        max_length=_LONGEST_VALUE,
+        help_text=_("Leave it empty to erase them."),
+    )
+
+    def __init__(self, data: Any, field: Field) -> None:
+        super().__init__(data)
+        self.kind = field.kind
+        self.ticked: list[str] = data.getlist("old") if data else []
+
+    def clean_new(self) -> str:
+        if problem := _kind_problem(self.cleaned_data["new"], self.kind):
+            raise forms.ValidationError(problem)
+        if not self.ticked:
+            raise forms.ValidationError(gettext("Tick the values that you want to replace."))
+        return str(self.cleaned_data["new"])
+
+
 class ValuesForm(forms.Form):
     """An input for each field. With `present`, the values by their keys, only inputs that the curator changed count."""
 
@@ -83,13 +115,8 @@ class ValuesForm(forms.Form):
 
     def clean(self) -> None:
         for name in self.own_fields.keys() & self._edited():
-            kind, typed = self.own_fields[name].kind, self.cleaned_data.get(name, "")
-            if all(kinds.fits(item, kind) for item in fields.items(typed.split(";"))):
-                continue
-            if kind == Field.Kind.NUMBER:
-                self.add_error(name, gettext("Write a number, such as 12 or 3.5."))
-            else:
-                self.add_error(name, gettext("Write a year, or the like of c. 1650, 1640–1645 or 17th century."))
+            if problem := _kind_problem(self.cleaned_data.get(name, ""), self.own_fields[name].kind):
+                self.add_error(name, problem)
 
     def _shown(self, name: str) -> str:
         """Return what the input held when the curator's page was loaded."""

@@ -1,7 +1,9 @@
 """Guess a field's kind from its values, and tell which values do not fit a kind."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from corpora.models import Field
 from corpora.verse import dates, fields
@@ -24,6 +26,14 @@ def misfits(counts: Mapping[str, int], kind: str) -> dict[str, int]:
     return {text: poems for text, poems in counts.items() if not fits(text, kind)}
 
 
+def look_alikes(texts: Iterable[str], kind: str) -> list[list[str]]:
+    """Return the groups of choices that differ only in case, spacing or a full stop, such as "ode" and "Ode."."""
+    groups = defaultdict(list)
+    for text in texts if kind == Field.Kind.CHOICE else ():
+        groups["".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".")].append(text)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def guess(counts: Mapping[str, int]) -> Field.Kind:
     """Return the kind that suits these values, which come with their numbers of poems."""
     total = sum(counts.values())
@@ -35,6 +45,13 @@ def guess(counts: Mapping[str, int]) -> Field.Kind:
     if counts and recur and max(map(len, counts)) <= _LONGEST_CHOICE:
         return Field.Kind.CHOICE
     return Field.Kind.TEXT
+
+
+def guess_typed(cells: Sequence[str]) -> Field.Kind:
+    """Return the kind that suits a table's cells, in which semicolons may part several choices."""
+    if guess(Counter(item for cell in cells for item in fields.items(cell.split(";")))) == Field.Kind.CHOICE:
+        return Field.Kind.CHOICE
+    return guess(Counter(cells))
 
 
 def _looks_like_year(text: str) -> bool:

@@ -8,9 +8,9 @@ from django.db.models import Q
 
 from annotator.metadata import details
 from annotator.metadata.drafts import Action, Definition, Draft, definition
-from corpora.models import Corpus, Field, Poem
+from corpora.models import Corpus, Field, FieldIndex, Poem
 from corpora.statistics import author_name
-from corpora.verse.fields import as_text
+from corpora.verse.fields import as_text, items
 
 
 def add_field(corpus: Corpus, *, name: str, kind: str, on_author: bool) -> Draft:
@@ -41,6 +41,23 @@ def delete_field(field: Field) -> Draft:
         if as_text(poem.get(key)):
             draft.set(pk, key, None)
     return draft
+
+
+def replace_values(field: Field, old: Collection[str], new: str) -> Draft:
+    """Put `new` in place of the `old` values, or erase them if it is empty. A list keeps its other items."""
+    draft, key = Draft(field.corpus, Action.REPLACE_VALUES, field.name), details.field_key(field.name)
+    unwanted = {_as_listed(text) for text in old}
+    for pk, poem in draft.poems.items():
+        present = items(poem.get(key))
+        if any(_as_listed(text) in unwanted for text in present):
+            kept = items([new.split(";") if _as_listed(text) in unwanted else text for text in present])
+            draft.set(pk, key, (kept or None) if isinstance(poem[key], list) else draft.value_for(key, new))
+    return draft
+
+
+def _as_listed(text: str) -> str:
+    """Return a value as it comes back from the field's page: cut short, and with other line ends."""
+    return " ".join(text.replace("\r\n", "\n")[: FieldIndex.LONGEST].split())
 
 
 def change_poems(corpus: Corpus, poem_ids: Sequence[int], values: Mapping[str, Any]) -> Draft:

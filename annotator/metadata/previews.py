@@ -97,6 +97,25 @@ def misfits(change: DetailsChange) -> dict[str, dict[str, int]]:
     return {name: texts for name, texts in found.items() if texts}
 
 
+def look_alikes(change: DetailsChange) -> list[list[str]]:
+    """Return the groups of choices that are nearly the same, where the change brings in one of them."""
+    present = {field.name: field for field in filters.fields_of(change.corpus)}
+    kind_of = {name: field.kind for name, field in present.items()}
+    kind_of |= {after["name"]: after["kind"] for _before, after in change.definitions if after}
+    coming: dict[str, set[str]] = defaultdict(set)
+    going: dict[str, Counter[str]] = defaultdict(Counter)
+    for step in change.steps:
+        if (name := details.field_name(step["key"])) and kind_of.get(name) == Field.Kind.CHOICE:
+            coming[name].update(fields.items(step["after"]))
+            going[name].update(dict.fromkeys(fields.items(step["before"]), len(step["poems"])))
+    found = []
+    for name, texts in coming.items():
+        staying = Counter(filters.value_counts(present[name]) if name in present else {}) - going[name]
+        groups = kinds.look_alikes(sorted({*texts, *staying}), Field.Kind.CHOICE)
+        found += [group for group in groups if texts.intersection(group)]
+    return found
+
+
 def conflicts(change: DetailsChange) -> dict[str, list[authors.Value]]:
     """Return the authors whose poems disagree in a field that the change moves to authors."""
     ids = [old["id"] for old, new in change.definitions if old and new and new["on_author"] and not old["on_author"]]

@@ -16,5 +16,5 @@ urlpatterns = [
     path(f"{_FIELDS}sheet/<slug:sheet_key>/", sheets.match, name="match_sheet"),
     path(f"{_FIELDS}changes/", changes.history, name="details_changes"),
     path(f"{_FIELDS}changes/<int:change_id>/", changes.change, name="details_change"),
-    path("poems/<int:poem_id>/fields/", poems.one, name="poem_fields"),
+    path("poems/<int:poem_id>/details/", poems.one, name="poem_metadata"),
 ]

@@ -15,16 +15,19 @@ _VAGUE = r"(?:c|ca|circa|about|around|um|etwa|vers|hacia|intorno al|cerca de|kol
 _YEARS = re.compile(rf"(?:{_VAGUE}\.?\s*)?(-?\d{{1,4}})\??(?:\s*(?:[-–—/]|to|bis|à)\s*(\d{{1,4}})\??)?")
 _DOUBT = re.compile(rf"^[\[(]?{_VAGUE}\.?\s*-?\d|\?")
 _DAY = re.compile(
-    r"(\d{4})-\d\d-\d\d(?:[ t][\d:]+)?|(?:\d\d?[./]\s?){2}(\d{4})|(?:\d\d?\.? )?(\w+)\.?(?: \d\d?)?,? (\d{4})"
+    r"(\d{4})(?:-\d\d-\d\d|/\d\d?/\d\d?)(?:[ t][\d:]+)?|(?:\d\d?[./]\s?){2}(\d{4})"
+    r"|(?:\d\d?\.? )?(\w+)\.?(?: \d\d?)?,? (\d{4})"
 )
-_MONTHS = ("jan", "feb", "fév", "mar", "mär", "apr", "avr", "may", "mai", "jun", "jul", "jui", "aug", "aoû", "sep")
-_MONTHS += ("oct", "okt", "nov", "dec", "dez", "déc")
+_MONTHS = (
+    "jan", "feb", "fév", "mar", "mär", "apr", "avr", "may", "mai", "jun", "jul", "jui", "aug", "aoû", "sep", "oct",
+    "okt", "nov", "dec", "dez", "déc",
+)  # fmt: skip
 _DECADE = re.compile(r"(\d{3}0)(?:'?s|er(?: jahre)?)")
 _CENTURY_WORD = r"(?:century|cent|c|jahrhunderts?|jhd?t?|siècle|s|siglo|secolo|sec|século|století|stol|век|в)\.?"
 _ORDINAL = r"(\d\d?|[ivx]{1,5})(?:st|nd|rd|th|e|ème|º|°|\.)?"
 _CENTURY = re.compile(rf"(?:(\w+)[ -](?:des )?)??(?:{_ORDINAL}[ -]?{_CENTURY_WORD}|{_CENTURY_WORD} ?{_ORDINAL})")
 # The years of a century that a word before it narrows it down to.
-_PARTS = {
+_PARTS: dict[str | None, tuple[int, int]] = {
     **dict.fromkeys(("early", "frühes", "anfang", "début"), (0, 33)),
     **dict.fromkeys(("mid", "mitte", "milieu"), (34, 66)),
     **dict.fromkeys(("late", "spätes", "ende", "fin"), (67, 99)),

@@ -17,16 +17,20 @@ from corpora.models import Field
 
 LEAVE_OUT, NEW_ON_POEMS, NEW_ON_AUTHORS = "", "new", "new_on_authors"
 NEW = (NEW_ON_POEMS, NEW_ON_AUTHORS)
+GIVEN_NAME = "given_name"
 _ROLES = {
     LEAVE_OUT: _("Leave out"),
     ID: _("The poem’s id"),
     FIRST_LINE: _("First line"),
     **{key: details.LABELS[key] for key in (TITLE, AUTHOR, YEAR, LANGUAGE)},
+    GIVEN_NAME: _("The author’s given name"),
     NEW_ON_POEMS: _("A new field on poems"),
     NEW_ON_AUTHORS: _("A new field on authors"),
 }
 _BY_HEADING = {"poem": ID, "id?": ID, "title": TITLE, "author": AUTHOR, "year": YEAR, "language": LANGUAGE}
 _FIRST_LINE_HEADINGS = {"firstline", "incipit", "ersterzeile", "erstezeile", "erstervers", "anfang", "premiervers"}
+_SURNAME_HEADINGS = {"surname", "lastname", "familyname", "nachname", "familienname"}
+_GIVEN_NAME_HEADINGS = {"firstname", "givenname", "forename", "vorname", "vornamen", "prénom"}
 _CELLS_TO_TRY = 200
 
 
@@ -53,6 +57,10 @@ def guess(table: Table, finder: Finder, own_fields: list[Field]) -> tuple[str, l
 def _role_of_heading(heading: str) -> str:
     if headings.plain(heading) in _FIRST_LINE_HEADINGS:
         return FIRST_LINE
+    if headings.plain(heading) in _SURNAME_HEADINGS:
+        return AUTHOR
+    if headings.plain(heading) in _GIVEN_NAME_HEADINGS:
+        return GIVEN_NAME
     return _BY_HEADING.get(headings.exact_role(heading) or "", LEAVE_OUT)
 
 

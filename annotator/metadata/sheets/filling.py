@@ -1,41 +1,23 @@
 """Draft the change that a spreadsheet asks for, and report what it leaves out."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.forms import ValidationError
 
-from annotator.metadata import details, kinds, names
+from annotator.metadata import details, kinds
 from annotator.metadata.details import AUTHOR, LANGUAGE, TITLE, YEAR
 from annotator.metadata.drafts import Action, Definition, Draft
 from annotator.metadata.sheets import columns
 from annotator.metadata.sheets.finding import FIRST_LINE, ID, MATCHING, Finder
+from annotator.metadata.sheets.matching import Matcher, Remark
 from annotator.metadata.sheets.staging import Table
 from annotator.web.fields import LanguageField
-from corpora.models import Corpus
+from corpora.models import Corpus, Field
 from corpora.statistics import author_name
 from corpora.verse import dates
-
-
-class Remark(NamedTuple):
-    """A row's number in the file, what it says, and what there is to add."""
-
-    row: int
-    text: str
-    more: str = ""
-
-
-@dataclass
-class Report:
-    matched: int = 0
-    poems_without_row: int = 0
-    unmatched: list[Remark] = field(default_factory=list)
-    ambiguous: list[Remark] = field(default_factory=list)
-    respelled: list[Remark] = field(default_factory=list)
-    contradicting: list[Remark] = field(default_factory=list)
-    unreadable: list[Remark] = field(default_factory=list)
 
 
 class _Cell(NamedTuple):
@@ -45,66 +27,58 @@ class _Cell(NamedTuple):
 
 
 class Filling:
-    """Matches the rows. An empty cell changes nothing, and nor do rows that contradict each other."""
+    """Drafts what the rows say. An empty cell changes nothing, and nor do rows that contradict each other."""
 
     def __init__(
-        self, corpus: Corpus, table: Table, finder: Finder, *, by: str, roles: list[str], only_gaps: bool = False
+        self,
+        corpus: Corpus,
+        table: Table,
+        finder: Finder,
+        *,
+        by: str,
+        roles: list[str],
+        only_gaps: bool,
+        choices: Mapping[str, str],
     ) -> None:
-        self.table, self.finder, self.by, self.only_gaps = table, finder, by, only_gaps
-        self.draft, self.report = Draft(corpus, Action.SHEET, table.file_name), Report()
+        self.table, self.by, self.only_gaps = table, by, only_gaps
+        self.draft = Draft(corpus, Action.SHEET, table.file_name)
         self.columns = {self._key(index, role): index for index, role in enumerate(roles) if role}
-        matches = self._match_rows()
+        matcher = Matcher(finder, by, choices)
+        matches = self._match_rows(matcher)
+        self.report = matcher.finish()
+        filled = self.columns.keys() - {by, ID, FIRST_LINE, columns.GIVEN_NAME}
         # The author comes first, since fields on authors follow it.
-        for key in sorted(self.columns.keys() - {by, ID, FIRST_LINE}, key=lambda k: (k != AUTHOR, self.columns[k])):
+        for key in sorted(filled, key=lambda k: (k != AUTHOR, self.columns[k])):
             if by != AUTHOR or key != TITLE:
                 self._fill(key, matches)
 
     def _key(self, index: int, role: str) -> str:
         if role not in columns.NEW:
             return role
-        name, kind = self.table.headings[index], kinds.guess(Counter(self.table.column(index)))
+        name, kind = self.table.headings[index], kinds.guess_typed(self.table.column(index))
         self.draft.define(None, Definition(id=None, name=name, kind=kind, on_author=role == columns.NEW_ON_AUTHORS))
         return details.field_key(name)
 
-    def _match_rows(self) -> list[tuple[int, list[str], list[int]]]:
+    def _match_rows(self, matcher: Matcher) -> list[tuple[int, list[str], list[int]]]:
         matches = []
         for number, cells in self.table.rows:
-            naming = {role: cells[self.columns[role]] for role in MATCHING if role in self.columns}
-            found = self._authors_poems(number, naming[AUTHOR]) if self.by == AUTHOR else self._poem(number, naming)
-            if found:
+            naming = {role: self._text(cells, role) for role in MATCHING if role in self.columns}
+            if found := [pk for pk in matcher.match(number, naming) if pk in self.draft.poems]:
                 matches.append((number, cells, found))
-        self.report.matched = len(matches)
-        self.report.poems_without_row = self.finder.poem_count - len({pk for *_, found in matches for pk in found})
         return matches
 
-    def _poem(self, number: int, naming: dict[str, str]) -> list[int]:
-        found = [pk for pk in self.finder.poems_for(self.by, naming) if pk in self.draft.poems]
-        if len(found) == 1:
-            return found
-        text = " · ".join(filter(None, naming.values()))
-        if found:
-            self.report.ambiguous.append(Remark(number, text, f"{len(found)} ×"))
-        else:
-            self.report.unmatched.append(Remark(number, text))
-        return []
-
-    def _authors_poems(self, number: int, name: str) -> list[int]:
-        spellings = self.finder.authors_named(name) if name else []
-        remark = Remark(number, name, "; ".join(spellings))
-        keys = set(map(names.key, spellings))
-        if len(keys) != 1:
-            (self.report.ambiguous if keys else self.report.unmatched).append(remark)
-            return []
-        if keys != {names.key(name)}:
-            self.report.respelled.append(remark)
-        return [pk for pk in self.finder.poems_with(AUTHOR, name) if pk in self.draft.poems]
+    def _text(self, cells: list[str], key: str) -> str:
+        text = cells[self.columns[key]]
+        if key == AUTHOR and text and columns.GIVEN_NAME in self.columns:
+            return ", ".join(filter(None, [text, cells[self.columns[columns.GIVEN_NAME]]]))
+        return text
 
     def _fill(self, key: str, matches: list[tuple[int, list[str], list[int]]]) -> None:
         # By poem, or by author for a field on authors: a poem to set it on, and the cells that speak of it.
         said: dict[int | str, tuple[int, list[_Cell]]] = {}
         on_author = self.draft.is_on_author(key)
         for number, cells, poem_ids in matches:
-            text = cells[self.columns[key]]
+            text = self._text(cells, key)
             wanting = [pk for pk in poem_ids if text and self._wants(pk, key, text)]
             if wanting and (cell := self._read(number, key, text)):
                 for pk in wanting:
@@ -134,6 +108,8 @@ class Filling:
     def _read(self, number: int, key: str, text: str) -> _Cell | None:
         if key in self.draft.fields:
             value = self.draft.value_for(key, text)
+            if self.draft.fields[key]["kind"] == Field.Kind.NUMBER and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+                self.report.perhaps_thousands.append(Remark(number, details.label(key), text))
         else:
             value = _year(text) if key == YEAR else _language(text) if key == LANGUAGE else text
         if value is None:

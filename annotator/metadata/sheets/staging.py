@@ -1,6 +1,7 @@
 """Keep an uploaded spreadsheet's cells in the data folder while the curator matches its columns."""
 
 import json
+import re
 import secrets
 import time
 from collections.abc import Iterable
@@ -54,12 +55,27 @@ def stage(corpus: Corpus, file: SourceFile) -> str:
 
 def _table(file_name: str, sheet: spreadsheets.Sheet) -> Table | None:
     rows = _filled_rows(file_name, sheet.rows)
-    start = next((n for n, (_number, cells) in enumerate(rows[:_HEADINGS_WITHIN]) if sum(map(bool, cells)) > 1), None)
+    start = _heading_row([sum(map(bool, cells)) for _number, cells in rows[:_HEADINGS_WITHIN]])
     if start is None or start + 1 == len(rows):
         return None
     width = max(len(cells) for _number, cells in rows)
     (_number, headings), *body = [(number, cells + [""] * (width - len(cells))) for number, cells in rows[start:]]
-    return Table(file_name, sheet.name, headings, body)
+    table = Table(file_name, sheet.name, headings, body)
+    _restore_whole_numbers(table)
+    return table
+
+
+def _restore_whole_numbers(table: Table) -> None:
+    """Turn 1749.0 into 1749 where a whole column is written so, as programs do if it has gaps."""
+    for index in range(len(table.headings)):
+        if all(re.fullmatch(r"-?\d+[.,]0", cell) for cell in table.column(index)):
+            for _number, cells in table.rows:
+                cells[index] = cells[index][:-2]
+
+
+def _heading_row(filled: list[int]) -> int | None:
+    """Return the first row with over half as many filled cells as the fullest. A caption has fewer."""
+    return next((index for index, cells in enumerate(filled) if cells > max(1, max(filled) / 2)), None)
 
 
 def _filled_rows(file_name: str, rows: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:

@@ -66,6 +66,7 @@ def change(request: Request, corpus: Corpus, change_id: int) -> HttpResponse:
             "misfits": [(name, list(texts.items())) for name, texts in previews.misfits(found).items()]
             if is_draft
             else [],
+            "look_alikes": previews.look_alikes(found) if is_draft else [],
             "conflicts": list(previews.conflicts(found).items()) if is_draft else [],
         },
     )

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from annotator.metadata import filters, kinds, plans
-from annotator.metadata.forms import FieldForm
+from annotator.metadata.forms import FieldForm, ReplaceForm
 from annotator.metadata.views.changes import propose
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import form_data, paginate
@@ -21,6 +21,7 @@ class _Summary(NamedTuple):
     commonest: list[str]
     values: int
     misfits: int
+    has_look_alikes: bool
 
 
 def _without_value(corpus: Corpus, field: Field) -> int:
@@ -30,9 +31,8 @@ def _without_value(corpus: Corpus, field: Field) -> int:
 def _summary(corpus: Corpus, field: Field) -> _Summary:
     counts = filters.value_counts(field)
     commonest = nlargest(4, counts, key=counts.__getitem__)
-    return _Summary(
-        field, _without_value(corpus, field), commonest, len(counts), len(kinds.misfits(counts, field.kind))
-    )
+    misfits, look_alikes = kinds.misfits(counts, field.kind), kinds.look_alikes(counts, field.kind)
+    return _Summary(field, _without_value(corpus, field), commonest, len(counts), len(misfits), bool(look_alikes))
 
 
 @corpus_view
@@ -50,17 +50,25 @@ def field(request: Request, corpus: Corpus, field_id: int) -> HttpResponse:
     back = reverse("fields", args=[corpus.pk])
     if "delete" in request.POST:
         return propose(request, plans.delete_field(found), back=back)
-    form = FieldForm(form_data(request), corpus, found)
+    is_replacing = "replace" in request.POST
+    replacing = ReplaceForm(request.POST if is_replacing else None, found)
+    if replacing.is_valid():
+        draft = plans.replace_values(found, replacing.ticked, replacing.cleaned_data["new"])
+        return propose(request, draft, back=request.path)
+    form = FieldForm(None if is_replacing else form_data(request), corpus, found)
     if form.is_valid():
         return propose(request, plans.change_field(found, **form.cleaned_data), back=back)
     counts = filters.value_counts(found)
     misfits = kinds.misfits(counts, found.kind)
+    look_alikes = {text: counts[text] for group in kinds.look_alikes(counts, found.kind) for text in group}
     context = {
         "corpus": corpus,
         "field": found,
         "form": form,
+        "replacing": replacing,
         "misfits": misfits,
+        "look_alikes": look_alikes,
         "without_value": _without_value(corpus, found),
-        "page": paginate(request, list((misfits | counts).items()), 50),
+        "page": paginate(request, list((misfits | look_alikes | counts).items()), 50),
     }
     return render(request, "metadata/field.html", context)

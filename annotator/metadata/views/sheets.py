@@ -12,6 +12,7 @@ from annotator.metadata.sheets import download, staging
 from annotator.metadata.sheets.columns import ColumnsForm
 from annotator.metadata.sheets.filling import Filling
 from annotator.metadata.sheets.finding import Finder
+from annotator.metadata.sheets.matching import MOST_SHOWN
 from annotator.metadata.views.changes import propose
 from annotator.web import downloads
 from annotator.web.access import Request, corpus_view
@@ -57,8 +58,11 @@ def match(request: Request, corpus: Corpus, sheet_key: str) -> HttpResponse:
     context: dict[str, Any] = {"corpus": corpus, "tables": tables, "number": number, "table": table, "form": form}
     if form.is_valid():
         given = form.cleaned_data
-        filling = Filling(corpus, table, finder, by=given["by"], roles=form.roles(), only_gaps=given["only_gaps"])
+        filling = Filling(
+            corpus, table, finder, by=given["by"], roles=form.roles(), only_gaps=given["only_gaps"], choices=data.dict()
+        )
         if request.method == "POST":
             return propose(request, filling.draft, back=reverse("fields", args=[corpus.pk]))
         context |= {"report": filling.report, "totals": previews.totals(filling.draft.steps())}
+        context["most_shown"] = MOST_SHOWN
     return render(request, "metadata/match.html", context)

@@ -164,7 +164,7 @@ def test_a_deleted_field_comes_back_with_its_id_and_values(curator, shelf):
 
 
 def test_a_poems_page_saves_only_what_was_changed_on_it(curator, poets):
-    address = reverse("poem_fields", args=[poets.poems.get(key="ebb").pk])
+    address = reverse("poem_metadata", args=[poets.poems.get(key="ebb").pk])
     genre, born, tags = (f"f{field_id(poets, name)}" for name in ("genre", "born", "tags"))
     assert 'value="sea; Ärger"' in curator.get(address).text
     curator.post(address, {genre: "old", f"initial-{genre}": "old", tags: "sea; gulls"})
@@ -177,7 +177,7 @@ def test_a_poems_page_saves_only_what_was_changed_on_it(curator, poets):
 def test_one_poem_takes_a_rough_date_and_a_stale_page_shows_what_it_would_overwrite(curator, shelf):
     ebb = shelf.poems.filter(key="ebb")
     ebb.update(language="xx")
-    address = reverse("poem_fields", args=[ebb.get().pk])
+    address = reverse("poem_metadata", args=[ebb.get().pk])
     shown = {box.html_name: box.value() for box in curator.get(address).context["form"]}
     shown |= {f"initial-{name}": text for name, text in shown.items()}
     page = curator.post(address, shown | {"year": "17th century", "year_of": "writing"}, follow=True)
@@ -224,6 +224,10 @@ def test_spellings_are_merged_once_their_conflicts_are_settled(curator, poets):
         ("William Shakespear", "Shakespeare, William", True),
         ("Droste-Hülshoff, Annette von", "Annette von Droste-Huelshoff", True),
         ("Пушкин, А. С.", "Александр Сергеевич Пушкин", True),
+        ("Josef von Eichendorff", "Eichendorff, Joseph Freiherr von", True),
+        ("Hoffmannswaldau, Christian Hoffmann von", "Hofmann von Hofmannswaldau, Christian", True),
+        ("Otto, Louise", "Louise Otto-Peters", True),
+        ("Johanna Beer", "Beer, Johann", False),
         ("Schlegel, Friedrich", "August Wilhelm Schlegel", False),
         ("Anne Brontë", "Emily Brontë", False),
         ("Samuel Butler (1613–1680)", "Samuel Butler (1835–1902)", False),
@@ -232,3 +236,15 @@ def test_spellings_are_merged_once_their_conflicts_are_settled(curator, poets):
 )
 def test_likely_spellings_of_one_name_are_proposed(one, other, are_alike):
     assert bool(names.Index([one, other]).likely_pairs()) == are_alike
+
+
+def test_values_are_replaced_inside_lists_and_brought_back(curator, shelf):
+    corpus_of(poem(NIGHT[:2], id="new", tags=["Sea.", "sea", "salt"]))
+    page, before = url("field", shelf, shelf.fields.get(name="tags").pk), values(shelf, "tags")
+    assert list(curator.get(page).context["look_alikes"]) == ["sea", "Sea."]
+    assert "Tick the values" in curator.post(page, {"replace": "", "new": "coast"}).text
+    curator.post(page, {"replace": "", "old": ["sea", "Sea."], "new": "coast"})
+    press(curator, "save")
+    assert values(shelf, "tags") == {"ebb": ["coast", "Ärger"], "mill": ["coast"], "new": ["coast", "salt"]}
+    press(curator, "undo")
+    assert values(shelf, "tags") == before

@@ -34,7 +34,7 @@ def test_rows_are_matched_by_title_and_author_and_the_rest_is_named(curator, she
         "The Mill;Eve Lake;elegy;;\nSong;Tom Ash;song;;\n",
     )
     report = page.context["report"]
-    assert (report.matched, rows(report.unmatched), rows(report.ambiguous)) == (3, [6], [7])
+    assert (report.matched, rows(report.similar), rows(report.ambiguous)) == (3, [6], [7])
     assert rows(report.unreadable) == [5]
     assert [total.label for total in page.context["totals"] if total.overwritten] == ["genre"]
     save(curator, page)
@@ -43,6 +43,16 @@ def test_rows_are_matched_by_title_and_author_and_the_rest_is_named(curator, she
     assert set(shelf.poems.filter(author="Ann Reed").values_list("year", "date")) == {(1850, ""), (1650, "17. Jh.")}
     press(curator, "undo")
     assert details.load(shelf.poems.all()) == before and shelf.fields.count() == 3
+
+
+def test_a_doubtful_row_changes_only_the_poem_that_the_curator_chooses(curator, shelf):
+    corpus_of(*(poem([line], id=line, title="Song", author="Tom Ash") for line in NIGHT[:2]))
+    page = upload(curator, shelf, "title,metre\nSong,iambic\nThe Milll,free\nNowhere,free\n")
+    report = page.context["report"]
+    assert (report.matched, rows(report.ambiguous), rows(report.similar), rows(report.unmatched)) == (0, [2], [3], [4])
+    choice = report.ambiguous[0].choice
+    save(curator, page, **{choice.name: choice.options[1].value})
+    assert values(shelf, "metre") == {NIGHT[1]: "iambic"}
 
 
 def test_a_list_of_authors_is_known_by_its_cells(curator, shelf):
@@ -86,3 +96,42 @@ def test_a_changed_download_corrects_titles_and_all_poems_of_an_author(curator, 
 @pytest.mark.parametrize(("content", "cause"), [("title,genre\n", "has no table"), (b"PK\x03\x04 torn", "sheet.csv")])
 def test_a_file_without_a_table_is_refused_with_the_cause(curator, shelf, content, cause):
     assert cause in upload(curator, shelf, content).context["error"]
+
+
+def test_the_curator_decides_the_rows_that_are_in_doubt(curator, shelf):
+    corpus_of(*(poem([line], id=line, title="Song", author="Tom Ash") for line in NIGHT[:2]))
+    page = upload(curator, shelf, "title,metre\nSong,free\nLight,iambic\nThe Mil,trochaic\nThe Well,none\n")
+    report = page.context["report"]
+    assert (report.matched, rows(report.ambiguous), rows(report.similar), rows(report.unmatched)) == (
+        0,
+        [2],
+        [3, 4],
+        [5],
+    )
+    light = report.similar[0].choice
+    assert light.options[0].label.startswith("The Light · Ann Reed") and len(report.without_row) == 6
+    save(curator, page, **{report.ambiguous[0].choice.name: "all", light.name: light.options[0].value})
+    assert values(shelf, "metre") == {"light": "iambic", NIGHT[0]: "free", NIGHT[1]: "free"}
+
+
+def test_a_guessed_author_can_be_declined_and_a_namesake_chosen(curator, shelf):
+    page = upload(curator, shelf, "Seminar,2026\nNachname,Vorname,sex,died\nReed,A.,m,1900.0\nAsh,Thomas,m,1701.0\n")
+    (reed,), (ash,) = page.context["report"].respelled, page.context["report"].similar
+    assert page.context["report"].without_row == ["Tom Ash"]
+    save(curator, page, **{reed.choice.name: "", ash.choice.name: ash.choice.options[0].value})
+    assert (values(shelf, "sex"), values(shelf, "died")) == ({"mill": "m"}, {"mill": 1701})
+
+
+def test_a_row_holds_for_all_spellings_of_its_author(curator, shelf):
+    corpus_of(poem(NIGHT[:2], id="other", author="Reed, Ann M."))
+    save(curator, upload(curator, shelf, "author,born\nReed,1821/03/04\n"))
+    assert values(shelf, "born") == dict.fromkeys(["ebb", "light", "other"], "1821/03/04") | {"mill": "17th century"}
+    assert set(shelf.fields.get(name="born").values.values_list("number", flat=True)) == {1650, 1821}
+
+
+def test_rows_may_name_files_and_list_several_choices(curator, db):
+    corpus = corpus_of(*(poem([line], id=f"odes/{n}.xml#1") for n, line in zip("ab", NIGHT, strict=False)))
+    page = upload(curator, corpus, "file,theme,page\nA.xml,sea; night,1.210\nb,Sea,7\n")
+    assert rows(page.context["report"].perhaps_thousands) == [2]
+    assert save(curator, page).context["look_alikes"] == [["Sea", "sea"]]
+    assert values(corpus, "theme") == {"odes/a.xml#1": ["sea", "night"], "odes/b.xml#1": "Sea"}
