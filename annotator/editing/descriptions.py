@@ -24,7 +24,7 @@ def outcome(counts: Mapping[str, int]) -> str:
         "gold_rechecked": _("Gold schemes that wait for a new check: %d."),
     }
     said = [sentence % counts[name] for name, sentence in sentences.items() if counts.get(name)]
-    return " ".join(said) or _("No answer that counts and no gold was touched.")
+    return " ".join(said) or _("No answer that counts and no gold is touched.")
 
 
 def repair(code: str) -> str:

@@ -8,10 +8,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import annotations
@@ -28,6 +30,7 @@ from corpora.verse import InputError
 
 # In the `before` of an undone edit, for as long as it can be redone.
 _REDOABLE = "redoable"
+_RECENT = timedelta(hours=1)
 
 
 @dataclass
@@ -132,6 +135,15 @@ def last_edit(poem: Poem) -> TextEdit | None:
 def next_redo(poem: Poem) -> TextEdit | None:
     """Return the edit that `redo` would make again."""
     return _redoable(poem).order_by("pk").first()
+
+
+def recent_split_or_join(poem: Poem) -> TextEdit | None:
+    """Return the split or join of the last hour that left the poem as it is, if `undo` would take it back."""
+    recent = TextEdit.objects.filter(undone=False, created_at__gt=timezone.now() - _RECENT)
+    if last := last_edit(poem):
+        return recent.filter(pk=last.pk, action__in=("split_poem", "join_poems")).first()
+    its_split = recent.filter(action="split_poem", before__other=poem.pk, poem__visible=True).last()
+    return its_split if its_split and its_split == last_edit(its_split.poem) else None
 
 
 @contextmanager

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
 from annotator import signals, suggesting
-from annotator.models import Annotation, Basis, Gold, User
+from annotator.models import Annotation, Basis, Gold, Seat, User
 from corpora.models import Corpus, Poem, Removal, Source, Unit
 from corpora.verse import InputError
 
@@ -44,6 +45,42 @@ def work_on(poem_ids: Iterable[int]) -> Work:
     return work
 
 
+def count_students_at_work(corpus: Corpus, poem_ids: Iterable[int]) -> int:
+    """Count the students who hold an unfinished seat in any of the poems."""
+    held = Seat.objects.filter(task__campaign__corpus=corpus, done=False, expires_at__gt=timezone.now())
+    wanted = set(poem_ids)
+    return len({holder for holder, poem in held.values_list("holder", "task__poem") if holder and poem in wanted})
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A removal in a list. It is named after its first file, or else its first poem."""
+
+    removal: Removal
+    name: str
+    poems: int
+    files: int
+
+    @property
+    def has_others(self) -> bool:
+        return (self.files or self.poems) > 1
+
+
+def summaries(found: Iterable[Removal]) -> list[Summary]:
+    found = list(found)
+    names: dict[int, str] = {}
+    counts: dict[str, dict[int, int]] = {}
+    for kind, manager in (("poems", Poem.with_hidden), ("files", Source.with_removed)):
+        rows = manager.filter(removal__in=found).values_list("removal").annotate(Min("pk"), Count("pk")).order_by()
+        counts[kind] = {removal: count for removal, _first, count in rows}
+        firsts = manager.in_bulk([first for _removal, first, _count in rows])
+        names |= {removal: str(firsts[first]) for removal, first, _count in rows}
+    return [
+        Summary(each, names.get(each.pk, ""), counts["poems"].get(each.pk, 0), counts["files"].get(each.pk, 0))
+        for each in found
+    ]
+
+
 def poems_of(removal: Removal) -> QuerySet[Poem]:
     return Poem.with_hidden.filter(removal=removal)
 
@@ -59,7 +96,7 @@ def remove(
     """Remove the poems, and the files with all their poems. Raise InputError if none of them is in the corpus."""
     _lock(corpus)
     removal = Removal.objects.create(corpus=corpus, by=by)
-    hidden = {"visible": False, "removal": removal, "version": F("version") + 1}
+    hidden = {"visible": False, "removal": removal}
     for batch in chunked(poem_ids, _BATCH):
         corpus.poems.filter(pk__in=batch).update(**hidden)
     for batch in chunked(source_ids, _BATCH):
@@ -91,7 +128,7 @@ def restore(removal: Removal, *, poem_ids: Iterable[int] | None = None, by: User
     )
     _mark_duplicates(removal, back)
     signals.poems_restored.send(Corpus, corpus=corpus, poems=back, by=by)
-    back.update(removal=None, version=F("version") + 1)
+    back.update(removal=None)
     signals.poems_added.send(Corpus, corpus=corpus)
     suggesting.request_suggestions(corpus)
     for each in corpus.removals.all():

@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from annotator.library import poem_search
 from annotator.metadata import breakdown
 from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
-from annotator.web.fields import LanguageField, LineField, year_field
-from corpora.models import Corpus, Field, YearOf
+from annotator.web.fields import LineField, year_field
+from corpora.models import Corpus, Field
 from corpora.verse import InputError, Scheme, notation
 
 
@@ -30,19 +30,8 @@ class CorpusForm(forms.Form):
         return name
 
 
-class MetadataForm(forms.Form):
-    title = LineField(label=_("Title"), required=False, max_length=5000)
-    author = LineField(label=_("Author"), required=False, max_length=5000)
-    year = year_field(_("Year"))
-    year_of = forms.ChoiceField(
-        label=_("The year is that of"), required=False, choices=[("", _("Not known")), *YearOf.choices]
-    )
-    language = LanguageField(
-        label=_("Language"),
-        required=False,
-        max_length=35,
-        help_text=_("A code such as de, en or fr. After a change, the model looks at the poem again."),
-    )
+class SplitForm(forms.Form):
+    title = LineField(label=_("Title of the new poem"), required=False, max_length=5000)
 
 
 class SearchForm(forms.Form):

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.core.paginator import Page, Paginator
 
 from annotator.gold import standing
 from annotator.models import Annotation
 from corpora import texts
-from corpora.models import Poem, Unit
+from corpora.models import POEM_ORDER, Poem, Unit
 from corpora.verse import Scheme
 from scoring import suggestions
 from scoring.models import Suggestion
@@ -60,7 +61,21 @@ def shown_units(text: texts.Text, units: Sequence[Unit]) -> list[ShownUnit]:
     return [ShownUnit(unit, gold.get(unit.pk), answers[unit.pk], suggested.get(unit.pk)) for unit in units]
 
 
-def neighbours(poem: Poem) -> tuple[int | None, int | None]:
-    """Return the ids of the poems before and after it in its corpus."""
-    ids = Poem.objects.filter(corpus=poem.corpus_id).values_list("pk", flat=True)
-    return ids.filter(pk__lt=poem.pk).order_by("-pk").first(), ids.filter(pk__gt=poem.pk).order_by("pk").first()
+class Neighbours(NamedTuple):
+    """The poems before and after one in its corpus, and those in its file, which it can be joined with."""
+
+    before: Poem | None
+    after: Poem | None
+    joinable_before: Poem | None
+    joinable_after: Poem | None
+
+
+def neighbours(poem: Poem) -> Neighbours:
+    in_corpus = Poem.objects.filter(corpus=poem.corpus_id).alias(position=POEM_ORDER)
+    found = []
+    for poems in (in_corpus, in_corpus.filter(source=poem.source_id)):
+        ids, here = poems.values_list("pk", flat=True), poem.place or poem.pk
+        found.append(ids.filter(position__lt=here).order_by("-position").first())
+        found.append(ids.filter(position__gt=here).order_by("position").first())
+    by_id = Poem.objects.in_bulk([pk for pk in found if pk])
+    return Neighbours(*(by_id.get(pk) for pk in found))

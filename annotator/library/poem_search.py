@@ -12,7 +12,7 @@ from annotator.gold import reading
 from annotator.metadata import filters
 from annotator.models import Annotation, Gold, Task
 from corpora import search, texts
-from corpora.models import Corpus, EndWordIndex, Field, Poem, Scope, Unit, WordIndex
+from corpora.models import POEM_ORDER, Corpus, EndWordIndex, Field, Poem, Scope, Unit, WordIndex
 from corpora.statistics import author_name
 from corpora.verse import Scheme, dates, fields
 from corpora.verse.words import fold_text, words
@@ -74,7 +74,7 @@ class Query:
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
     """Return the matching ids in order. A costly search is run once, since the page needs its length and a slice."""
     poems = corpus.poems.filter(*_conditions(corpus, query))
-    ids = poems.order_by(*_ORDER_BY.get(query.order, []), "pk").values_list("pk", flat=True)
+    ids = poems.order_by(*_ORDER_BY.get(query.order, []), POEM_ORDER).values_list("pk", flat=True)
     return list(ids) if query.word or query.scheme else ids
 
 
@@ -167,6 +167,7 @@ def hits(ids: Sequence[int], query: Query, shown: Sequence[Field] = ()) -> list[
     gold = reading.standing_gold(Poem.objects.filter(pk__in=ids))
     stanzas = Unit.objects.filter(poem__in=ids, scope=Scope.STANZA).values_list("pk", "poem")
     gold_stanzas = Counter(poem for unit, poem in stanzas if unit in gold)
+    lines: dict[int, tuple[str, int | None]]
     lines = {pk: found.get(pk) or (poem.first_line, None) for pk, poem in poems.items()}
     return [Hit(poems[pk], gold_stanzas[pk], *lines[pk], _values(poems[pk], shown)) for pk in ids if pk in poems]
 

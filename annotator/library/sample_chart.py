@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
@@ -50,7 +51,7 @@ def build(sample: Sample, recipe: Recipe) -> Chart:
 
 
 def _query(slot: SlotSample, recipe: Recipe) -> str:
-    years = {"first_year": slot.slot.start, "last_year": slot.slot.end} if slot.slot else {}
+    years: dict[str, Any] = {"first_year": slot.slot.start, "last_year": slot.slot.end} if slot.slot else {}
     if recipe.balance_by:
         by_fields = breakdown.narrowed(recipe.conditions, recipe.groups[slot.value].condition)
     else:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
@@ -14,7 +15,7 @@ from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
 from corpora.copying import unsaved_copy
 from corpora.models import Corpus, Field, Poem, Source
-from corpora.verse import dates
+from corpora.verse import InputError, dates
 
 _BATCH = 200
 
@@ -102,7 +103,7 @@ def _copy_sources(sample: Corpus) -> None:
 
 
 def _drop_hidden(sample: Corpus) -> None:
-    hidden = Poem.with_hidden.filter(corpus=sample, origin__isnull=False, visible=False)
+    hidden = Poem.with_hidden.filter(corpus=sample, origin__isnull=False, visible=False, removal=None, joined_to=None)
     while ids := list(hidden.values_list("pk", flat=True)[:_BATCH]):
         Poem.with_hidden.filter(pk__in=ids).delete()
 
@@ -110,6 +111,8 @@ def _drop_hidden(sample: Corpus) -> None:
 def _copy(sample: Corpus, ids: Sequence[int]) -> None:
     # Locked, so that no edit falls between reading the lines and reading their labels.
     poems = Poem.objects.select_for_update(no_key=True).in_bulk(ids)
+    if len(poems) < len(ids):
+        raise InputError(_("A poem of this sample has been removed or joined since it was drawn. Draw it again."))
     originals = texts.load(poems[pk] for pk in ids)
     copies = [_copy_text(text, sample) for text in originals]
     texts.save(copies)
@@ -129,5 +132,6 @@ def _copy(sample: Corpus, ids: Sequence[int]) -> None:
 
 def _copy_text(text: texts.Text, sample: Corpus) -> texts.Text:
     own = {"corpus_id": sample.pk, "origin_id": text.poem.pk, "duplicate_of_id": None, "visible": False, "version": 0}
+    own["place"] = None
     stanzas = [unsaved_copy(unit, revision=1) for unit in text.stanzas]
     return texts.Text(unsaved_copy(text.poem, **own), stanzas, text.whole and unsaved_copy(text.whole, revision=1))

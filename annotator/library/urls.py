@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.library.views import corpora, poem_list, poems, samples
+from annotator.library.views import boundaries, corpora, poem_list, poems, removals, samples
 
 _CORPUS = "corpora/<int:corpus_id>/"
 
@@ -16,9 +16,13 @@ urlpatterns = [
     path(f"{_CORPUS}sample/", samples.sample, name="sample"),
     path(f"{_CORPUS}poems/", poem_list.poems, name="poems"),
     path(f"{_CORPUS}poems/choose/", poem_list.choose, name="choose_poems"),
+    path(f"{_CORPUS}remove/", removals.remove, name="remove_poems"),
+    path(f"{_CORPUS}removed/", removals.removed, name="removed_poems"),
+    path(f"{_CORPUS}removed/<int:removal_id>/", removals.removal, name="removal"),
     path("poems/<int:poem_id>/", poems.poem, name="poem"),
-    path("poems/<int:poem_id>/details/", poems.edit_metadata, name="poem_metadata"),
     path("poems/<int:poem_id>/edit/", poems.edit, name="edit_poem"),
+    path("poems/<int:poem_id>/split/", boundaries.split, name="split_poem"),
+    path("poems/<int:poem_id>/join/", boundaries.join, name="join_poem"),
     path("poems/<int:poem_id>/source-scheme/", poems.take_scheme, name="take_source_scheme"),
     path("poems/<int:poem_id>/not-duplicate/", poems.keep_duplicate, name="keep_duplicate"),
 ]

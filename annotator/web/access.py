@@ -5,9 +5,12 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 
 from annotator.models import Campaign, Membership, User
@@ -54,15 +57,32 @@ def corpus_view(view: View) -> View:
 
 
 def poem_view(view: Callable[[Request, Poem], HttpResponseBase]) -> View:
-    """For curators. The route's `poem_id` reaches the view as the poem."""
+    """For curators. The route's `poem_id` reaches the view as the poem, unless it is removed or joined."""
 
     @curator_only
     @wraps(view)
     def guarded(request: Request, poem_id: int) -> HttpResponseBase:
-        poems = Poem.objects.filter(corpus__deleted_at=None).select_related("corpus", "source")
-        return view(request, get_object_or_404(poems, pk=poem_id))
+        poems = Poem.with_hidden.filter(corpus__deleted_at=None).select_related("corpus", "source")
+        poem = get_object_or_404(poems, pk=poem_id)
+        return view(request, poem) if poem.visible else redirect_from_hidden(request, poem)
 
     return guarded
+
+
+def redirect_from_hidden(request: Request, poem: Poem) -> HttpResponse:
+    """Lead from a page about a hidden poem to where the poem is now, so that old links and open tabs find it."""
+    if poem.removal:
+        said, address = _("“%s” has been removed."), f"{poem.removal.get_absolute_url()}?poem={poem.pk}"
+    elif poem.joined_to:
+        said, address = _("“%s” has been joined to another poem."), poem.joined_to.get_absolute_url()
+    else:
+        raise Http404
+    if request.htmx:
+        # Its page loads again, and so gets the message.
+        return HttpResponseClientRefresh()
+    unsaved = _("Nothing was saved.") if request.method == "POST" else ""
+    messages.warning(request, f"{said % poem} {unsaved}")
+    return redirect(address)
 
 
 def curates(user: User, campaign_id: int) -> bool:

@@ -98,7 +98,8 @@ def source(request: Request, corpus: Corpus, source_id: int) -> HttpResponse:
     if form.is_valid():
         Source.objects.filter(pk=found.pk).update(**form.cleaned_data)
         return redirect(corpus)
-    return render(request, "library/source.html", {"corpus": corpus, "source": found, "form": form})
+    context = {"source": found, "files_in_import": _sources(corpus).filter(import_mark=found.import_mark).count()}
+    return render(request, "library/source.html", {"corpus": corpus, "form": form, **context})
 
 
 @corpus_view

@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.editing import changes, descriptions, edits, metadata
+from annotator.editing import changes, descriptions, duplicates, edits
 from annotator.library import poem_page, source_schemes
-from annotator.library.forms import MetadataForm
+from annotator.web import reader_messages
 from annotator.web.access import Request, poem_view
-from annotator.web.parameters import form_data, whole_number
+from annotator.web.parameters import posted_number
 from corpora import texts
 from corpora.models import Poem
 from corpora.verse import InputError
@@ -28,28 +28,9 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     text = texts.load([poem])[0]
     page = poem_page.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
     related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
+    related["recent"] = edits.recent_split_or_join(poem)
     related |= {"page": page, "units": poem_page.shown_units(text, page[0])}
     return render(request, "library/poem.html", _poem_context(text) | related)
-
-
-def _posted_number(request: Request, name: str) -> int:
-    number = whole_number(request.POST.get(name, "0"), max_digits=9)
-    if number is None:
-        raise InputError(_("The form was not sent whole. Please load the page again."))
-    return number
-
-
-@poem_view
-def edit_metadata(request: Request, poem: Poem) -> HttpResponse:
-    form = MetadataForm(form_data(request), initial=vars(poem))
-    if form.is_valid():
-        try:
-            metadata.set_metadata(poem, version=_posted_number(request, "version"), **form.cleaned_data)
-        except edits.PoemChanged as error:
-            form.add_error(None, str(error))
-        else:
-            return redirect(poem)
-    return render(request, "library/metadata.html", {"corpus": poem.corpus, "poem": poem, "form": form})
 
 
 @poem_view
@@ -63,20 +44,21 @@ def edit(request: Request, poem: Poem) -> HttpResponse:
         "whole": text.whole,
         "chosen": request.GET.get("line", ""),
         "edits": history[:30],
-        "last_edit": history.filter(undone=False).first(),
+        "last_edit": edits.last_edit(poem),
+        "next_redo": edits.next_redo(poem),
     }
     return render(request, "library/edit.html", _poem_context(text) | context)
 
 
 def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
     """Make the edit, and redirect to its line, or to the nearest if that line is gone."""
-    poem, line = before.poem, _posted_number(request, "line")
+    poem, line = before.poem, posted_number(request, "line")
     ids = [pk for unit in before.stanzas for pk in unit.line_ids]
     try:
         said = _edit(request, poem)
     except InputError as error:
         said = ""
-        messages.error(request, str(error))
+        messages.error(request, reader_messages.translated(error))
     after = texts.load([poem])[0]
     if said:
         offer = _("A source’s scheme fits now; confirm it below its stanza.") if source_schemes.offers(after) else ""
@@ -87,11 +69,14 @@ def _edit_and_return(request: Request, before: texts.Text) -> HttpResponse:
 
 
 def _edit(request: Request, poem: Poem) -> str:
-    post, version = request.POST, _posted_number(request, "version")
+    post, version = request.POST, posted_number(request, "version")
     if post.get("action") == "undo":
         outcome = edits.undo(poem, version=version, by=request.user)
-        return f"{_('The edit is undone.')} {descriptions.outcome(outcome)}"
-    line, at = _posted_number(request, "line"), _posted_number(request, "at")
+        return " ".join([_("The edit is undone."), descriptions.outcome(outcome)])
+    if post.get("action") == "redo":
+        outcome = edits.redo(poem, version=version, by=request.user)
+        return " ".join([_("The edit is made again."), descriptions.outcome(outcome)])
+    line, at = posted_number(request, "line"), posted_number(request, "at")
     change = changes.Change(post.get("action", ""), line, post.get("text", ""), post.get("end_word", ""), at)
     done = edits.edit(poem, change, version=version, by=request.user)
     return f"{changes.ACTIONS[done.action]}. {descriptions.outcome(done.outcome)}"
@@ -100,8 +85,8 @@ def _edit(request: Request, poem: Poem) -> str:
 @require_POST
 @poem_view
 def take_scheme(request: Request, poem: Poem) -> HttpResponse:
-    unit_id, name = _posted_number(request, "unit"), request.POST.get("annotator", "")
-    source_schemes.accept_offer(poem, unit_id, name, version=_posted_number(request, "version"), by=request.user)
+    unit_id, name = posted_number(request, "unit"), request.POST.get("annotator", "")
+    source_schemes.accept_offer(poem, unit_id, name, version=posted_number(request, "version"), by=request.user)
     messages.success(request, _("The scheme now counts as the source’s annotation."))
     page = reverse("edit_poem" if request.POST.get("editing") else "poem", args=[poem.pk])
     return redirect(f"{page}#unit-{unit_id}")
@@ -110,5 +95,5 @@ def take_scheme(request: Request, poem: Poem) -> HttpResponse:
 @require_POST
 @poem_view
 def keep_duplicate(request: Request, poem: Poem) -> HttpResponse:
-    metadata.keep_duplicate(poem, version=_posted_number(request, "version"))
+    duplicates.keep_duplicate(poem, version=posted_number(request, "version"))
     return redirect(poem)

@@ -13,14 +13,16 @@ from annotator.review import audit, decisions, queue
 from annotator.review.desk import Desk, Draft, open_unit
 from annotator.review.forms import DraftForm, FilterForm
 from annotator.review.views.queue import redirect_to_next
-from annotator.web.access import Request, corpus_view
+from annotator.web.access import Request, corpus_view, redirect_from_hidden
 from corpora.models import Corpus, Unit
 from corpora.verse import Label, notation
 
 
 @corpus_view
 def review_unit(request: Request, corpus: Corpus, unit_id: int) -> HttpResponse:
-    unit = get_object_or_404(Unit.with_hidden, pk=unit_id, poem__corpus=corpus, poem__visible=True)
+    unit = get_object_or_404(Unit.with_hidden.select_related("poem"), pk=unit_id, poem__corpus=corpus)
+    if not unit.poem.visible:
+        return redirect_from_hidden(request, unit.poem)
     if (desk := open_unit(unit)) is None:
         messages.warning(request, _("This stanza has been joined to another, so it can no longer be reviewed."))
         return redirect("unit_history", unit.pk)

@@ -12,7 +12,7 @@ from annotator.models import Basis, Gold
 from annotator.models.review import Decision, Item
 from annotator.review import audit, checking, decisions, history, queue, reasons, records, redoing, summaries
 from annotator.review.forms import FilterForm
-from annotator.web.access import Request, corpus_view, curator_only
+from annotator.web.access import Request, corpus_view, curator_only, redirect_from_hidden
 from annotator.web.parameters import paginate
 from corpora.models import Corpus, Unit
 
@@ -98,7 +98,9 @@ def start_audit(request: Request, corpus: Corpus) -> HttpResponse:
 
 @curator_only
 def unit_history(request: Request, unit_id: int) -> HttpResponse:
-    units = Unit.with_hidden.filter(poem__visible=True, poem__corpus__deleted_at=None).select_related("poem__corpus")
+    units = Unit.with_hidden.filter(poem__corpus__deleted_at=None).select_related("poem__corpus")
     unit = get_object_or_404(units, pk=unit_id)
+    if not unit.poem.visible:
+        return redirect_from_hidden(request, unit.poem)
     context = {"corpus": unit.poem.corpus, "unit": unit, "history": history.load(unit)}
     return render(request, "review/history.html", context)

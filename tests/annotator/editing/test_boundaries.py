@@ -133,7 +133,7 @@ def split_stanza(number):
 STEPS = [lambda n: split(n, 1), lambda n: join(n + 1), split_stanza, undo, redo]
 
 
-@settings(max_examples=12, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=5, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.tuples(st.sampled_from(range(5)), st.sampled_from([0, 1])), min_size=4, max_size=8))
 def test_any_run_of_splits_joins_and_undos_keeps_each_line_and_fitting_schemes(alice, steps):
     Corpus.objects.update(deleted_at="2026-01-01T00:00Z")

@@ -5,9 +5,11 @@ from django.db import transaction
 from django.urls import reverse
 
 from annotator import gold
-from annotator.editing import changes, edits, metadata
+from annotator.editing import changes, edits
 from annotator.explore import files, freshness
 from annotator.library import deletion
+from annotator.metadata import changes as details_changes
+from annotator.metadata import plans
 from annotator.models import Basis
 from corpora import jobs
 from corpora.models import Corpus, Job
@@ -27,7 +29,7 @@ def withdraw_gold(unit):
 
 
 def change_year(unit):
-    metadata.set_metadata(unit.poem, version=0, title="Ebb", author="Ann", year=1900, language="en")
+    details_changes.save(plans.change_poem(unit.poem, {"year": [1900, ""]}).store(by=None))
 
 
 def change_text(unit):

@@ -182,10 +182,10 @@ def test_a_new_language_needs_new_suggestions_and_checks(curator, corpus):
 
 def test_a_curator_says_what_the_year_is_the_date_of(curator, corpus):
     address = reverse("poem_metadata", args=[text().poem.pk])
-    page = curator.post(address, {"year": 1700, "year_of": "first_print", "version": 0}, follow=True)
+    page = curator.post(address, {"year": 1700, "year_of": "first_print"}, follow=True)
     assert "first printed 1700" in page.text
     assert texts.build(text().plain()).poem.year_of == "first_print"
-    curator.post(address, {"year_of": "first_print", "version": 1})
+    curator.post(address, {"year": "", "year_of": "first_print"})
     assert text().plain().year_of is None
 
 
@@ -194,10 +194,7 @@ def test_two_curators_do_not_overwrite_each_other(curator, corpus):
     data = {"action": "correct", "line": 0, "version": 0, "end_word": "tide"}
     assert "A line was corrected" in curator.post(address, data | {"text": "First tide"}, follow=True).text
     assert "changed meanwhile" in curator.post(address, data | {"text": "Second tide"}, follow=True).text
-    late = curator.post(reverse("poem_metadata", args=[text().poem.pk]), {"title": "Typed", "version": 0}).text
-    assert "changed meanwhile" in late
-    assert 'value="Typed"' in late
-    assert (lines()[0][0], text().poem.title) == ("First tide", "Ebb")
+    assert lines()[0][0] == "First tide"
 
 
 @pytest.mark.parametrize(
