@@ -13,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from annotator.web import reader_messages
 from annotator.web.time_zones import known_zones
 from corpora import jobs
 from corpora.verse import InputError
@@ -74,9 +75,9 @@ class InputErrors(MiddlewareMixin):
         if request.method == "POST" and origin.startswith(
             (f"http://{request.get_host()}/", f"https://{request.get_host()}/")
         ):
-            messages.error(request, str(error))
+            messages.error(request, reader_messages.translated(error))
             return HttpResponseClientRedirect(origin) if request.headers.get("HX-Request") else redirect(origin)
-        return render(request, "400.html", {"cause": error}, status=400)
+        return render(request, "400.html", {"cause": reader_messages.translated(error)}, status=400)
 
 
 def _disk_full(request: HttpRequest) -> HttpResponse:

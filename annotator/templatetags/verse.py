@@ -6,10 +6,12 @@ from typing import Any
 
 from django import template
 
+from annotator.web import reader_messages
 from corpora.models import StoredLine
 from corpora.verse import Scheme, notation
 
 register = template.Library()
+register.filter("translated", reader_messages.translated)
 
 _COLOURS = 7
 _LANES = 5
@@ -22,16 +24,21 @@ def verse(
     *,
     marked: Collection[int] = (),
     language: str = "",
+    part: range | None = None,
 ) -> dict[str, Any]:
-    """Show a unit's lines, each group with its letter, colour and arcs. `marked` indexes the lines to highlight."""
+    """Show a unit's lines, each group with its letter, colour and arcs.
+
+    `marked` indexes the lines to highlight. `part` keeps to some of the lines, which then have no arcs.
+    """
     fitting = scheme if isinstance(scheme, Scheme) and len(scheme) == len(lines) else None
     tokens, joins = notation.letters(fitting) if fitting else ([""] * len(lines), [])
     colours = _colours(fitting) if fitting else [None] * len(lines)
     rows = [
         {"line": line, "parts": _around_end_word(line), "letter": token, "colour": colour, "marked": index in marked}
         for index, (line, token, colour) in enumerate(zip(lines, tokens, colours, strict=True))
+        if part is None or index in part
     ]
-    arcs = _arcs(fitting, colours) if fitting else []
+    arcs = _arcs(fitting, colours) if fitting and len(rows) == len(lines) else []
     return {"rows": rows, "arcs": arcs, "joins": ["~".join(join) for join in joins], "language": language}
 
 

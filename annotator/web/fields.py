@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from iso639 import is_language
 
+from annotator.web import reader_messages
 from corpora.formats.decoding import tidy
 from corpora.verse import InputError, dates, language
 
@@ -43,4 +44,4 @@ class DateField(LineField):
         try:
             return dates.parse(words) if words else None
         except InputError as error:
-            raise forms.ValidationError(str(error)) from error
+            raise forms.ValidationError(reader_messages.translated(error)) from error
