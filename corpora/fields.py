@@ -33,10 +33,10 @@ class SchemeField(_Field):
     def from_db_value(self, value: str | None, expression: object, connection: object) -> Scheme | None:
         return self.to_python(value)
 
-    def to_python(self, value: str | Scheme | None) -> Scheme | None:
+    def to_python(self, value: Any) -> Scheme | None:
         return _decode(value) if isinstance(value, str) else value
 
-    def get_prep_value(self, value: str | Scheme | None) -> str | None:
+    def get_prep_value(self, value: Any) -> str | None:
         return _encode(value) if isinstance(value, Scheme) else value
 
     def value_to_string(self, obj: models.Model) -> Any:

@@ -1,44 +1,29 @@
 """Import files: write hidden rows in short transactions, and switch them on together at the end."""
 
-import hashlib
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from uuid import uuid4
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotator import signals, suggesting
 from annotator.importing import labels
+from annotator.importing.again import schemes
+from annotator.importing.again.comparing import Comparison, Match
+from annotator.importing.again.origins import Origins
+from annotator.importing.again.updating import Update, save_details
 from annotator.importing.duplicates import DuplicateFinder
+from annotator.importing.items import Again, Item
 from annotator.importing.report import FileReport
 from annotator.models import User
 from corpora import formats, store, texts, verse
 from corpora.jobs import busy_class
-from corpora.models import Corpus, Poem, Source
+from corpora.models import Corpus, Poem, Source, Unit
 
 _BATCH_LINES = 1500
-
-
-@dataclass(frozen=True)
-class Item:
-    """A file, and what the curator said about it.
-
-    `leave_out` maps a poem's index in the file to the indexes of its unticked stanzas, or to None for all.
-    `author` and `year` are for the poems that have none.
-    """
-
-    file: formats.SourceFile
-    options: formats.ReadOptions = field(default_factory=formats.ReadOptions)
-    leave_out: Mapping[int, Sequence[int] | None] = field(default_factory=dict)
-    annotator: str = labels.SOURCE_NAME
-    as_gold: bool = False
-    licence: str = ""
-    label_origin: str = ""
-    author: str = ""
-    year: int | None = None
+_PROGRESS_POEMS = 200
 
 
 def import_files(
@@ -49,18 +34,21 @@ def import_files(
     progress: Callable[[int], None] | None = None,
     confirm: Callable[[], None] | None = None,
     record: Callable[[list[FileReport]], None] | None = None,
+    by: User | None = None,
 ) -> list[FileReport]:
-    """Load the files. One that cannot be read is reported; any other exception leaves nothing saved.
+    """Load the files. One that cannot be read is reported; any other exception leaves nothing added.
 
+    Only texts that were updated until then stay so, each as an edit of its poem.
     `progress` gets the number of poems read so far. `confirm` opens the last transaction, and `record` ends it.
     """
     batch = _Batch(corpus, progress)
     try:
         reports = [batch.load(item) for item in items]
+        batch.update_texts(by)
         with transaction.atomic():
             if confirm:
                 confirm()
-            batch.finish(suggest)
+            batch.finish(suggest, by)
             if record:
                 record(reports)
     except BaseException:
@@ -93,13 +81,16 @@ class _ImportedFile:
     report: FileReport
     annotator_name: str
     as_gold: bool
+    update: Update
+    # The same file, if the corpus has it loaded in the same way.
+    twin: Source | None
     newly_stored: bool = False
     annotator: User | None = None
     # Labels for poems that were there before wait for the end, since they cannot be hidden.
     late_labels: list[labels.SourceLabel] = field(default_factory=list)
 
-    def labels_for(self, plain: verse.Poem, text: texts.Text) -> list[labels.SourceLabel]:
-        found = list(labels.schemes_of(plain, text))
+    def labels_for(self, placed: Iterable[tuple[Unit, verse.Scheme]]) -> list[labels.SourceLabel]:
+        found = list(placed)
         self.report.labels += len(found)
         if not found:
             return []
@@ -116,7 +107,10 @@ class _Batch:
     def __init__(self, corpus: Corpus, progress: Callable[[int], None] | None) -> None:
         self.corpus, self.progress, self.read = corpus, progress, 0
         self.duplicates = DuplicateFinder(corpus)
+        self.origins = Origins(corpus, self.duplicates)
         self.files: list[_ImportedFile] = []
+        self.mark = uuid4()
+        self._names: dict[int | None, str] = {}
 
     def load(self, item: Item | formats.ReadError) -> FileReport:
         if isinstance(item, formats.ReadError):
@@ -132,57 +126,94 @@ class _Batch:
             return FileReport(item.file.name, error=str(error))
 
     def _load(self, item: Item) -> FileReport:
-        document = formats.read(item.file, item.options)
-        source = Source(corpus=self.corpus, name=item.file.name, sha256=hashlib.sha256(item.file.data).hexdigest())
-        source.format, source.options, source.label_origin = document.format, _import_options(item), item.label_origin
-        if self._is_loaded(source):
+        source = Source(corpus=self.corpus, name=item.file.name, sha256=item.checksum(), options=item.stored_options())
+        twin = self._twin(item, source)
+        if twin and item.again == Again.KEEP and not item.author and item.year is None:
             return FileReport(item.file.name, already_loaded=True)
+        report = FileReport(item.file.name)
+        update = Update(self._compare(item, source), item.again, report)
+        document = item.read()
+        source.format, source.label_origin, source.import_mark = document.format, item.label_origin, self.mark
         source.save()
-        self.files.append(file := _ImportedFile(source, FileReport(item.file.name), item.annotator, item.as_gold))
+        self.files.append(file := _ImportedFile(source, report, item.annotator, item.as_gold, update, twin))
         file.newly_stored = not store.path(source.sha256).exists()
         store.put(item.file.data)
-        ticked = _ticked_poems(document.poems, item.leave_out)
-        for poems in _in_batches(_with_default_metadata(poem, item) for poem in ticked):
+        for poems in _in_batches(self._new_poems(file, self._counted(document.poems))):
             self._save(file, poems)
-            self.read += len(poems)
-            if self.progress:
-                self.progress(self.read)
+            self._show_progress()
+        report.missing = len(update.comparison.missing())
         source.encoding, source.licence = document.encoding or "", item.licence or document.licence
-        source.warnings = file.report.warnings = document.warnings
+        source.warnings = report.warnings = document.warnings
         source.notation = document.notation or ""
         source.save(update_fields=["encoding", "notation", "licence", "warnings"])
-        return file.report
+        return report
 
-    def _is_loaded(self, source: Source) -> bool:
+    def _twin(self, item: Item, source: Source) -> Source | None:
         for twin in Source.objects.filter(corpus=self.corpus, sha256=source.sha256):
             if not twin.ready and all(file.source.pk != twin.pk for file in self.files):
                 discard(twin)
-            elif twin.options == source.options:
-                return True
-        return False
+            elif item.has_options(twin.options):
+                return twin
+        return None
+
+    def _compare(self, item: Item, source: Source) -> Comparison:
+        def read() -> Iterator[verse.Poem]:
+            for number, poem in enumerate(() if item.again == Again.SEPARATE else item.read().poems, 1):
+                if number % _PROGRESS_POEMS == 0:
+                    self._show_progress()
+                yield poem
+
+        return Comparison(self.origins, source.name, source.sha256, item.options, read)
+
+    def _counted(self, poems: Iterable[verse.Poem]) -> Iterator[verse.Poem]:
+        for poem in poems:
+            self.read += 1
+            if self.read % _PROGRESS_POEMS == 0:
+                self._show_progress()
+            yield poem
+
+    def _show_progress(self) -> None:
+        if self.progress:
+            self.progress(self.read)
+
+    def _new_poems(self, file: _ImportedFile, poems: Iterable[verse.Poem]) -> Iterator[verse.Poem]:
+        """Yield the poems that the corpus does not have from this file, and deal with the others on the way."""
+        comparison = file.update.comparison
+        for found in comparison.sort(poems):
+            if isinstance(found, Match):
+                if not file.update.take(found):
+                    self._take_labels(file, found)
+            elif comparison.was_removed(found):
+                file.report.removed_before += 1
+            else:
+                yield comparison.with_unused_id(found)
 
     def _save(self, file: _ImportedFile, poems: list[verse.Poem]) -> None:
         new = []
         for plain in poems:
             text = texts.build(plain, corpus=self.corpus, source=file.source)
             if stored := self.duplicates.same_as(text):
-                self._take_labels_only(file, plain, stored)
+                file.report.matched += 1
+                self._take_labels(file, Match([plain], [stored]))
             else:
                 new.append((plain, text))
         with transaction.atomic():
             texts.save([text for _, text in new])
-            labels.store([label for plain, text in new for label in file.labels_for(plain, text)])
+            labels.store(file.labels_for(each for plain, text in new for each in labels.schemes_of(plain, text)))
             for plain, text in new:
                 self._count_new_poem(file, plain, text.poem)
 
-    def _take_labels_only(self, file: _ImportedFile, plain: verse.Poem, stored: texts.Text) -> None:
-        if plain.scheme and not stored.whole:
-            texts.add_whole_units(Poem.with_hidden.filter(pk=stored.poem.pk))
-            stored = texts.load([stored.poem])[0]
-        file.late_labels += file.labels_for(plain, stored)
-        file.report.matched += 1
-        file.report.unusable_schemes += plain.unusable_schemes
-        _count_repeat(file.report, stored.poem.source_id)
+    def _take_labels(self, file: _ImportedFile, match: Match) -> None:
+        if any(poem.scheme for poem in match.read) and not all(text.whole for text in match.stored):
+            poems = [text.poem for text in match.stored]
+            texts.add_whole_units(Poem.with_hidden.filter(pk__in=[poem.pk for poem in poems]))
+            match = Match(match.read, texts.load(poems))
+        fit = schemes.fit(match)
+        file.late_labels += file.labels_for(fit.schemes)
+        file.report.unfit_labels += fit.left_over
+        file.report.unusable_schemes += sum(poem.unusable_schemes for poem in match.read)
+        for text in match.stored:
+            self._count_repeat(file.report, text.poem.source_id)
 
     def _count_new_poem(self, file: _ImportedFile, plain: verse.Poem, poem: Poem) -> None:
         report = file.report
@@ -193,10 +224,22 @@ class _Batch:
         if first := self.duplicates.first_like(poem):
             Poem.with_hidden.filter(pk=poem.pk).update(duplicate_of=first.pk)
             report.duplicates += 1
-            _count_repeat(report, first.source_id)
+            self._count_repeat(report, first.source_id)
         self.duplicates.add(poem)
 
-    def finish(self, suggest: bool) -> None:
+    def _count_repeat(self, report: FileReport, source_id: int | None) -> None:
+        if source_id not in self._names:
+            named = Source.objects.filter(pk=source_id or 0).values_list("name", flat=True)
+            self._names[source_id] = named.first() or "this corpus"
+        name = self._names[source_id]
+        report.repeats[name] = report.repeats.get(name, 0) + 1
+
+    def update_texts(self, by: User | None) -> None:
+        for file in self.files:
+            for match in file.update.save_texts(by, self._show_progress):
+                self._take_labels(file, match)
+
+    def finish(self, suggest: bool, by: User | None) -> None:
         if not self.files:
             return
         # One import at a time ends, so the same file cannot come in twice side by side.
@@ -209,34 +252,13 @@ class _Batch:
             if not labels.still_fit(file.late_labels):
                 raise verse.InputError(f"A poem of {file.source.name} was edited during the import; load it again.")
             file.report.replaced_labels = labels.store(file.late_labels)
+            file.update.move_poems(file.twin or file.source)
+            if file.twin and not Poem.with_hidden.filter(source=file.source).exists():
+                Source.objects.filter(pk=file.source.pk).delete()
+        save_details(self.corpus, [file.update for file in self.files], by)
         signals.poems_added.send(Corpus, corpus=self.corpus)
         if suggest:
             suggesting.request_suggestions(self.corpus)
-
-
-def _import_options(item: Item) -> Any:
-    """Return all that decides what loading the file adds, as it comes back from a JSON column."""
-    chosen = {"leave_out": dict(item.leave_out), "annotator": item.annotator, "as_gold": item.as_gold}
-    return json.loads(json.dumps({"read": asdict(item.options), **chosen}))
-
-
-def _ticked_poems(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] | None]) -> Iterator[verse.Poem]:
-    for index, poem in enumerate(poems):
-        unticked = leave_out.get(index, ())
-        if unticked is None:
-            continue
-        if unticked:
-            kept = [(n, span) for n, span in enumerate(poem.spans()) if n not in unticked]
-            scheme = poem.scheme and poem.scheme.select(line for _, span in kept for line in span)
-            poem = replace(poem, stanzas=[poem.stanzas[n] for n, _ in kept], scheme=scheme)
-        if poem.stanzas:
-            yield poem
-
-
-def _with_default_metadata(poem: verse.Poem, item: Item) -> verse.Poem:
-    poem.author = poem.author or item.author or None
-    poem.year = item.year if poem.year is None else poem.year
-    return poem
 
 
 def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
@@ -249,8 +271,3 @@ def _in_batches(poems: Iterable[verse.Poem]) -> Iterator[list[verse.Poem]]:
             batch, lines, limit = [], 0, busy_class.batch_size(_BATCH_LINES)
     if batch:
         yield batch
-
-
-def _count_repeat(report: FileReport, source_id: int | None) -> None:
-    name = Source.objects.filter(pk__in=[source_id]).values_list("name", flat=True).first() or "this corpus"
-    report.repeats[name] = report.repeats.get(name, 0) + 1

@@ -1,6 +1,7 @@
 """Recognise a poem that the corpus has already."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from corpora import texts, verse
@@ -14,6 +15,11 @@ class IndexedPoem(NamedTuple):
     title: str
     author: str
     year: int | None
+    fingerprint: str
+
+    @property
+    def details(self) -> tuple[str, str, int | None]:
+        return self.title, self.author, self.year
 
 
 class DuplicateFinder:
@@ -21,11 +27,14 @@ class DuplicateFinder:
 
     def __init__(self, corpus: Corpus) -> None:
         self._poems: dict[str, list[IndexedPoem]] = defaultdict(list)
-        rows = corpus.poems.order_by("pk").values_list("fingerprint", "first_fingerprint", *IndexedPoem._fields)
-        for now, first, *rest in rows.iterator():
+        # The poems from before the import.
+        self.stored: list[IndexedPoem] = []
+        rows = corpus.poems.order_by("pk").values_list("first_fingerprint", *IndexedPoem._fields)
+        for first, *rest in rows.iterator():
+            self.stored.append(poem := IndexedPoem(*rest))
             # An edited poem is still the one that its file holds.
-            for fingerprint in {now, first or now}:
-                self._poems[fingerprint].append(IndexedPoem(*rest))
+            for fingerprint in {poem.fingerprint, first or poem.fingerprint}:
+                self._poems[fingerprint].append(poem)
 
     def add(self, poem: Poem) -> None:
         self._poems[poem.fingerprint].append(IndexedPoem(*(getattr(poem, name) for name in IndexedPoem._fields)))
@@ -34,9 +43,12 @@ class DuplicateFinder:
         for poems in self._poems.values():
             poems[:] = [poem for poem in poems if poem.source_id != source_id]
 
+    def like(self, fingerprint: str) -> Sequence[IndexedPoem]:
+        """Return the poems with these letters, the oldest first."""
+        return self._poems.get(fingerprint, ())
+
     def first_like(self, poem: Poem) -> IndexedPoem | None:
-        """Return the first poem with the same letters."""
-        return next(iter(self._poems.get(poem.fingerprint, ())), None)
+        return next(iter(self.like(poem.fingerprint)), None)
 
     def same_as(self, text: texts.Text) -> texts.Text | None:
         """Return the stored poem of which this is another file's copy.
@@ -45,9 +57,9 @@ class DuplicateFinder:
         """
         poem = text.poem
         details = poem.title, poem.author, poem.year
-        others = [known for known in self._poems.get(poem.fingerprint, ()) if known.source_id != poem.source_id]
+        others = [known for known in self.like(poem.fingerprint) if known.source_id != poem.source_id]
         same = [known for known in others if known.key == poem.key]
-        same += [known for known in others if (known.title, known.author, known.year) == details]
+        same += [known for known in others if known.details == details]
         for known in same:
             for stored in texts.load(Poem.with_hidden.filter(pk=known.pk)):
                 if _same_lines(stored, text):

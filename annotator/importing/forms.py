@@ -9,8 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator import importing
 from annotator.models.uploads import UploadFile
-from annotator.web.fields import LanguageField, LineField, year_field
+from annotator.web.fields import DateField, LanguageField, LineField
 from corpora import formats
+from corpora.verse import dates
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -60,6 +61,21 @@ class SaveForm(TermsForm):
         self.fields["licence"].help_text = _("Leave it empty to keep what each file states.")
 
 
+class AgainForm(forms.Form):
+    """What to do where files differ from poems that were loaded before. Nothing is chosen in advance."""
+
+    again = forms.ChoiceField(
+        label=_("What shall happen to these poems?"),
+        widget=forms.RadioSelect,
+        choices={
+            importing.Again.UPDATE.value: _("Update them, and keep the corrections that were made here"),
+            importing.Again.OVERWRITE.value: _("Update them, and take back the corrections that were made here"),
+            importing.Again.KEEP.value: _("Leave them as they are"),
+            importing.Again.SEPARATE.value: _("Add the file’s versions as poems of their own"),
+        },
+    )
+
+
 class OptionsForm(forms.Form):
     """Corrections to the reader's guesses."""
 
@@ -69,13 +85,17 @@ class OptionsForm(forms.Form):
         label=_("Language"), required=False, max_length=35, help_text=_("A code such as de. Empty: as found.")
     )
     author = LineField(label=_("Author"), required=False, max_length=500, help_text=_("For poems that name none."))
-    year = year_field(_("Year"), help_text=_("For poems that have none."))
+    year = DateField(help_text=_("For poems that have none."))
     annotator = LineField(
         label=_("Whose labels they are"), required=False, max_length=150, help_text=_("For this file alone.")
     )
     notation = forms.ChoiceField(label=_("Letters in schemes"), required=False)
     repair = forms.BooleanField(label=_("Repair what printing did to the lines"), required=False)
-    all_files = forms.BooleanField(label=_("Use this for all files of the upload"), required=False)
+    all_files = forms.BooleanField(
+        label=_("Use this for all files of the upload"),
+        required=False,
+        help_text=_("They take what you change now, and the rest where they have nothing. Nothing is erased."),
+    )
 
     def __init__(self, data: Any, file: UploadFile) -> None:
         super().__init__(data, initial={"repair": True, **vars(file), **file.options})
@@ -89,6 +109,12 @@ class OptionsForm(forms.Form):
             self.fields["verse_heading"] = LineField(
                 label=_("In a table or JSON: the heading or key of the verse"), required=False, max_length=500
             )
+
+    def clean_year(self) -> int | None:
+        date = self.cleaned_data["year"]
+        if date and dates.is_rough(date.words):
+            raise forms.ValidationError(gettext("Give a rough date below, under “Change several poems”."))
+        return date.year if date else None
 
     def _add_columns(self, headings: list[str], taken: Mapping[str, str], chosen: Mapping[str, str]) -> None:
         columns = {_NO_COLUMN: gettext("No column"), **{_HEADING + heading: heading for heading in headings}}
@@ -109,7 +135,7 @@ class OptionsForm(forms.Form):
             if (choice := data.get(f"column_{role}"))
         }
         columns |= {"text": data["verse_heading"]} if data.get("verse_heading") else {}
-        said = {name: data[name] or None for name in ("language", "encoding", "format", "notation")}
+        said: dict[str, Any] = {name: data[name] or None for name in ("language", "encoding", "format", "notation")}
         return formats.ReadOptions(**said, columns=columns, repair=data["repair"])
 
 

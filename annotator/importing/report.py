@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 @dataclass
 class FileReport:
-    """One file's counts. `matched` poems were in the corpus already, and only their labels were taken.
+    """One file's counts. `matched` poems were in the corpus already. The file changes those `updated` or `not_updated`.
 
     `duplicates` were added and marked. `repeats` counts both kinds by the file that had them first.
+    `missing` poems came from an earlier edition of the file, and this one lacks them.
     """
 
     name: str
@@ -25,6 +26,13 @@ class FileReport:
     duplicates: int = 0
     repeats: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    updated: int = 0
+    not_updated: int = 0
+    edited_meanwhile: int = 0
+    missing: int = 0
+    removed_before: int = 0
+    unfit_labels: int = 0
+    details_change: int | None = None
 
     def summary(self) -> str:
         if self.already_loaded:
@@ -33,9 +41,16 @@ class FileReport:
 
     def notes(self) -> list[str]:
         """Return what the curator should know beyond the summary."""
+        unchanged = self.matched - self.updated
         counts = [
             (_("Lines repaired: %d."), self.repairs),
-            (_("Poems that the corpus has already, of which only the schemes were taken: %d."), self.matched),
+            (_("Poems that the corpus has already, of which only the schemes were taken: %d."), unchanged),
+            (_("Poems updated: %d."), self.updated),
+            (_("Poems that differ in this file, and were left as they are: %d."), self.not_updated),
+            (_("Poems not updated, since someone edited them during the import: %d."), self.edited_meanwhile),
+            (_("Poems of the earlier file that this one lacks, which stay in the corpus: %d."), self.missing),
+            (_("Poems that were removed from the corpus, and stay removed: %d."), self.removed_before),
+            (_("Schemes not taken, since the corpus has other lines or end words there: %d."), self.unfit_labels),
             (
                 _("Schemes that replace others by the same annotator, which stay in the history: %d."),
                 self.replaced_labels,

@@ -1,7 +1,6 @@
 """Pages for adding poems: the upload form, the preview of what was found, and the import's report."""
 
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, cast
 
@@ -16,12 +15,13 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotator.importing.forms import OptionsForm, SaveForm
-from annotator.importing.uploads import preview, receiving, staging, steps
-from annotator.models.uploads import Upload, UploadFile
+from annotator.importing.editor import listing
+from annotator.importing.forms import AgainForm, SaveForm
+from annotator.importing.uploads import differences, preview, receiving, staging, steps
+from annotator.models.uploads import Upload
 from annotator.web import sent_forms
 from annotator.web.access import Request, corpus_view
-from annotator.web.parameters import form_data, paginate, whole_number
+from annotator.web.parameters import form_data, paginate, whole_numbers
 from corpora import fetch, jobs
 from corpora.formats import limits
 from corpora.models import Corpus
@@ -85,10 +85,6 @@ def _folder_paths(text: str) -> list[str]:
     return [str(path) for path in paths] if isinstance(paths, list) else []
 
 
-def _numbers(values: Iterable[str]) -> list[int]:
-    return [number for number in map(whole_number, values) if number is not None]
-
-
 def _get_upload(corpus: Corpus, upload_id: int) -> Upload:
     return get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
 
@@ -122,17 +118,21 @@ def _preview(request: Request, found: Upload, context: dict[str, Any]) -> HttpRe
     files = found.files.alias(readable=Q(error="")).order_by("readable", "number")
     page = paginate(request, files, _FILES_A_PAGE)
     context |= {"form": form, "page": page, "totals": preview.totals(found)}
+    counts, again = differences.totals(found), AgainForm(initial=vars(found))["again"]
+    context |= {"differences": counts, "kinds": differences.labelled(counts), "again": again}
     with suppress(InputError):  # a damaged model must not stop an upload
         context["known_languages"] = versions.active_info().languages
     if page.paginator.count == 1 and not page[0].error:
-        context["glimpse"] = preview.page_of(page[0], None)[1][:2]
+        context["glimpse"] = listing.first_poems(page[0], 2)
     return render(request, "importing/preview.html", context)
 
 
 def _save_choices(request: Request, found: Upload, form: SaveForm) -> None:
-    ticked = set(_numbers(request.POST.getlist("file")))
-    shown = _numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
-    steps.save_choices(found, {pk: pk in ticked for pk in shown}, **form.cleaned_data)
+    ticked = set(whole_numbers(request.POST.getlist("file")))
+    shown = whole_numbers(request.POST.getlist("shown")[:_FILES_A_PAGE])
+    again = AgainForm(request.POST)
+    choice = again.cleaned_data["again"] if again.is_valid() else ""
+    steps.save_choices(found, {pk: pk in ticked for pk in shown}, again=choice, **form.cleaned_data)
 
 
 @require_POST
@@ -153,37 +153,5 @@ def change_upload(request: Request, corpus: Corpus, upload_id: int) -> HttpRespo
         form.is_valid()  # keeps the fields that are valid
         with suppress(InputError):  # the click that saves it all may have overtaken this
             _save_choices(request, found, form)
-        return HttpResponse(status=204)
+        return render(request, "importing/_upload_totals.html", {"totals": preview.totals(found)})
     return redirect(found)
-
-
-@corpus_view
-def show_file(request: Request, corpus: Corpus, upload_id: int, file_id: int) -> HttpResponse:
-    found = _get_upload(corpus, upload_id)
-    file = found.files.filter(pk=file_id, is_read=True).exclude(sha256="").first()
-    if not file or found.is_busy:
-        return redirect(found)
-    if "layout" in request.POST:
-        _tick_poems(request, file)
-        return HttpResponse(status=204) if request.htmx else redirect(found)
-    form = OptionsForm(form_data(request), file)
-    if form.is_valid():
-        said = {name: form.cleaned_data[name] for name in ("author", "year", "annotator", "all_files")}
-        steps.correct(file, form.options(), by=request.user, **said)
-        return redirect(file)
-    noted = "noted" in request.GET
-    context = {"corpus": corpus, "upload": found, "file": file, "form": form, "noted": noted}
-    if not file.error:
-        context["page"], context["poems"] = preview.page_of(file, request.GET.get("page"), only_noted=noted)
-    return render(request, "importing/preview_file.html", context)
-
-
-def _tick_poems(request: Request, file: UploadFile) -> None:
-    """Store the ticks. The form names each poem and stanza that it showed, whether ticked or not."""
-    post = request.POST
-    ticked = set(_numbers(post.getlist("poem")))
-    unticked = {}
-    for index in _numbers(post.getlist("shown")):
-        shown, kept = _numbers(post.getlist(f"shown-{index}")), _numbers(post.getlist(f"stanza-{index}"))
-        unticked[index] = set(shown) - set(kept) if index in ticked else None
-    steps.tick_poems(file, unticked, layout=post["layout"])

@@ -1,10 +1,12 @@
 """Let a campaign filter its poems, and give each sample its own rows for its source files."""
 
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import F
 
 
-def give_samples_their_own_sources(apps, schema_editor):
+def give_samples_their_own_sources(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     poems = apps.get_model("corpora", "Poem")._base_manager.using(alias)
     sources = apps.get_model("corpora", "Source")._base_manager.using(alias)

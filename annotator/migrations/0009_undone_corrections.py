@@ -1,4 +1,12 @@
+from typing import Any
+
 from django.db import migrations, models
+
+
+def read_waiting_files_again(apps: Any, schema_editor: Any) -> None:
+    """The preview cannot show what an earlier release staged."""
+    files = apps.get_model("annotator", "UploadFile").objects.using(schema_editor.connection.alias)
+    files.exclude(sha256="").update(is_read=False)
 
 
 class Migration(migrations.Migration):
@@ -12,4 +20,5 @@ class Migration(migrations.Migration):
             name="undone",
             field=models.JSONField(default=list, help_text="Corrections that can be redone, the next one last"),
         ),
+        migrations.RunPython(read_waiting_files_again, migrations.RunPython.noop),
     ]

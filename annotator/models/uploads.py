@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotator.models.accounts import User
+from corpora.formats.base import Correction
 from corpora.models import Corpus, Job, Poem
 
 
@@ -22,6 +23,7 @@ class Upload(models.Model):
     label_origin = models.TextField(blank=True)
     annotator = models.CharField(max_length=150, blank=True)
     as_gold = models.BooleanField(default=False)
+    again = models.CharField(max_length=9, blank=True, default="", help_text="An `importing.Again`, once chosen")
     reports = models.JSONField(null=True, help_text="A FileReport for each file, once they are saved")
     touched_at = models.DateTimeField(default=timezone.now)
 
@@ -58,6 +60,14 @@ class UploadFile(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("preview_file", args=[self.upload.corpus_id, self.upload_id, self.pk])
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return list(self.options.get("corrections", ()))
+
+    @corrections.setter
+    def corrections(self, corrections: list[Correction]) -> None:
+        self.options = self.options | {"corrections": corrections}
 
 
 class TextEdit(models.Model):

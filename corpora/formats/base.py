@@ -58,6 +58,7 @@ class Passage:
 
     `role` is a `book.blocks.Role`, and `stanza` indexes the poem's stanzas. Passages that are set alike have the same
     `look`; `rank` is how much they stand out. `value` is the title or the name that the reader took from them.
+    `id` follows from their text, and `position` counts the lines of all passages before.
     """
 
     lines: list[str]
@@ -69,6 +70,7 @@ class Passage:
     unsure: bool = False
     value: str = ""
     id: str = ""
+    position: int = 0
 
 
 @dataclass(slots=True)

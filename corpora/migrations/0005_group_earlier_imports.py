@@ -18,13 +18,14 @@ def group_sources(apps: Any, schema_editor: Any) -> None:
     spans = defaultdict(list)
     for corpus, start, end in jobs.exclude(finished_at=None).values_list("corpus", "created_at", "finished_at"):
         spans[corpus].append((start, end))
-    mark, last = uuid.uuid4(), None
+    mark, last = None, None
     for pk, corpus, time in list(sources.order_by("corpus", "pk").values_list("pk", "corpus", "created_at")):
         # The uploads that were being saved at that moment. A file from the command has none.
         uploads = [span for span in spans[corpus] if span[0] <= time <= span[1]]
         is_alike = last is not None and last[:2] == (corpus, uploads)
         if not (last and is_alike and (len(uploads) == 1 or abs(time - last[2]) < _SAME_COMMAND)):
-            mark = uuid.uuid4()
+            # Not random, so that two restores of one backup give the same rows.
+            mark = uuid.UUID(int=pk)
         sources.filter(pk=pk).update(import_mark=mark)
         last = corpus, uploads, time
 

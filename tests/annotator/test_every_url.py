@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from annotator import campaigns
 from annotator.accounts import credentials
+from annotator.editing import removals
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.metadata import changes, plans
@@ -36,6 +37,7 @@ OPEN_TO_USERS = re.compile(r"/(password/|tokens/|api/v1/campaigns$|$)")
 OPEN_TO_MEMBERS = re.compile(r"/(work/|api/v1/campaigns/\d+/(next|annotations))")
 GARBAGE = ["x\0", "-1", "9" * 30, "²"]
 QUERY_KEYS = "page word q author year year_from year_to scheme state reason annotator first second minimum seed to file"
+QUERY_KEYS += " by value no_value campaign sheet name"
 
 
 def routes(patterns, prefix="/"):
@@ -73,7 +75,10 @@ def urls(carla, alice, bob, dora):
     change = plans.change_field(field, name=f"{MARKUP} 2", kind="year", on_author=True).store(by=carla)
     changes.save(change)
     sheet = staging.stage(corpus, SourceFile(f"{MARKUP}.csv", b"author,<b id=x>\n<b id=x>,<b id=x>\n"))
+    gone = factories.corpus_of(factories.poem(marked[:2], id="gone", title=MARKUP, author=MARKUP), name=MARKUP)
+    removal = removals.remove(corpus, source_ids=[gone.sources.latest("pk").pk], by=carla)
     ids = {
+        "removal_id": removal.pk,
         "field_id": field.pk,
         "change_id": change.pk,
         "sheet_key": sheet,
@@ -99,7 +104,12 @@ def urls(carla, alice, bob, dora):
         re.sub(r"<(?:\w+:)?(\w+)>", lambda m: str(ids[m[1]]), route) for route in routes(get_resolver().url_patterns)
     ]
     filled += [reverse(page, args=[corpus.pk], query={"name": MARKUP}) for page in ("author", "merge_authors")]
+    by_field = {"by": f"f{field.pk}", f"f{field.pk}": MARKUP}
+    filled += [reverse(page, args=[corpus.pk], query=by_field) for page in ("poems", "sample", "explore")]
+    filled += [reverse(page, args=[campaign.pk], query=by_field) for page in ("campaign", "agreement")]
     filled += [reverse("change_poems", args=[corpus.pk], query={"poem": first.poem_id})]
+    filled += [reverse("remove_poems", args=[corpus.pk], query={"file": ids["source_id"]})]
+    filled += [reverse("split_poem", args=[first.poem_id], query={"stanza": second.pk, "title": "line"})]
     return [*filled, f"/campaigns/{campaign.pk}/agreement/pair/?first={alice.pk}&second={bob.pk}"]
 
 

@@ -35,6 +35,8 @@ CURATOR_PAGES = """
     /corpora/{corpus}/
     /corpora/{corpus}/poems/
     /corpora/{corpus}/poems/?word=tide
+    /corpora/{corpus}/poems/?by=f{field}&f{field}_has=school
+    /corpora/{corpus}/sample/?by=f{field}&periods=no
     /corpora/{corpus}/fields/
     /corpora/{corpus}/fields/{field}/
     /corpora/{corpus}/fields/authors/
@@ -49,6 +51,7 @@ CURATOR_PAGES = """
     /corpora/{corpus}/noise/
     /corpora/{corpus}/gold/
     /corpora/{corpus}/explore/
+    /corpora/{corpus}/explore/?by=f{field}&f{field}_has=school
     /corpora/{corpus}/explore/schemes/
     /corpora/{corpus}/explore/unrhymed/
     /corpora/{corpus}/explore/purity/
@@ -57,6 +60,8 @@ CURATOR_PAGES = """
     /corpora/{corpus}/explore/stanzas/?scheme=abab
     /corpora/{corpus}/explore/pairs/?word=tide
     /campaigns/{campaign}/
+    /campaigns/{campaign}/?by=f{field}
+    /campaigns/{campaign}/agreement/?by=f{field}
     /campaigns/{campaign}/progress.csv
     /campaigns/{campaign}/answers/
     /campaigns/{campaign}/members/{student}/

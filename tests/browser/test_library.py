@@ -29,15 +29,20 @@ def test_a_folder_is_previewed_trimmed_and_saved(page, live_server, carla, tmp_p
     work()
     expect(page.get_by_text("torn.xml, line 2")).to_be_visible()
     page.get_by_text("Licence and labels").click()
-    with page.expect_response(lambda response: response.status == 204):
+    with page.expect_response(lambda response: response.url.endswith("/change/")):
         page.get_by_label("Licence", exact=True).fill("CC0")
         page.keyboard.press("Tab")
     assert serious_problems(page) == []
     page.get_by_role("link", name="early/ebb.jsonl").click()
-    page.get_by_label("Stanza 1").first.uncheck()
-    page.get_by_label("The Mill").uncheck()
+    page.get_by_text(TIDE[0].rpartition(" ")[0]).first.click()
+    expect(page.get_by_role("button", name="Not verse")).to_be_visible()
     assert serious_problems(page) == []
-    page.get_by_role("button", name="Back to the preview").click()
+    page.get_by_role("button", name="Not verse").click()
+    expect(page.get_by_role("status")).to_contain_text("Not verse")
+    page.get_by_label("The Mill").check()
+    page.get_by_role("button", name="Change the ticked poems").click()
+    page.get_by_role("button", name="Leave out").click()
+    page.get_by_role("link", name="Back to the preview").click()
     page.get_by_role("button", name="Save the poems").click()
     expect(page.get_by_role("heading", name="Saving poems")).to_be_visible()
     work()

@@ -12,8 +12,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotator.importing import SOURCE_NAME, Again, Item
 from annotator.models.uploads import Upload, UploadFile
-from corpora import formats, jobs
+from corpora import fetch, formats, jobs
 from corpora.models import Job
 from corpora.verse import InputError
 
@@ -41,12 +42,33 @@ def load(staged: Path) -> bytes:
     try:
         return staged.read_bytes()
     except FileNotFoundError:
-        message = _("The files of this upload are no longer there. Discard it, and upload them again.")
-        raise InputError(message) from None
+        raise lost() from None
+
+
+def lost() -> InputError:
+    return InputError(_("The files of this upload are no longer there. Discard it, and upload them again."))
 
 
 def source_file(file: UploadFile) -> formats.SourceFile:
     return formats.SourceFile(file.name, load(path(file, "data")))
+
+
+def item(file: UploadFile) -> Item:
+    """Return the file with all that the curator has said about it."""
+    upload = file.upload
+    public = fetch.CORPORA.get(upload.public_name)
+    return Item(
+        source_file(file),
+        formats.ReadOptions(**file.options),
+        leave_out={int(index): stanzas for index, stanzas in file.leave_out.items()},
+        annotator=file.annotator or upload.annotator or SOURCE_NAME,
+        as_gold=upload.as_gold,
+        licence=upload.licence or file.found["licence"] or (public.terms if public else ""),
+        label_origin=upload.label_origin,
+        author=file.author,
+        year=file.year,
+        again=Again(upload.again or Again.KEEP),
+    )
 
 
 def unpacked(upload: Upload) -> Iterator[formats.SourceFile | formats.ReadError]:

@@ -12,6 +12,12 @@ from corpora.management.database import DatabaseCommand
 from corpora.models import Corpus
 from corpora.verse import InputError
 
+_AGAIN = {
+    "--update": (importing.Again.UPDATE, "take over what the files have changed in poems that were loaded before"),
+    "--overwrite": (importing.Again.OVERWRITE, "update, and also take back corrections made on the site"),
+    "--as-new": (importing.Again.SEPARATE, "add changed poems as poems of their own"),
+}
+
 
 class Command(DatabaseCommand, FilesCommand):
     help = "Load poems into a corpus, which is made if it is new."
@@ -22,6 +28,9 @@ class Command(DatabaseCommand, FilesCommand):
         labels = parser.add_mutually_exclusive_group()
         labels.add_argument("--annotator", default=importing.SOURCE_NAME, metavar="WHO", help="whose schemes they are")
         labels.add_argument("--gold", action="store_true", help="take the files' schemes as gold")
+        again = parser.add_mutually_exclusive_group()
+        for flag, (choice, text) in _AGAIN.items():
+            again.add_argument(flag, dest="again", action="store_const", const=choice, help=text)
         parser.add_argument("--no-suggest", action="store_true", help="do not run the model")
         parser.add_argument("--licence", default="", help="the files' terms, in place of those that they state")
         parser.add_argument("--label-origin", default="", metavar="TEXT", help="who made the files' schemes")
@@ -49,6 +58,7 @@ class Command(DatabaseCommand, FilesCommand):
     def _load(self, corpus: Corpus, options: dict[str, Any]) -> list[importing.FileReport]:
         read = self.read_options(options)
         details = {key: options[key] for key in ("annotator", "licence", "label_origin")}
+        details["again"] = options["again"] or importing.Again.KEEP
         items = (
             file
             if isinstance(file, formats.ReadError)
@@ -68,6 +78,8 @@ class Command(DatabaseCommand, FilesCommand):
         others = Corpus.objects.exclude(pk=new.pk).values_list("name", flat=True) if new else ()
         if new and (like := [name for name in others if name.casefold() == new.name.casefold()]):
             self.warn(f"“{new.name}” is a new corpus: it is not “{like[0]}”.")
+        if any(report.not_updated for report in reports):
+            self.warn("To take over the changes, load the files again with --update.")
         loaded = [report for report in reports if not report.error and not report.already_loaded]
         if as_gold and loaded and not any(report.labels for report in loaded):
             self.warn("The files have no usable schemes, so no gold was added.")

@@ -38,8 +38,8 @@ def set_apart(blocks: Sequence[Block]) -> list[Block]:
             pieces.append(replace(block, lines=[title]))
             pieces.append(replace(block, lines=[name], look=Look(), gap=0, rank=0, role=Role.AUTHOR))
         elif block.role in (Role.HEADING, Role.DATE) and not block.rank and (cited := _citation(block.text)):
-            name, work, year = (replace(block, lines=[text], gap=0) for text in cited)
-            pieces += [replace(name, role=Role.HEADING, gap=block.gap), replace(work, role=Role.NOTE)]
+            poet, work, year = (replace(block, lines=[text], gap=0) for text in cited)
+            pieces += [replace(poet, role=Role.HEADING, gap=block.gap), replace(work, role=Role.NOTE)]
             pieces.append(replace(year, role=Role.DATE))
         else:
             pieces.append(block)

@@ -58,10 +58,10 @@ def _chains(sections: Sequence[Section]) -> list[tuple[Block | None, list[Block]
     chains: list[tuple[Block | None, list[Block]]] = []
     before = None
     for section in sections[:-1]:
-        *above, label = section.labels or [None]
-        if not label or not _may_speak(label):
+        if not section.labels or not _may_speak(section.labels[-1]):
             before = None
             continue
+        *above, label = section.labels
         if above or not before or _manner(label) != _manner(before):
             chains.append((max(above, key=lambda block: block.rank, default=None), []))
         chains[-1][1].append(label)

@@ -18,7 +18,8 @@ _BACK = re.compile(
     r"(?i)\W*(?:(?:alphabetical )?index(?: (?:of|to) .*)?|register|references|bibliography|glossa(?:ry|r|ire)"
     r"|(?:[\w’']+[’']s |end|foot|explanatory )?notes(?: (?:to|on) the .*)?|footnote|fu(?:ß|ss)noten|notas"
     r"|anmerkungen(?: zur .*)?|erläuterungen|einzelnachweise|variant(?:s|es|en)|transcriber.?s.? notes?|errata"
-    r"|corrections(?: to .*)?|[ck]olo(?:ph|f)[oó]n|imprint|impressum|advertisements|(?:books |works )?by the same (?:author|writer)"
+    r"|corrections(?: to .*)?|[ck]olo(?:ph|f)[oó]n|imprint|impressum|advertisements"
+    r"|(?:books |works )?by the same (?:author|writer)"
     r"|poznámky|примечания|комментарии|du même auteur|à propos de cette .*|about th(?:e|is) (?:author|poe[mt]))\W*"
 )
 _PREFACE = re.compile(

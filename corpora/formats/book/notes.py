@@ -10,7 +10,8 @@ from corpora.formats.book.kinds import WIDE, is_sure_verse
 _CAPTION = re.compile(r"\[(?:Footnote|Illustration|Sidenote|Fußnote|Anmerkung|Abbildung|Note|Picture|Transcriber)\b")
 _SOURCE = re.compile(r"(?i)\(?(?:quelle|source|aus|from|fuente) ?: .*(?:\d{4}|www\.|https?:)|(?:https?://|www\.)\S+$")
 _NOTE_MARK = re.compile(
-    r"(?:[\[({](?:\d{1,3}|[A-Za-z*†])[\])}]|[*†‡]{1,3}\)?|[¹²³⁴-⁹⁰]+|\d{1,3}[.)]|[1-4](?= [A-Z].*: ))(?=:? ?[\w\"“„‘'«»(])"
+    r"(?:[\[({](?:\d{1,3}|[A-Za-z*†])[\])}]|[*†‡]{1,3}\)?|[¹²³⁴-⁹⁰]+|\d{1,3}[.)]|[1-4](?= [A-Z].*: ))"
+    r"(?=:? ?[\w\"“„‘'«»(])"
 )
 _NAMED_AT_END = re.compile(r"[.!?][\"”’»«]? ?(?:--|[—–]) ?(\w[^—–]{2,50})$")
 _MARK_IN_LINE = re.compile(r"[\[({]\w{1,3}[\])}]|[*†‡¹²³]+$")
@@ -50,7 +51,7 @@ def _is_footnote(block: Block, marks: set[str], *, above_verse: bool) -> bool:
 
 
 def _is_remark(block: Block) -> bool:
-    """Tell whether this is a source, a dedication, an editor's lines in brackets, or a list such as a teacher's questions."""
+    """Tell whether this is a source, a dedication, an editor's lines in brackets, or a list of questions."""
     first, *rest = block.texts
     if _SOURCE.match(block.text[:300]) or re.match(r"(?i)(?:note|anm(?:erkung|\.)) ?: ", first):
         return not wording.has_rhyme(block.texts)
@@ -82,10 +83,10 @@ def mark_epigraphs(blocks: Sequence[Block]) -> None:
         above, block, below = blocks[i - 1 : i + 2]
         if above.role not in (Role.HEADING, Role.AUTHOR, Role.SUBTITLE, Role.MATTER) or not _may_be_epigraph(block):
             continue
-        if (below.appearance, below.indent) == (above.appearance, above.indent) and below.text[:1].isalpha():
-            # The next title or speaker is set like the one above; a source is not.
-            if below.role is Role.HEADING and below.gap >= min(above.gap, 2):
-                continue
+        # The next title or speaker is set like the one above; a source is not.
+        set_alike = (below.appearance, below.indent) == (above.appearance, above.indent) and below.text[:1].isalpha()
+        if set_alike and below.role is Role.HEADING and below.gap >= min(above.gap, 2):
+            continue
         on_title_page = len(verse) > 5 and i == verse[0] and not signed and _is_attribution(below)
         if _ends_with_source(block) and below.role is Role.VERSE:
             block.role = Role.EPIGRAPH

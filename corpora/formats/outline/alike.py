@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from corpora.formats.base import Passage
-from corpora.formats.book import wording
+from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Role
 from corpora.formats.outline.pieces import Action, Place
 
@@ -18,13 +18,13 @@ _MARKS = {
     "label": re.compile(r"\S+(?: \S+)?:"),
 }
 _HEADING = "heading"
+_NAMING = (Action.AUTHOR, Action.SIGNATURE, Action.POET)
 
 
 @dataclass(frozen=True, slots=True)
 class Spot:
     """Lines of one of a section's passages."""
 
-    section: int
     passages: Sequence[Passage]
     index: int
     start: int
@@ -39,6 +39,10 @@ class Spot:
         return self.passage.id, self.start, self.end
 
     @property
+    def position(self) -> int:
+        return self.passage.position + self.start
+
+    @property
     def lines(self) -> list[str]:
         return self.passage.lines[self.start : self.end]
 
@@ -50,6 +54,14 @@ class Spot:
     def after(self) -> Passage | None:
         return self.passages[self.index + 1] if self.index + 1 < len(self.passages) else None
 
+    @property
+    def line_above(self) -> str:
+        return self.passage.lines[self.start - 1] if self.start else self.before.lines[-1] if self.before else ""
+
+    @property
+    def line_below(self) -> str:
+        return next(iter(self.passage.lines[self.end :] or (self.after.lines if self.after else ())), "")
+
 
 def like(model: Spot, action: Action, sections: Iterable[Sequence[Passage]]) -> Iterator[Spot]:
     """Yield the spots that the action would suit as it does the model, which is among them."""
@@ -57,13 +69,13 @@ def like(model: Spot, action: Action, sections: Iterable[Sequence[Passage]]) -> 
     traits = _passage_traits if is_whole else _line_traits
     wanted = traits(model, action)
     anywhere = not is_whole and bool(shape(model.passage.lines, model.start))
-    for number, passages in enumerate(sections):
+    for passages in sections:
         for index, passage in enumerate(passages):
             if passage.role != model.passage.role:
                 continue
             spans = [(0, len(passage.lines))] if is_whole else _spans(model, passage, anywhere=anywhere)
             for start, end in spans:
-                spot = Spot(number, passages, index, start, end)
+                spot = Spot(passages, index, start, end)
                 if spot.lines == model.lines or traits(spot, action) == wanted:
                     yield spot
 
@@ -102,6 +114,8 @@ def _line_traits(spot: Spot, action: Action) -> object:
     if action is Action.START_STANZA:
         return len(lines), spot.start
     found = shape(lines, spot.start)
+    if action in _NAMING and not found and _is_name(lines[spot.start]):
+        return "name"
     opens, closes = _edges(spot)
     if opens and not spot.start and found in ("", _HEADING):
         # A title among the lines is known by standing first in a poem that has none.
@@ -109,6 +123,10 @@ def _line_traits(spot: Spot, action: Action) -> object:
         if not is_titled:
             return "first line", wording.could_be_title(lines[0])
     return found or (opens, closes, len(lines), spot.lines[-1][-1:].isalnum())
+
+
+def _is_name(line: str) -> bool:
+    return names.score(names.byline(line) or line) >= names.LIKELY
 
 
 def _edges(spot: Spot) -> tuple[bool, bool]:

@@ -1,12 +1,10 @@
 """Find the places at which a reader's guess is most likely to be wrong."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 
-from corpora.formats.base import Passage
 from corpora.formats.book import names, wording
 from corpora.formats.book.blocks import Role
-from corpora.formats.outline.sections import Section
+from corpora.formats.outline.pieces import Piece
 from corpora.formats.raw_poems import DOUBTFUL_VERSE
 
 _LONGEST_LABEL = 30
@@ -33,19 +31,25 @@ _BY_ROLE: dict[str, Doubt] = {
 }
 
 
-def doubts_in(section: Section) -> Iterator[tuple[Passage, int, Doubt]]:
-    """Yield each doubtful passage with the index of the line in question, and the reason."""
-    for passage in section.passages:
-        if passage.unsure:
-            yield passage, 0, _BY_ROLE.get(passage.role, Doubt.LEFT_OUT)
-        elif passage.stanza is not None:
-            problems, lines = section.poem.stanzas[passage.stanza].problems, passage.lines
-            if any(problem.code == DOUBTFUL_VERSE for problem in problems):
-                yield passage, 0, Doubt.VERSE
-            elif len(lines) > 2 and _may_be_title(lines[0], lines[1], first=not passage.stanza and passage.starts):
-                yield passage, 0, Doubt.TITLE_IN_VERSE
-            elif len(lines) > 2 and _may_be_signature(lines[-1], lines[-2]):
-                yield passage, len(lines) - 1, Doubt.NAME_IN_VERSE
+def doubt_in(piece: Piece) -> tuple[int, Doubt] | None:
+    """Return the index in its passage of the piece's doubtful line, and the reason. A correction settles a doubt."""
+    found = None if piece.is_corrected else _doubt_as_read(piece)
+    return found if found and piece.start <= found[0] < piece.end else None
+
+
+def _doubt_as_read(piece: Piece) -> tuple[int, Doubt] | None:
+    passage, lines = piece.passage, piece.passage.lines
+    if passage.unsure:
+        return 0, _BY_ROLE.get(passage.role, Doubt.LEFT_OUT)
+    if passage.stanza is None:
+        return None
+    if any(problem.code == DOUBTFUL_VERSE for problem in piece.section.poem.stanzas[passage.stanza].problems):
+        return 0, Doubt.VERSE
+    if len(lines) > 2 and _may_be_title(lines[0], lines[1], first=not passage.stanza and passage.starts):
+        return 0, Doubt.TITLE_IN_VERSE
+    if len(lines) > 2 and _may_be_signature(lines[-1], lines[-2]):
+        return len(lines) - 1, Doubt.NAME_IN_VERSE
+    return None
 
 
 def _may_be_title(line: str, below: str, *, first: bool) -> bool:

@@ -18,7 +18,7 @@ class Draft:
     """The pieces from one poem's start to the next. One without verse, such as front matter, makes no poem.
 
     `details` are the attributes that the poem gets in place of those that were read, and `titles` the pieces that
-    its title is taken from.
+    its title is taken from. `poet` is the name that stood over the poems before it began.
     """
 
     pieces: list[Piece] = field(default_factory=list)
@@ -26,6 +26,19 @@ class Draft:
     titles: list[Piece] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     is_kept: bool = False
+    poet: str = ""
+
+    @property
+    def position(self) -> int:
+        return self.pieces[0].position
+
+    def has(self, position: int) -> bool:
+        return self.position <= position < self.pieces[-1].position + len(self.pieces[-1].lines)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Tell whether `drafts_of` can begin here, and then yields the same as it does from the file's start."""
+        return bool(self.verse) and not self.is_split_off and not self.pieces[0].start
 
     @property
     def section(self) -> Section:
@@ -37,11 +50,16 @@ class Draft:
         return not any(piece.opens_section and piece.section is self.section for piece in self.pieces)
 
 
-def drafts_of(sections: Iterable[Section], corrections: Corrections, poet: str = "") -> Iterator[Draft]:
-    """Yield the sections' corrected poems, and what stands outside them. `poet` is the name that they stand under."""
+def drafts_of(sections: Iterable[Section], corrections: Corrections, start: int = 0, poet: str = "") -> Iterator[Draft]:
+    """Yield the sections' corrected poems, and what stands outside them.
+
+    To begin in the middle of a file, give the position and the poet of a draft that stands alone.
+    """
+    pieces = (piece for section in sections for piece in corrections.pieces(section) if piece.position >= start)
     before: Draft | None = None
     handed_on: list[Details] = []
-    for draft in _divide(piece for section in sections for piece in corrections.pieces(section)):
+    for draft in _divide(pieces):
+        draft.poet = poet
         if draft.verse:
             lead = list(takewhile(lambda piece: not piece.is_verse, draft.pieces))
             # The second half of a poem keeps the author, year and language that were given to the whole.

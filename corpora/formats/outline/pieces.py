@@ -80,6 +80,10 @@ class Piece:
         return self.passage.id, self.start, self.end
 
     @property
+    def position(self) -> int:
+        return self.passage.position + self.start
+
+    @property
     def is_verse(self) -> bool:
         return self.role == Role.VERSE
 
@@ -95,7 +99,7 @@ class Piece:
 
 
 class Corrections:
-    """A file's corrections, looked up by passage. `found` gives the section of each such passage that was met."""
+    """A file's corrections, looked up by passage. `found` gives the position of each such passage that was met."""
 
     def __init__(self, corrections: Sequence[Correction]) -> None:
         self.all = corrections
@@ -120,7 +124,7 @@ class Corrections:
         if passage.starts:
             pieces[0].starts = 0
         for number, start, end in marks:
-            self.found[passage.id] = section.number
+            self.found[passage.id] = passage.position
             if concerned := [piece for piece in pieces if start <= piece.start < end]:
                 _mark(concerned, number, self.all[number - 1])
         return pieces

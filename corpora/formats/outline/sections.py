@@ -16,7 +16,6 @@ _NOT_PLAIN = bytes(set(range(128)) - set(f"{string.ascii_letters}{string.digits}
 class Section:
     """A poem as it was read, with the passages in and around it. `author` holds where no passage names one."""
 
-    number: int
     poem: Poem
     passages: list[Passage]
     author: str | None
@@ -29,6 +28,7 @@ def sections_of(document: Document) -> Iterator[Section]:
 
 def _sections(document: Document, poems: Iterable[Poem]) -> Iterator[Section]:
     seen: dict[str, int] = {}
+    position = 0
     for number, poem in enumerate(poems):
         passages = document.passages[number] if document.passages else []
         author = document.author if passages else poem.author
@@ -39,8 +39,9 @@ def _sections(document: Document, poems: Iterable[Poem]) -> Iterator[Section]:
         for passage in passages:
             digest = _digest(passage.lines)
             seen[digest] = count = seen.get(digest, 0) + 1
-            passage.id = f"{digest}-{count}"
-        yield Section(number, poem, passages, author)
+            passage.id, passage.position = f"{digest}-{count}", position
+            position += len(passage.lines)
+        yield Section(poem, passages, author)
 
 
 def _add_title(passages: list[Passage], title: str | None) -> None:

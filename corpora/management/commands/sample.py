@@ -54,7 +54,8 @@ class Command(FilesCommand):
         wanted, field, periods = where.parse(options["where"]), options["balance_by"], not options["no_periods"]
         if not field and not periods:
             raise InputError("--no-periods needs a field to balance by; give --balance-by.")
-        candidates, fitting, rough, names, values = [], set(), set(), set(), defaultdict(list)
+        candidates, fitting, rough, values = [], set(), set(), defaultdict(list)
+        names: set[str] = set()
         # The texts wait on disk: a large corpus need not fit in memory, and a pipe can be read only once.
         with tempfile.TemporaryFile() as spool:
             for poem in self.poems(options["files"], self.read_options(options)):

@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import io
 import json
 import os
@@ -211,13 +212,18 @@ def test_unticked_files_poems_and_stanzas_stay_out(curator, empty):
     assert [[line["text"] for line in unit.lines] for unit in stanzas(empty)] == [NIGHT]
 
 
-def test_ticks_do_not_pass_to_other_poems_when_the_file_is_read_differently(curator, empty):
-    doubled = "".join(f"<lg><l>{'</l><l>'.join(lines)}</l></lg>" for lines in (TIDE, NIGHT) * 2)
-    upload = send(curator, empty, {"a.xml": f'<TEI><text><lg type="poem">{doubled}</lg></text></TEI>'.encode()})
-    file = upload.files.get()
-    curator.post(file.get_absolute_url(), {"shown": [0], "layout": file.found["layout"]})
-    assert "all are ticked again" in correct(curator, upload, repair="").text
-    assert upload.files.get().leave_out == {}
+@pytest.mark.parametrize("is_same_layout", [True, False])
+def test_ticks_that_an_earlier_release_staged_hold_only_for_the_same_poems(curator, empty, is_same_layout):
+    upload = send(curator, empty, {"a.jsonl": jsonl_file(EBB, MILL).data})
+    found = {"layout": hashlib.sha256(b"2,1," if is_same_layout else b"1,1,1,").hexdigest()}
+    upload.files.update(leave_out={"0": [0], "1": None}, found=found, is_read=False)
+    assert "Abbacus was updated" in curator.get(upload.get_absolute_url()).text
+    act(curator, upload, "read")
+    work()
+    assert ("all are ticked again" in curator.get(upload.get_absolute_url()).text) != is_same_layout
+    save(curator, upload)
+    expected = [NIGHT] if is_same_layout else [TIDE, NIGHT, WHEEL]
+    assert [[line["text"] for line in unit.lines] for unit in stanzas(empty)] == expected
 
 
 def test_a_long_file_is_previewed_page_by_page(curator, empty):
@@ -231,7 +237,7 @@ def test_duplicates_in_the_corpus_and_in_the_batch_are_shown(curator, corpus):
     files = {"again.jsonl": jsonl_file(EBB, MILL).data, "a.jsonl": LABELLED, "b.txt": GERMAN.encode()}
     page = curator.get(send(curator, corpus, files | {"c.txt": GERMAN.upper().encode()}).get_absolute_url()).text
     assert "This file is in the corpus already." in page
-    assert "Duplicates of poems in poems.jsonl: 1." in page
+    assert "The corpus has poems of this file from poems.jsonl." in page
     assert "Duplicates of poems in b.txt: 1." in page
 
 
@@ -285,3 +291,29 @@ def test_an_upload_whose_files_are_gone_says_so(curator, empty):
     staging.clear(upload)
     assert "no longer there" in save(curator, upload).text
     assert "is discarded" in act(curator, upload, "discard").text
+
+
+def test_a_second_upload_shows_what_differs_and_updates_on_request(curator, empty):
+    save(curator, send(curator, empty, {"book.jsonl": jsonl_file(EBB, MILL).data}))
+    edition = jsonl_file(EBB | {"year": 1890}, MILL).data.replace(b"a gull", b"a <tern>")
+    upload = send(curator, empty, {"book.jsonl": edition})
+    preview = curator.get(upload.get_absolute_url())
+    assert preview.context["differences"] == {"changed": 1, "same": 1}
+    assert preview.context["again"].value() == ""
+    page = curator.get(reverse("upload_differences", args=[empty.pk, upload.pk, upload.files.get().pk])).text
+    assert "<del>a gull walks out alone,</del>" in page
+    assert "<ins>a &lt;tern&gt; walks out alone,</ins>" in page
+    assert "<ins>1890</ins>" in page
+    assert "Poems updated: 1." in save(curator, upload, again="update").text
+    assert [(poem.key, poem.year) for poem in Poem.objects.order_by("pk")] == [("ebb", 1890), ("mill", 2026)]
+    assert stanzas(empty)[0].lines[1]["text"] == "a <tern> walks out alone,"
+
+
+@pytest.mark.parametrize("word", ["gull", "tern"])
+def test_a_second_upload_is_read_with_the_corrections_of_the_first(curator, empty, word):
+    first = send(curator, empty, {"tide.txt": "\n".join(TIDE).encode()})
+    correct(curator, first, language="sco")
+    save(curator, first)
+    second = send(curator, empty, {"tide.txt": "\n".join(TIDE).replace("gull", word).encode()})
+    assert second.files.get().found["languages"] == {"sco": 1}
+    assert "corrections from its earlier upload" in curator.get(second.get_absolute_url()).text

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotator import gold
+from annotator.importing import Again
 from annotator.models import GoldChange, Unchecked
 from annotator.models.review import Item
 from annotator.review import checking, decisions, predictions, queue
@@ -199,7 +200,7 @@ def test_the_rarer_label_of_a_word_pair_is_flagged_even_if_it_was_checked_first(
     corpus = labelled(("kala sana", "ab"), language="fi")
     labelled(("kala sana", "aa"), name="Another", language="fi")
     assert queue.open_count(corpus) == 0
-    labelled(("meri kala sana", "abb"), ("puu sana kala", "abb"), language="fi")
+    labelled(("meri kala sana", "abb"), ("puu sana kala", "abb"), language="fi", again=Again.SEPARATE)
     rare, *usual = stanzas(corpus)
     assert [codes(unit) for unit in (rare, *usual)] == [{"both_ways"}, set(), set()]
 
