@@ -3,8 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from django.db import connection, transaction
+
 from corpora.models import Field, FieldIndex, Poem
 from corpora.verse import fields
+
+_INSERT = "INSERT INTO corpora_fieldindex (field_id, poem_id, text, number) VALUES (%s, %s, %s, %s)"
 
 
 def add(poems: Sequence[Poem], *, on_author: Collection[str] = (), only: Collection[str] | None = None) -> None:
@@ -18,13 +22,16 @@ def add(poems: Sequence[Poem], *, on_author: Collection[str] = (), only: Collect
     if new := [Field(corpus_id=corpus_id, name=name, on_author=name in on_author) for name in names if name not in ids]:
         Field.objects.bulk_create(new, ignore_conflicts=True)
         ids = dict(known.all())
-    FieldIndex.objects.bulk_create(
-        FieldIndex(field_id=ids[name], poem_id=poem.pk, text=text[: FieldIndex.LONGEST], number=fields.as_number(text))
+    rows = [
+        (ids[name], poem.pk, text[: FieldIndex.LONGEST], fields.as_number(text))
         for poem in poems
         for name, value in poem.fields.items()
         if name in names
         for text in fields.items(value)
-    )
+    ]
+    # Plain SQL, since a model instance for each value would make an import a fifth slower.
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.executemany(_INSERT, rows)
 
 
 def save(poems: Sequence[Poem], column: str, *, names: Collection[str]) -> None:

@@ -3,6 +3,7 @@
 from heapq import nlargest
 from typing import NamedTuple
 
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -29,6 +30,11 @@ def _without_value(corpus: Corpus, field: Field) -> int:
 
 
 def _summary(corpus: Corpus, field: Field) -> _Summary:
+    if field.kind == Field.Kind.TEXT:
+        # Free text can differ in every poem, and none of it can misfit.
+        rows = filters.visible_values(field).values_list("text").annotate(poems=Count("*")).order_by("-poems")
+        commonest = [text for text, _poems in rows[:5]]
+        return _Summary(field, _without_value(corpus, field), commonest[:4], len(commonest), 0, False)
     counts = filters.value_counts(field)
     commonest = nlargest(4, counts, key=counts.__getitem__)
     misfits, look_alikes = kinds.misfits(counts, field.kind), kinds.look_alikes(counts, field.kind)
