@@ -1,4 +1,4 @@
-"""Teach the shipped model Czech from half of 50 poems, and count its wrong schemes on the other half.
+"""Teach the shipped model's first network Czech from half of 50 poems, and count its wrong schemes on the rest.
 
 It takes the site's own path: import, release, fine-tuning job. Halving 0 is the one that the site makes; since a half
 holds few wrong schemes, further random halvings are summed with it. The poems are otherwise for measuring only, and
@@ -7,6 +7,7 @@ the models that this makes are thrown away.
 
 import argparse
 import time
+from pathlib import Path
 from typing import Any
 
 from benchmarks.common import SHARED, temporary_site
@@ -25,6 +26,14 @@ def _release(labels: str) -> Any:
     with jobs.inline():
         making.start(corpus, making.Details())
     return corpus.releases.get()
+
+
+def _use_first_network(home: Path) -> None:
+    from scoring import versions
+    from scoring.srn._model import Model
+
+    Model.load(versions.path_of(None))[0].only_first().save(home / "first")
+    versions.activate(versions.add(home / "first", "German, English and French"))
 
 
 def _fine_tuned(release: Any, seed: int) -> dict[str, Any]:
@@ -49,7 +58,8 @@ def main() -> None:
     parser.add_argument("--labels", default="cs-a", help="a file of bench/two-annotators (default: cs-a)")
     parser.add_argument("--halvings", type=int, default=6, help="default: 6")
     options, rows = parser.parse_args(), []
-    with temporary_site():
+    with temporary_site() as home:
+        _use_first_network(home)
         release = _release(options.labels)
         for seed in range(options.halvings):
             started, report = time.process_time(), _fine_tuned(release, seed)

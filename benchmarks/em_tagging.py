@@ -1,4 +1,4 @@
-"""`tag --model em`: its time and memory on all of DLK, and its exact schemes in languages that the model lacks."""
+"""`tag --model em`: its time and memory on all of DLK, and its exact schemes in two languages."""
 
 import json
 import os
@@ -9,10 +9,7 @@ import time
 from benchmarks.common import SHARED
 
 TAG = [sys.executable, "-m", "abbacus", "tag"]
-MODELS = {
-    "shipped": [],
-    **{f"EM, {start}": ["--model", "em", "--start", start] for start in ("endings", "orthographic", "uniform")},
-}
+MODELS = {f"EM, {start}": ["--model", "em", "--start", start] for start in ("endings", "orthographic", "uniform")}
 
 
 def main() -> None:

@@ -1,9 +1,8 @@
 """Time `abbacus tag` on a whole corpus, and RhymeTagger on a sample of it, one after the other.
 
-    python3 -m venv /tmp/rhymetagger && /tmp/rhymetagger/bin/pip install rhymetagger==1.0.0
-    python benchmarks/tag_speed.py ../shared/corpora/dlk.jsonl.gz --rhymetagger /tmp/rhymetagger/bin/python
+    python -m benchmarks.tag_speed ../shared/corpora/dlk.jsonl.gz --rhymetagger PYTHON
 
-Abbacus is timed as a whole process; RhymeTagger, which needs espeak-ng, without its start-up. Exits 1 on a miss.
+Abbacus is timed as a whole process; RhymeTagger, as in `rhyme_tagger.py`, without its start-up. Exits 1 on a miss.
 """
 
 import argparse
@@ -20,24 +19,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks import rhyme_tagger
+
 TARGET_RATIO = 200
 TARGET_MEGABYTES = 1000
-
-# Runs in RhymeTagger's own environment. With `preserve_line`, NLTK needs no download.
-RHYMETAGGER = """
-import functools, json, sys, time
-import nltk
-nltk.download = lambda *args, **options: None
-nltk.tokenize.word_tokenize = functools.partial(nltk.tokenize.word_tokenize, preserve_line=True)
-from rhymetagger import RhymeTagger
-tagger = RhymeTagger()
-tagger.load_model("de", verbose=False)
-poems = json.load(sys.stdin)
-start = time.perf_counter()
-for poem in poems:
-    tagger.tag(poem, output_format=3, same_words=True)
-print(time.perf_counter() - start)
-"""
 
 
 def time_rhymetagger(python: str, corpus: Path, size: int) -> tuple[int, float]:
@@ -46,10 +31,7 @@ def time_rhymetagger(python: str, corpus: Path, size: int) -> tuple[int, float]:
         records = file.readlines()
     sample = random.Random(0).sample(records, min(size, len(records)))
     poems = [[stanza["lines"] for stanza in json.loads(record)["stanzas"]] for record in sample]
-    done = subprocess.run(
-        [python, "-c", RHYMETAGGER], input=json.dumps(poems), stdout=subprocess.PIPE, text=True, check=True
-    )
-    return sum(map(len, poems)), float(done.stdout.split()[-1])
+    return sum(map(len, poems)), rhyme_tagger.seconds_to_tag(python, poems)
 
 
 def peak_kilobytes(pid: int) -> Iterator[tuple[int, int]]:

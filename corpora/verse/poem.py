@@ -91,6 +91,11 @@ class Poem:
     author_fields: frozenset[str] = frozenset()
 
     @property
+    def has_scheme(self) -> bool:
+        """Tell whether the poem or any of its stanzas has a scheme."""
+        return bool(self.scheme or any(stanza.scheme for stanza in self.stanzas))
+
+    @property
     def fields(self) -> dict[str, Any]:
         """Return the scholar's own metadata among the extra keys."""
         return {name: value for name, value in self.extra.items() if name not in RESERVED}

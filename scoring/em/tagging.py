@@ -69,7 +69,9 @@ def tag(poems: Iterable[Poem], start: Start = endings) -> Iterator[PoemGuess]:
     """Reads all poems before it answers, and ignores their schemes. Reddy and Knight's starts get their plain EM."""
     poems = list(poems)
     stanzas = [stanza_words(stanza) for poem in poems for stanza in poem.stanzas]
-    model = Model(stanzas, schemes=read_schemes(SHIPPED_MODEL), start=start, leave_one_out=start is endings)
+    model = Model(
+        stanzas, schemes=read_schemes(SHIPPED_MODEL, first_only=True), start=start, leave_one_out=start is endings
+    )
     posteriors = iter(model.fit().posteriors())
     for poem in poems:
         found = zip(poem.stanzas, islice(posteriors, len(poem.stanzas)), strict=True)

@@ -42,7 +42,7 @@ class Baseline:
 
 
 def measure(sources: Sources, network: PaperNetwork, tagger: Tagger) -> Baseline:
-    poems, schemes = sources.test[ANTIK], read_schemes(SHIPPED_MODEL)
+    poems, schemes = sources.test[ANTIK], read_schemes(SHIPPED_MODEL, first_only=True)
     tested = _words(poems)
     rest = _words(poem for poem in sources.poems[ANTIK] if poem not in poems)
     # Each is (stanzas to learn from, stanzas only to decode), and ends in those that are tested.

@@ -32,6 +32,11 @@ class Model:
             return self.submodel(language)
         return next((each for each in self.submodels if each.can_read(endings)), self.submodels[0])
 
+    def only_first(self) -> "Model":
+        """Return the model with only its first submodel, and the languages that this serves."""
+        languages = {language: 0 for language, index in self.languages.items() if not index}
+        return Model(self.submodels[:1], languages, self.fingerprints, {code: self.labels[code] for code in languages})
+
     def with_submodels(self, new: Mapping[str, Submodel], labels: Labels) -> "Model":
         """Hand some languages to new submodels, and drop any submodel that is left without work."""
         owners = {language: self.submodel(language) for language in self.languages} | dict(new)

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from scoring.srn._stress import Stress
+
 FACETS = 4
 FACET_SIZE = 32
 _HEAD_SIZE = 16
@@ -39,12 +41,20 @@ class Encoder(nn.Module):
         self.lstm = nn.LSTM(shape.letter_size, shape.hidden, shape.layers, bidirectional=True, batch_first=True)
         self.dropout = nn.Dropout(shape.dropout)
         self.project = nn.Linear(2 * shape.hidden * (1 + shape.last_state), shape.facets * shape.facet_size)
+        self.stress: Stress | None = None
         if self.languages is not None:
             self.languages.weight.detach().mul_(0.5)
+
+    def add_stress(self) -> Stress:
+        """Give the encoder an untaught model of stress, and return that."""
+        self.stress = Stress(self.shape.letter_size)
+        return self.stress
 
     def read(self, letters: Tensor, language: int = 0) -> Tensor:
         """The encoder's state for each row of letters."""
         inputs = self.letters(letters)
+        if self.stress:
+            inputs = inputs + self.stress(letters)
         states, _ = self.lstm(inputs if self.languages is None else inputs + self.languages.weight[language])
         pooled: Tensor = torch.cat([states.mean(1), states[:, -1]], 1) if self.shape.last_state else states.mean(1)
         return pooled.float()

@@ -57,6 +57,7 @@ class Submodel(nn.Module):
             "languages": self.languages,
             "reading": self.reading.number,
             "metres": self.metres,
+            "stress": bool(self.network.stress),
             "hidden": self.network.lstm.hidden_size,
             "schemes": [[steps, count] for steps, count in sorted(self.decoder.prior.counts.items())],
         }
@@ -68,6 +69,8 @@ class Submodel(nn.Module):
             Alphabet(data["letters"]), data["languages"], data["hidden"], prior, READINGS[data.get("reading", 1)]
         )
         submodel.metres = data.get("metres", {})
+        if data.get("stress"):
+            submodel.network.add_stress()
         return submodel
 
     def can_read(self, words: Iterable[str]) -> bool:

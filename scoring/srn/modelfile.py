@@ -68,9 +68,9 @@ def read_info(path: Path | str) -> ModelInfo:
     return _read(Path(path))[0]
 
 
-def read_schemes(path: Path | str) -> set[Scheme]:
-    """The schemes that the model met in training."""
-    submodels = _read(Path(path))[1]["experts"]
+def read_schemes(path: Path | str, *, first_only: bool = False) -> set[Scheme]:
+    """The schemes that the model met in training, or that its first network met, before languages were added."""
+    submodels = _read(Path(path))[1]["experts"][: 1 if first_only else None]
     return {Scheme(to_groups(steps)) for submodel in submodels for steps, _ in submodel["schemes"]}
 
 

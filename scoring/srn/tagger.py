@@ -155,7 +155,7 @@ class Tagger:
             task = _Task(code, endings, lengths, _metre.syllables(counted))
             future = None
             # Weighing a poem's own scheme needs the evidence, which is too large to send back.
-            if helper and self._path and not any(map(_has_scheme, poems)):
+            if helper and self._path and not any(poem.has_scheme for poem in poems):
                 with suppress(BrokenExecutor):
                     future = helper.submit(_search_elsewhere, self._path, self.info.version, task)
             yield _Part(places, poems, task, future)
@@ -207,10 +207,6 @@ def _search_elsewhere(path: Path, version: str, task: _Task) -> _Found | None:
     torch.set_num_threads(processes.cores())
     with _collector_paused():
         return tagger._search(task)[0] if tagger.info.version == version else None
-
-
-def _has_scheme(poem: Poem) -> bool:
-    return bool(poem.scheme or any(stanza.scheme for stanza in poem.stanzas))
 
 
 @contextmanager

@@ -106,10 +106,21 @@ def test_evaluate_measures_pairs(run):
     assert "tide stone" in out
 
 
-@pytest.mark.parametrize(("base", "languages"), [([], "el"), (["--base", "shipped"], "de, el, en, fr")])
+@pytest.mark.parametrize(
+    ("base", "languages"), [([], "el"), (["--base", "shipped"], "cs, de, el, en, es, fr, it, pt, ru")]
+)
 def test_train_writes_a_model_that_the_other_commands_use(run, tmp_path, base, languages):
     poems, model = jsonl(*invented(3, seed=0)), tmp_path / "greek.safetensors"
     out, _ = run("train", poems, "--out", model, "--epochs", 1, *base)
     assert out.strip().endswith(f"{read_info(model).version} for {languages}")
     assert run("tag", poems, "--model", model)[1] == ""
     assert "trained on 3 of these poems" in run("evaluate", poems, "--model", model)[1]
+
+
+def test_train_without_labels_needs_a_base_and_says_what_became_of_each_language(run, tmp_path):
+    poems = jsonl(poem("tide stone side alone"))
+    with pytest.raises(CommandError, match="--base shipped"):
+        run("train", poems, "--out", tmp_path / "model")
+    out, said = run("train", poems, "--out", tmp_path / "model", "--base", "shipped")
+    assert "en: the model knows this language from labels" in said
+    assert read_info(tmp_path / "model").version in out

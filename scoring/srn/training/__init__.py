@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -83,7 +84,10 @@ def fine_tune(
         endings = corpus.examples[code].endings
         submodels[code] = grown(model.nearest(like or code, endings), [code], endings, like=like)
     settings = Settings(seed, epochs, rate, pronounce, f"{info.version} {like}")
-    runs = [Run(submodel, corpus, [code], settings, out) for code, submodel in submodels.items()]
+    runs = [
+        Run(submodel, corpus, [code], replace(settings, is_familiar=bool(model.languages.get(code))), out)
+        for code, submodel in submodels.items()
+    ]
     if labels is Labels.PEOPLE:
         model.fingerprints = _fingerprints.collect(corpus.poems, model.fingerprints)
     complete(runs, progress, lambda: model.with_submodels(submodels, labels).save(out))

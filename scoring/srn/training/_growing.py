@@ -19,6 +19,8 @@ def grown(old: Submodel, languages: Sequence[str], endings: Iterable[str], *, li
     alphabet = old.alphabet.extended(endings)
     all_languages = list(dict.fromkeys([*old.languages, *languages]))
     submodel = Submodel(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
+    if old.network.stress:
+        submodel.network.add_stress()
     weights = old.state_dict()
     rows = [0, *(old.index(language) or old.index(like or "") for language in all_languages)]
     for name in ("network.languages.weight", "network.habits.weight", "calibration"):

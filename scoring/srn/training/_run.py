@@ -34,6 +34,8 @@ _MINED_ODDS = 0.3
 _PLENTY = 50_000
 # Fine-tuning on fewer endings than this is apt to learn them by heart.
 _FEW = 3_000
+# At the full rate, a few labels make a network forget more than it learns.
+_GENTLE = 0.1
 _CHECKPOINT_SECONDS = 20
 
 
@@ -45,6 +47,8 @@ class Settings:
     pronounce: bool
     # The version of the model that is fine-tuned.
     base: str | None = None
+    # The network has been taught the language already, mostly on far more verse than it gets now.
+    is_familiar: bool = False
 
 
 class Run:
@@ -58,6 +62,7 @@ class Run:
         size = sum(len(part.endings) for part in self._examples.values())
         # A decoder that is trained already gains only from many examples.
         self._holds_out = size >= (10_000 if settings.base else 2_000)
+        self._is_gentle = settings.is_familiar and not self._holds_out
         share, random = _HELD_OUT * self._holds_out, Random(settings.seed)
         halves = {language: part.split(share, random) for language, part in self._examples.items()}
         self._learnt = {language: learnt for language, (learnt, _) in halves.items()}
@@ -106,6 +111,8 @@ class Run:
             self._save(self.steps)
         if self._holds_out:
             self._fit()
+        elif self._is_gentle:
+            self._fit_gently()
         self._expert.decoder.prior = scheme_prior(self._examples.values(), self._earlier_schemes)
 
     def _late_mixture(self) -> Mixture:
@@ -127,7 +134,7 @@ class Run:
             # A seed for each step makes a resumed run the same as an unbroken one.
             random = Random(f"{self._settings.seed} {step}")
             (source,) = random.choices(*mixture)
-            rate = self._settings.rate * rate_at(step / self.steps)
+            rate = self._settings.rate * rate_at(step / self.steps) * (_GENTLE if self._is_gentle else 1)
             self._learner.step(source, random, rate=rate, inertia=step / (step + 30))
 
     def _fit(self) -> None:
@@ -140,6 +147,12 @@ class Run:
             fit_calibration(unaware, language, held, self._learnt[language])
         self._expert.decoder, self._expert.calibration = unaware.decoder, unaware.calibration
         self._expert.metres = unaware.metres
+
+    def _fit_gently(self) -> None:
+        """Fit the decoder on all examples. The network has moved too little to know them by heart."""
+        for language, examples in self._examples.items():
+            fit_metre(self._expert, language, examples)
+        fit_decoder(self._expert, self._examples, Random(self._settings.seed), rate=0.002)
 
     def _fit_decoder(self, random: Random) -> None:
         fit_decoder(self._unaware, self._held, random, rate=0.002 if self._settings.base else 0.01)

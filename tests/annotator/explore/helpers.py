@@ -33,7 +33,7 @@ ANTHOLOGY = [
     poem(ending("side", "tide", "tide", "orange"), schemes=["aaaa"], title="Echo", year=1750, **BEN),
     poem(ending("lake", "fate"), ending("bell", "well"), schemes=["AA"], title="Undated"),
     poem(["The cart has lost a wheel, over-", "turned beside the field of clover"], schemes=["aa"], year=1750, **BEN),
-    poem(ending("noc", "moc"), schemes=["aa"], language="cs", year=1750, **BEN),
+    poem(ending("noc", "moc"), schemes=["aa"], language="sk", year=1750, **BEN),
     poem(TIDE, NIGHT, schemes=["abab", "aabb"], title="Ebb again", year=1700, **BEN),
 ]  # fmt: skip
 

@@ -42,7 +42,7 @@ def test_a_long_poem_comes_in_parts_that_lose_no_near_pair(curator):
 
 
 def test_scores_for_an_unknown_language_are_called_guesses(curator):
-    _, url = scored(curator, ending("noc", "moc"), language="cs")
+    _, url = scored(curator, ending("noc", "moc"), language="sk")
     assert "only guesses" in curator.get(url).text
     assert "does not know" in curator.get(url, {"to": "svg"}).getvalue().decode()
     assert records(curator.get(url, {"to": "csv"}))[0]["language_known"] == "no"

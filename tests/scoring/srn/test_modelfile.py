@@ -3,17 +3,33 @@ import pytest
 from safetensors import numpy as safetensors
 
 from corpora.verse import InputError, Poem, Stanza
-from scoring.srn import Tagger, _fingerprints
+from scoring.srn import Tagger, _fingerprints, modelfile
 from scoring.srn.modelfile import SHIPPED_MODEL, read_info
 from tests.scoring.srn.verse import invented
 
 SHIPPED = SHIPPED_MODEL.read_bytes()
 
 
-def test_the_shipped_model_is_small_and_knows_three_languages():
+def test_the_shipped_model_is_small_and_says_whose_labels_it_learnt_from():
     info = read_info(SHIPPED_MODEL)
-    assert (info.format, info.languages, len(info.version)) == (1, ("de", "en", "fr"), 12)
-    assert len(SHIPPED) < 5_000_000
+    assert (info.format, len(info.version)) == (2, 12)
+    people, rule = dict.fromkeys(["de", "en", "fr", "ru"], "people"), dict.fromkeys(["es", "it", "pt"], "rule")
+    assert info.labels == people | rule | {"cs": "model"}
+    assert len(SHIPPED) < 15_000_000
+
+
+def test_a_file_of_the_first_release_gives_its_old_answers(tmp_path):
+    """That release's network is the first in the shipped model, so its file can be made again from that."""
+    info, description, arrays = modelfile._read(SHIPPED_MODEL)
+    first = {key: description["experts"][0][key] for key in ("letters", "languages", "hidden", "schemes")}
+    old = {"format": 1, "languages": dict.fromkeys(["de", "en", "fr"], 0), "experts": [first]}
+    weights = {name: array for name, array in arrays.items() if name.startswith("0.")}
+    modelfile._write(tmp_path / "model", old, weights, info._seen)
+    tagger = Tagger.load(tmp_path / "model")
+    pairs = [("love", "move", "en"), ("Zeit", "Freud", "de"), ("noc", "moc", "cs"), ("вода", "беда", "ru")]
+    assert tagger.info.format == 1
+    scores = [score.p_rhyme for score in tagger.score_pairs(pairs)]
+    assert scores == pytest.approx([0.9979, 0.962, 0.5998, 0.599], abs=2e-4)
 
 
 @pytest.mark.parametrize("load", [read_info, Tagger.load])

@@ -102,7 +102,7 @@ def test_any_two_lines_of_a_poem_have_a_score(tagger):
 
 @pytest.mark.parametrize(
     ("language", "ends", "cause"),
-    [("it", "mare sole cantare parole", "“it”"), (None, "mare sole cantare parole", "not known"),
+    [("ro", "mare sole cantare parole", "“ro”"), (None, "mare sole cantare parole", "not known"),
      ("de", "вода ночь беда дочь", "script")],
 )  # fmt: skip
 def test_a_strange_language_gives_a_warning_and_low_confidence(tagger, language, ends, cause):

@@ -42,3 +42,20 @@ def share_right(tagger, poems):
         for stanza, suggested in zip(suggestion.poem.stanzas, suggestion.stanzas, strict=True)
     ]
     return sum(right) / len(right)
+
+
+def invented_in_two_spellings(count, seed):
+    """Poems in Georgian letters, in a language that writes each of its rhymes in two unrelated ways."""
+    consonants, vowels = "ბგდვზთკლმნპრსტ", "აეიოუ"
+    ends = [vowel + consonant + last for vowel in vowels for consonant in consonants for last in vowels]
+    ends, random = Random(0).sample(ends, 40), Random(seed)
+
+    def word(rhyme):
+        return "".join(map(random.choice, (consonants, vowels, consonants))) + ends[2 * rhyme + random.randrange(2)]
+
+    def stanza(groups):
+        rhymes = random.sample(range(20), 2)
+        return Stanza([f"{word(0)} {word(rhymes[group])}" for group in groups], scheme=Scheme(groups))
+
+    forms = random.choices([[0, 1, 0, 1], [0, 0, 1, 1], [0, 1, 1, 0]], k=count)
+    return [Poem([stanza(form) for _ in range(4)], language="ka") for form in forms]

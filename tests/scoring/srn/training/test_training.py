@@ -64,7 +64,7 @@ def test_fine_tuning_adds_a_language_and_leaves_the_others_as_they_were(tmp_path
     # One stray poem is no reason to retrain English.
     info = fine_tune(SHIPPED_MODEL, [*POEMS, english], tmp_path / "greek")
     tuned = Tagger.load(tmp_path / "greek")
-    assert info.languages == ("de", "el", "en", "fr")
+    assert info.languages == ("cs", "de", "el", "en", "es", "fr", "it", "pt", "ru")
     assert tuned.tag(UNSEEN[0]).warning is None
     assert 1 - share_right(tuned, UNSEEN) < (1 - share_right(tagger, UNSEEN)) / 2
     pairs = [(first, second, "en") for first, second in RHYMES]
@@ -116,3 +116,14 @@ def test_a_language_learnt_without_labels_is_unmeasured_until_it_learns_from_peo
     assert "unmeasured" in found.to_json()["note"] and found.warning is None
     assert max(stanza.confidence for stanza in found.stanzas) <= 0.9
     assert fine_tune(tmp_path / "alone", POEMS[:5], tmp_path / "taught", epochs=1).unmeasured == ()
+
+
+def test_a_few_labels_do_not_make_a_shipped_language_forget(tagger, tmp_path):
+    labelled = poem("cielo casa suelo pasa", language="es")
+    labelled.stanzas[0].scheme = Scheme([0, 1, 0, 1])
+    fine_tune(SHIPPED_MODEL, [labelled], tmp_path / "model", epochs=2)
+    pairs = [("sabe", "nave", "es"), ("pero", "perro", "es"), ("rápido", "pido", "es"), ("día", "alegría", "es")]
+    before, after = (
+        [score.p_rhyme for score in each.score_pairs(pairs)] for each in (tagger, Tagger.load(tmp_path / "model"))
+    )
+    assert after == pytest.approx(before, abs=0.1)

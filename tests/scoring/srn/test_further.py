@@ -1,0 +1,106 @@
+"""The rules by which five further languages are labelled, and what the shipped model has learnt from them."""
+
+from random import Random
+
+import pytest
+import torch
+
+from corpora.verse import Label, Poem, Stanza
+from scoring.srn._endings import Alphabet
+from scoring.srn._stress import Stress
+from scoring.srn.further._dictionaries import Dictionary
+from scoring.srn.further._labelling import Poet, by_rule
+from scoring.srn.further._rules import STRESS, sound_of, stress_by_spelling
+from scoring.srn.further._stressing import teach_stress
+from tests.scoring.srn.verse import letters, poem
+
+
+def marked(word):
+    """A + after a vowel stands for its stress."""
+    return word.replace("+", STRESS)
+
+
+def spanish(words):
+    stressed = {word: stress_by_spelling(word, "es") for word in words.split()}
+    sounds = {form: sound_of(form, "es") for form in stressed.values()}
+    return Dictionary(sounds, dict.fromkeys(sounds, 1), {word: [sounds[form]] for word, form in stressed.items()})
+
+
+@pytest.mark.parametrize(
+    ("language", "word"),
+    [("es", "cie+lo"), ("es", "amo+r"), ("es", "rá+pido"), ("es", "a+ire"), ("pt", "coraçã+o"), ("pt", "ama+r-te")],
+)
+def test_stress_follows_from_spelling(language, word):
+    assert stress_by_spelling(word.replace("+", ""), language) == marked(word)
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second", "rhymes"),
+    [
+        ("es", "sa+be", "na+ve", True),
+        ("es", "pe+ro", "pe+rro", False),
+        ("it", "fo+glia", "vo+glia", True),
+        ("pt", "bele+za", "me+sa", True),
+        ("ru", "го+род", "во+рот", True),
+        ("ru", "вода+", "рука+", False),
+    ],
+)
+def test_words_rhyme_by_their_sounds(language, first, second, rhymes):
+    assert (sound_of(marked(first), language).rhyme == sound_of(marked(second), language).rhyme) == rhymes
+
+
+def test_labels_by_rule_keep_assonance_apart_from_rhyme():
+    found = by_rule(poem("cielo casa suelo plata", language="es"), spanish("cielo casa suelo plata")).stanzas[0].scheme
+    assert (found.label(0, 2), found.label(1, 3), found.label(0, 1)) == (Label.RHYME, Label.ASSONANCE, Label.NONE)
+
+
+def test_made_up_poems_have_the_given_form_but_not_always():
+    words = spanish("cielo suelo vuelo casa pasa brasa amor dolor calor vida herida perdida")
+    poet = Poet("es", words, {(0, 0, 2, 2): 1}, Random(0))
+    schemes = [stanza.scheme.groups for _ in range(200) for stanza in poet.poem().stanzas]
+    assert 0.6 < schemes.count((0, 1, 0, 1)) / len(schemes) < 0.95
+
+
+def test_the_stress_model_learns_a_dictionary():
+    words = ["вода+", "по+ле", "мо+ре", "доро+га", "молоко+"]
+    alphabet, stress = Alphabet("".join(map(chr, range(ord("а"), ord("ё") + 1)))), Stress(4)
+    teach_stress(stress, alphabet, {marked(word): 1 for word in words})
+    plain = torch.from_numpy(alphabet.encode([word.replace("+", "") for word in words]))
+    places = stress.chances(*stress.candidates(plain)).sum(2).argmax(1)
+    assert (9 - places).tolist() == [len(word.partition("+")[2]) for word in words]
+
+
+@pytest.mark.parametrize(
+    ("language", "ends", "scheme"),
+    [
+        ("cs", "voda noci svoboda pomoci", "abab"),
+        ("es", "nave día sabe alegría", "abab"),
+        ("es", "cielo camino mar tarde", "abcd"),
+        ("it", "foglia l'amore dolore voglia", "abba"),
+        ("it", "notte sole vita mondo", "abcd"),
+        ("pt", "beleza mesa coração mão", "aabb"),
+        ("ru", "дорога рука порога река", "abab"),
+        ("ru", "идет поле мед воле", "abab"),
+    ],
+)
+def test_the_shipped_model_hears_the_rhymes(tagger, language, ends, scheme):
+    found = tagger.tag(poem(ends, language=language))
+    assert (letters(found), found.warning, found.note) == ([scheme], None, None)
+
+
+def test_russian_words_that_end_alike_rhyme_only_with_the_same_stress(tagger):
+    scores = tagger.score_pairs([("вода", "беда", "ru"), ("вода", "свобода", "ru"), ("победа", "беда", "ru")])
+    assert [score.label is Label.RHYME for score in scores] == [True, False, False]
+
+
+@pytest.mark.parametrize("language", ["es", "pt"])
+def test_a_fixed_form_does_not_make_a_rhyme_of_a_wrong_word(tagger, language):
+    octaves = ["vida fama perdida dama querida chama dor amor", "gente terra presente guerra ardente serra mar cantar"]
+    found = tagger.tag(poem(*octaves * 2, "vida fama perdida mundo querida dama dor amor", language=language))
+    assert letters(found)[-1] == "abacabdd"
+
+
+def test_a_spanish_ballad_has_assonance_in_its_even_lines(tagger):
+    ends = ["río", "mañana", "caballo", "plata", "monte", "agua", "noche", "casa"]
+    found = tagger.tag(Poem([Stanza([f"por la {end}" for end in ends])], language="es"), assonance=True)
+    assert [found.scheme.label(1, line) for line in (2, 3, 5, 7)] == [Label.NONE, *[Label.ASSONANCE] * 3]
