@@ -151,12 +151,12 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
 def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> Iterator[_Outcome]:
     poem = prediction.poem
     contested, contradicted = _contradictions(poem)
-    judged_words = word_pairs.judged_in(poem)
+    judged_words, is_guessed = word_pairs.judged_in(poem), bool(prediction.suggestion.warning)
     for record, hearing in prediction.hearings():
         if not record.annotations and not record.gold:
             continue
         by_stanzas = contradicted if record is poem.whole else {}
-        evidence = checks.Evidence(record, hearing, usage, list(by_stanzas), judged_words)
+        evidence = checks.Evidence(record, hearing, usage, list(by_stanzas), judged_words, is_guessed)
         item = _item(evidence, by_stanzas)
         item.contested, item.deaf = record.unit.pk in contested, hearing is None
         item.judge, item.model_version = prediction.judge, prediction.version

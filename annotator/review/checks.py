@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_lazy as _
 
-from annotator.models import Annotation
+from annotator.models import Annotation, Basis
 from annotator.review import consensus, word_pairs
 from annotator.review.records import UnitRecord, Vote
 from annotator.review.scheme_faults import FaultyScheme, examine
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _CERTAIN = 6.0  # somebody is wrong, though the model may not know who
 _LIKELY = 2.0
 _MINOR = 0.5
+_SLIGHT = 0.1
 _MOST_FLAGS = 12  # of one code in one unit
 
 
@@ -52,6 +53,7 @@ class Evidence:
     contradicted: Sequence[Pair] = ()
     # Curators' verdicts anywhere in the poem, by the key of their two words.
     judged_words: Mapping[int, Label] = field(default_factory=dict)
+    language_is_guessed: bool = False
 
     @cached_property
     def verdicts_elsewhere(self) -> dict[Pair, Label]:
@@ -214,6 +216,15 @@ def _doubts(evidence: Evidence) -> Iterator[Flag]:
             yield Flag((), _LIKELY, (annotation.annotator_id,))
 
 
+def _unchecked_sound(evidence: Evidence) -> Iterator[Flag]:
+    """Flag what would become gold only because the model has no objection. Gold that is there already stays."""
+    record = evidence.record
+    if evidence.language_is_guessed and not record.fixed_gold and (found := consensus.automatic_gold(record)):
+        scheme, basis = found
+        if basis != Basis.AGREED and scheme != record.gold_scheme:
+            yield Flag((), _SLIGHT)
+
+
 _ALL = [
     Check(
         "slip",
@@ -305,6 +316,15 @@ _ALL = [
         _("A broken line"),
         _("The line stops in the middle of a word, so its rhyme cannot be judged. You can mend it on the poem's page."),
         _broken_lines,
+    ),
+    Check(
+        "unchecked_sound",
+        _("Nothing has checked the sound"),
+        _(
+            "The model only guesses at this language, so the scheme needs your word, or two annotators who agree "
+            "without a suggestion. You can also have the model learn the language, on the corpus's overview."
+        ),
+        _unchecked_sound,
     ),
 ]
 CHECKS = {check.code: check for check in _ALL}

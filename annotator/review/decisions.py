@@ -23,6 +23,8 @@ from corpora.verse.comparing import Pair
 _CHUNK = 500
 # Stored in the gold's history, where a redo looks for it.
 UNDO_NOTE = gettext_noop("A decision was undone.")
+_ACCEPTED_NOTE = gettext_noop("Accepted with all unflagged source labels.")
+_UNCHECKED_NOTE = gettext_noop("Accepted as the file has it. Nothing was checked by sound.")
 
 
 class Stale(InputError):
@@ -117,13 +119,15 @@ def accept_source_labels(corpus: Corpus, by: User) -> Decision:
     for chunk in chunked(ids, _CHUNK):
         with transaction.atomic():
             units = annotations.lock(chunk)
-            found = acceptable(corpus).filter(pk__in=list(units)).values_list("pk", "scheme")
-            entries = [(units[pk], scheme, Basis.IMPORTED.value) for pk, scheme in found]
+            items = list(acceptable(corpus).filter(pk__in=list(units)).only("scheme", "deaf"))
+            entries = [(units[item.pk], item.scheme, Basis.IMPORTED.value) for item in items if item.scheme]
             Step.objects.bulk_create(
                 Step(decision=decision, unit=unit, line_ids=unit.line_ids, scheme=scheme, basis=basis)
                 for unit, scheme, basis in entries
             )
-            gold.assign(entries, by=by, note=gettext_noop("Accepted with all unflagged source labels."))
+            unheard = {item.pk for item in items if item.deaf}
+            gold.assign([entry for entry in entries if entry[0].pk not in unheard], by=by, note=_ACCEPTED_NOTE)
+            gold.assign([entry for entry in entries if entry[0].pk in unheard], by=by, note=_UNCHECKED_NOTE)
     return decision
 
 

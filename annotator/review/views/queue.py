@@ -34,6 +34,7 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
         "waiting": checking.waiting(corpus).filter(retired=False).exclude(gold__basis=Basis.CURATOR).count(),
         "gold": Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False).count(),
         "acceptable": decisions.acceptable(corpus).count(),
+        "unheard_labels": decisions.acceptable(corpus).filter(deaf=True).count(),
         "unchecked_labels": decisions.awaiting_check(corpus).count(),
         "undone_acceptance": _undone_acceptance(corpus),
         "audit": audit.status(corpus),
@@ -82,6 +83,9 @@ def redirect_to_next(request: Request, corpus: Corpus) -> HttpResponse:
 def accept_labels(request: Request, corpus: Corpus) -> HttpResponse:
     decision = decisions.accept_source_labels(corpus, request.user)
     messages.success(request, f"{summaries.of(decision)}.")
+    if unheard := Item.objects.filter(deaf=True, unit__review_steps__decision=decision).count():
+        text = _("Nothing was checked by sound in %(count)s of them, since the model only guesses at their language.")
+        messages.warning(request, text % {"count": intcomma(unheard)})
     if skipped := decisions.awaiting_check(corpus).count():
         text = _("Skipped, because they are still being checked: %(count)s. You can accept them afterwards.")
         messages.warning(request, text % {"count": intcomma(skipped)})

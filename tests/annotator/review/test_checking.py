@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator import gold
@@ -96,13 +97,15 @@ def test_a_wrong_source_label_that_does_not_count_holds_nothing_back(alice):
 
 
 @pytest.mark.parametrize(
-    ("plain", "found", "expected"), [("abcb", set(), ("AbAb", "single")), ("abab", {"conflict"}, None)]
+    ("plain", "found", "expected"), [("abcb", set(), ("AbAb", "agreed")), ("abab", {"conflict"}, None)]
 )
 def test_campaigns_conflict_unless_one_only_adds_assonance(alice, bob, plain, found, expected):
     corpus = labelled(("kala meri sana veri", None), language="fi")
     (unit,) = stanzas(corpus)
-    annotate(unit, alice, plain, campaign_for(corpus, overlap=1))
-    annotate(unit, bob, "AbAb", campaign_for(corpus, overlap=1, assonance=True))
+    without, with_assonance = campaign_for(corpus), campaign_for(corpus, assonance=True)
+    for student in (alice, bob):
+        annotate(unit, student, plain, without)
+        annotate(unit, student, "AbAb", with_assonance)
     checking.check(corpus)
     assert (codes(unit), gold_of(unit)) == (found, expected)
 
@@ -115,6 +118,39 @@ def test_an_unknown_language_is_checked_for_all_but_sound(alice, bob):
         annotate(disputed, student, letters, campaign)
     checking.check(corpus)
     assert (gold_of(agreed), codes(disputed)) == (("aabb", "agreed"), {"disagreement"})
+
+
+def test_in_a_guessed_language_one_answer_or_two_assisted_ones_wait_for_the_curator(alice, bob):
+    corpus = labelled(("kala meri sana veri", None), ("talo puu valo kuu", None), language="fi")
+    campaign, (single, assisted) = campaign_for(corpus, overlap=1), stanzas(corpus)
+    annotate(single, alice, "abab", campaign)
+    for student in (alice, bob):
+        answer = annotate(assisted, student, "abab", campaign)
+        answer.revisions.update(shown_scheme=answer.scheme)
+    checking.check(corpus)
+    assert [(gold_of(unit), codes(unit)) for unit in (single, assisted)] == [(None, {"unchecked_sound"})] * 2
+    annotate(single, bob, "abab", campaign)
+    checking.check(corpus)
+    assert (gold_of(single), codes(single)) == (("abab", "agreed"), set())
+
+
+def test_gold_that_was_checked_stays_when_the_language_is_only_guessed_again(alice):
+    corpus = labelled(("tide alone side stone", None))
+    annotate(unit := stanzas(corpus)[0], alice, "abab", campaign_for(corpus, overlap=1))
+    checking.check(corpus)
+    corpus.poems.update(language="fi")
+    checking.recheck(corpus)
+    checking.check(corpus)
+    assert (gold_of(unit), codes(unit)) == (("abab", "single"), set())
+
+
+def test_accepting_labels_in_a_guessed_language_says_that_nothing_was_checked(curator):
+    corpus = labelled(("kala meri sana veri", "abba"), language="fi")
+    checking.check(corpus)
+    warning = "Nothing was checked by sound in 1 of them"
+    assert warning in curator.get(reverse("review", args=[corpus.pk])).text
+    assert warning in curator.post(reverse("accept_labels", args=[corpus.pk]), follow=True).text
+    assert "Nothing was checked by sound." in curator.get(reverse("unit_history", args=[stanzas(corpus)[0].pk])).text
 
 
 def test_the_check_flags_imported_gold_but_never_changes_it(alice):

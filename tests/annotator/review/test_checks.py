@@ -49,6 +49,11 @@ def usage(*rhymes):
     return {word_pairs.key("en", "side", "tide"): {word_pairs.Use(n, n, label) for n, label in enumerate(rhymes, 1)}}
 
 
+def alone(found):
+    found.record.campaigns[0].overlap = 1
+    return found
+
+
 # The codes are stored and filtered by, so this list only grows.
 EXAMPLES = {
     "slip": lambda: evidence("abba"),
@@ -67,6 +72,7 @@ EXAMPLES = {
     "doubt": lambda: evidence("abab", said={"doubt": True}),
     "reported_line": lambda: evidence("abab", said={"broken_lines": [12]}),
     "broken_line": lambda: evidence("abab", broken=2),
+    "unchecked_sound": lambda: alone(evidence("abab", language_is_guessed=True)),
 }
 
 
