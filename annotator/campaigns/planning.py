@@ -125,6 +125,8 @@ def _units_to_annotate(campaign: Campaign) -> QuerySet[Unit]:
 def _poems_to_annotate(campaign: Campaign) -> QuerySet[Poem]:
     long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
     poems = Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
+    if campaign.chosen_poems:
+        poems = poems.filter(Q(pk__in=campaign.chosen_poems) | Q(pk__in=_begun(campaign).values("poem")))
     if campaign.poem_filter:
         # A poem that someone has begun is seen through, even if it ceases to fit.
         poems = poems.filter(poem_filter.fitting(campaign) | Q(pk__in=_begun(campaign).values("poem")))

@@ -1,6 +1,7 @@
 """Lists the site's models, and puts one of them to use."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -8,10 +9,10 @@ from annotator.learning import planning
 from annotator.models import User
 from annotator.models.releases import FineTuning
 from corpora import jobs
-from corpora.models import Corpus
+from corpora.models import Corpus, Job
 from corpora.verse import InputError
 from scoring import versions
-from scoring.models import ModelVersion
+from scoring.models import ModelVersion, Suggestion
 from scoring.srn.modelfile import ModelInfo
 
 RESCORE_JOB = "rescore"
@@ -30,6 +31,12 @@ class ModelChoice:
     # The model that it started from, and why the two were not compared.
     base: ModelVersion | None
     obstacle: str | None
+
+    @property
+    def did_worse(self) -> bool:
+        """Return whether its comparison found it worse on stanzas or on whole poems."""
+        total: dict[str, Any] = next(iter(self.fine_tuning.report["comparison"]), {}) if self.fine_tuning else {}
+        return "worse" in (total.get("verdict"), total.get("whole", {}).get("verdict"))
 
 
 def choices() -> list[ModelChoice]:
@@ -50,6 +57,22 @@ def choices() -> list[ModelChoice]:
         obstacle = planning.past_obstacle(tuning, base) if tuning else None
         found.append(ModelChoice(model, info, fault, model is current, older, tuning, base, obstacle))
     return found
+
+
+def new_in_shipped_model() -> list[str]:
+    """Return the languages that the shipped model knows and the one in use does not, as after an upgrade."""
+    try:
+        return sorted(set(versions.info_of(None).languages) - set(versions.active_info().languages))
+    except InputError:
+        return []
+
+
+def has_old_suggestions(corpus: Corpus) -> bool:
+    """Tell whether the suggestions are an earlier model's, as after an upgrade, and nothing is renewing them."""
+    first = Suggestion.objects.filter(unit__poem=corpus.poems.order_by("pk").first(), unit__retired=False).first()
+    if not first or first.model_version == versions.active_info().version:
+        return False
+    return not corpus.jobs.filter(state__in=Job.OPEN).exists()
 
 
 @transaction.atomic

@@ -11,11 +11,11 @@ import numpy as np
 
 from annotator.gold.reading import BASIS
 from annotator.models import Basis
-from corpora.verse import Poem, Scheme, Stanza, fingerprint
+from corpora.verse import Poem, Stanza, fingerprint
 from scoring.srn import metrics
 
 if TYPE_CHECKING:
-    from scoring.srn import Tagger
+    from scoring.srn import PoemSuggestion, Tagger
 
 MIN_POEMS, MIN_STANZAS = 5, 20
 _RESAMPLES = 2000
@@ -31,17 +31,32 @@ class Obstacle(StrEnum):
     REPEATED = "repeated"  # the held-out poems share text with those that were learnt from
 
 
+class Links(NamedTuple):
+    """How a scheme for a whole poem meets the gold: the numerator and the denominator of F1 over rhyme pairs."""
+
+    shared: int
+    marked: int
+
+
 class Outcome(NamedTuple):
-    """One poem: for each stanza that was tested, whether the old model and the new one had it right."""
+    """One poem: for each stanza that was tested, whether the old model and the new one had it right.
+
+    `whole` has the two models' links, if the poem has gold as a whole.
+    """
 
     language: str
     right: list[tuple[bool, bool]]
+    whole: tuple[Links, Links] | None = None
+
+
+def _sound_lines(stanza: Stanza) -> list[int]:
+    broken = stanza.broken_lines
+    return [line for line, word in enumerate(stanza.end_words) if word and line not in broken]
 
 
 def _tested_lines(stanza: Stanza, trusted: Collection[str]) -> list[int]:
     """Return the lines on which a stanza can test a model, or none."""
-    broken = stanza.broken_lines
-    lines = [line for line, word in enumerate(stanza.end_words) if word and line not in broken]
+    lines = _sound_lines(stanza)
     return lines if stanza.scheme and stanza.extra.get(BASIS) in trusted and len(lines) > 1 else []
 
 
@@ -96,8 +111,8 @@ def compare(old: "Tagger", new: "Tagger", poems: Iterable[Poem], trusted: Collec
     """Return figures on the poems that neither model has seen: for all, then by language if there are several."""
     unseen = [poem for poem in poems if not (old.info.has_seen(poem) or new.info.has_seen(poem))]
     outcomes = [
-        _outcome(poem, [[stanza.scheme for stanza in found.stanzas] for found in both], trusted)
-        for poem, *both in zip(unseen, old.tag_many(unseen), new.tag_many(unseen), strict=True)
+        _outcome(poem, before, after, trusted)
+        for poem, before, after in zip(unseen, old.tag_many(unseen), new.tag_many(unseen), strict=True)
     ]
     languages = sorted({outcome.language for outcome in outcomes})
     rows = [{"language": None, **figures(outcomes)}]
@@ -106,13 +121,19 @@ def compare(old: "Tagger", new: "Tagger", poems: Iterable[Poem], trusted: Collec
     return rows
 
 
-def _outcome(poem: Poem, suggested: list[list[Scheme]], trusted: Collection[str]) -> Outcome:
+def _outcome(poem: Poem, before: "PoemSuggestion", after: "PoemSuggestion", trusted: Collection[str]) -> Outcome:
     right = []
-    for stanza, old, new in zip(poem.stanzas, *suggested, strict=True):
+    for stanza, old, new in zip(poem.stanzas, before.stanzas, after.stanzas, strict=True):
         if stanza.scheme and (lines := _tested_lines(stanza, trusted)):
             gold = stanza.scheme.select(lines).groups
-            right.append((old.select(lines).groups == gold, new.select(lines).groups == gold))
-    return Outcome(poem.language or "", right)
+            right.append((old.scheme.select(lines).groups == gold, new.scheme.select(lines).groups == gold))
+    if not poem.scheme or poem.extra.get(BASIS) not in trusted:
+        return Outcome(poem.language or "", right)
+    spans = zip(poem.stanzas, poem.spans(), strict=True)
+    lines = [span[line] for stanza, span in spans for line in _sound_lines(stanza)]
+    gold = poem.scheme.select(lines).groups
+    links = [Links(*metrics.link_counts(gold, found.scheme.select(lines).groups)) for found in (before, after)]
+    return Outcome(poem.language or "", right, (links[0], links[1]))
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -131,8 +152,35 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "gain": asdict(gain),
         "mended": counts[False, True],
         "spoilt": counts[True, False],
-        "verdict": "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear",
+        "verdict": _verdict(gain),
+        "whole": _whole_figures([outcome.whole for outcome in outcomes if outcome.whole]),
     }
+
+
+def _verdict(gain: metrics.Estimate) -> str:
+    return "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
+
+
+def _whole_figures(poems: Sequence[tuple[Links, Links]]) -> dict[str, Any]:
+    """Return each model's F1 over the rhyme pairs of whole poems, and how many poems it has exactly right."""
+    # By poem, model, and numerator or denominator.
+    counts = np.array(poems).reshape(-1, 2, 2)
+    if len(poems) < MIN_POEMS or not counts[..., 1].sum(0).all():
+        return {"poems": len(poems), "verdict": "too_few"}
+
+    def difference(drawn: Any) -> float:
+        shared, marked = drawn.sum(0).T
+        old, new = shared / np.maximum(marked, 1)
+        return float(new - old)
+
+    random = np.random.default_rng(0)
+    resampled = [difference(random.choice(counts, len(counts))) for _ in range(_RESAMPLES)]
+    gain = metrics.Estimate(difference(counts), *np.quantile(resampled, [0.025, 0.975]).tolist())
+    old, new = (
+        asdict(metrics.ratio(shared, marked)) | {"exact": int((shared == marked).sum())}
+        for shared, marked in counts.transpose(1, 2, 0)
+    )
+    return {"poems": len(poems), "old": old, "new": new, "gain": asdict(gain), "verdict": _verdict(gain)}
 
 
 def _gain(gains: Any, totals: Any, mended: int, spoilt: int) -> metrics.Estimate:

@@ -1,11 +1,11 @@
-"""The jobs that fine-tune a model, and that score a corpus with another one."""
+"""The jobs that fine-tune a model or teach it a language, and that score a corpus with another one."""
 
 from typing import Any
 
 from django.utils.translation import gettext_noop
 
 from annotator import suggesting
-from annotator.learning import choosing, training
+from annotator.learning import choosing, new_languages, training
 from annotator.learning.planning import HoldOutOptions
 from annotator.models.releases import Release
 from annotator.review import checking
@@ -19,6 +19,11 @@ def fine_tune(run: jobs.Run, release: int, base: int | None, name: str = "", **o
     model = ModelVersion.objects.get(pk=base) if base else None
     made = training.fine_tune(run, Release.objects.get(pk=release), model, HoldOutOptions(**options), name)
     return {"model": made.model_id}
+
+
+@jobs.handler(new_languages.JOB, gettext_noop("Learning a language"), queue=jobs.TRAINING_QUEUE, one_off=True)
+def learn_language(run: jobs.Run, language: str) -> dict[str, int]:
+    return {"model": new_languages.learn(run, Corpus.with_deleted.get(jobs=run.job), language).model_id}
 
 
 @jobs.handler(choosing.RESCORE_JOB, gettext_noop("Changing to another model"))

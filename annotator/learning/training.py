@@ -1,7 +1,9 @@
 """Fine-tunes the model in use on a release."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,16 +42,24 @@ def start(release: Release, options: HoldOutOptions | None = None, *, name: str 
 def fine_tune(
     run: jobs.Run, release: Release, base: ModelVersion | None, options: HoldOutOptions, name: str = ""
 ) -> FineTuning:
+    train = partial(_train, run, release, base, options)
+    return make_model(run, train, name or release.card["title"], release)
+
+
+def make_model(
+    run: jobs.Run, train: Callable[[Path], dict[str, Any]], name: str, release: Release | None = None
+) -> FineTuning:
+    """Keep the model that `train` writes to the path that it is given, with the report that it returns."""
     if done := FineTuning.objects.filter(job=run.job).first():
         return done
     # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
     folder = Path(settings.ABBACUS_HOME) / "training" / str(run.job.pk)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        report = _train(run, release, base, folder / "model.safetensors", options)
+        report = train(folder / "model.safetensors")
         with transaction.atomic():
             run.confirm()
-            model = versions.add(folder / "model.safetensors", name or release.card["title"])
+            model = versions.add(folder / "model.safetensors", name)
             return FineTuning.objects.create(
                 model=model, release=release, job=run.job, base_version=report["base"], report=report
             )
@@ -60,7 +70,7 @@ def fine_tune(
 
 
 def _train(
-    run: jobs.Run, release: Release, base: ModelVersion | None, out: Path, options: HoldOutOptions
+    run: jobs.Run, release: Release, base: ModelVersion | None, options: HoldOutOptions, out: Path
 ) -> dict[str, Any]:
     from scoring.srn import Tagger, training  # torch must not load in the web process
 

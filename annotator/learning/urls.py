@@ -1,4 +1,4 @@
-"""The routes of the Models page."""
+"""The routes of the Models page, and for a corpus's new languages."""
 
 from django.urls import path
 
@@ -15,4 +15,7 @@ urlpatterns = [
     path("models/<int:model_id>/use/", views.use_model, name="use_model"),
     path("models/<int:model_id>/rename/", views.rename_model, name="rename_model"),
     path("models/<int:model_id>/download/", views.download_model, name="download_model"),
+    path("corpora/<int:corpus_id>/suggestions/renew/", views.renew_suggestions, name="renew_suggestions"),
+    path("corpora/<int:corpus_id>/language/learn/", views.learn_language, name="learn_language"),
+    path("corpora/<int:corpus_id>/language/measure/", views.measure_language, name="measure_language"),
 ]

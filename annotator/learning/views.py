@@ -1,4 +1,4 @@
-"""The Models page: fine-tune, compare, promote, roll back."""
+"""The Models page, and the buttons on a corpus's overview that teach the model a language and measure it."""
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -7,14 +7,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.learning import choosing, training
+from annotator.learning import choosing, measuring, new_languages, training
 from annotator.learning.forms import FineTuneForm, NameForm
 from annotator.models.releases import Release
 from annotator.web import streams
-from annotator.web.access import Request, curator_only
+from annotator.web.access import Request, corpus_view, curator_only
 from annotator.web.downloads import attachment
+from annotator.web.parameters import whole_number
 from corpora import jobs
-from corpora.models import Job
+from corpora.models import Corpus, Job
 from scoring import versions
 from scoring.models import ModelVersion
 
@@ -26,7 +27,8 @@ def _releases() -> list[tuple[int, str]]:
 
 
 def _jobs() -> QuerySet[Job]:
-    return Job.objects.filter(kind=training.JOB, corpus__deleted_at=None).select_related("corpus").order_by("pk")
+    kinds = training.JOB, new_languages.JOB
+    return Job.objects.filter(kind__in=kinds, corpus__deleted_at=None).select_related("corpus").order_by("pk")
 
 
 def _progress() -> dict[str, object]:
@@ -44,7 +46,8 @@ def _page(request: Request, form: FineTuneForm, *, renaming: NameForm | None = N
     for choice in choosing.choices():
         name_form = NameForm(model=choice.model) if choice.model else None
         choices.append((choice, renaming if renaming and renaming.model == choice.model else name_form))
-    return render(request, "learning/models.html", {"form": form, "choices": choices, **_progress()})
+    context = {"form": form, "choices": choices, "new_in_shipped": choosing.new_in_shipped_model()}
+    return render(request, "learning/models.html", context | _progress())
 
 
 @curator_only
@@ -108,7 +111,28 @@ def _model(model_id: int | None) -> ModelVersion | None:
 def use_model(request: Request, model_id: int | None = None) -> HttpResponse:
     choosing.use(_model(model_id), by=request.user)
     messages.success(request, _("The model is in use. Suggestions and open flags are being worked out again."))
-    return redirect("models")
+    corpus = Corpus.objects.filter(pk=whole_number(request.POST.get("corpus", "")) or 0).first()
+    return redirect(corpus or "models")
+
+
+@require_POST
+@corpus_view
+def renew_suggestions(request: Request, corpus: Corpus) -> HttpResponse:
+    jobs.enqueue(choosing.RESCORE_JOB, corpus=corpus, by=request.user)
+    return redirect(corpus)
+
+
+@require_POST
+@corpus_view
+def learn_language(request: Request, corpus: Corpus) -> HttpResponse:
+    new_languages.start(corpus, request.POST.get("language", ""), by=request.user)
+    return redirect(corpus)
+
+
+@require_POST
+@corpus_view
+def measure_language(request: Request, corpus: Corpus) -> HttpResponse:
+    return redirect("work", measuring.start(corpus, request.POST.get("language", ""), request.user).pk)
 
 
 @curator_only

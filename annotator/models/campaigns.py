@@ -18,6 +18,10 @@ class Campaign(models.Model):
     scope = models.CharField(max_length=6, choices=Scope, default=Scope.STANZA)
     assonance = models.BooleanField(default=False)
     poem_filter = models.JSONField(default=dict, blank=True, help_text="The fields' values that its poems must have")
+    chosen_poems = models.JSONField(default=list, blank=True, help_text="Ids of the only poems that it has, if any")
+    measures = models.CharField(
+        max_length=35, blank=True, default="", help_text="The language that it tests a model in"
+    )
     overlap = models.PositiveSmallIntegerField(default=2, help_text="Annotators per unit")
     quota = models.PositiveIntegerField(null=True, blank=True, help_text="Units per student")
     deadline = models.DateTimeField(null=True, blank=True)

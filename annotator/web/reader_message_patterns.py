@@ -169,6 +169,14 @@ PATTERNS = (
     gettext_noop("The model was not trained on the language “{name}”, so it can only guess at the rhymes."),
     gettext_noop("The model was not trained on this script for “{name}”, so it can only guess at the rhymes."),
     gettext_noop("The model learnt the language “{name}” from poems without labels, so its accuracy is unmeasured."),
+    gettext_noop(
+        "{language}: learning needs at least {limit} lines, about {count} quatrains, and these poems have {lines}. "
+        "A few thousand stanzas are best."
+    ),
+    gettext_noop(
+        "{language}: no recipe was clearly better on the held-out poems, so the model stays as it is. "
+        "More poems may help, if they rhyme."
+    ),
     # Frames around the above. They come last, since they fit much.
     gettext_noop("{what}: {count}, beginning with {starts}."),
     gettext_noop("{what}: {names}."),

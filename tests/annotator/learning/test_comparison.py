@@ -3,9 +3,10 @@ from random import Random
 
 import pytest
 
-from annotator.learning.comparison import Outcome, figures, hold_out
+from annotator.learning.comparison import Links, Outcome, compare, figures, hold_out
 from annotator.learning.planning import TRUSTED
 from corpora.verse import Poem, Stanza, notation
+from scoring.srn import Tagger
 
 NAMES = ["".join(letters) for letters in product("bdgkl", "aeiou", "mnrs")]
 
@@ -80,3 +81,23 @@ def test_the_interval_of_the_gain_covers_the_truth():
         gain = figures(outcomes(*[[MENDED if random.random() < p else SAME for _ in range(4)] for p in odds]))["gain"]
         covered += gain["low"] <= 0.2 <= gain["high"]
     assert covered >= 35
+
+
+def test_whole_poems_can_be_worse_where_stanzas_are_the_same():
+    found = figures([Outcome("en", [SAME] * 4, (Links(12, 12), Links(8, 10)))] * 6)
+    whole = found["whole"]
+    assert (found["verdict"], whole["verdict"], whole["poems"]) == ("unclear", "worse", 6)
+    assert [(whole[side]["value"], whole[side]["exact"]) for side in ("old", "new")] == [(1, 6), (0.8, 0)]
+
+
+@pytest.mark.parametrize(("basis", "poems", "f1"), [("curator", 5, 8 / 9), ("assisted", 0, None)])
+def test_whole_poems_count_rhymes_across_stanzas_where_their_gold_is_trusted(basis, poems, f1):
+    # The gold joins "stone" and "warm", which no model will.
+    ends = [("day", "way"), ("night", "light"), ("sea", "free"), ("hill", "still"), ("stone",), ("warm",)]
+    stanzas = [
+        Stanza(list(lines), scheme=notation.parse("a" * len(lines)), extra={"basis": "agreed"}) for lines in ends
+    ]
+    whole = Poem(stanzas, language="en", scheme=notation.parse("aabbccddee"), extra={"basis": basis})
+    tagger = Tagger.load()
+    found = compare(tagger, tagger, [whole] * 5, TRUSTED)[0]["whole"]
+    assert (found["poems"], found.get("new", {}).get("value")) == (poems, f1)
