@@ -11,7 +11,7 @@ run: .venv/installed
 	@exec $(BIN)/abbacus serve $(ARGS)
 
 test: .venv/installed-dev test-js
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.on_postgres -n 2 --dist loadfile $(ARGS)

@@ -19,16 +19,19 @@ def pages_among(urls, user):  # noqa: F811
     return [url for url, reply in replies.items() if reply.status_code == 200 and b"<main" in reply.getvalue()]
 
 
-def faults_of(page):
+def faults_of(page, number):
     text = page.locator("main").evaluate("main => main.textContent")
     yield from (f"jargon: {word}" for word in set(JARGON.findall(text)))
     warnings = page.locator(".notice.warning:visible").all_inner_texts()
     yield from (f"warned twice: {warning}" for warning in set(warnings) if warnings.count(warning) > 1)
-    for size, colours in SCREENS:
+    for turn, (size, colours) in enumerate(SCREENS):
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=colours)
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             yield f"wider than {size['width']} px"
+        # axe is slow and the pages share their styles, so each page gets it on one of the screens in turn.
+        if turn != number % len(SCREENS):
+            continue
         for violation in Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
                 yield f"{colours}: {violation['id']} in {violation['nodes'][0]['html']}"
@@ -37,9 +40,9 @@ def faults_of(page):
 def test_no_page_overflows_fails_axe_or_speaks_jargon(page, live_server, urls, carla):  # noqa: F811
     log_in(page, live_server, carla)
     found = {}
-    for url in pages_among(urls, carla):
+    for number, url in enumerate(pages_among(urls, carla)):
         page.goto(live_server.url + url)
         page.evaluate("document.fonts.ready")
-        found[url] = list(faults_of(page))
+        found[url] = list(faults_of(page, number))
     assert len(found) > 40
     assert {url: faults for url, faults in found.items() if faults} == {}

@@ -1,8 +1,9 @@
 """The whole job in Chromium, against the real server, the real worker and the shipped model."""
 
 import csv
+from contextlib import suppress
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from corpora import formats
 from corpora.verse import notation
@@ -36,9 +37,11 @@ def sign_up(page, link, name):
 def eventually(page, url, text):
     """The worker takes its time, above all to load the model."""
     for _ in range(120):
-        page.goto(url)
-        if page.get_by_text(text).count():
-            return
+        # A page that reloads itself when a job ends can cut this visit short.
+        with suppress(Error):
+            page.goto(url)
+            if page.get_by_text(text).count():
+                return
         page.wait_for_timeout(1000)
     raise AssertionError(f"{url} never showed {text!r}")
 
