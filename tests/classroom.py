@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 import requests
 
+from tests.site import wait_for
+
 CSRF = "c" * 32
 
 
@@ -14,6 +16,17 @@ def inside(site, function, *args):
     """Call a function of `tests.classroom_inside` in a process that has the site's database."""
     code = f"import json, tests.classroom_inside as m; print(json.dumps(m.{function}(*{args!r})))"
     return json.loads(site.run("shell", "--verbosity=0", "--command", code).stdout)
+
+
+def settled(site):
+    """The site's results, once its workers have nothing left to do."""
+
+    def results_if_idle():
+        found = inside(site, "results")
+        return not found["unchecked"] and not {"queued", "running"} & set(found["jobs"]) and found
+
+    # Each look starts a process, which takes a core from the workers.
+    return wait_for(results_if_idle, 240, pause=4)
 
 
 @dataclass

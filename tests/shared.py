@@ -13,6 +13,6 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public corpor
 
 
 @cache
-def tei_schema():
+def tei_schema(name="tei_all"):
     """Compiling it takes long."""
-    return etree.RelaxNG(file=str(SHARED / "schemas/tei_all.rng"))
+    return etree.RelaxNG(file=str(SHARED / f"schemas/{name}.rng"))

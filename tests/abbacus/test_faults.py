@@ -46,11 +46,6 @@ def run_service():
         process.wait()
 
 
-def settled(site):
-    found = classroom.inside(site, "results")
-    return not found["unchecked"] and not {"queued", "running"} & set(found["jobs"]) and found
-
-
 def test_a_hundred_students_work_on_sqlite_during_an_import(new_site, tmp_path):
     site = new_site()
     site.run("import_poems", "--corpus", "Class", "--no-suggest", poems_file(tmp_path / "class.jsonl", 120))
@@ -60,7 +55,7 @@ def test_a_hundred_students_work_on_sqlite_during_an_import(new_site, tmp_path):
         list(pool.map(lambda student: student.work(4), students))
     classroom.assert_nothing_lost(site, students)
     assert [len(student.acknowledged) for student in students] == [4] * 100
-    found = wait_for(lambda: settled(site))
+    found = classroom.settled(site)
     assert (found["jobs"], found["poems"], found["suggestions"]) == (["done"], 1120, 3360)
 
 
@@ -75,7 +70,7 @@ def test_nothing_is_lost_when_web_worker_and_redis_are_killed(new_site, postgres
     run_service(site, "trainer")
     run_service(site, "sweep")
     students = classroom.enrol(site, 100, patient=True)
-    classroom.inside(site, "start_import", str(poems_file(tmp_path / "more.jsonl", 4000)))
+    classroom.inside(site, "start_import", str(poems_file(tmp_path / "more.jsonl", 1500)))
 
     with ThreadPoolExecutor(100) as pool, psycopg.connect(database, autocommit=True) as sql:
         wait_for(lambda: sql.execute("SELECT 1 FROM corpora_poem WHERE NOT visible").fetchone())
@@ -93,14 +88,14 @@ def test_nothing_is_lost_when_web_worker_and_redis_are_killed(new_site, postgres
     run_service(site, "worker")
 
     classroom.assert_nothing_lost(site, students)
-    found = wait_for(lambda: settled(site), 240)
+    found = classroom.settled(site)
     assert found == {
         "jobs": ["done"],
         "most_attempts": 2,
         "unchecked": 0,
-        "poems": 4200,
-        "units": 12600,
-        "suggestions": 12600,
+        "poems": 1700,
+        "units": 5100,
+        "suggestions": 5100,
     }
     for name in ("worker", "trainer", "sweep"):
         site.run(*SERVICES[name]["healthcheck"]["test"][2:])

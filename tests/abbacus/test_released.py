@@ -16,7 +16,6 @@ import pytest
 from corpora.jobs.registry import kinds
 from scoring.srn import Tagger
 from tests import classroom
-from tests.site import wait_for
 
 FOLDER = Path(__file__).with_name("released") / "release-1"
 FACTS = json.loads((FOLDER / "facts.json").read_text())
@@ -57,8 +56,7 @@ def test_gold_release_login_and_waiting_jobs_survive(new_site, route):
     assert exported_pairs(site, "--release=1") == pairs
 
     site.start()
-    wait_for(lambda: not {"queued", "running"} & set(classroom.inside(site, "results")["jobs"]))
-    assert classroom.inside(site, "results")["jobs"] == ["done"]
+    assert classroom.settled(site)["jobs"] == ["done"]
     assert exported_pairs(site, "--release=2") == pairs
 
     # The student's page was open during the upgrade.

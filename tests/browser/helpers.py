@@ -18,7 +18,7 @@ def serious_problems(page):
     found = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        for violation in Axe().run(page).response["violations"]:
+        for violation in Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
                 found.append((scheme, violation["id"], violation["nodes"][0]["html"]))
     return found

@@ -245,7 +245,7 @@ def test_the_tei_is_valid(db):
 
 @needs_shared
 def test_dtr_files_written_back_stay_valid_and_read_back_as_the_gold(db, tmp_path):
-    schema = etree.RelaxNG(file=str(SHARED / "schemas/basisformat_lyrik.rng"))
+    schema = tei_schema("basisformat_lyrik")
     valid = [file for file in dtr(8) if schema.validate(etree.fromstring(file.data))][:3]
     corpus = load("DTR", valid, as_gold=True)
     unit = next(unit for unit in factories.stanzas(corpus) if len(unit.lines) == 4)

@@ -8,13 +8,11 @@ from tests.browser.work.helpers import expect_letters, expect_saved, stored
 
 
 def test_typed_work_survives_a_lost_connection_and_a_reload(bench):
-    page = bench()
-
     def lose_the_reply(route):
         route.fetch()
         route.abort()
 
-    page.route("**/submit/", lose_the_reply)
+    page = bench(routes={"**/submit/": lose_the_reply})
     page.keyboard.type("abab\naa")
     expect(page.get_by_text("There is no connection")).to_be_visible()
     expect(page.locator("#status")).to_contain_text("Sending: The harbour")
@@ -129,8 +127,7 @@ def test_an_answer_that_was_sent_back_survives_a_stray_enter_and_a_skip(bench, c
 
 
 def test_a_full_disk_is_named_and_the_answer_waits(bench):
-    page = bench()
-    page.route("**/submit/", lambda route: route.fulfill(status=507, json={"code": "disk_full"}))
+    page = bench(routes={"**/submit/": lambda route: route.fulfill(status=507, json={"code": "disk_full"})})
     page.keyboard.type("abab\n")
     expect(page.locator(".alerts .notice:visible")).to_contain_text(["disk is full"])
     page.unroute_all(behavior="wait")

@@ -4,7 +4,7 @@ from lxml import etree
 from corpora import formats
 from corpora.verse import Poem, Stanza, notation
 from tests.corpora.formats.support import EBB, FLOOD, lg, lines, poems, schemes, tei
-from tests.shared import SHARED, needs_shared
+from tests.shared import SHARED, needs_shared, tei_schema
 
 SOURCE = tei(
     "<div><head>Sea</head><!-- checked -->"
@@ -77,7 +77,7 @@ def test_a_poem_that_the_file_lacks_is_reported():
 
 @needs_shared
 def test_dtr_stays_valid_and_reads_back_with_the_written_schemes():
-    schema = etree.RelaxNG(file=str(SHARED / "schemas/basisformat_lyrik.rng"))
+    schema = tei_schema("basisformat_lyrik")
     for file in formats.find_files(sorted(SHARED.glob("corpora/dtr/[CGK]*"))):
         found = formats.read(file).poems
         for stanza in (stanza for poem in found for stanza in poem.stanzas):
@@ -117,7 +117,7 @@ def test_a_kept_scheme_loses_its_mark_when_the_stanza_gets_gold():
 @needs_shared
 @pytest.mark.parametrize("name", ["basisformat_lyrik", "tei_all"])
 def test_a_file_with_kept_schemes_stays_valid(name):
-    schema = etree.RelaxNG(file=str(SHARED / f"schemas/{name}.rng"))
+    schema = tei_schema(name)
     (file,) = formats.find_files(sorted(SHARED.glob("corpora/dtr/Can*"))[:1])
     if name == "tei_all":
         file = formats.SourceFile(file.name, file.data.replace(b"basisformat_lyrik", b"tei_all"))
