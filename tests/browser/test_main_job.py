@@ -1,6 +1,7 @@
 """The whole job in Chromium, against the real server, the real worker and the shipped model."""
 
 import csv
+import re
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -137,7 +138,9 @@ def test_the_demo_shows_suggestions_kappa_and_flags(site, page):
     eventually(page, f"{site.url}/corpora/1/review/", "Start reviewing")
     eventually(page, f"{site.url}/poems/1/", "% sure")
     page.goto(f"{site.url}/campaigns/1/agreement/")
-    expect(page.locator("table.pairs tr", has_text="Simulated A · Simulated B")).to_contain_text("0.")
+    # Each site draws other blind poems, and on some draws the two agree throughout.
+    kappa = re.compile(r"0\.\d{3}|1\.000")
+    expect(page.locator("table.pairs tr", has_text="Simulated A · Simulated B")).to_contain_text(kappa)
     for path in ("people/", "jobs/", "tokens/"):
         page.goto(f"{site.url}/{path}")
         assert serious_problems(page) == []
