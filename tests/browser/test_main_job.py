@@ -1,7 +1,6 @@
 """The whole job in Chromium, against the real server, the real worker and the shipped model."""
 
 import csv
-import re
 from contextlib import suppress
 
 from playwright.sync_api import Error, expect
@@ -130,7 +129,9 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     assert [[notation.write(s.scheme) for s in poem.stanzas] for poem in poems] == [["abab", "aabb"], ["abba"]]
 
 
-def test_the_demo_shows_suggestions_kappa_and_flags(site, page):
+def test_the_demo_shows_suggestions_kappa_and_flags(new_site, page):
+    # The key decides which poems are blind, and on some draws two of the annotators agree throughout.
+    site = new_site(ABBACUS_SECRET_KEY="for tests only").start()
     sign_up(page, site.first_link, "Carla")
     assert serious_problems(page) == []
     click(page, "Load the demo corpus")
@@ -138,9 +139,7 @@ def test_the_demo_shows_suggestions_kappa_and_flags(site, page):
     eventually(page, f"{site.url}/corpora/1/review/", "Start reviewing")
     eventually(page, f"{site.url}/poems/1/", "% sure")
     page.goto(f"{site.url}/campaigns/1/agreement/")
-    # Each site draws other blind poems, and on some draws the two agree throughout.
-    kappa = re.compile(r"0\.\d{3}|1\.000")
-    expect(page.locator("table.pairs tr", has_text="Simulated A · Simulated B")).to_contain_text(kappa)
+    expect(page.locator("table.pairs tr", has_text="Simulated A · Simulated B")).to_contain_text("0.")
     for path in ("people/", "jobs/", "tokens/"):
         page.goto(f"{site.url}/{path}")
         assert serious_problems(page) == []
