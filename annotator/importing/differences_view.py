@@ -1,9 +1,10 @@
 """The page that sets an uploaded file against the poems that the corpus has from it."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from annotator.importing.uploads import differences
+from annotator.importing.views import get_upload
 from annotator.web.access import Request, corpus_view
 from annotator.web.parameters import paginate
 from corpora.models import Corpus
@@ -13,7 +14,7 @@ _POEMS_A_PAGE = 20
 
 @corpus_view
 def show(request: Request, corpus: Corpus, upload_id: int, file_id: int) -> HttpResponse:
-    upload = get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
+    upload = get_upload(corpus, upload_id)
     file = upload.files.filter(pk=file_id, is_read=True, error="").first()
     if not file or upload.is_busy or not (kinds := differences.labelled(file.found.get("differences", {}))):
         return redirect(upload)

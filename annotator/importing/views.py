@@ -85,14 +85,14 @@ def _folder_paths(text: str) -> list[str]:
     return [str(path) for path in paths] if isinstance(paths, list) else []
 
 
-def _get_upload(corpus: Corpus, upload_id: int) -> Upload:
+def get_upload(corpus: Corpus, upload_id: int) -> Upload:
     return get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
 
 
 @corpus_view
 def show(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
     """Show the upload's present stage: progress, preview or report."""
-    found = _get_upload(corpus, upload_id)
+    found = get_upload(corpus, upload_id)
     context: dict[str, Any] = {"corpus": corpus, "upload": found, "public": fetch.CORPORA.get(found.public_name)}
     if found.is_busy and found.job:
         context["no_worker"] = found.job.queue in jobs.idle_queues()
@@ -138,7 +138,7 @@ def _save_choices(request: Request, found: Upload, form: SaveForm) -> None:
 @require_POST
 @corpus_view
 def change_upload(request: Request, corpus: Corpus, upload_id: int) -> HttpResponse:
-    found, action = _get_upload(corpus, upload_id), request.POST.get("action")
+    found, action = get_upload(corpus, upload_id), request.POST.get("action")
     if action == "discard" and found.reports is None:
         staging.discard(found)
         messages.success(request, _("The upload is discarded; nothing of it was saved."))

@@ -89,16 +89,10 @@ def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 @corpus_view
 def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     name = f"{streams.safe_name(corpus.name)}-answers"
+    poems, field_names = answers.read(corpus), exports.field_names(corpus)
     if request.GET.get("to") == "zip":
-        return attachment(
-            f"{name}.zip", streams.zipped(answers.files(answers.read(corpus), exports.field_names(corpus)))
-        )
-    return table_attachment(
-        request,
-        name,
-        answers.rows(answers.read(corpus), exports.field_names(corpus)),
-        semicolons=_options(request).semicolons,
-    )
+        return attachment(f"{name}.zip", streams.zipped(answers.files(poems, field_names)))
+    return table_attachment(request, name, answers.rows(poems, field_names), semicolons=_options(request).semicolons)
 
 
 @corpus_view

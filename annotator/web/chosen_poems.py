@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotator.web.parameters import whole_number
+from annotator.web.parameters import whole_numbers
 from corpora.models import Corpus
 from corpora.verse import InputError
 
@@ -39,7 +39,7 @@ def remember(request: HttpRequest, ids: Iterable[int], *, back: str) -> str:
 
 def read(request: HttpRequest, corpus: Corpus) -> Chosen:
     """Return the corpus's poems that `?chosen=KEY` or `?poem=1&poem=2` names. Raise InputError if there are none."""
-    wanted = {whole_number(text) for text in request.GET.getlist("poem")}
+    wanted = set(whole_numbers(request.GET.getlist("poem")))
     back = reverse("poems", args=[corpus.pk])
     for key, gaps, address in request.session.get(_SESSION_KEY, []):
         if key == request.GET.get("chosen"):

@@ -40,7 +40,7 @@ def _spaced(row: str) -> str:
 
 def write(poems: Iterable[Poem]) -> Iterator[str]:
     """The format has no way to say "no scheme" or "assonance", so those stanzas and marks are left out."""
-    labelled = (poem for poem in poems if poem.scheme or any(stanza.scheme for stanza in poem.stanzas))
+    labelled = (poem for poem in poems if poem.has_scheme)
     for number, poem in enumerate(labelled):
         records = []
         for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):

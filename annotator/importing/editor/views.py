@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -15,6 +15,7 @@ from annotator.importing.editor import blocks, forms, history, labels, listing
 from annotator.importing.forms import OptionsForm
 from annotator.importing.uploads import contents, correcting, steps
 from annotator.importing.uploads.contents import Contents
+from annotator.importing.views import get_upload
 from annotator.models.uploads import UploadFile
 from annotator.web.access import Request, View, corpus_view
 from annotator.web.parameters import form_data, whole_number, whole_numbers
@@ -33,7 +34,7 @@ def _file_view(view: Callable[[Request, UploadFile], HttpResponse]) -> View:
     @corpus_view
     @wraps(view)
     def guarded(request: Request, corpus: Corpus, upload_id: int, file_id: int) -> HttpResponse:
-        upload = get_object_or_404(corpus.uploads.select_related("job"), pk=upload_id)
+        upload = get_upload(corpus, upload_id)
         file = upload.files.filter(pk=file_id).exclude(sha256="").first()
         if file and file.is_read and not upload.is_busy:
             return view(request, file)

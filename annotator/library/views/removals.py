@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotator.editing import removals
 from annotator.web import chosen_poems
 from annotator.web.access import Request, corpus_view
-from annotator.web.parameters import paginate, whole_number
+from annotator.web.parameters import paginate, whole_number, whole_numbers
 from corpora.models import POEM_ORDER, Corpus, Poem, Removal, Source
 from corpora.verse import InputError
 
@@ -94,7 +94,7 @@ def _bring_back(request: Request, removal: Removal) -> HttpResponse:
     if everything := "all" in request.POST:
         file_ids = list(removals.files_of(removal).values_list("pk", flat=True)[:2])
     else:
-        poems = poems.filter(pk__in=[pk for text in request.POST.getlist("poem") if (pk := whole_number(text))])
+        poems = poems.filter(pk__in=whole_numbers(request.POST.getlist("poem")))
     ids = list(poems.values_list("pk", flat=True))
     if not ids and not everything:
         messages.error(request, _("Tick the poems that you want back."))

@@ -129,9 +129,10 @@ def _other_export(corpus: Corpus, to: str, options: exports.Options, out: Path |
         raise InputError("--to zip needs --release. The other ZIP files are --to sources and --to copies.")
     if to == "sources":
         return streams.zipped(tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes))
+    poems, field_names = answers.read(corpus), exports.field_names(corpus)
     if to == "answers":
-        return _table(answers.rows(answers.read(corpus), exports.field_names(corpus)), options, out)
-    return streams.zipped(answers.files(answers.read(corpus), exports.field_names(corpus)))
+        return _table(answers.rows(poems, field_names), options, out)
+    return streams.zipped(answers.files(poems, field_names))
 
 
 def _table(rows: Iterable[Iterable[object]], options: exports.Options, out: Path | None) -> Iterator[bytes]:

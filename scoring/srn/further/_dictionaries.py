@@ -12,7 +12,15 @@ import regex
 
 from corpora.verse import InputError, Poem
 from scoring.srn._endings import READING, WIDTH, spell
-from scoring.srn.further._rules import STRESS, sound_of, stress_by_spelling, stressed, transcribe, unaccented
+from scoring.srn.further._rules import (
+    RUSSIAN_VOWELS,
+    STRESS,
+    sound_of,
+    stress_by_spelling,
+    stressed,
+    transcribe,
+    unaccented,
+)
 from scoring.srn.training._examples import plain_words
 from scoring.srn.training._phonetics import Sound, data_file, espeak
 
@@ -24,7 +32,7 @@ _NATIVE = {
     "pt": regex.compile("[a-jl-vxzáâãçéêíóôõúü' -]*(?:[aeiouáâãéêíóôú][lmrsz]?|ns)"),
     "ru": regex.compile("[а-яё -]+"),
 }
-_RUSSIAN_VOWEL = regex.compile("[аеёиоуыэюя]")
+_RUSSIAN_VOWEL = regex.compile(f"[{RUSSIAN_VOWELS}]")
 _RUSSIAN_PARTICLES = ("ли", "ль", "же", "ж", "бы", "б", "ка")
 _ITALIAN_VOWEL = regex.compile("[aeiouàèéìíïòóùúü]")
 _ESPEAK_VOWELS = str.maketrans("ɛɔɪʊjw", "eoiuiu")
