@@ -98,12 +98,13 @@ export class PoemView {
     /** @type {HTMLElement} */ (document.querySelector("#stop button:not([hidden])") ?? byId("stop-message")).focus();
   }
 
-  draw() {
+  /** `keepRefusal` is for news from the server, which must not wipe out the answer to the student's last key. */
+  draw({ keepRefusal = false } = {}) {
     const { current } = this;
     if (!current) return;
     current.draw(true);
     panel.show(current, this.previousScheme);
-    this.hint(guidance(current));
+    if (!keepRefusal || !byId("hint").classList.contains("bad")) this.hint(guidance(current));
   }
 
   /** @param {string} text */

@@ -141,7 +141,7 @@ export class Session {
     // Show what the server holds where that is not what was sent.
     const differs = code || message || entry.conflict;
     if (differs && !stanza.token && !stanza.changed) stanza.draft.reset();
-    if (stanza === this.view.current) this.view.draw();
+    if (stanza === this.view.current) this.view.draw({ keepRefusal: true });
     else stanza.draw(false);
   }
 

@@ -88,10 +88,16 @@ def test_the_next_poem_comes_with_the_receipt(bench):
 
 
 def test_only_withdrawing_takes_an_answer_back_and_that_can_be_undone(bench):
-    page = bench()
+    held = []
+    page = bench(routes={"**/submit/": lambda route: route.continue_() if held else held.append(route)})
     page.keyboard.type("abab\n")
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("b>")
+    # The warning outlasts a receipt that arrives after it.
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect_saved(page)
     expect(page.locator("#hint")).to_contain_text("drops your changes")
     page.keyboard.type(">")
     page.keyboard.press("ArrowLeft")
