@@ -1,4 +1,7 @@
-"""Reads a corpus's gold as plain poems. Every export starts here, so no two can contradict each other."""
+"""Reads a corpus's gold as plain poems. Every export starts here, so no two can contradict each other.
+
+Suggestions that were accepted unread are left out, unless `unread` asks for them.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.gold import standing
 from annotator.gold.standing import StandingGold
-from annotator.models import Basis, Gold
+from annotator.models import READ_BASES, Basis
 from corpora import texts, verse
 from corpora.models import POEM_ORDER, Corpus, Poem, Scope
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -47,35 +50,38 @@ def load(poem_ids: list[int]) -> list[texts.Text]:
     return texts.load(Poem.objects.filter(pk__in=poem_ids).order_by(POEM_ORDER))
 
 
-def poems_with_gold(corpus: Corpus) -> QuerySet[Poem]:
-    return corpus.poems.filter(Exists(Gold.objects.filter(unit__poem=OuterRef("pk"), unit__retired=False)))
+def poems_with_gold(corpus: Corpus, *, unread: bool = False) -> QuerySet[Poem]:
+    own = standing.stored_gold(unread=unread).filter(unit__poem=OuterRef("pk"), unit__retired=False)
+    return corpus.poems.filter(Exists(own))
 
 
-def has_whole_gold() -> Q:
+def has_whole_gold(*, unread: bool = False) -> Q:
     """Select the poems that have gold as a whole. Only in these can the gold that stands differ from a unit's own."""
-    return Q(pk__in=Gold.objects.filter(unit__scope=Scope.POEM, unit__retired=False).values("unit__poem"))
+    whole = standing.stored_gold(unread=unread).filter(unit__scope=Scope.POEM, unit__retired=False)
+    return Q(pk__in=whole.values("unit__poem"))
 
 
-def standing_gold(poems: QuerySet[Poem]) -> dict[int, StandingGold]:
+def standing_gold(poems: QuerySet[Poem], *, unread: bool = False) -> dict[int, StandingGold]:
     """Return the gold that stands for each unit of any number of poems, by the unit's id."""
-    own = Gold.objects.filter(unit__poem__in=poems.exclude(has_whole_gold()), unit__retired=False)
+    covered = has_whole_gold(unread=unread)
+    own = standing.stored_gold(unread=unread).filter(unit__poem__in=poems.exclude(covered), unit__retired=False)
     found = {unit: StandingGold(scheme, basis) for unit, scheme, basis in own.values_list("unit", "scheme", "basis")}
-    for ids in id_batches(poems.filter(has_whole_gold())):
-        found |= standing.of_texts(load(ids))
+    for ids in id_batches(poems.filter(covered)):
+        found |= standing.of_texts(load(ids), unread=unread)
     return found
 
 
-def gold_poems(corpus: Corpus) -> Iterator[verse.Poem]:
+def gold_poems(corpus: Corpus, *, unread: bool = False) -> Iterator[verse.Poem]:
     """Return the poems that have gold, in the corpus's order. Each scheme has its basis in `extra`."""
-    return (poem for _, poem in gold_texts(poems_with_gold(corpus)))
+    return (poem for _, poem in gold_texts(poems_with_gold(corpus, unread=unread), unread=unread))
 
 
-def gold_texts(poems: QuerySet[Poem]) -> Iterator[tuple[texts.Text, verse.Poem]]:
+def gold_texts(poems: QuerySet[Poem], *, unread: bool = False) -> Iterator[tuple[texts.Text, verse.Poem]]:
     """Yield each stored poem, and beside it the plain one with its gold."""
     for ids in id_batches(poems):
         with snapshot():
             batch = load(ids)
-            golds = standing.of_texts(batch)
+            golds = standing.of_texts(batch, unread=unread)
         yield from ((text, _with_gold(text, golds)) for text in batch)
 
 
@@ -109,17 +115,21 @@ def _label(unit: verse.Poem | verse.Stanza, gold: StandingGold) -> None:
 
 
 def only(poems: Iterable[verse.Poem], bases: Collection[str]) -> Iterator[verse.Poem]:
-    """Return the poems that have gold of these bases, without their other gold. No bases means all."""
+    """Return the poems that have gold of these bases, without their other gold. No bases means all but unread."""
     for poem in poems:
-        kept = _narrowed(poem, bases) if bases else poem
+        kept = _narrowed(poem, bases or READ_BASES) if bases or _has_unread(poem) else poem
         if any(stanza.scheme for stanza in kept.stanzas):
             yield kept
 
 
+def _has_unread(poem: verse.Poem) -> bool:
+    return any(extra.get(BASIS) == Basis.UNREAD for extra in [poem.extra, *(each.extra for each in poem.stanzas)])
+
+
 def _narrowed(poem: verse.Poem, bases: Collection[str]) -> verse.Poem:
     whole = poem.scheme if poem.extra.get(BASIS) in bases else None
-    # Without a curator's gold, a corrected stanza has no scheme, and so its poem has none as a whole.
-    left_out = () if Basis.CURATOR in bases else poem.extra.get(CORRECTED, ())
+    # Without the gold that corrected it, a stanza has no scheme, and so its poem has none as a whole.
+    left_out = [n for n in poem.extra.get(CORRECTED, ()) if poem.stanzas[n - 1].extra.get(BASIS) not in bases]
     stanzas = []
     for number, (stanza, span) in enumerate(zip(poem.stanzas, poem.spans(), strict=True), 1):
         if stanza.extra.get(BASIS) in bases:

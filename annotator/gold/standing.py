@@ -3,13 +3,15 @@
 The whole poem's gold outranks a stanza's, unless a curator has set the stanza's: that outranks imported and automatic
 gold, and a curator's earlier decision on the poem. Stored gold is not rewritten, so an undo has only its own unit to
 put back.
+
+Unread gold is left out unless `unread` asks for it. Even then it yields to all other gold on the same lines.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from annotator.gold.merging import with_stanza
 from annotator.models import Basis, Gold, GoldChange
@@ -24,7 +26,7 @@ class StandingGold:
     """The gold that pages and exports give a unit.
 
     `from_poem` marks a stanza's part of the whole poem's gold. For a whole poem, `corrected_stanzas` has the numbers,
-    from 1, of the stanzas whose scheme a curator has changed; `basis` holds for the rest of it.
+    from 1, of the stanzas whose own gold has changed its scheme; `basis` holds for the rest of it.
     """
 
     scheme: Scheme
@@ -32,18 +34,28 @@ class StandingGold:
     from_poem: bool = False
     corrected_stanzas: tuple[int, ...] = ()
 
+    @property
+    def is_unread(self) -> bool:
+        return self.basis == Basis.UNREAD
+
     def get_basis_display(self) -> str:
         return str(Basis(self.basis).label)
 
 
-def of_unit(unit: Unit) -> StandingGold | None:
+def stored_gold(*, unread: bool = False) -> QuerySet[Gold]:
+    """Return the units' own gold: what people have read, and with `unread` also the rest."""
+    return Gold.objects.all() if unread else Gold.objects.read()
+
+
+def of_unit(unit: Unit, *, unread: bool = False) -> StandingGold | None:
     """Return the gold that stands for a stanza or a whole poem."""
-    return of_texts(texts.load([unit.poem])).get(unit.pk)
+    return of_texts(texts.load([unit.poem]), unread=unread).get(unit.pk)
 
 
-def of_texts(loaded: Sequence[texts.Text]) -> dict[int, StandingGold]:
+def of_texts(loaded: Sequence[texts.Text], *, unread: bool = False) -> dict[int, StandingGold]:
     """Return the gold that stands for each unit of a few hundred poems at most, by the unit's id."""
-    rows = Gold.objects.filter(unit__poem__in=[text.poem.pk for text in loaded]).values_list("unit", "scheme", "basis")
+    own = stored_gold(unread=unread).filter(unit__poem__in=[text.poem.pk for text in loaded])
+    rows = own.values_list("unit", "scheme", "basis")
     stored = {unit: StandingGold(scheme, basis) for unit, scheme, basis in rows}
     return {unit: gold for text in loaded for unit, gold in of_text(text, stored).items()}
 
@@ -60,9 +72,11 @@ def of_text(text: texts.Text, stored: Mapping[int, StandingGold]) -> dict[int, S
         span = range(start, start + len(unit.lines))
         start = span.stop
         own, part = found.get(unit.pk), whole.scheme.select(span)
+        if own and own.is_unread:
+            own = None
         if own and _agrees(own.scheme, part, whole.scheme):
             continue
-        if own and own.basis == Basis.CURATOR and (whole.basis != Basis.CURATOR or _is_later(unit, text.whole)):
+        if own and _outranks(own, unit, whole, text.whole):
             scheme = with_stanza(scheme, span, own.scheme, [line["end_word"] for line in text.whole.lines])
             corrected.append(number)
         else:
@@ -80,8 +94,13 @@ def _agrees(own: Scheme, part: Scheme, whole: Scheme) -> bool:
     return own == part if whole.assonance_groups else own.groups == part.groups
 
 
-def _is_later(stanza: Unit, whole: Unit) -> bool:
-    return _decided_at(stanza) > _decided_at(whole)
+def _outranks(own: StandingGold, stanza: Unit, whole: StandingGold, poem: Unit) -> bool:
+    """Return whether a stanza's own gold holds against its whole poem's."""
+    if whole.is_unread:
+        return True
+    if own.basis != Basis.CURATOR:
+        return False
+    return whole.basis != Basis.CURATOR or _decided_at(stanza) > _decided_at(poem)
 
 
 def _decided_at(unit: Unit) -> datetime:

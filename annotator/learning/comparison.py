@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from annotator.gold.reading import BASIS
-from annotator.models import Basis
+from annotator.models import READ_BASES, Basis
 from corpora.verse import Poem, Stanza, fingerprint
 from scoring.srn import metrics
 
@@ -100,9 +100,9 @@ def obstacle(
     """Return why `hold_out` finds too few poems to test on, by trying it under easier conditions."""
     if hold_out(poems, percent, [*trusted, Basis.IMPORTED], seen, seed=seed)[1]:
         return Obstacle.IMPORTED
-    if hold_out(poems, percent, Basis.values, seen, seed=seed)[1]:
+    if hold_out(poems, percent, READ_BASES, seen, seed=seed)[1]:
         return Obstacle.ASSISTED
-    if hold_out(poems, percent, Basis.values, lambda _poem: False, seed=seed)[1]:
+    if hold_out(poems, percent, READ_BASES, lambda _poem: False, seed=seed)[1]:
         return Obstacle.SEEN
     return Obstacle.SMALL
 

@@ -3,9 +3,10 @@ from annotator.models import metadata, planning, releases, review, sent_forms, u
 from annotator.models.accounts import AccessLink, User
 from annotator.models.annotations import Annotation, Revision, Unchecked
 from annotator.models.campaigns import Campaign, Membership, Seat, Task
-from annotator.models.gold import Basis, Gold, GoldChange
+from annotator.models.gold import READ_BASES, Basis, Gold, GoldChange
 
 __all__ = [
+    "READ_BASES",
     "AccessLink",
     "Annotation",
     "Basis",

@@ -15,6 +15,20 @@ class Basis(models.TextChoices):
     SINGLE = "single", _("One annotator, who saw no suggestion")
     ASSISTED = "assisted", _("From annotators who saw a suggestion")
     IMPORTED = "imported", _("Imported")
+    UNREAD = "unread", _("A suggestion, accepted unread")
+
+
+# The bases that a person's reading stands behind. Whatever does not ask for unread gold gets only these.
+READ_BASES = tuple(basis for basis in Basis if basis != Basis.UNREAD)
+
+
+class GoldQuerySet(models.QuerySet["Gold"]):
+    def read(self) -> "GoldQuerySet":
+        """Leave out the suggestions that were accepted unread."""
+        return self.exclude(basis=Basis.UNREAD)
+
+    def unread(self) -> "GoldQuerySet":
+        return self.filter(basis=Basis.UNREAD)
 
 
 class Gold(models.Model):
@@ -23,6 +37,8 @@ class Gold(models.Model):
     unit = models.OneToOneField(Unit, models.CASCADE, primary_key=True, related_name="gold")
     scheme = SchemeField()
     basis = models.CharField(max_length=10, choices=Basis)
+
+    objects = GoldQuerySet.as_manager()
 
 
 class GoldChange(models.Model):

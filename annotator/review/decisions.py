@@ -219,7 +219,7 @@ def _undo_steps(step_ids: Sequence[int], by: User) -> int:
     units = annotations.lock(Step.objects.filter(pk__in=step_ids).values_list("unit", flat=True))
     live = Step.objects.filter(unit__in=list(units), undone=False)
     latest = set(live.values("unit").annotate(last=Max("pk")).values_list("last", flat=True))
-    present = Gold.objects.in_bulk(list(units))
+    present = Gold.objects.read().in_bulk(list(units))
     steps = [step for step in live.filter(pk__in=latest.intersection(step_ids)) if _is_undoable(step, units, present)]
     # Automatic gold comes back by the check, if it still follows from the answers.
     back = {step.unit_id: step for step in steps if fixed_before(step)}

@@ -44,6 +44,7 @@ class UnitRecord:
     # Also those that were skipped or sent back, whose reports still matter.
     annotations: list[Annotation] = field(default_factory=list)
     answers: list[Vote] = field(default_factory=list)
+    # Never unread gold, which is nobody's word.
     gold: Gold | None = None
     verdicts: dict[Pair, Label] = field(default_factory=dict)
     dismissed: set[str] = field(default_factory=set)
@@ -136,7 +137,7 @@ def load(poems: Iterable[Poem]) -> list[PoemRecord]:
     ids = [text.poem.pk for text in loaded]
     campaigns = list(Campaign.objects.filter(corpus__in={text.poem.corpus_id for text in loaded}).order_by("pk"))
     records = {unit.pk: _empty_record(unit, text.poem, campaigns) for text in loaded for unit in text.units}
-    for found in Gold.objects.filter(unit__poem__in=ids):
+    for found in Gold.objects.read().filter(unit__poem__in=ids):
         if (record := records.get(found.unit_id)) and len(found.scheme) == len(record.unit.lines):
             record.gold = found
     _add_answers(records, ids, {campaign.pk: campaign for campaign in campaigns})

@@ -70,7 +70,7 @@ def _without_later_work(step_ids: Sequence[int]) -> list[Step]:
         .select_related("unit")
     )
     units = {step.unit_id: step.unit for step in steps}
-    present, fitting = Gold.objects.in_bulk(list(units)), _gold_of_present_text(units)
+    present, fitting = Gold.objects.read().in_bulk(list(units)), _gold_of_present_text(units)
     return [
         step
         for step in steps
