@@ -71,9 +71,13 @@ class Query:
     order: str = ""
 
 
+def matching(corpus: Corpus, query: Query) -> QuerySet[Poem]:
+    return corpus.poems.filter(*_conditions(corpus, query))
+
+
 def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]:
     """Return the matching ids in order. A costly search is run once, since the page needs its length and a slice."""
-    poems = corpus.poems.filter(*_conditions(corpus, query))
+    poems = matching(corpus, query)
     ids = poems.order_by(*_ORDER_BY.get(query.order, []), POEM_ORDER).values_list("pk", flat=True)
     return list(ids) if query.word or query.scheme else ids
 

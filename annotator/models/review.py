@@ -68,12 +68,14 @@ class Decision(models.Model):
         ACCEPT = "accept", _("Accepted unflagged source labels")
         WITHDRAW = "withdraw", _("Withdrew gold")
         ADOPT = "adopt", _("Made a noise sample's readings gold")
+        READ = "read", _("Annotated without a campaign")
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="decisions")
     kind = models.CharField(max_length=10, choices=Kind)
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
+    token = models.CharField(max_length=64, blank=True, db_index=True, help_text="From the browser, to know a repeat")
 
 
 class Step(models.Model):
@@ -89,6 +91,8 @@ class Step(models.Model):
     was_open = models.BooleanField(default=False)
     dismissed = models.JSONField(default=list, help_text="The reports of broken lines that the curator has seen")
     undone = models.BooleanField(default=False)
+    shown_scheme = SchemeField(null=True, help_text="Annotating without a campaign: the grey letters, if any")
+    shown_model = models.CharField(max_length=64, blank=True, help_text="Empty unless those were a model's")
 
 
 class Verdict(models.Model):

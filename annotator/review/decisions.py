@@ -33,11 +33,16 @@ class Stale(InputError):
 
 @dataclass(frozen=True)
 class NewGold:
-    """New gold for a unit, or None to withdraw it. The scheme's labels for `pairs` become verdicts."""
+    """New gold for a unit, or None to withdraw it. The scheme's labels for `pairs` become verdicts.
+
+    `shown` is the scheme that the curator was offered, and `shown_model` the version of the model that suggested it.
+    """
 
     record: UnitRecord
     scheme: Scheme | None
     pairs: Iterable[Pair] = ()
+    shown: Scheme | None = None
+    shown_model: str = ""
 
 
 def version_stamp(record: UnitRecord) -> str:
@@ -73,7 +78,7 @@ def withdraw(unit: Unit, by: User, *, seen: str) -> Decision:
         )
 
 
-def save(decision: Decision, changes: Sequence[NewGold]) -> Decision:
+def save(decision: Decision, changes: Sequence[NewGold], *, note: str = "") -> Decision:
     """Store the decision and set its gold. Call it in a transaction, with records loaded after locking their units."""
     decision.save()
     ids = [change.record.unit.pk for change in changes]
@@ -81,7 +86,8 @@ def save(decision: Decision, changes: Sequence[NewGold]) -> Decision:
     steps = Step.objects.bulk_create([_step(decision, new, new.record.unit.pk in were_open) for new in changes])
     verdicts = [verdict for step, new in zip(steps, changes, strict=True) for verdict in _verdicts(step, new)]
     Verdict.objects.bulk_create(verdicts)
-    gold.assign([(new.record.unit, new.scheme, Basis.CURATOR) for new in changes if new.scheme], by=decision.by)
+    entries = [(new.record.unit, new.scheme, Basis.CURATOR.value) for new in changes if new.scheme]
+    gold.assign(entries, by=decision.by, note=note)
     gold.withdraw([new.record.unit for new in changes if not new.scheme], by=decision.by)
     closed = [change.record.unit.pk for change in changes if change.scheme]
     Item.objects.filter(pk__in=closed).update(open=False, holder=None, held_until=None)
@@ -188,6 +194,7 @@ def require_unchanged(record: UnitRecord, seen: str) -> None:
 def _step(decision: Decision, change: NewGold, was_open: bool) -> Step:
     record = change.record
     step = Step(decision=decision, unit=record.unit, line_ids=record.unit.line_ids, was_open=was_open)
+    step.shown_scheme, step.shown_model = change.shown, change.shown_model
     if record.gold:
         step.old_scheme, step.old_basis = record.gold.scheme, record.gold.basis
     if change.scheme:

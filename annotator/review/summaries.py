@@ -30,6 +30,8 @@ class Summary:
 
     @property
     def is_about_one_unit(self) -> bool:
+        if self.decision.kind == Decision.Kind.READ:
+            return self.standing + self.undone == 1
         return self.decision.kind in (Decision.Kind.CONFIRM, Decision.Kind.WITHDRAW)
 
     def __str__(self) -> str:
@@ -42,6 +44,13 @@ class Summary:
                 "Accepted %(count)s schemes from the files as gold",
                 size,
             )
+        elif self.decision.kind == Decision.Kind.READ and self.first:
+            text = ngettext(
+                "Saved %(count)s scheme, beginning at “%(line)s”",
+                "Saved %(count)s schemes, beginning at “%(line)s”",
+                size,
+            )
+            return text % {"count": intcomma(size), "line": _first_line(self.first)}
         elif self.decision.kind == Decision.Kind.APPLY:
             text = ngettext("Applied a fix in %(count)s other place", "Applied a fix in %(count)s other places", size)
         else:
@@ -83,8 +92,12 @@ def to_redo(corpus: Corpus, by: User) -> Decision | None:
     return None if last is None or own.filter(made_at__gt=last.undone_at).exists() else last
 
 
+def _first_line(step: Step) -> str:
+    return Truncator(step.unit.lines[0]["text"] if step.unit.lines else "…").chars(45)
+
+
 def _name_step(step: Step) -> str:
-    line = Truncator(step.unit.lines[0]["text"] if step.unit.lines else "…").chars(45)
+    line = _first_line(step)
     if step.scheme is None:
         return _("Withdrew the gold of “%(line)s”") % {"line": line}
     names = {"scheme": Truncator(notation.write(step.scheme)).chars(24), "line": line}
