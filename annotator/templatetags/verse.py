@@ -1,6 +1,5 @@
 """Tags that show verse and rhyme schemes. Every template has them."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -13,7 +12,6 @@ from corpora.verse import Scheme, notation
 register = template.Library()
 register.filter("translated", reader_messages.translated)
 
-_COLOURS = 7
 _LANES = 5
 
 
@@ -32,7 +30,7 @@ def verse(
     """
     fitting = scheme if isinstance(scheme, Scheme) and len(scheme) == len(lines) else None
     tokens, joins = notation.letters(fitting) if fitting else ([""] * len(lines), [])
-    colours = _colours(fitting) if fitting else [None] * len(lines)
+    colours = notation.colours(fitting) if fitting else [None] * len(lines)
     rows = [
         {"line": line, "parts": _around_end_word(line), "letter": token, "colour": colour, "marked": index in marked}
         for index, (line, token, colour) in enumerate(zip(lines, tokens, colours, strict=True))
@@ -47,12 +45,6 @@ def _around_end_word(line: StoredLine) -> tuple[str, str, str]:
     if line["end_word"] and line["end_word"] in line["text"]:
         return line["text"].rpartition(line["end_word"])
     return line["text"], "", ""
-
-
-def _colours(scheme: Scheme) -> list[int | None]:
-    size = Counter(scheme.wide_groups)
-    linked = {group: n for n, group in enumerate(group for group in size if size[group] > 1)}
-    return [linked[group] % _COLOURS if group in linked else None for group in scheme.wide_groups]
 
 
 def _arcs(scheme: Scheme, colours: Sequence[int | None]) -> list[dict[str, Any]]:

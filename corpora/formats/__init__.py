@@ -91,10 +91,17 @@ def _no_language(name: str) -> InputError:
     return InputError(f"“{name}” is not a language; use a code such as de, en or fr.")
 
 
-def write(poems: Iterable[Poem], to: str, *, title: str = "", notes: Sequence[str] = ()) -> Iterator[str]:
-    """Stream the poems in one of the OUTPUTS. The title and the notes (licence, provenance) go into a TEI header."""
+def write(
+    poems: Iterable[Poem], to: str, *, title: str = "", notes: Sequence[str] = (), semicolons: bool = False
+) -> Iterator[str]:
+    """Stream the poems in one of the OUTPUTS. The title and the notes (licence, provenance) go into a TEI header.
+
+    With `semicolons`, CSV suits an Excel whose decimal mark is the comma.
+    """
     if to not in OUTPUTS:
         raise InputError(f"Poems cannot be written as “{to}”; choose from {', '.join(OUTPUTS)}.")
     if to == "tei":
         return tei.write(poems, title=title, notes=notes)
-    return {"jsonl": jsonl.write, "csv": own_csv.write, "pgold": pgold.write}[to](poems)
+    if to == "csv":
+        return own_csv.write(poems, semicolons=semicolons)
+    return {"jsonl": jsonl.write, "pgold": pgold.write}[to](poems)

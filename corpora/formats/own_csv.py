@@ -18,10 +18,17 @@ HEADINGS = [
 ]
 
 
-def write(poems: Iterable[Poem]) -> Iterator[str]:
-    yield from csv_lines([HEADINGS])
+def write(poems: Iterable[Poem], *, semicolons: bool = False) -> Iterator[str]:
+    delimiter = ";" if semicolons else ","
+    yield from csv_lines([HEADINGS], delimiter=delimiter)
     for poem in poems:
-        yield "".join(csv_lines(_rows(poem)))
+        rows = map(_with_decimal_commas, _rows(poem)) if semicolons else _rows(poem)
+        yield "".join(csv_lines(rows, delimiter=delimiter))
+
+
+def _with_decimal_commas(row: list[object]) -> list[object]:
+    """An Excel that splits at semicolons would read 1.234 as a thousand and more."""
+    return [str(cell).replace(".", ",") if isinstance(cell, float) else cell for cell in row]
 
 
 def _letters(scheme: Scheme | None) -> str:

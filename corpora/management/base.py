@@ -10,7 +10,10 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from corpora import formats
+from corpora.formats import limits
 from corpora.verse import InputError, Poem
+
+STANDARD_INPUT = Path("-")
 
 
 class Error(CommandError):
@@ -66,15 +69,29 @@ class PlainCommand(BaseCommand):
     def warn(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 
+    def files(self, paths: Iterable[Path]) -> Iterator[formats.SourceFile | formats.ReadError]:
+        """Yield every file at these paths, out of folders and archives. The path `-` is standard input."""
+        for path in paths:
+            yield from self._standard_input() if path == STANDARD_INPUT else formats.find_files([path])
+
+    def _standard_input(self) -> Iterator[formats.SourceFile | formats.ReadError]:
+        if sys.stdin is None:
+            raise InputError("Standard input is closed, so there is nothing to read for “-”.")
+        if sys.stdin.isatty():
+            self.warn("Type or paste, then press Ctrl-D on a line of its own (on Windows, Ctrl-Z and Enter).")
+        return formats.unpack(formats.SourceFile("stdin", sys.stdin.buffer.read(limits.FILE_BYTES + 1)))
+
 
 class FilesCommand(PlainCommand):
     """A command that reads poems. A bad file is reported, the others are read, and the exit status is 1."""
 
     unread = 0
+    poems_read = 0
+    files_help = "a file, folder or archive"
     _parser = _FilesParser
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a file, folder or archive")
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=self.files_help)
         parser.add_argument("--language", help="the poems' language, such as de, in place of the file's or a guess")
         guesses = parser.add_argument_group("to correct the reader's guesses")
         guesses.add_argument("--format", choices=formats.FORMATS, help="the files' format")
@@ -109,12 +126,14 @@ class FilesCommand(PlainCommand):
         )
 
     def poems(self, paths: Iterable[Path], options: formats.ReadOptions) -> Iterator[Poem]:
-        for file in formats.find_files(paths):
+        for file in self.files(paths):
             try:
                 if isinstance(file, formats.ReadError):
                     raise file
                 document = formats.read(file, options)
-                yield from document.poems
+                for poem in document.poems:
+                    self.poems_read += 1
+                    yield poem
             except formats.ReadError as error:
                 self.unread += 1
                 self.warn(str(error))

@@ -10,6 +10,7 @@ from corpora.verse.scheme import Scheme, SchemeError
 LETTER = r"[A-Za-z](?:[2-9]|[1-9][0-9]+)?(?![0-9])"
 _TOKEN = re.compile(rf"{LETTER}|-")
 _JOIN = re.compile(rf"{LETTER}(?:\s*~\s*{LETTER})+")
+_COLOURS = 7
 
 
 def letter(number: int) -> str:
@@ -69,6 +70,13 @@ def letters(scheme: Scheme, *, dashes: bool = False) -> tuple[list[str], list[li
         name = names.setdefault(owner, letter(len(names)))
         tokens.append(name.upper() if only_vowels else name)
     return tokens, [[names[group] for group in groups] for groups in rhymes.values() if len(groups) > 1]
+
+
+def colours(scheme: Scheme) -> list[int | None]:
+    """Return the number of each line's colour, from 0 to 6, or None for a line that is linked to no other."""
+    size = Counter(scheme.wide_groups)
+    linked = {group: n for n, group in enumerate(group for group in size if size[group] > 1)}
+    return [linked[group] % _COLOURS if group in linked else None for group in scheme.wide_groups]
 
 
 def write(scheme: Scheme, *, dashes: bool = False) -> str:

@@ -10,6 +10,7 @@ from corpora.verse import Poem, Scheme, Stanza, fold
 from scoring.em.model import Model, Posterior
 from scoring.em.starts import Start, endings
 from scoring.srn.modelfile import SHIPPED_MODEL, read_schemes
+from scoring.tagged import TaggedPoem
 
 _WARNING = "EM learnt from these poems alone. Expect mistakes, most of all in a small corpus and in free verse."
 # EM is nearly always sure, and without labels nothing can calibrate it. So this is the most that it may claim.
@@ -50,6 +51,14 @@ class PoemGuess:
     def scheme(self) -> Scheme:
         return Scheme((n, group) for n, stanza in enumerate(self.stanzas) for group in stanza.scheme.groups)
 
+    @property
+    def confidence(self) -> float:
+        return _TRUST * math.prod(stanza.confidence / _TRUST for stanza in self.stanzas)
+
+    def _repr_html_(self) -> str:
+        """Show the verse with its letters and colours in a notebook."""
+        return TaggedPoem.of(self).as_html()
+
     def suspicion(self, scheme: Scheme, *, stanza: int | None = None) -> float:
         if stanza is not None:
             return self.stanzas[stanza].suspicion(scheme)
@@ -57,8 +66,8 @@ class PoemGuess:
         return sum(guess.suspicion(scheme.select(span)) for guess, span in parts)
 
     def to_json(self) -> dict[str, Any]:
-        confidence = _TRUST * math.prod(stanza.confidence / _TRUST for stanza in self.stanzas)
-        return {"poem_groups": list(self.scheme.groups), "confidence": round(confidence, 4), "warning": self.warning}
+        confidence = round(self.confidence, 4)
+        return {"poem_groups": list(self.scheme.groups), "confidence": confidence, "warning": self.warning}
 
 
 def stanza_words(stanza: Stanza) -> list[str]:

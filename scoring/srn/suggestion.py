@@ -14,6 +14,7 @@ from scoring.srn._decoder import IMPOSSIBLE
 from scoring.srn._lexicon import Sounds
 from scoring.srn._steps import to_groups
 from scoring.srn.pairs import PairScore, _chance, _from_logits
+from scoring.tagged import TaggedPoem
 
 __all__ = ["PoemSuggestion", "StanzaSuggestion"]
 
@@ -128,6 +129,10 @@ class PoemSuggestion:
 
     def __repr__(self) -> str:
         return f"<PoemSuggestion {' / '.join(notation.write(stanza.scheme) for stanza in self.stanzas)}>"
+
+    def _repr_html_(self) -> str:
+        """Show the verse with its letters and colours in a notebook."""
+        return TaggedPoem.of(self).as_html()
 
     def pair(self, i: int, j: int) -> PairScore:
         """The score of two lines' end words. Lines count from 0 through the whole poem."""

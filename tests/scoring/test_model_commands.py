@@ -1,12 +1,16 @@
+import codecs
 import csv
 import io
 import json
+import re
 
+import lxml.html
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 
 from corpora import formats
 from corpora.verse import Scheme
+from scoring.srn import Tagger
 from scoring.srn.modelfile import SHIPPED_MODEL, read_info
 from tests.scoring.srn.verse import invented, poem
 
@@ -124,3 +128,75 @@ def test_train_without_labels_needs_a_base_and_says_what_became_of_each_language
     out, said = run("train", poems, "--out", tmp_path / "model", "--base", "shipped")
     assert "en: the model knows this language from labels" in said
     assert read_info(tmp_path / "model").version in out
+
+
+def piped(monkeypatch, data, *arguments):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+    out = io.StringIO()
+    call_command(*arguments, stdout=out)
+    return out.getvalue()
+
+
+def test_a_dash_reads_standard_input_in_any_encoding(monkeypatch):
+    couplet = "Der Müller schläft, das Rad steht still,\nweil keiner Körner mahlen will.\n"
+    converted = json.loads(piped(monkeypatch, couplet.encode("utf-16"), "convert", "-"))
+    assert converted["stanzas"][0]["lines"] == couplet.splitlines()
+    assert piped(monkeypatch, couplet.encode(), "tag", "-", "--to", "text").splitlines() == [
+        "Der Müller schläft, das Rad steht still,  a",
+        "weil keiner Körner mahlen will.           a",
+        "  [aa, 99% sure]",
+    ]
+    assert "tide,side,en,rhyme," in piped(monkeypatch, b"word1,word2,language\ntide,side,en\n", "score", "-")
+
+
+def test_text_letters_each_stanza_anew_unless_rhymes_link_them(run):
+    apart = run("tag", jsonl(poem("tide stone side alone", "night light deep sleep")), "--to", "text")[0]
+    assert re.findall(r"\[(\w+),", apart) == ["abab", "aabb"]
+    linked = run("tag", jsonl(poem("tide stone night", "side alone light")), "--to", "text")[0]
+    assert re.findall(r"\[(\w+),", linked) == ["abcabc"]
+    assert "a guess]" in run("tag", jsonl(poem("tide side")), "--to", "text", "--model", "em")[0]
+
+
+@pytest.mark.parametrize("command", ["convert", "tag"])
+def test_out_marks_csv_for_excel_and_standard_output_stays_plain(run, tmp_path, command):
+    plain = run(command, with_a_slip(), "--to", "csv")[0]
+    assert plain.startswith("poem_id,")
+    assert run(command, with_a_slip(), "--out", tmp_path / "out.csv")[0] == ""
+    assert (tmp_path / "out.csv").read_bytes() == codecs.BOM_UTF8 + plain.encode()
+    run(command, with_a_slip(), "--out", tmp_path / "out.jsonl")
+    assert json.loads((tmp_path / "out.jsonl").read_text())["stanzas"]
+
+
+def test_semicolons_come_with_decimal_commas_and_read_back(run, tmp_path):
+    run("tag", with_a_slip(), "--out", tmp_path / "out.csv", "--semicolons")
+    written = (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert re.fullmatch(r"[01],\d+", next(csv.DictReader(io.StringIO(written), delimiter=";"))["confidence"])
+    with_commas = run("tag", with_a_slip(), "--to", "csv")[0]
+    assert run("convert", written, name="poems.csv")[0] == run("convert", with_commas, name="poems.csv")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "cause"),
+    [
+        ("", "old.csv", "No poem"),
+        ("tide\nside", "poems.txt", "files to read"),
+        ("tide\nside", "old.xlsx", "end in .csv"),
+    ],
+)
+def test_out_never_loses_a_file(run, tmp_path, text, name, cause):
+    (tmp_path / name).write_text("tide\nside")
+    with pytest.raises(CommandError, match=cause):
+        run("tag", text, "--out", tmp_path / name, name="poems.txt")
+    assert (tmp_path / name).read_text() == "tide\nside"
+    assert not list(tmp_path.glob("draft-*"))
+
+
+def test_a_tagged_poem_shows_itself_in_a_notebook():
+    verse = poem("tide stone side rain")
+    verse.title = verse.stanzas[0].lines[1] = "<b id=x> stone"
+    page = lxml.html.fromstring(Tagger.load().tag(verse)._repr_html_())
+    assert [row.findtext("td") for row in page.iter("tr")] == verse.lines
+    letters = page.findall(".//td/i")
+    assert [letter.text for letter in letters] == list("abac")
+    assert ["#0072b2" in letter.get("style") for letter in letters] == [True, False, True, False]
+    assert page.find(".//*[@id]") is None

@@ -19,12 +19,17 @@ class Command(PlainCommand):
     help = "Label each row of word1,word2,language as rhyme, assonance or none."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="PAIRS.csv", help="a CSV, TSV or XLSX table with headings")
+        parser.add_argument(
+            "file",
+            type=Path,
+            metavar="PAIRS.csv",
+            help="a CSV, TSV or XLSX table with headings; - is standard input",
+        )
         parser.add_argument("--language", help="the words' language, such as de, in place of the table's")
         parser.add_argument("--model", type=Path, help="a model file (default: the shipped model)")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        table = _read(options["file"])
+        table = self._read(options["file"])
         pairs = list(table.pairs(options["language"]))
         tagger = srn.Tagger.load(options["model"])
         headings = [f"source_{heading}" if heading.lower() in _ADDED else heading for heading in table.headings]
@@ -37,14 +42,13 @@ class Command(PlainCommand):
         for warning in filter(None, warnings):
             self.warn(f"{warnings[warning]} of {len(pairs)} rows: {warning}")
 
-
-def _read(path: Path) -> PairTable:
-    files = list(formats.find_files([path]))
-    if len(files) != 1:
-        raise InputError(f"{path} holds {len(files)} files; give one table.")
-    if isinstance(files[0], formats.ReadError):
-        raise files[0]
-    return PairTable.read(files[0])
+    def _read(self, path: Path) -> PairTable:
+        files = list(self.files([path]))
+        if len(files) != 1:
+            raise InputError(f"{path} holds {len(files)} files; give one table.")
+        if isinstance(files[0], formats.ReadError):
+            raise files[0]
+        return PairTable.read(files[0])
 
 
 def _warning(tagger: "srn.Tagger", first: str, second: str, language: str) -> str | None:

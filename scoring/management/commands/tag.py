@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from tqdm import tqdm
 
 from corpora import formats
-from corpora.management.base import FilesCommand
+from corpora.management.writing import WritingCommand
 from corpora.verse import InputError, Poem, notation
 from scoring import em, srn
 from scoring.srn import processes
+from scoring.tagged import TaggedPoem
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion
@@ -25,12 +26,12 @@ if TYPE_CHECKING:
 _HELPER_BYTES = 5_000_000
 
 
-class Command(FilesCommand):
+class Command(WritingCommand):
     help = "Read poems and print them with the model's suggested rhyme schemes."
+    outputs = ("jsonl", "tei", "csv", "text")
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--to", choices=["jsonl", "tei", "csv"], default="jsonl", help="default: jsonl")
         parser.add_argument(
             "--model", help="a model file, or “em” to learn from these poems alone (default: the shipped model)"
         )
@@ -42,17 +43,16 @@ class Command(FilesCommand):
             self._tag(options, stack)
 
     def _tag(self, options: dict[str, Any], stack: ExitStack) -> None:
+        to = self.chosen_output(options)
         poems = self.poems(options["files"], self.read_options(options))
         is_em = options["model"] in ("em", "EM")
         version, found = _by_em(poems, options) if is_em else _by_network(poems, options, stack)
-        suggestions, to = self._counting_warnings(found), options["to"]
-        mark = _annotated if to == "jsonl" else _replaced
-        tagged = tqdm((mark(suggestion, version) for suggestion in suggestions), unit=" poems", delay=2, disable=None)
-        note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
+        suggestions = tqdm(self._counting_warnings(found), unit=" poems", delay=2, disable=None)
+        chunks = _as_text(suggestions) if to == "text" else _as_data(suggestions, version, to, options["semicolons"])
         # Spare the collector from going through torch's million objects again and again.
         gc.freeze()
         try:
-            self.emit(formats.write(tagged, to, notes=[note]))
+            self.deliver(chunks, to, options["out"])
         finally:
             gc.unfreeze()
 
@@ -86,6 +86,18 @@ def _by_em(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterabl
         raise InputError("EM knows no assonance: leave out --assonance, or --model em.")
     start = options["start"] or "endings"
     return f"em-{start}", em.tag(poems, em.STARTS[start])
+
+
+def _as_text(suggestions: Iterable["Suggestion"]) -> Iterator[str]:
+    for number, suggestion in enumerate(suggestions):
+        yield ("\n\n" if number else "") + TaggedPoem.of(suggestion).as_text()
+
+
+def _as_data(suggestions: Iterable["Suggestion"], version: str, to: str, semicolons: bool) -> Iterator[str]:
+    mark = _annotated if to == "jsonl" else _replaced
+    poems = (mark(suggestion, version) for suggestion in suggestions)
+    note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
+    return formats.write(poems, to, notes=[note], semicolons=semicolons)
 
 
 def _annotated(suggestion: "Suggestion", version: str) -> Poem:
