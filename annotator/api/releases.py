@@ -22,8 +22,10 @@ router = Router(tags=["releases"])
 
 class ReleaseIn(Schema):
     bases: list[Basis] = Field(list(Basis))
-    creators: str = ""
+    authors: list[str] = Field([], description="Each as “Family name, Given names (Affiliation) ORCID iD”")
+    creators: str = Field("", description="Names for the citation, in place of the authors'")
     licence: str = ""
+    doi: str = ""
     description: str = ""
     without_sources: bool = False
     without_answers: bool = False
@@ -58,7 +60,8 @@ def list_releases(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any
 @router.post("/corpora/{int:corpus_id}/releases", response={202: JobOut})
 def make_release(request: Request, corpus_id: Id, given: ReleaseIn) -> Any:
     corpus = curated_corpus(request.user, corpus_id)
-    details = making.Details(**cleaned(ReleaseForm(given.dict(), corpus=corpus)))
+    form = ReleaseForm(given.dict() | {"authors": "\n".join(given.authors)}, corpus=corpus)
+    details = making.Details(**cleaned(form))
     return Status(202, making.start(corpus, details, by=request.user))
 
 

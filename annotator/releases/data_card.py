@@ -9,7 +9,7 @@ from annotator.agreement import Figure
 from annotator.campaigns import comparing
 from annotator.gold.reading import BASIS
 from annotator.models import Annotation, Basis, Campaign
-from annotator.releases import answers, changes, pairs
+from annotator.releases import answers, authors, changes, pairs
 from corpora import statistics
 from corpora.models import Corpus, Source
 from corpora.texts import Text
@@ -112,5 +112,7 @@ def difference(since: int, found: Sequence[changes.Change] | None) -> Facts:
 
 def citation(facts: Facts, checksum: str) -> str:
     year, creators = facts["date"][:4], facts["creators"]
+    creators = creators or "; ".join(map(authors.listed_name, facts.get("authors", ())))
     head = f"{creators} ({year}). {facts['title']} [Data set]" if creators else f"{facts['title']} [Data set] ({year})"
-    return f"{head}. Made with Abbacus. SHA-256 of gold.jsonl: {checksum}."
+    link = f" https://doi.org/{facts['doi']}" if facts.get("doi") else ""
+    return f"{head}. Made with Abbacus. SHA-256 of gold.jsonl: {checksum}.{link}"

@@ -1,5 +1,6 @@
 """The options of downloads and releases."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -10,9 +11,11 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
 from annotator.models import Basis
-from annotator.releases import exports, pairs
+from annotator.models.releases import Release
+from annotator.releases import authors, exports, identifiers, pairs
 from annotator.review import noise
 from corpora.models import Corpus, Scope
+from corpora.verse import InputError
 
 NO_SUCH_GOLD = _("No gold was settled in the ways that you ticked. Tick others.")
 
@@ -113,20 +116,74 @@ def download_forms() -> dict[str, DownloadForm]:
     return {name: DownloadForm(auto_id=f"{name}_%s") for name in ("main", "training", "sources")}
 
 
-class ReleaseForm(forms.Form):
-    bases = _bases(required=True)
+def carried_over(last: Release | None) -> dict[str, str]:
+    """Return what a new release takes over from the last. A DOI names one release, so it is not among that."""
+    if not last:
+        return {}
+    kept = {key: last.card[key] for key in ("creators", "licence")}
+    return kept | {"authors": authors.lines(last.card.get("authors", ()))}
+
+
+class CreditForm(forms.Form):
+    """The part of a release's form that its citation is made from."""
+
+    authors = forms.CharField(
+        label=_("Authors"),
+        max_length=10_000,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text=_(
+            "One a line: Family name, Given names (Affiliation) ORCID iD. The last two are optional. "
+            "Put a group's name in quotation marks."
+        ),
+    )
     creators = forms.CharField(
         label=_("Creators"),
         max_length=1000,
         required=False,
-        help_text=_("Their names as the citation should give them."),
+        help_text=_("Only if the citation should give other names than those above."),
     )
     licence = forms.CharField(
         label=_("Licence of the schemes"),
         max_length=1000,
         required=False,
+        widget=forms.TextInput({"list": "licences"}),
         help_text=_("Such as CC BY 4.0. The texts keep the terms of their sources."),
     )
+    doi = forms.CharField(
+        label="DOI",
+        max_length=300,
+        required=False,
+        help_text=_("Optional. A release never changes, so reserve its DOI first, for example at Zenodo."),
+    )
+    usual_licences = identifiers.USUAL_LICENCES
+
+    def clean_authors(self) -> Any:
+        return self._read("authors", authors.parse) or []
+
+    def clean_doi(self) -> Any:
+        return self._read("doi", identifiers.doi)
+
+    def _read(self, name: str, read: Callable[[str], object]) -> object:
+        try:
+            return self.cleaned_data[name] and read(self.cleaned_data[name])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def credit(self) -> dict[str, Any]:
+        """Return how the typed or prefilled values are read, for a preview."""
+        form = CreditForm({name: self[name].value() for name in CreditForm.base_fields})
+        errors = [error for found in form.errors.values() for error in found]
+        return {
+            "errors": errors,
+            "authors": form.cleaned_data.get("authors"),
+            "is_anonymous": not (form.data["authors"] or form.data["creators"]),
+            "spdx_id": identifiers.spdx_id(form.cleaned_data.get("licence", "")),
+        }
+
+
+class ReleaseForm(CreditForm):
+    bases = _bases(required=True)
     description = forms.CharField(
         label=_("Description"), max_length=20_000, required=False, widget=forms.Textarea({"rows": 3})
     )
@@ -139,7 +196,11 @@ class ReleaseForm(forms.Form):
     )
     keep_source_schemes = _keep_source_schemes()
     without_sources = forms.BooleanField(label=_("Leave out my own TEI files"), required=False)
-    without_answers = forms.BooleanField(label=_("Leave out the annotators' raw answers"), required=False)
+    without_answers = forms.BooleanField(
+        label=_("Leave out the annotators' raw answers"),
+        required=False,
+        help_text=_("The table of their disagreements is then left out too."),
+    )
 
     def __init__(self, *args: Any, corpus: Corpus, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 from annotator.gold import reading
 from annotator.models import User
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, changes, data_card, exports, tei_sources
+from annotator.releases import answers, archive, changes, citation_files, data_card, exports, tei_sources
+from annotator.releases.authors import Author
 from annotator.review import noise, queue
 from annotator.web import streams
 from corpora import jobs, store
@@ -33,8 +34,10 @@ class Details:
     """What the curator says about a release. No `bases` means all, and no `noise_sample` the largest."""
 
     bases: Sequence[str] = ()
+    authors: Sequence[Author] = ()
     creators: str = ""
     licence: str = ""
+    doi: str = ""
     description: str = ""
     without_sources: bool = False
     without_answers: bool = False
@@ -46,7 +49,7 @@ def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
     """Queue the job that makes a release. While one is being made, a second click starts no other."""
     if not reading.poems_with_gold(corpus).exists():
         raise InputError(_("There is no gold to release yet."))
-    arguments = asdict(details) | {"bases": list(details.bases)}
+    arguments = asdict(details) | {"bases": list(details.bases), "authors": list(details.authors)}
     with transaction.atomic():
         Corpus.with_deleted.select_for_update(no_key=True).get(pk=corpus.pk)
         if busy := corpus.jobs.filter(kind=JOB, state__in=Job.OPEN).first():
@@ -169,6 +172,8 @@ def _files(
     yield from tei_sources.files(sources, keep_source=facts["keep_source_schemes"])
     checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
     facts["citation"] = data_card.citation(facts, checksum)
+    yield "CITATION.cff", [citation_files.cff(facts).encode()]
+    yield ".zenodo.json", [citation_files.zenodo(facts).encode()]
     with translation.override("en"):
         page = render_to_string("releases/card_file.html", {"card": facts})
     yield "datacard.html", [page.encode()]

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from annotator.releases import answers, archive, exports, making, progress, tei_sources
-from annotator.releases.forms import NO_SUCH_GOLD, DownloadForm, ReleaseForm, download_forms
+from annotator.releases.forms import NO_SUCH_GOLD, CreditForm, DownloadForm, ReleaseForm, carried_over, download_forms
 from annotator.web import streams
 from annotator.web.access import Request, corpus_view
 from annotator.web.downloads import attachment, table_attachment, xlsx_attachment
@@ -22,7 +22,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     # Asked first, so that a release which is finished meanwhile is either listed or waited for.
     is_being_made = corpus.jobs.filter(kind=making.JOB, state__in=Job.OPEN).exists()
     releases = list(corpus.releases.defer("files").order_by("-number"))
-    last = {key: releases[0].card[key] for key in ("creators", "licence")} if releases else {}
+    last = carried_over(releases[0] if releases else None)
     context = {
         "corpus": corpus,
         "progress": progress.count(corpus),
@@ -45,6 +45,12 @@ def new_release(request: Request, corpus: Corpus) -> HttpResponse:
         return _gold_page(request, corpus, form)
     making.start(corpus, making.Details(**form.cleaned_data), by=request.user)
     return redirect(reverse("gold", args=[corpus.pk]) + "#made")
+
+
+@corpus_view
+def preview_credit(request: Request, corpus: Corpus) -> HttpResponse:
+    """Show how the authors, licence and DOI that are being typed will be read. Nothing is stored."""
+    return render(request, "releases/_credit.html", {"form": CreditForm(request.POST)})
 
 
 def _options(request: Request) -> exports.Options:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotator import gold
 from annotator.releases import making
-from corpora import jobs, texts
+from corpora import jobs, store, texts
 from corpora.models import Job, Scope, Unit
 from corpora.verse import notation
 
@@ -49,6 +49,10 @@ def body(response):
 def unzipped(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def files(release):
+    return unzipped(store.get(release.sha256))
 
 
 def release_of(corpus, **details):

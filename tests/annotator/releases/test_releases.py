@@ -22,15 +22,11 @@ from corpora.models import Corpus, Job, Unit
 from corpora.verse import InputError, notation
 from tests import factories
 from tests.annotator.campaigns.helpers import numbered_poems
-from tests.annotator.releases.helpers import body, export, release_of, rows, set_gold, unzipped
+from tests.annotator.releases.helpers import body, export, files, release_of, rows, set_gold
 
 
 def url(release):
     return reverse("download_release", args=[release.corpus_id, release.pk])
-
-
-def files(release):
-    return unzipped(store.get(release.sha256))
 
 
 @pytest.fixture
