@@ -15,6 +15,7 @@ x-abbacus: &abbacus
     # The port below is open to this machine alone, so every request comes through its proxy.
     ABBACUS_PROXY: "*"
     ABBACUS_TIME_ZONE: ${ABBACUS_TIME_ZONE:-UTC}
+    ABBACUS_PRELOAD: ${ABBACUS_PRELOAD:-1}
     ABBACUS_OIDC_ISSUER: ${ABBACUS_OIDC_ISSUER:-}
     ABBACUS_OIDC_CLIENT_ID: ${ABBACUS_OIDC_CLIENT_ID:-}
     ABBACUS_OIDC_CLIENT_SECRET: ${ABBACUS_OIDC_CLIENT_SECRET:-}

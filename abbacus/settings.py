@@ -111,6 +111,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = os.environ.get("REDIS_URL", "")
 # A job whose worker is silent for this long passes to another.
 JOB_LEASE = timedelta(seconds=float(os.environ.get("ABBACUS_LEASE_SECONDS", 30)))
+# Whether `serve` loads the model for the first page's box at once, or only when somebody uses the box.
+ABBACUS_PRELOAD = os.environ.get("ABBACUS_PRELOAD") != "0"
 CELERY_APP = "abbacus.celery.app"
 
 AUTH_USER_MODEL = "annotator.User"

@@ -12,6 +12,7 @@ urlpatterns = [
     path("oidc/callback/", oidc.callback, name="oidc_authentication_callback"),
     path("api/v1/", api.urls),
     path("", include("annotator.home.urls")),
+    path("", include("annotator.trying.urls")),
     path("", include("annotator.accounts.urls")),
     path("", include("annotator.importing.urls")),
     path("", include("annotator.metadata.urls")),

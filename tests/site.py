@@ -17,7 +17,8 @@ COMMAND = [sys.executable, str(ROOT / "manage.py")]
 class Site:
     def __init__(self, home, **variables):
         inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-        self.home, self.env = home, inherited | {"ABBACUS_HOME": str(home), **variables}
+        # Loading the model costs seconds, and few tests use the first page's box.
+        self.home, self.env = home, inherited | {"ABBACUS_HOME": str(home), "ABBACUS_PRELOAD": "0", **variables}
         self.log = home.with_suffix(".log")
         self.command, self.process, self.url = COMMAND, None, None
 

@@ -11,9 +11,11 @@ from ninja import NinjaAPI
 from ninja.security import HttpBearer
 
 from annotator.accounts import credentials
-from annotator.api import campaigns, corpora, jobs, releases, review
+from annotator.api import campaigns, corpora, jobs, releases, review, trying
 from annotator.models import User
 from annotator.review.decisions import Stale
+from annotator.trying.asking import TooOften
+from annotator.trying.model_process import Unavailable
 from annotator.work.answers import Conflict
 from corpora.jobs import explain, is_disk_full
 from corpora.verse import InputError
@@ -33,7 +35,7 @@ api = NinjaAPI(
     auth=_Token(),
     description='Send `Authorization: Bearer TOKEN`. Errors come as `{"detail": …}`.',
 )
-for _part in (corpora, jobs, campaigns, review, releases):
+for _part in (corpora, jobs, campaigns, review, releases, trying):
     api.add_router("", _part.router)
 
 
@@ -45,6 +47,8 @@ for _error in (InputError, MultiPartParserError, SuspiciousOperation):
     api.add_exception_handler(_error, _error_handler(400))
 api.add_exception_handler(PermissionDenied, _error_handler(403, "This is not yours to see or change."))
 api.add_exception_handler(Http404, _error_handler(404, "There is no such thing."))
+api.add_exception_handler(TooOften, _error_handler(429))
+api.add_exception_handler(Unavailable, _error_handler(503))
 api.add_exception_handler(Stale, _error_handler(409))
 api.add_exception_handler(Conflict, _error_handler(409, "The answer has changed since revision `base`."))
 

@@ -40,6 +40,7 @@ _NEVER_GUESSED = {"lb", "wa", "oc", "an", "gl"}
 _OLD_HARD_SIGN = re.compile(r"ъ\b")
 _FEWEST_CHARACTERS = 20
 _LEAST_CONFIDENCE = 0.5
+_FAVOUR = 10
 
 
 def normalise(name: str | None) -> str | None:
@@ -52,13 +53,22 @@ def normalise(name: str | None) -> str | None:
 
 def guess(lines: Iterable[str]) -> str | None:
     """Return the language of these lines, or None when unsure."""
-    text = without_stress_marks(fold_text(" ".join(islice(lines, 40))))
-    if _OLD_HARD_SIGN.search(text):
-        text = _OLD_HARD_SIGN.sub("", text).translate(OLD_RUSSIAN)
+    text = _sample(lines)
     if len(text) < _FEWEST_CHARACTERS:
         return None
     code, confidence = _identifier().classify(text)
     return code if confidence >= _LEAST_CONFIDENCE else None
+
+
+def likeliest(lines: Iterable[str], *, among: Iterable[str], favoured: str) -> str:
+    """Choose one of these languages even for a few words. `favoured` wins unless another is far likelier."""
+    chances = dict(_identifier().rank(_sample(lines)))
+    return max(among, key=lambda code: chances.get(code, 0) * (_FAVOUR if code == favoured else 1))
+
+
+def _sample(lines: Iterable[str]) -> str:
+    text = without_stress_marks(fold_text(" ".join(islice(lines, 40))))
+    return _OLD_HARD_SIGN.sub("", text).translate(OLD_RUSSIAN) if _OLD_HARD_SIGN.search(text) else text
 
 
 @cache

@@ -1,16 +1,23 @@
 import os
 import signal
 import socket
+from contextlib import suppress
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import requests
+
 from abbacus import network
+from tests.factories import PASSWORD
 from tests.site import wait_for
 
 
 def children(site):
-    lists = Path(f"/proc/{site.process.pid}/task").glob("*/children")
-    return {int(pid) for file in lists for pid in file.read_text().split()}
+    found = set()
+    for thread in Path(f"/proc/{site.process.pid}/task").iterdir():
+        with suppress(OSError):  # the thread has just ended
+            found.update(map(int, (thread / "children").read_text().split()))
+    return found
 
 
 def is_running(pid):
@@ -18,16 +25,36 @@ def is_running(pid):
     return status.exists() and "zombie" not in status.read_text()
 
 
-def test_serve_restarts_a_dead_worker_and_ctrl_c_stops_everything(site):
-    assert urlopen(site.first_link).status == 200
-    first = children(site)
-    assert len(first) == 2
-    os.kill(min(first), signal.SIGKILL)
-    (replacement,) = wait_for(lambda: children(site) - first)
+def children_that_run(site, command):
+    return {pid for pid in children(site) if command in Path(f"/proc/{pid}/cmdline").read_text().split("\0")}
+
+
+def try_in_the_box(site, text):
+    """Sign up, and ask until the model has loaded."""
+    browser = requests.Session()
+
+    def post(url, **fields):
+        return browser.post(url, fields, headers={"X-CSRFToken": browser.cookies["abbacus_csrf"]}).text
+
+    assert browser.get(site.first_link).status_code == 200
+    post(site.first_link, name="Carla", username="carla", password1=PASSWORD, password2=PASSWORD)
+    wait_for(lambda: "These words rhyme." in post(f"{site.url}/try/", text=text))
+
+
+def test_serve_restarts_a_dead_worker_or_model_and_ctrl_c_stops_everything(new_site):
+    site = new_site(ABBACUS_PRELOAD="1").start()
+    (model,) = wait_for(lambda: children_that_run(site, "--multiprocessing-fork"))
+    try_in_the_box(site, "seaweed reed")
+    assert not any(b"seaweed" in file.read_bytes() for file in [site.log, *site.home.glob("*.sqlite3*")])
+    first, workers = children(site), children_that_run(site, "worker")
+    assert len(workers) == 2
+    os.kill(min(workers), signal.SIGKILL)
+    os.kill(model, signal.SIGKILL)
+    replacements = wait_for(lambda: len(new := children(site) - first) == 2 and new)
     assert "libtorch" not in Path(f"/proc/{site.process.pid}/maps").read_text()
     site.stop()
     assert site.process.returncode == 0
-    assert not any(map(is_running, [*first, replacement]))
+    assert not any(map(is_running, [*workers, model, *replacements]))
     assert len(list(site.home.glob("backups/daily-*.zip"))) == 1
 
 

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from abbacus import backups, network, processes, webserver
 from annotator.accounts import credentials
+from annotator.trying import model_process
 from corpora.management.database import DatabaseCommand
 
 
@@ -31,11 +32,14 @@ class Command(DatabaseCommand):
             workers.start()
             threading.Thread(target=processes.sweep_forever, daemon=True).start()
         processes.in_background(backups.daily, 600)
+        if settings.ABBACUS_PRELOAD:
+            processes.in_background(model_process.keep_ready, 5)
         if not options["no_browser"]:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         try:
             webserver.run(listener)
         finally:
+            model_process.stop()
             if workers:
                 workers.stop()
         self.warn("Abbacus has stopped.")

@@ -6,12 +6,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.home import demo, own_campaigns
+from annotator.trying.forms import TryForm
 from annotator.web.access import Request, curator_only
 from corpora.models import Corpus
 
 
 def home(request: Request) -> HttpResponse:
-    context: dict[str, object] = {"own_campaigns": own_campaigns.find(request.user)}
+    context: dict[str, object] = {"own_campaigns": own_campaigns.find(request.user), "try_form": TryForm()}
     if request.user.is_curator:
         visible = Q(poems__visible=True)
         corpora = Corpus.objects.annotate(
