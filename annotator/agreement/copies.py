@@ -8,6 +8,7 @@ import regex
 
 from annotator.agreement.answers import Answer
 from corpora.verse import Poem, Scheme, fingerprint
+from corpora.verse.unread import without_unread
 from corpora.verse.words import fold_text
 
 _NOT_TEXT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
@@ -52,6 +53,7 @@ def match(copies: Mapping[str, Iterable[Poem]], *, whole_poems: bool = False) ->
 
 
 def _copy(poem: Poem, whole: bool) -> _Copy:
+    poem = without_unread(poem)
     parts = [(poem.lines, poem.scheme)] if whole else [(stanza.lines, stanza.scheme) for stanza in poem.stanzas]
     copy = _Copy(poem.id, fingerprint(poem.lines), {}, [])
     seen = Counter[tuple[str, ...]]()

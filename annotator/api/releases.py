@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema, Status
 
 from annotator.api.common import Id, Page, Paging, cleaned, page
 from annotator.api.jobs import JobOut
-from annotator.models import Basis
+from annotator.models import READ_BASES, Basis
 from annotator.models.releases import Release
 from annotator.releases import archive, exports, making
 from annotator.releases.forms import ReleaseForm
@@ -21,7 +21,8 @@ router = Router(tags=["releases"])
 
 
 class ReleaseIn(Schema):
-    bases: list[Basis] = Field(list(Basis))
+    bases: list[Basis] = Field(list(READ_BASES))
+    with_unread: bool = Field(False, description="Add the suggestions that were accepted unread")
     authors: list[str] = Field([], description="Each as “Family name, Given names (Affiliation) ORCID iD”")
     creators: str = Field("", description="Names for the citation, in place of the authors'")
     licence: str = ""
@@ -45,10 +46,10 @@ class ReleaseOut(Schema):
 
 @router.get("/corpora/{int:corpus_id}/gold")
 def download_gold(
-    request: Request, corpus_id: Id, to: Literal["pairs", "jsonl", "tei", "pgold"] = "jsonl"
+    request: Request, corpus_id: Id, to: Literal["pairs", "jsonl", "tei", "pgold"] = "jsonl", with_unread: bool = False
 ) -> StreamingHttpResponse:
-    """The present gold, as `abbacus export_gold` writes it."""
-    gold_set = exports.current(curated_corpus(request.user, corpus_id))
+    """The present gold, as `abbacus export_gold` writes it. `with_unread` adds what was accepted unread."""
+    gold_set = exports.current(curated_corpus(request.user, corpus_id), exports.with_unread(()) if with_unread else ())
     return attachment(f"gold{exports.SUFFIXES[to]}", streams.encoded(exports.write(gold_set, to)))
 
 
@@ -60,7 +61,8 @@ def list_releases(request: Request, corpus_id: Id, paging: Query[Paging]) -> Any
 @router.post("/corpora/{int:corpus_id}/releases", response={202: JobOut})
 def make_release(request: Request, corpus_id: Id, given: ReleaseIn) -> Any:
     corpus = curated_corpus(request.user, corpus_id)
-    form = ReleaseForm(given.dict() | {"authors": "\n".join(given.authors)}, corpus=corpus)
+    bases = [*given.bases, Basis.UNREAD] if given.with_unread else given.bases
+    form = ReleaseForm(given.dict() | {"authors": "\n".join(given.authors), "bases": bases}, corpus=corpus)
     details = making.Details(**cleaned(form))
     return Status(202, making.start(corpus, details, by=request.user))
 

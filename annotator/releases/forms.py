@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
-from annotator.models import Basis
+from annotator.models import READ_BASES, Basis
 from annotator.models.releases import Release
 from annotator.releases import authors, exports, identifiers, pairs
 from annotator.review import noise
@@ -18,17 +18,23 @@ from corpora.models import Corpus, Scope
 from corpora.verse import InputError
 
 NO_SUCH_GOLD = _("No gold was settled in the ways that you ticked. Tick others.")
+ONLY_UNREAD_GOLD = _("All the gold was accepted unread, and such gold is left out unless you ask for it.")
+_READ = [basis.value for basis in READ_BASES]
 
 
 def _bases(*, required: bool) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=_("Which gold, by how it was settled"),
         choices=Basis.choices,
-        initial=Basis.values,
+        initial=_READ,
         required=required,
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Tick at least one kind of gold.")},
     )
+
+
+def _hide_unread(field: forms.Field) -> None:
+    field.widget.choices = [(basis.value, basis.label) for basis in READ_BASES]  # type: ignore[attr-defined]
 
 
 def _keep_source_schemes() -> forms.BooleanField:
@@ -100,10 +106,9 @@ class DownloadForm(forms.Form):
             split=data["split"],
             seed=data["seed"] or 0,
         )
-        bases = () if set(data["basis"]) == set(Basis.values) else data["basis"]
         wanted = data["training"] or training != pairs.Training()
         return exports.Options(
-            bases=bases,
+            bases=data["basis"],
             assonance=data["assonances"] != "out",
             training=training if wanted else None,
             semicolons=data["semicolons"],
@@ -111,9 +116,14 @@ class DownloadForm(forms.Form):
         )
 
 
-def download_forms() -> dict[str, DownloadForm]:
+def download_forms(*, has_unread: bool = False, tick_unread: bool = False) -> dict[str, DownloadForm]:
     """Return a form for each section of the downloads, so that none sends the settings of another."""
-    return {name: DownloadForm(auto_id=f"{name}_%s") for name in ("main", "training", "sources")}
+    initial = {"basis": Basis.values} if tick_unread else {}
+    found = {name: DownloadForm(auto_id=f"{name}_%s", initial=initial) for name in ("main", "training", "sources")}
+    if not has_unread:
+        for form in found.values():
+            _hide_unread(form.fields["basis"])
+    return found
 
 
 def carried_over(last: Release | None) -> dict[str, str]:
@@ -208,15 +218,16 @@ class ReleaseForm(CreditForm):
         self.samples = noise.read_samples(corpus)
         choices = [(each.sample.pk, _sample_label(each)) for each in self.samples]
         self.fields["noise_sample"].choices = choices  # type: ignore[attr-defined]
+        if not exports.has_unread(corpus):
+            _hide_unread(self.fields["bases"])
 
     def clean_bases(self) -> list[str]:
         ticked = [basis for basis in Basis.values if basis in self.cleaned_data["bases"]]
-        if ticked == Basis.values:
-            return []
         # Without any gold, `making.start` says so.
-        if reading.poems_with_gold(self.corpus).exists() and not exports.current(self.corpus).has_gold(ticked):
-            raise forms.ValidationError(NO_SUCH_GOLD)
-        return ticked
+        has_any = reading.poems_with_gold(self.corpus, unread=True).exists()
+        if has_any and not exports.current(self.corpus, ticked).has_gold(ticked):
+            raise forms.ValidationError(ONLY_UNREAD_GOLD if ticked == _READ else NO_SUCH_GOLD)
+        return [] if ticked == _READ else ticked
 
 
 def _sample_label(found: noise.ReadSample) -> str:

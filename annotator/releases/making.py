@@ -13,7 +13,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from annotator.gold import reading
-from annotator.models import User
+from annotator.models import Basis, User
 from annotator.models.releases import Release
 from annotator.releases import answers, archive, changes, citation_files, data_card, exports, tei_sources
 from annotator.releases.authors import Author
@@ -31,7 +31,7 @@ _STEPS = 12
 
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    """What the curator says about a release. No `bases` means all, and no `noise_sample` the largest."""
+    """What the curator says about a release. No `bases` means all but unread, and no `noise_sample` the largest."""
 
     bases: Sequence[str] = ()
     authors: Sequence[Author] = ()
@@ -44,10 +44,14 @@ class Details:
     keep_source_schemes: bool = False
     noise_sample: int | None = None
 
+    @property
+    def unread(self) -> bool:
+        return Basis.UNREAD in self.bases
+
 
 def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
     """Queue the job that makes a release. While one is being made, a second click starts no other."""
-    if not reading.poems_with_gold(corpus).exists():
+    if not reading.poems_with_gold(corpus, unread=True).exists():
         raise InputError(_("There is no gold to release yet."))
     arguments = asdict(details) | {"bases": list(details.bases), "authors": list(details.authors)}
     with transaction.atomic():
@@ -89,7 +93,7 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
 def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
     with reading.snapshot(), translation.override("en"):
         fields = list(corpus.fields.all())
-        found = reading.gold_texts(reading.poems_with_gold(corpus))
+        found = reading.gold_texts(reading.poems_with_gold(corpus, unread=details.unread), unread=details.unread)
         gold = [
             (text, exports.with_author_fields(kept, fields))
             for text, poem in found
@@ -98,14 +102,14 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
         if not gold:
             raise InputError(_("No gold was settled in the ways that were chosen for this release."))
         answered = list(answers.read(corpus))
-        tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus))
+        tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus, unread=details.unread))
         facts = {
             "format": archive.FORMAT,
             "corpus": corpus.name,
             **asdict(details),
             "demo": exports.is_demo(corpus),
             "sample_rules": corpus.sample_rules,
-            "notes": exports.notes_on(corpus),
+            "notes": exports.notes_on(corpus, unread=details.unread),
             "corpus_poems": corpus.poems.count(),
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),

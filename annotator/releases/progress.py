@@ -41,6 +41,10 @@ class Progress:
         return sum(stanzas for _basis, stanzas in self.gold)
 
     @property
+    def unread(self) -> int:
+        return dict(self.gold).get(Basis.UNREAD, 0)
+
+    @property
     def stanzas(self) -> int:
         return self.with_gold + sum(stanzas for _reason, stanzas in self.missing)
 
@@ -51,7 +55,7 @@ def count(corpus: Corpus) -> Progress:
     plain = units.filter(scope=Scope.STANZA).exclude(poem__in=whole)
     bases = Counter(dict(plain.filter(gold__isnull=False).values_list("gold__basis").annotate(Count("pk"))))
     # Where whole-poem gold outranks a stanza's, only the export knows the basis.
-    covered = reading.gold_texts(corpus.poems.filter(pk__in=whole))
+    covered = reading.gold_texts(corpus.poems.filter(pk__in=whole), unread=True)
     bases.update(stanza.extra.get(reading.BASIS) for _text, poem in covered for stanza in poem.stanzas)
     waits = Counter(plain.filter(gold=None).annotate(wait=_why_missing(corpus)).values_list("wait", flat=True))
     return Progress(

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from more_itertools import peekable
 
 from annotator.gold import reading
+from annotator.models import Basis
 from annotator.releases import source_poems
 from annotator.web import streams
 from corpora import formats, store
@@ -19,18 +20,20 @@ from corpora.verse import InputError, Poem
 _LEFT_OUT = "sources/left-out.csv"
 
 
-def with_gold(corpus: Corpus) -> QuerySet[Source]:
-    return Source.objects.filter(format="tei", pk__in=reading.poems_with_gold(corpus).values("source")).order_by("pk")
+def with_gold(corpus: Corpus, *, unread: bool = False) -> QuerySet[Source]:
+    poems = reading.poems_with_gold(corpus, unread=unread)
+    return Source.objects.filter(format="tei", pk__in=poems.values("source")).order_by("pk")
 
 
 def current(corpus: Corpus, bases: Collection[str] = (), *, keep_source: bool = False) -> Iterator[streams.File]:
     """Return the TEI files with the current gold. Each file's poems are read only when its turn comes."""
+    unread = Basis.UNREAD in bases
 
     def poems(source: Source) -> list[Poem]:
-        texts = reading.gold_texts(reading.poems_with_gold(corpus).filter(source=source))
+        texts = reading.gold_texts(reading.poems_with_gold(corpus, unread=unread).filter(source=source), unread=unread)
         return list(reading.only((poem for _text, poem in texts), bases))
 
-    found = peekable((source, kept) for source in list(with_gold(corpus)) if (kept := poems(source)))
+    found = peekable((source, kept) for source in list(with_gold(corpus, unread=unread)) if (kept := poems(source)))
     if not found:
         raise InputError(_("No poem with gold came from a TEI file."))
     return files(found, keep_source=keep_source)

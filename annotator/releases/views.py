@@ -4,6 +4,7 @@ from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from annotator.models import Basis
 from annotator.releases import answers, archive, exports, making, progress, tei_sources
 from annotator.releases.forms import NO_SUCH_GOLD, CreditForm, DownloadForm, ReleaseForm, carried_over, download_forms
 from annotator.web import streams
@@ -23,14 +24,15 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     is_being_made = corpus.jobs.filter(kind=making.JOB, state__in=Job.OPEN).exists()
     releases = list(corpus.releases.defer("files").order_by("-number"))
     last = carried_over(releases[0] if releases else None)
+    counted = progress.count(corpus)
     context = {
         "corpus": corpus,
-        "progress": progress.count(corpus),
+        "progress": counted,
         "releases": releases,
         "making": is_being_made,
-        "has_tei_files": tei_sources.with_gold(corpus).exists(),
+        "has_tei_files": tei_sources.with_gold(corpus, unread=True).exists(),
         "has_campaign": corpus.campaigns.exists(),
-        "download_forms": download_forms(),
+        "download_forms": download_forms(has_unread=bool(counted.unread)),
         "release_form": form or ReleaseForm(initial=last, corpus=corpus),
     }
     return render(request, "releases/gold.html", context)
@@ -81,13 +83,14 @@ def _export(request: Request, gold_set: exports.GoldSet, name: str) -> Streaming
 
 @corpus_view
 def download_gold(request: Request, corpus: Corpus) -> StreamingHttpResponse:
-    return _export(request, exports.current(corpus), f"{streams.safe_name(corpus.name)}-gold")
+    gold_set = exports.current(corpus, _options(request).bases)
+    return _export(request, gold_set, f"{streams.safe_name(corpus.name)}-gold")
 
 
 @corpus_view
 def download_sources(request: Request, corpus: Corpus) -> StreamingHttpResponse:
     options = _options(request)
-    _require_gold(exports.current(corpus), options)
+    _require_gold(exports.current(corpus, options.bases), options)
     files = tei_sources.current(corpus, options.bases, keep_source=options.keep_source_schemes)
     return attachment(f"{streams.safe_name(corpus.name)}-sources.zip", streams.zipped(files))
 
@@ -104,7 +107,10 @@ def download_answers(request: Request, corpus: Corpus) -> StreamingHttpResponse:
 @corpus_view
 def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
     found = get_object_or_404(corpus.releases, pk=release_id)
-    context = {"corpus": corpus, "release": found, "card": found.card, "download_forms": download_forms()}
+    # Unread gold is in a release only because it was asked for, so the release's own downloads have it too.
+    unread = Basis.UNREAD in found.card["bases"]
+    forms = download_forms(has_unread=unread, tick_unread=unread)
+    context = {"corpus": corpus, "release": found, "card": found.card, "download_forms": forms}
     context["tables"] = [file["name"] for file in found.files if file["name"] in ("answers.csv", "changes.csv")]
     return render(request, "releases/release.html", context)
 

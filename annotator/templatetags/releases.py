@@ -4,7 +4,7 @@ from django import template
 
 from annotator.learning.forms import FineTuneForm
 from annotator.library import sample_form
-from annotator.models import Basis
+from annotator.models import READ_BASES, Basis
 from annotator.models.releases import Release
 from scoring import versions
 
@@ -26,6 +26,12 @@ def named_rules(rules: dict[str, object]) -> list[tuple[str, str]]:
 @register.filter
 def basis_label(basis: str) -> str:
     return str(Basis(basis).label)
+
+
+@register.filter
+def is_part(bases: list[str]) -> bool:
+    """Return whether a release with this choice of bases leaves out gold that people have read."""
+    return bool(bases) and not set(bases).issuperset(READ_BASES)
 
 
 @register.inclusion_tag("learning/_fine_tune_form.html")

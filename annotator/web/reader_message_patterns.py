@@ -73,6 +73,7 @@ PATTERNS = (
     gettext_noop("No verse was found: this XML file has no <l> elements in its text, nor verse divided by <lb/>."),
     gettext_noop("There are no <l> elements. Paragraphs read as verse: {count}; left out: {others}."),
     gettext_noop("Schemes that the file marks as its source's and not as gold, left out: {count}."),
+    gettext_noop("Schemes that the file marks as accepted unread, left out: {count}."),
     gettext_noop("Lines of verse in notes, epigraphs and quotations, left out: {count}."),
     gettext_noop("The header names several authors. Poems left without one: {count}."),
     # Tables

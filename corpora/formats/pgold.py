@@ -8,6 +8,10 @@ from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, with_newlines, without_controls
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
 from corpora.verse import Poem
+from corpora.verse.unread import is_unread
+
+# Follows a stanza's POEM number. Other programs take the rows by their position, so it cannot have one of its own.
+_UNREAD_MARK = "-unread"
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -21,7 +25,10 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         elif line.strip():
             raise ReadError(file.name, "A .pgold stanza is a POEM row of words and two rows of numbers.", number)
     poems: list[tuple[str, RawPoem, list[str]]] = []
+    unread = 0
     for number, (name, *words), rows in records:
+        if name.endswith(_UNREAD_MARK):
+            name, rows, unread = name.removesuffix(_UNREAD_MARK), [], unread + 1
         if not poems or poems[-1][0] != name:
             poems.append((name, RawPoem(), []))
         poems[-1][1].blocks.append(Block(words, _spaced(rows[0]) if rows else None, number))
@@ -31,6 +38,8 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         if all(across) and across != [block.scheme for block in raw_poem.blocks]:
             raw_poem.scheme = " ".join(across)
     document = Document(file.name, "pgold", [], encoding, "letters")
+    if unread:
+        document.warnings.append(f"Schemes that the file marks as accepted unread, left out: {unread:,}.")
     return build_poems(document, [raw_poem for _, raw_poem, _ in poems], replace(options, repair=False))
 
 
@@ -47,7 +56,8 @@ def write(poems: Iterable[Poem]) -> Iterator[str]:
             if scheme := stanza.scheme or (poem.scheme and poem.scheme.select(span)):
                 across = poem.scheme.groups[span.start : span.stop] if poem.scheme else scheme.groups
                 words = " ".join("_".join(word.lower().split()) or "_" for word in stanza.end_words)
-                records.append(f"POEM{number} {words}\n{_row(scheme.groups)}\n{_row(across)}\n\n")
+                mark = _UNREAD_MARK if is_unread(stanza) or is_unread(poem) else ""
+                records.append(f"POEM{number}{mark} {words}\n{_row(scheme.groups)}\n{_row(across)}\n\n")
         yield "".join(records)
 
 

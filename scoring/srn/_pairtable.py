@@ -11,6 +11,7 @@ from corpora import formats
 from corpora.formats import ReadError, SourceFile, spreadsheets
 from corpora.verse import InputError, Label
 from corpora.verse.language import normalise
+from corpora.verse.unread import UNREAD, without_unread
 
 LabelledPair = tuple[str, str, str, Label]
 
@@ -19,6 +20,7 @@ _ROLES = {
     "word2": ("word2", "wordb", "w2", "wort2", "mot2", "second"),
     "language": ("language", "lang", "sprache", "langue"),
     "label": ("label",),
+    "basis": ("basis",),
 }
 _LABELS = {label.value: label for label in Label} | {"1": Label.RHYME, "0": Label.NONE}
 # Room for a title and notes above the headings.
@@ -106,16 +108,25 @@ def _holds_pairs(file: SourceFile) -> bool:
 
 
 def read_labelled(
-    paths: Iterable[Path], language: str | None
+    paths: Iterable[Path], language: str | None, *, unread: bool = True
 ) -> tuple[list[formats.Document], dict[str, list[LabelledPair]]]:
-    """Files of poems, and the tables of pairs by name. One bad file stops all: half the data would mislead."""
+    """Files of poems, and the tables of pairs by name. One bad file stops all: half the data would mislead.
+
+    Without `unread`, gold that was accepted unread is left out.
+    """
     documents = []
     tables: dict[str, list[LabelledPair]] = {}
     for file in formats.find_files(paths):
         if isinstance(file, ReadError):
             raise file
         if _holds_pairs(file):
-            tables.setdefault(file.name, []).extend(PairTable.read(file).labelled(language))
+            table = PairTable.read(file)
+            if not unread:
+                table.rows = [(number, row) for number, row in table.rows if table.cell(row, "basis") != UNREAD]
+            tables.setdefault(file.name, []).extend(table.labelled(language))
         else:
-            documents.append(formats.read(file, formats.ReadOptions(language=language)))
+            document = formats.read(file, formats.ReadOptions(language=language))
+            if not unread:
+                document.poems = map(without_unread, document.poems)
+            documents.append(document)
     return documents, tables

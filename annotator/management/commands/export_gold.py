@@ -41,6 +41,7 @@ class Command(DatabaseCommand):
         )
         parser.add_argument("--release", type=int, metavar="N", help="this release in place of the current gold")
         parser.add_argument("--basis", action="append", choices=Basis.values, help="only such gold; can be repeated")
+        parser.add_argument("--with-unread", action="store_true", help="add the suggestions that were accepted unread")
         parser.add_argument("--out", type=Path, metavar="FILE", help="write to this file; CSV is then marked for Excel")
         parser.add_argument("--no-assonance", action="store_true", help="leave assonances out of the pairs")
         parser.add_argument("--semicolons", action="store_true", help="in CSV, for Excel in German or French")
@@ -67,9 +68,11 @@ class Command(DatabaseCommand):
             raise InputError(f"--to {to} makes a ZIP file: name it with --out.")
         release = None if options["release"] is None else _release(corpus, options["release"])
         if to in exports.SUFFIXES:
-            gold_set = archive.gold_set(release) if release else exports.current(corpus)
+            gold_set = archive.gold_set(release) if release else exports.current(corpus, chosen.bases)
             if not gold_set.has_gold(chosen.bases):
                 self.warn(f"“{corpus.name}” has no gold{' of these bases' if chosen.bases else ''} yet.")
+            if not release and not chosen.bases and exports.has_unread(corpus):
+                self.warn("Gold that was accepted unread is left out; --with-unread adds it.")
             if to == "pairs":
                 blocks = _table(exports.pair_rows(gold_set, chosen), chosen, out)
             else:
@@ -97,14 +100,17 @@ def _options(options: dict[str, Any]) -> exports.Options:
         raise InputError(f"--{next(iter(training), 'no-assonance')} works only with --to pairs.")
     if options["basis"] and options["to"] not in (*exports.SUFFIXES, "sources"):
         raise InputError(f"--basis does not work with --to {options['to']}.")
+    if options["with_unread"] and options["to"] not in (*exports.SUFFIXES, "sources"):
+        raise InputError(f"--with-unread does not work with --to {options['to']}.")
     if options["semicolons"] and options["to"] not in ("pairs", "answers"):
         raise InputError("--semicolons works only with --to pairs or --to answers.")
     if options["keep_source_schemes"] and options["to"] != "sources":
         raise InputError("--keep-source-schemes works only with --to sources.")
     if "shares" in training and "split" not in training:
         raise InputError("--shares needs --split.")
+    bases = options["basis"] or ()
     return exports.Options(
-        bases=options["basis"] or (),
+        bases=exports.with_unread(bases) if options["with_unread"] else bases,
         semicolons=options["semicolons"],
         keep_source_schemes=options["keep_source_schemes"],
         assonance=not options["no_assonance"],

@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotator.models import Basis
+from annotator.models import READ_BASES, Basis
 from annotator.models.releases import Release
-from annotator.releases import archive, forms, identifiers, making
+from annotator.releases import archive, exports, forms, identifiers, making
 from corpora import jobs
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.models import Corpus
@@ -38,6 +38,7 @@ class Command(DatabaseCommand):
         content.add_argument(
             "--basis", action="append", dest="bases", choices=Basis.values, help="only such gold; can be repeated"
         )
+        content.add_argument("--with-unread", action="store_true", help="add the suggestions that were accepted unread")
         content.add_argument("--without-answers", action="store_true", help="leave out raw answers and disagreements")
         content.add_argument("--without-sources", action="store_true", help="leave out your own TEI files")
         content.add_argument(
@@ -60,6 +61,8 @@ class Command(DatabaseCommand):
             job.refresh_from_db()
             raise InputError(job.error or "The site is making this release already. It will appear on the Gold page.")
         self._report(release, saved=bool(out))
+        if not details.unread and exports.has_unread(corpus):
+            self.warn("Gold that was accepted unread is left out; --with-unread adds it.")
         if out:
             with out.open("wb") as file:
                 file.writelines(archive.blocks(archive.checked_path(release)))
@@ -80,8 +83,10 @@ def _details(corpus: Corpus, options: dict[str, Any]) -> making.Details:
     given = {name: options[name] for name in forms.ReleaseForm.base_fields if options[name] is not None}
     if "authors" in given:
         given["authors"] = "\n".join(given["authors"])
-    defaults = forms.carried_over(corpus.releases.order_by("number").last()) | {"bases": Basis.values}
-    form = forms.ReleaseForm(defaults | given, corpus=corpus)
+    bases = given.get("bases", READ_BASES)
+    given["bases"] = exports.with_unread(bases) if options["with_unread"] else bases
+    form = forms.ReleaseForm(forms.carried_over(corpus.releases.order_by("number").last()) | given, corpus=corpus)
     for name, errors in form.errors.items():
-        raise InputError(f"--{_FLAGS.get(name, name).replace('_', '-')}: {errors[0]}")
+        hint = " To ask for it, give --with-unread." if errors[0] == forms.ONLY_UNREAD_GOLD else ""
+        raise InputError(f"--{_FLAGS.get(name, name).replace('_', '-')}: {errors[0]}{hint}")
     return making.Details(**form.cleaned_data)

@@ -28,6 +28,8 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         raise ReadError(file.name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.")
     if kept := source_schemes.remove_schemes(root):
         document.warnings.append(f"Schemes that the file marks as its source's and not as gold, left out: {kept:,}.")
+    if unread := source_schemes.remove_schemes(root, source_schemes.UNREAD):
+        document.warnings.append(f"Schemes that the file marks as accepted unread, left out: {unread:,}.")
     if own.is_ours(root):
         return own.read(document, find_poems(root), options)
     breaks.rename_plain_elements(root)

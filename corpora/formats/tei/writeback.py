@@ -17,6 +17,7 @@ from corpora.formats.tei.tree import Element, kind, tag
 from corpora.formats.tei.writer import MODEL, NOTATION
 from corpora.verse import Poem, Scheme, end_word, notation
 from corpora.verse.repair import repair
+from corpora.verse.unread import is_unread
 from corpora.verse.words import fold_text
 
 
@@ -79,15 +80,21 @@ def write_in_order(file: SourceFile, poems: Sequence[Poem], *, options: ReadOpti
     ours = own.is_ours(root)
     found = [(element, passages) for element, passages in find_poems(root).items() if ours or _has_words(passages)]
     suggested = set(root.iterfind(f".//*[@resp='{MODEL}']"))
+    # Unread schemes of an earlier write-back are no labels of the source, and must not be kept as such.
+    source_schemes.remove_schemes(root, source_schemes.UNREAD)
+    source_schemes.remove_marks(root, source_schemes.UNREAD)
     source_schemes.remove_marks(root)
     old, result = _take_labels(root), WrittenBack()
     if not found:
         # The verse stands in paragraphs, which have no `@rhyme`.
         stanzas = [(poem.id, n, item) for poem in poems for n, item in enumerate(poem.stanzas)]
         result.left_out += [LeftOut(name, n, _NO_PLACE) for name, n, item in stanzas if item.scheme]
+    unread: list[Element] = []
     for poem, (element, passages) in zip(poems if found else [], found, strict=True):
         if poem.stanzas:
-            _write_poem(poem, element, passages, old, result, mend=options.repair and not ours)
+            unread += _write_poem(poem, element, passages, old, result, mend=options.repair and not ours)
+    if unread:
+        source_schemes.mark(root, unread, source_schemes.UNREAD)
     if keep_source:
         _keep_labels(root, old, suggested)
     _declare(root, old)
@@ -158,12 +165,14 @@ def _write_poem(
     result: WrittenBack,
     *,
     mend: bool,
-) -> None:
+) -> list[Element]:
+    """Write the poem's schemes, and return the elements that got one which was accepted unread."""
     printed = [[tidy(reader.verse_text(verse)) for verse in passage.verses] for passage in passages]
     keys = [_key(line) for line in poem.lines]
     owners = [number for number, stanza in enumerate(poem.stanzas) for _ in stanza.lines]
     written: list[int] = []
     reasons: dict[int, str] = {}
+    unread: list[Element] = []
     for passage, lines, places in zip(passages, printed, _align(poem, printed, mend=mend), strict=True):
         scheme = _scheme_of(poem, places, owners)
         # The scheme fits if reading the file back gives just these lines.
@@ -173,6 +182,8 @@ def _write_poem(
             if _write_stanza(passage, lines, scheme, old):
                 written += places
                 result.written += 1
+                if _rests_on_unread(poem, {owners[i] for i in places}):
+                    unread += _labelled(passage)
             else:
                 reasons |= dict.fromkeys((owners[i] for i in places), _NO_PLACE)
     done = set(written)
@@ -189,8 +200,21 @@ def _write_poem(
         inner = sum(len(verse) for passage in passages for verse in passage.verses) == len(list(verse_lines(element)))
         if whole and inner and regex.fullmatch(r"lg|div\d?", tag(element)):
             element.set("rhyme", notation.write(poem.scheme))
+            unread += [element] if is_unread(poem) else []
         elif len(poem.stanzas) > 1:
             result.left_out.append(LeftOut(poem.id, None, _NO_PLACE if whole else OTHER_LINES))
+    return unread
+
+
+def _rests_on_unread(poem: Poem, stanzas: set[int]) -> bool:
+    """Whether a passage's scheme is unread. One that covers several of the poem's stanzas comes from the poem's."""
+    return any(is_unread(poem.stanzas[n]) for n in stanzas) or (len(stanzas) > 1 and is_unread(poem))
+
+
+def _labelled(passage: Passage) -> list[Element]:
+    """The passage's stanza, and those of its lines and words that carry letters."""
+    found = passage.holder.iter("{*}lg", "{*}l", "{*}rhyme")
+    return [element for element in found if kind(element) != "internal" and element.get(label_attribute(element))]
 
 
 def _align(poem: Poem, printed: Sequence[Sequence[str]], *, mend: bool) -> list[list[int]]:

@@ -24,7 +24,7 @@ class Command(FilesCommand):
         parser.add_argument("--json", action="store_true", help="print the figures and all errors as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        documents, tables = read_labelled(options["files"], options["language"])
+        documents, tables = read_labelled(options["files"], options["language"], unread=False)
         tagger = srn.Tagger.load(options["model"])
         evaluation = Evaluation(tagger, assonance=options["assonance"])
         evaluation.add_poems(poem for document in documents for poem in document.poems)

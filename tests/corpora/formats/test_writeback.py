@@ -114,6 +114,23 @@ def test_a_kept_scheme_loses_its_mark_when_the_stanza_gets_gold():
     assert schemes(poems(second)) == ["abab", "abab"]
 
 
+def test_unread_schemes_are_marked_and_never_read_back_as_a_persons():
+    labelled = "".join(f'<l rhyme="{label}">{line}</l>' for label, line in zip("aabb", EBB, strict=True))
+    file = formats.SourceFile("poems", tei(f"<div><lg>{labelled}</lg>{lg(FLOOD)}</div>").encode())
+    (poem,) = formats.read(file).poems
+    poem.scheme, poem.extra["basis"] = notation.parse("ababcdcd"), "unread"
+    for stanza, basis in zip(poem.stanzas, ("unread", "curator"), strict=True):
+        stanza.scheme, stanza.extra["basis"] = notation.parse("abab"), basis
+    data = formats.write_back(file, {poem.id: poem})
+    marked = etree.fromstring(data).iterfind(".//*[@resp='#unread-schemes']")
+    assert [element.get("rhyme") for element in marked] == ["ababcdcd", "abab", *"abab"]
+    document = formats.read(formats.SourceFile("poems", data))
+    assert (schemes(document.poems), document.poems[0].scheme) == ([None, "abab"], None)
+    assert "accepted unread, left out: 2." in document.warnings[0]
+    again = write(data.decode(), (FLOOD, "abab"), keep_source=True).data
+    assert (b"-schemes" in again, schemes(poems(again))) == (False, [None, "abab"])
+
+
 @needs_shared
 @pytest.mark.parametrize("name", ["basisformat_lyrik", "tei_all"])
 def test_a_file_with_kept_schemes_stays_valid(name):
@@ -127,3 +144,7 @@ def test_a_file_with_kept_schemes_stays_valid(name):
     assert data.count(b" rhyme=") == file.data.count(b" rhyme=")
     assert data.count(b'resp="#source-schemes"') == data.count(b" rhyme=") - len(first.stanzas)
     assert schemes(poems(data)) == schemes([first]) + [None] * len(schemes(others))
+    first.stanzas[0].extra["basis"] = "unread"
+    data = formats.write_back(file, {first.id: first}, keep_source=True)
+    schema.assertValid(etree.fromstring(data))
+    assert schemes(poems(data))[:2] == [None, schemes([first])[1]]
