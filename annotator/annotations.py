@@ -41,7 +41,10 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
     for annotation in changed:
         annotation.save()
     Revision.objects.bulk_create(revisions)
-    touch({annotation.unit for annotation in annotations})
+    # A co-author's answer raises a flag against the gold, which stays until a curator decides.
+    from_sheets = {annotation.unit for annotation in annotations if annotation.sheet_id}
+    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in from_sheets])
+    touch({annotation.unit for annotation in annotations if not annotation.sheet_id})
 
 
 def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> None:

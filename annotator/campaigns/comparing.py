@@ -149,6 +149,8 @@ def _annotations_in(campaign: Campaign, selection: Selection) -> QuerySet[Annota
         tasks = tasks.filter(calibration=True)
         own &= Q(unit__poem__in=tasks.values("poem"))
     if campaign.count_source_labels:
-        own |= Q(campaign=None, state=_State.SUBMITTED, unit__poem__in=tasks.values("poem"))
+        labels = Q(campaign=None, state=_State.SUBMITTED, unit__poem__in=tasks.values("poem"))
+        # A co-author who was sent the gold has no scheme of their own.
+        own |= labels & (Q(sheet=None) | Q(own_scheme__isnull=False))
     live = Q(unit__retired=False, unit__poem__visible=True, unit__scope=campaign.scope, unit__lines__1__isnull=False)
     return Annotation.objects.filter(own, live)

@@ -215,5 +215,6 @@ def _drop_spare_seats(spare: dict[int, int]) -> None:
 
 def _covered_by_source(campaign: Campaign, poems: Sequence[int]) -> set[int]:
     label = Annotation.objects.filter(unit=OuterRef("pk"), campaign=None, state=Annotation.State.SUBMITTED)
+    label = label.filter(prompted=False)  # a co-author who was sent the gold takes no student's place
     bare = _units_to_annotate(campaign).filter(~Exists(label), poem__in=poems)
     return set(poems) - set(bare.values_list("poem", flat=True))

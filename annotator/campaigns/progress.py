@@ -57,7 +57,7 @@ def measure(campaign: Campaign, members: Sequence[Membership]) -> Progress:
     own = Annotation.objects.filter(campaign=campaign, unit__retired=False).exclude(state=_State.SURPLUS)
     for unit, who, state in own.values_list("unit", "annotator", "state"):
         given[unit][who] = state
-    labels = Annotation.objects.filter(campaign=None, state=_State.SUBMITTED, unit__in=units)
+    labels = Annotation.objects.filter(campaign=None, prompted=False, state=_State.SUBMITTED, unit__in=units)
     labelled = set(labels.values_list("unit", flat=True)) if campaign.count_source_labels else set()
     available = _AvailableMembers(campaign, members, given)
     progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=available.capacity)

@@ -62,7 +62,7 @@ def _store(labels: Sequence[SourceLabel]) -> int:
         annotation = known.get(key) or Annotation(annotator=label.annotator)
         if annotation.scheme != label.scheme:
             annotation.unit, annotation.scheme = label.unit, label.scheme
-            annotation.state = Annotation.State.SUBMITTED
+            annotation.state, annotation.sheet = Annotation.State.SUBMITTED, None
             changed[key] = annotation
     annotations.save(list(changed.values()), Revision.Reason.IMPORT)
     _store_gold([label for label in labels if label.as_gold])

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models.accounts import User
 from annotator.models.campaigns import Campaign, Seat
+from annotator.models.sheets import AnswerSheet
 from corpora.fields import SchemeField
 from corpora.models import Unit
 
@@ -38,12 +39,16 @@ class Answer(models.Model):
 
 
 class Annotation(Answer):
-    """One person's scheme for one unit, as of its latest revision. Without a campaign: a source file's label."""
+    """One person's scheme for one unit, as of its latest revision.
+
+    Without a campaign it is a source file's label or, with `sheet`, a co-author's answer from a spreadsheet.
+    """
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="annotations")
     annotator = models.ForeignKey(User, models.PROTECT, related_name="annotations")
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="annotations", db_index=False)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="annotations", db_index=False)
+    sheet = models.ForeignKey(AnswerSheet, models.SET_NULL, null=True, related_name="annotations")
     blind = models.BooleanField(default=False, help_text="Its poem is blind in the campaign")
     # Agreement uses `own_scheme`: a correction that a curator prompted is not the student's independent answer.
     own_scheme = SchemeField(null=True)

@@ -157,10 +157,12 @@ def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> It
             continue
         by_stanzas = contradicted if record is poem.whole else {}
         evidence = checks.Evidence(record, hearing, usage, list(by_stanzas), judged_words, is_guessed)
-        item = _item(evidence, by_stanzas)
+        flags = checks.run(evidence)
+        item = _item(evidence, flags, by_stanzas)
         item.contested, item.deaf = record.unit.pk in contested, hearing is None
         item.judge, item.model_version = prediction.judge, prediction.version
-        yield _Outcome(record, item, None if item.open or item.contested else consensus.automatic_gold(record))
+        is_doubted = item.contested or checks.holds_back_gold(flags)
+        yield _Outcome(record, item, None if is_doubted else consensus.automatic_gold(record))
 
 
 def _contradictions(poem: PoemRecord) -> tuple[set[int], dict[Pair, Label]]:
@@ -174,8 +176,8 @@ def _contradictions(poem: PoemRecord) -> tuple[set[int], dict[Pair, Label]]:
     return contested, labels
 
 
-def _item(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> Item:
-    record, flags = evidence.record, checks.run(evidence)
+def _item(evidence: checks.Evidence, flags: Sequence[checks.Flag], by_stanzas: dict[Pair, Label]) -> Item:
+    record = evidence.record
     item = Item(unit=record.unit, corpus_id=record.poem.corpus_id, text_revision=record.unit.revision, open=bool(flags))
     item.scheme = next(iter(record.best_schemes), None)
     if flags:
@@ -183,6 +185,7 @@ def _item(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> Item:
         item.codes = _searchable(flag.code for flag in flags)
         item.people = _searchable(person for flag in flags for person in flag.people)
         item.scheme, item.proposal = _scheme_and_fix(evidence, by_stanzas)
+        item.proposal = checks.coauthors_scheme(record, flags) or item.proposal
     return item
 
 

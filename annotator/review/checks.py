@@ -9,9 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.models import Annotation, Basis
 from annotator.review import consensus, word_pairs
-from annotator.review.records import UnitRecord, Vote
+from annotator.review.gold_parts import GoldPart, differing_pairs
+from annotator.review.records import UnitRecord, Vote, scheme_of
 from annotator.review.scheme_faults import FaultyScheme, examine
-from corpora.verse import Label
+from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Couplets, Pair, is_slip, shared
 from scoring.srn.faults import Fault, UnitScores
 
@@ -85,6 +86,8 @@ class Check:
     about_sound: bool = False
     # Whether it can reopen a unit that has a curator's gold.
     reopens: bool = False
+    # Whether it is about a co-author's spreadsheet. Such a flag takes no gold away.
+    about_sheet: bool = False
 
 
 def run(evidence: Evidence) -> list[Flag]:
@@ -100,6 +103,18 @@ def doubt(flags: Sequence[Flag]) -> float:
     return flags[0].weight + sum(others.values()) / 4 if flags else 0.0
 
 
+def holds_back_gold(flags: Iterable[Flag]) -> bool:
+    """Return whether the flags keep agreeing answers from being gold."""
+    return not all(CHECKS[flag.code].about_sheet for flag in flags)
+
+
+def coauthors_scheme(record: UnitRecord, flags: Iterable[Flag]) -> Scheme | None:
+    """Return the newest of the co-authors' schemes that the flags are about."""
+    people = {person for flag in flags if flag.code in ("sheet", "sheet_without_gold") for person in flag.people}
+    answers = [answer for answer in record.from_sheets if answer.annotator_id in people]
+    return scheme_of(max(answers, key=lambda answer: answer.saved_at), record.unit) if answers else None
+
+
 def line_reports(record: UnitRecord) -> Iterator[tuple[str, int, int]]:
     """Yield the students' reports of broken lines, as (key for dismissing it, line, annotator)."""
     place = {line_id: index for index, line_id in enumerate(record.unit.line_ids)}
@@ -113,7 +128,7 @@ def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
     """Run one check, merge its flags on the same lines, and return the weightiest."""
     found: dict[tuple[int, ...], Flag] = {}
     for flag in check.find(evidence):
-        if _is_settled_in_stanza(flag, evidence.record):
+        if not check.about_sheet and _is_settled_in_stanza(flag, evidence.record):
             continue
         old = found.get(flag.lines, flag)
         people = tuple(sorted({*old.people, *flag.people}))
@@ -225,6 +240,33 @@ def _unchecked_sound(evidence: Evidence) -> Iterator[Flag]:
             yield Flag((), _SLIGHT)
 
 
+def _sheet_differences(evidence: Evidence) -> Iterator[Flag]:
+    record = evidence.record
+    for answer in record.from_sheets:
+        if scheme := scheme_of(answer, record.unit):
+            parts = record.gold_parts
+            if not parts and not _votes(answer, record):
+                # Agreeing answers may become gold in this very check.
+                parts = [GoldPart(range(len(scheme)), best) for best in record.best_schemes[:1]]
+            yield from (Flag(pair, _CERTAIN, (answer.annotator_id,)) for pair in differing_pairs(scheme, parts))
+
+
+def _sheet_without_gold(evidence: Evidence) -> Iterator[Flag]:
+    """Flag an answer that nothing else would ever bring before a curator."""
+    record = evidence.record
+    if not record.best_schemes and all(len(part.span) < len(record.unit.lines) for part in record.gold_parts):
+        answers = (answer for answer in record.from_sheets if scheme_of(answer, record.unit))
+        yield from (Flag((), _SLIGHT, (answer.annotator_id,)) for answer in answers)
+
+
+def _sheet_comments(evidence: Evidence) -> Iterator[Flag]:
+    return (Flag((), _LIKELY, (answer.annotator_id,)) for answer in evidence.record.from_sheets if answer.comment)
+
+
+def _votes(answer: Annotation, record: UnitRecord) -> bool:
+    return any((vote.annotator, vote.campaign) == (answer.annotator_id, None) for vote in record.answers)
+
+
 _ALL = [
     Check(
         "slip",
@@ -272,6 +314,29 @@ _ALL = [
         _("Campaigns conflict"),
         _("An answer differs from one in another campaign, or from imported gold."),
         partial(_disagreements, consensus.rival_votes),
+    ),
+    Check(
+        "sheet",
+        _("A co-author differs"),
+        _("The scheme in a co-author's spreadsheet differs from the gold. The gold stays until you decide."),
+        _sheet_differences,
+        reopens=True,
+        about_sheet=True,
+    ),
+    Check(
+        "sheet_comment",
+        _("A co-author's comment"),
+        _("A co-author has commented on these lines in a spreadsheet."),
+        _sheet_comments,
+        reopens=True,
+        about_sheet=True,
+    ),
+    Check(
+        "sheet_without_gold",
+        _("A co-author's scheme, and no gold"),
+        _("A spreadsheet has a scheme for these lines, which have no gold yet. It becomes gold if you confirm it."),
+        _sheet_without_gold,
+        about_sheet=True,
     ),
     Check(
         "poem_against_stanza",

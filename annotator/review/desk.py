@@ -8,7 +8,7 @@ from typing import cast
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
 from annotator.review import decisions, reasons, records
-from annotator.review.checks import Flag
+from annotator.review.checks import Flag, coauthors_scheme
 from annotator.review.reasons import Reason
 from annotator.review.records import UnitRecord
 from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
@@ -99,7 +99,7 @@ class Desk:
             return self.record.outranked_by
         if self.item and self.item.scheme in self.record.best_schemes and not self.record.gold:
             return cast(Scheme, self.item.scheme)
-        return self.record.current_scheme
+        return self.record.current_scheme or coauthors_scheme(self.record, self.flags)
 
     def first_draft(self) -> Draft:
         record, size = self.record, len(self.record.unit.lines)
@@ -168,7 +168,7 @@ class Desk:
         counting = {(vote.annotator, vote.campaign) for vote in self.record.answers}
         columns = []
         for annotation in annotations:
-            counts = (annotation.annotator_id, annotation.campaign_id) in counting
+            counts = (annotation.annotator_id, annotation.campaign_id) in counting or bool(annotation.sheet_id)
             campaign = campaigns.get(annotation.campaign_id or 0)
             columns.append(Column(annotation, people[annotation.annotator_id], campaign, counts))
         return columns

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from more_itertools import chunked
 
@@ -10,7 +11,8 @@ from annotator import gold
 from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Annotation, Basis, Campaign, Gold, Revision
-from annotator.models.review import Step, Verdict
+from annotator.models.review import Decision, Step, Verdict
+from annotator.review.gold_parts import GoldPart, gold_parts
 from corpora import texts
 from corpora.models import Poem, Unit
 from corpora.verse import Label, Scheme, fold
@@ -53,6 +55,10 @@ class UnitRecord:
     whole_unit_id: int | None = None
     # For a whole poem: the lines of each stanza whose scheme a curator has corrected since the poem got its gold.
     corrected_spans: list[range] = field(default_factory=list)
+    # Co-authors' answers and comments that no curator has had before them at the desk. Few are also in `answers`.
+    from_sheets: list[Annotation] = field(default_factory=list)
+    # Only in poems that have such answers: the gold to hold them against, read or not.
+    gold_parts: list[GoldPart] = field(default_factory=list)
 
     @property
     def outranked_by(self) -> Scheme | None:
@@ -140,9 +146,12 @@ def load(poems: Iterable[Poem]) -> list[PoemRecord]:
     for found in Gold.objects.read().filter(unit__poem__in=ids):
         if (record := records.get(found.unit_id)) and len(found.scheme) == len(record.unit.lines):
             record.gold = found
-    _add_answers(records, ids, {campaign.pk: campaign for campaign in campaigns})
+    poem_records = [_poem_record(text, records) for text in loaded]
+    _add_annotations(records, ids)
+    _add_sheet_answers(poem_records)
+    _add_votes(poem_records, {campaign.pk: campaign for campaign in campaigns})
     _add_decisions(records, ids)
-    return [_poem_record(text, records) for text in loaded]
+    return poem_records
 
 
 def _poem_record(text: texts.Text, records: dict[int, UnitRecord]) -> PoemRecord:
@@ -172,25 +181,70 @@ def _empty_record(unit: Unit, poem: Poem, campaigns: Sequence[Campaign]) -> Unit
     return UnitRecord(unit, poem, fitting, not own or any(campaign.count_source_labels for campaign in fitting))
 
 
-def _add_answers(records: dict[int, UnitRecord], poem_ids: list[int], campaigns: dict[int, Campaign]) -> None:
-    shown = Revision.objects.filter(annotation__unit__poem__in=poem_ids, shown_scheme__isnull=False)
-    assisted = set(shown.values_list("annotation__unit", "annotation__annotator"))
+def _add_annotations(records: dict[int, UnitRecord], poem_ids: list[int]) -> None:
     for annotation in Annotation.objects.filter(unit__poem__in=poem_ids).order_by("pk"):
         if annotation.unit_id in records and annotation.state != Annotation.State.SET_ASIDE:
             records[annotation.unit_id].annotations.append(annotation)
-    for record in records.values():
+
+
+def _add_votes(poems: Sequence[PoemRecord], campaigns: dict[int, Campaign]) -> None:
+    poem_ids = [poem.text.poem.pk for poem in poems]
+    shown = Revision.objects.filter(annotation__unit__poem__in=poem_ids, shown_scheme__isnull=False)
+    assisted = set(shown.values_list("annotation__unit", "annotation__annotator"))
+    for poem, record in _each_record(poems):
         for found in record.annotations:
-            if (
-                found.state == Annotation.State.SUBMITTED
-                and found.scheme
-                and len(found.scheme) == len(record.unit.lines)
-            ):
+            scheme = scheme_of(found, record.unit)
+            if scheme and (not found.sheet_id or _is_source_label(found, record, poem)):
                 campaign = campaigns.get(found.campaign_id or 0)
-                marks = bool(found.scheme.assonance_groups or (campaign and campaign.assonance))
+                marks = bool(scheme.assonance_groups or (campaign and campaign.assonance))
                 helped = campaign is not None and (found.unit_id, found.annotator_id) in assisted
-                record.answers.append(Vote(found.scheme, found.annotator_id, found.campaign_id, marks, helped))
+                record.answers.append(Vote(scheme, found.annotator_id, found.campaign_id, marks, helped))
         if not record.sources_count and any(vote.campaign for vote in record.answers):
             record.answers = [vote for vote in record.answers if vote.campaign]
+
+
+def _each_record(poems: Iterable[PoemRecord]) -> list[tuple[PoemRecord, UnitRecord]]:
+    return [(poem, record) for poem in poems for record in poem.records]
+
+
+def scheme_of(annotation: Annotation, unit: Unit) -> Scheme | None:
+    """Return the annotation's scheme if it is submitted and fits the unit's lines."""
+    scheme = annotation.scheme if annotation.state == Annotation.State.SUBMITTED else None
+    return scheme if scheme and len(scheme) == len(unit.lines) else None
+
+
+def _is_source_label(answer: Annotation, record: UnitRecord, poem: PoemRecord) -> bool:
+    """Return whether a co-author's answer votes as a file's scheme does, which it can only where nothing is settled."""
+    has_stanza_gold = record is poem.whole and any(stanza.gold for stanza in poem.stanzas)
+    has_unread_gold = any(part.basis == Basis.UNREAD for part in record.gold_parts)
+    if record.fixed_gold or record.outranked_by or has_stanza_gold or has_unread_gold:
+        return False
+    # A campaign makes gold of votes that agree, so it takes only independent ones.
+    return record.sources_count and (answer.blind or not record.campaigns)
+
+
+def _add_sheet_answers(poems: Sequence[PoemRecord]) -> None:
+    poems = [poem for poem in poems if any(each.sheet_id for record in poem.records for each in record.annotations)]
+    if not poems:
+        return
+    poem_ids = [poem.text.poem.pk for poem in poems]
+    golds = standing.of_texts([poem.text for poem in poems], unread=True)
+    saved_at = dict(Annotation.objects.filter(unit__poem__in=poem_ids).values_list("pk", "sheet__saved_at"))
+    confirmed_at = _confirmed_at(poem_ids)
+    for poem, record in _each_record(poems):
+        record.gold_parts = gold_parts(poem.text, record.unit, golds)
+        keys = ((record.poem.pk, record.unit.scope, line) for line in record.unit.line_ids)
+        times = [confirmed_at[key] for key in keys if key in confirmed_at]
+        record.from_sheets = [
+            each for each in record.annotations if each.sheet_id and all(time < saved_at[each.pk] for time in times)
+        ]
+
+
+def _confirmed_at(poem_ids: list[int]) -> dict[tuple[int, str, int], datetime]:
+    """Return when each line was last confirmed at the desk, by poem, scope and line id, which outlives a split."""
+    steps = Step.objects.filter(unit__poem__in=poem_ids, undone=False, decision__kind=Decision.Kind.CONFIRM)
+    rows = steps.order_by("decision__made_at").values_list("unit__poem", "unit__scope", "line_ids", "decision__made_at")
+    return {(poem, scope, line): made_at for poem, scope, lines, made_at in rows for line in lines}
 
 
 def _add_decisions(records: dict[int, UnitRecord], poem_ids: list[int]) -> None:

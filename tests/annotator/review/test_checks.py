@@ -54,6 +54,11 @@ def alone(found):
     return found
 
 
+def from_sheet(found, letters, comment=""):
+    found.record.from_sheets = [Annotation(annotator_id=7, sheet_id=1, scheme=parse(letters), comment=comment)]
+    return found
+
+
 # The codes are stored and filtered by, so this list only grows.
 EXAMPLES = {
     "slip": lambda: evidence("abba"),
@@ -63,6 +68,9 @@ EXAMPLES = {
     "false_assonance": lambda: evidence("AbAb", heard="abcb", assonance=True),
     "disagreement": lambda: evidence("abab", "abcb"),
     "conflict": lambda: evidence("abab", "abcb", campaigns=(1, 2)),
+    "sheet": lambda: from_sheet(evidence("abab"), "abcb"),
+    "sheet_comment": lambda: from_sheet(evidence("abab"), "abab", "Only an eye rhyme?"),
+    "sheet_without_gold": lambda: from_sheet(evidence(), "abab"),
     "poem_against_stanza": lambda: evidence("abab", contradicted=[(0, 2)]),
     "against_verdict": lambda: evidence("abab", verdicts={(0, 2): Label.NONE}),
     "against_verdict_elsewhere": lambda: evidence(
@@ -109,7 +117,7 @@ class TestEveryCheck:
 
     def test_leaves_a_curators_gold_alone_unless_it_reopens(self, code):
         found = EXAMPLES[code]()
-        found.record.gold = Gold(scheme=found.record.answers[0].scheme, basis=Basis.CURATOR)
+        found.record.gold = Gold(scheme=found.record.current_scheme or parse("abab"), basis=Basis.CURATOR)
         assert bool(raised(found, code)) is CHECKS[code].reopens
 
 
