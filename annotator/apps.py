@@ -2,11 +2,23 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+_WITH_JOBS = (
+    "metadata",
+    "importing",
+    "review",
+    "library",
+    "campaigns",
+    "accepting",
+    "releases",
+    "learning",
+    "explore",
+)
+
 
 class AnnotatorConfig(AppConfig):
     name = "annotator"
 
     def ready(self) -> None:
         """Register the job handlers and signal receivers in each feature's `jobs` module."""
-        for feature in ("metadata", "importing", "review", "library", "campaigns", "releases", "learning", "explore"):
+        for feature in _WITH_JOBS:
             import_module(f"annotator.{feature}.jobs")

@@ -49,7 +49,7 @@ def _poems_url(campaign: Campaign, condition: Condition) -> str:
 
 
 def progress(campaign: Campaign, whole: Progress, field: Field) -> ProgressTable:
-    settled = Gold.objects.filter(unit__in=planning.units(campaign))
+    settled = Gold.objects.read().filter(unit__in=planning.units(campaign))
     gold = dict(settled.values_list("unit__poem").annotate(Count("pk")).order_by())
     divided, rows = breakdown.split(field, whole.by_poem), []
     for label, condition, poems in divided.rows:

@@ -10,8 +10,11 @@ from urllib.parse import urlsplit
 import segno
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotator.models import Campaign, Membership, User
+from annotator.models.accepting import BlindTenth
+from corpora.verse import InputError
 
 DEFAULT_DAYS = 14
 
@@ -66,6 +69,8 @@ def find_campaign(token: str) -> Campaign | None:
 
 def join(campaign: Campaign, user: User) -> Membership:
     """Make the user a member. Joining twice changes nothing, so a link never undoes a curator's decision."""
+    if BlindTenth.objects.filter(campaign=campaign, reader=user).exists():
+        raise InputError(_("These poems are to be compared with your own reading. Send the link to someone else."))
     role = Membership.Role.CURATOR if user.is_curator else Membership.Role.STUDENT
     return Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": role})[0]
 

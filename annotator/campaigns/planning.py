@@ -11,7 +11,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from annotator import annotations
 from annotator.campaigns import poem_filter
 from annotator.campaigns.blind_poems import Candidate, TaskKind, draw
-from annotator.models import Annotation, Campaign, Seat, Task
+from annotator.models import Annotation, Basis, Campaign, Seat, Task
 from annotator.models.planning import LeftOut
 from corpora import jobs, texts
 from corpora.models import Job, Poem, Scope, Unit
@@ -87,9 +87,10 @@ def outside_filter(campaign: Campaign) -> QuerySet[Poem]:
 
 
 def leave_out_gold(campaign: Campaign) -> None:
-    """Keep the poems whose units all have gold out of the plan, unless someone has begun them."""
+    """Keep the poems whose units all have read gold out of the plan, unless someone has begun them."""
     own = _units_to_annotate(campaign).filter(poem=OuterRef("pk"))
-    all_gold = _poems_to_annotate(campaign).filter(Exists(own), ~Exists(own.filter(gold=None)))
+    lacking = own.filter(Q(gold=None) | Q(gold__basis=Basis.UNREAD))
+    all_gold = _poems_to_annotate(campaign).filter(Exists(own), ~Exists(lacking))
     settled = all_gold.exclude(pk__in=_begun(campaign).values("poem"))
     for batch in chunks(list(settled.values_list("pk", flat=True))):
         LeftOut.objects.bulk_create([LeftOut(campaign=campaign, poem_id=pk) for pk in batch], ignore_conflicts=True)

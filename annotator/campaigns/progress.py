@@ -60,7 +60,7 @@ def measure(campaign: Campaign, members: Sequence[Membership]) -> Progress:
     labels = Annotation.objects.filter(campaign=None, prompted=False, state=_State.SUBMITTED, unit__in=units)
     labelled = set(labels.values_list("unit", flat=True)) if campaign.count_source_labels else set()
     available = _AvailableMembers(campaign, members, given)
-    progress = Progress(gold=Gold.objects.filter(unit__in=units).count(), capacity=available.capacity)
+    progress = Progress(gold=Gold.objects.read().filter(unit__in=units).count(), capacity=available.capacity)
     for unit, poem in units.order_by("pk").values_list("pk", "poem"):
         states = given.get(unit, {})
         submitted = list(states.values()).count(_State.SUBMITTED)

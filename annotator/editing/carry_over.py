@@ -75,7 +75,9 @@ class CarryOver:
         before = _non_automatic_gold(self.units)
         entries = [entry for unit in self.units if not unit.retired and (entry := self._gold_for(unit, before))]
         kept = {unit.pk for unit, *_rest in entries}
-        self.outcome["gold_rechecked"] = Gold.objects.filter(unit__in=self.units, basis__in=gold.AUTOMATIC).count()
+        automatic = Gold.objects.filter(unit__in=self.units, basis__in=gold.AUTOMATIC)
+        self.outcome["gold_rechecked"] = automatic.read().count()
+        self.outcome["gold_unread"] = automatic.unread().count()
         self.outcome["gold_restored" if _GOLD in self.restored else "gold_carried"] = len(kept)
         self.outcome["gold_withdrawn"] = 0 if _GOLD in self.restored else len(before.keys() - kept)
         withdrawn = [unit for unit in self.units if unit.pk not in kept]

@@ -22,6 +22,7 @@ def outcome(counts: Mapping[str, int]) -> str:
         "gold_restored": _("Gold schemes that are as they were before: %d."),
         "gold_withdrawn": _("Gold schemes withdrawn: %d."),
         "gold_rechecked": _("Gold schemes that wait for a new check: %d."),
+        "gold_unread": _("Suggestions accepted unread, which stay gold only if their end words are the same: %d."),
     }
     said = [sentence % counts[name] for name, sentence in sentences.items() if counts.get(name)]
     return " ".join(said) or _("No answer that counts and no gold is touched.")

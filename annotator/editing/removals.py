@@ -3,6 +3,7 @@
 Nothing is deleted. A removed poem is hidden and its units are retired, so no reader of answers or gold finds it.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -22,12 +23,16 @@ _BATCH = 900
 
 @dataclass
 class Work:
-    """What hangs on some poems. `labels` are their files' schemes, and `own_gold` is the gold that no file brought."""
+    """What hangs on some poems. `labels` are their files' schemes.
+
+    Of the `gold`, people settled `own_gold` here, and `unread_gold` are suggestions that were accepted unread.
+    """
 
     answers: int = 0
     labels: int = 0
     gold: int = 0
     own_gold: int = 0
+    unread_gold: int = 0
 
 
 def work_on(poem_ids: Iterable[int]) -> Work:
@@ -39,9 +44,10 @@ def work_on(poem_ids: Iterable[int]) -> Work:
         found = answers.aggregate(all=Count("pk"), in_campaigns=Count("campaign"))
         work.answers += found["in_campaigns"]
         work.labels += found["all"] - found["in_campaigns"]
-        found = Gold.objects.filter(on_poems).aggregate(all=Count("pk"), own=Count("pk", ~Q(basis=Basis.IMPORTED)))
-        work.gold += found["all"]
-        work.own_gold += found["own"]
+        bases = Counter(dict(Gold.objects.filter(on_poems).values_list("basis").annotate(Count("pk"))))
+        work.gold += bases.total()
+        work.own_gold += bases.total() - bases[Basis.IMPORTED] - bases[Basis.UNREAD]
+        work.unread_gold += bases[Basis.UNREAD]
     return work
 
 

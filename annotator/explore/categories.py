@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 class Source(TextChoices):
     GOLD = "gold", _("Gold")
+    WITH_UNREAD = "gold_with_unread", _("Gold, also that accepted unread")
     SUGGESTIONS = "suggestions", _("The model’s suggestions")
 
 

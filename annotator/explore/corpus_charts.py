@@ -101,7 +101,7 @@ def ranking(subset: Subset) -> Chart:
 
 
 def unrhymed(subset: Subset) -> Chart:
-    all_totals, is_gold = totals.stanza_totals(subset), subset.source == Source.GOLD
+    all_totals, is_gold = totals.stanza_totals(subset), subset.source != Source.SUGGESTIONS
     # Suggestions always cover the whole poem, and are made without assonance.
     kinds = COUNTED[1:] if is_gold else (StanzaKind.UNRHYMED, StanzaKind.ONLY_ACROSS)
     rows = []

@@ -45,6 +45,9 @@ class ExploreForm(forms.Form):
             own = [(code, _("By “%s”") % name) for code, name in breakdown.choices(self.field_form.own_fields)]
             by.choices = [("", _("By period")), ("author", _("By author")), *own]
 
+    def drop_source(self, source: Source) -> None:
+        self.fields["source"].widget.choices = [choice for choice in Source.choices if choice[0] != source]
+
     def offer(self, buckets: list[Bucket]) -> None:
         for name in ("author", "language"):
             values = {getattr(bucket, name) for bucket in buckets} | {self.data.get(name)}

@@ -31,7 +31,7 @@ def stamp(corpus: Corpus, source: Source) -> str:
         list(edited.values_list("pk", "version")),
         TextEdit.objects.filter(poem__corpus=corpus).aggregate(Max("created_at")),
     ]
-    if source == Source.GOLD:
+    if source != Source.SUGGESTIONS:
         changes = GoldChange.objects.filter(unit__poem__corpus=corpus).aggregate(count=Count("pk"), last=Max("pk"))
         parts += [changes, list(GoldChange.objects.filter(pk=changes["last"]).values_list("saved_at"))]
     return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -26,15 +26,19 @@ class LoadedPoem(NamedTuple):
     left_out: StanzaKind | None
 
 
-def has_gold(corpus: Corpus) -> bool:
+def gold_sources(corpus: Corpus) -> list[Source]:
+    """Return the sources of gold that have something of their own to count."""
     # Not a join, which would go through all stanzas of a large corpus that has none.
-    return Gold.objects.filter(Exists(Unit.objects.filter(pk=OuterRef("unit"), poem__corpus=corpus))).exists()
+    gold = Gold.objects.filter(Exists(Unit.objects.filter(pk=OuterRef("unit"), poem__corpus=corpus)))
+    found = {Source.GOLD: gold.read(), Source.WITH_UNREAD: gold.unread()}
+    return [source for source, rows in found.items() if rows.exists()]
 
 
 def batches(corpus: Corpus, source: Source, tagger: "Tagger") -> Iterator[list[LoadedPoem]]:
     found: Iterator[LoadedPoem]
-    if source == Source.GOLD:
-        found = (LoadedPoem(text, poem, None) for text, poem in gold_texts(corpus.poems.all()))
+    if source != Source.SUGGESTIONS:
+        with_gold = gold_texts(corpus.poems.all(), unread=source == Source.WITH_UNREAD)
+        found = (LoadedPoem(text, poem, None) for text, poem in with_gold)
     else:
         found = _suggested(corpus, tagger)
     while batch := list(islice(found, _BATCH)):

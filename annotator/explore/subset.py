@@ -48,6 +48,8 @@ class Subset:
     def origin(self) -> str:
         if self.source == Source.GOLD:
             return _("From gold, the schemes accepted for this corpus.")
+        if self.source == Source.WITH_UNREAD:
+            return _("From gold, including the model’s suggestions that were accepted unread.")
         return _("From suggestions by %s, which nobody has checked.") % self.model
 
     @property

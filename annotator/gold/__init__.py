@@ -1,6 +1,7 @@
 """Sets and withdraws gold, always with a line in its history: call inside a transaction.
 
-`standing` tells which gold stands for a unit, and `reading` reads it as plain poems.
+`standing` tells which gold stands for a unit, and `reading` reads it as plain poems. `unread` tells where an accepted
+suggestion is gold.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,8 +10,9 @@ from annotator.models import Basis, Gold, GoldChange, User
 from corpora.models import Unit
 from corpora.verse import Scheme, SchemeError
 
-# These follow from the current answers, so they lapse when an answer changes.
-AUTOMATIC = (Basis.AGREED, Basis.SINGLE, Basis.ASSISTED)
+# These follow from the current answers, or from there being none. So they lapse when an answer or the text changes, and
+# the check works them out again.
+AUTOMATIC = (Basis.AGREED, Basis.SINGLE, Basis.ASSISTED, Basis.UNREAD)
 
 
 def check_fit(unit: Unit, scheme: Scheme) -> None:

@@ -28,6 +28,7 @@ class Obstacle(StrEnum):
     SEEN = "seen"  # the old model has learnt from too many of its poems
     IMPORTED = "imported"  # there would be enough if imported gold counted
     ASSISTED = "assisted"  # too much of the gold comes from annotators who saw a suggestion
+    UNREAD = "unread"  # too much of the gold is suggestions that nobody has read
     REPEATED = "repeated"  # the held-out poems share text with those that were learnt from
 
 
@@ -104,6 +105,8 @@ def obstacle(
         return Obstacle.ASSISTED
     if hold_out(poems, percent, READ_BASES, lambda _poem: False, seed=seed)[1]:
         return Obstacle.SEEN
+    if hold_out(poems, percent, Basis.values, lambda _poem: False, seed=seed)[1]:
+        return Obstacle.UNREAD
     return Obstacle.SMALL
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotator import annotations
 from annotator.campaigns import invitations, planning, rules
 from annotator.models import Basis, Campaign, Gold, User
+from annotator.models.review import Decision, Step
 from annotator.work import guidelines
 from corpora.models import Corpus, Unit
 from corpora.verse import InputError, Scheme
@@ -73,13 +75,17 @@ def _draw(corpus: Corpus, language: str) -> list[int]:
 def result(corpus: Corpus, language: str, version: str) -> Measurement | None:
     """Set this model's suggestions against the campaign's blind answers, or a curator's gold where there is some.
 
-    Other gold would flatter the model, since an answer that it flags does not become gold by itself.
+    Other gold would flatter the model, since an answer that it flags does not become gold by itself. So would
+    a curator's reading outside the review, which was made beside the suggestion and without the answer.
     """
     if not (campaign := _campaign(corpus, language)):
         return None
     blind = annotations.counting().filter(campaign=campaign, shown_scheme=None).select_related("unit").order_by("-pk")
     truth: dict[Unit, Scheme] = {answer.unit: answer.scheme for answer in blind if answer.scheme}
-    settled = dict(Gold.objects.filter(unit__in=list(truth), basis=Basis.CURATOR).values_list("unit", "scheme"))
+    steps = Step.objects.filter(unit=OuterRef("unit"), undone=False).order_by("-pk")
+    decided = Gold.objects.filter(unit__in=list(truth), basis=Basis.CURATOR)
+    rows = decided.annotate(kind=Subquery(steps.values("decision__kind")[:1])).values_list("unit", "scheme", "kind")
+    settled = {unit: scheme for unit, scheme, kind in rows if kind != Decision.Kind.READ}
     suggested = suggestions.current(unit.pk for unit in truth)
     by_poem, confidences = defaultdict(list), []
     for unit, scheme in truth.items():

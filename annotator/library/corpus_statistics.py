@@ -95,12 +95,12 @@ def _timeline(groups: list[statistics.Summary], sizes: list[int]) -> list[Bar]:
 def _source_labels() -> QuerySet[Annotation]:
     labels = Annotation.objects.filter(campaign=None, state=Annotation.State.SUBMITTED)
     earlier = labels.filter(unit=OuterRef("unit"), pk__lt=OuterRef("pk"))
-    return labels.filter(~Exists(earlier), ~Exists(Gold.objects.filter(unit=OuterRef("unit"))))
+    return labels.filter(~Exists(earlier), ~Exists(Gold.objects.read().filter(unit=OuterRef("unit"))))
 
 
 def _gold_and_source_pairs(corpus: Corpus) -> tuple[PairCounts, PairCounts]:
     covered = _covered_poems(corpus)
-    own_gold = _pairs_by_scheme(corpus, Gold.objects.exclude(unit__poem__in=covered))
+    own_gold = _pairs_by_scheme(corpus, Gold.objects.read().exclude(unit__poem__in=covered))
     labels = _pairs_by_scheme(corpus, _source_labels().exclude(unit__poem__in=covered))
     stanzas = (stanza for _text, poem in reading.gold_texts(covered) for stanza in poem.stanzas)
     parts = ((1, statistics.count_pairs(each.scheme, broken=each.broken_lines)) for each in stanzas if each.scheme)

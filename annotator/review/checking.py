@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from annotator import annotations, gold
+from annotator.gold import unread
 from annotator.models import Annotation, Basis, Gold, Unchecked
 from annotator.models.review import Item
 from annotator.review import checks, consensus, predictions, records, word_pairs
@@ -56,8 +57,10 @@ def recheck(corpus: Corpus) -> None:
 
 
 def labelled_units() -> QuerySet[Unit]:
-    labelled = Exists(Annotation.objects.filter(unit=OuterRef("pk"))) | Exists(Gold.objects.filter(unit=OuterRef("pk")))
-    return Unit.objects.filter(labelled)
+    answered, has_gold, is_accepted = (
+        Exists(rows.filter(unit=OuterRef("pk"))) for rows in (Annotation.objects, Gold.objects, unread.accepted())
+    )
+    return Unit.objects.filter(answered | has_gold | is_accepted)
 
 
 def mark(unit_ids: Iterable[int]) -> None:
@@ -143,6 +146,7 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
         now = _state(poem_ids)
         same = {poem_id for poem_id in poem_ids if now[poem_id] == before[poem_id]}
         _store(same, [outcome for outcome in outcomes if outcome.record.poem.pk in same])
+        unread.refresh(same)
         Unchecked.objects.filter(pk__in=[row for pk in same for _, _, row in before[pk] if row]).delete()
         mark(index.store(same))
     return same

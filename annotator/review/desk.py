@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
 
+from annotator.gold import standing
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
 from annotator.review import decisions, reasons, records
@@ -87,6 +88,12 @@ class Desk:
     @cached_property
     def reasons(self) -> list[Reason]:
         return reasons.explain(self.record, self.item, reasons.people_in([self.item])) if self.item else []
+
+    @cached_property
+    def unread_gold(self) -> Scheme | None:
+        """Return the suggestion that stands as gold because nobody has read the unit."""
+        found = None if self.record.standing else standing.of_unit(self.record.unit, unread=True)
+        return found.scheme if found else None
 
     def is_doubted(self, scheme: Scheme) -> bool:
         """Return whether the model doubts the sound of this scheme."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Annotation, Gold, GoldChange, Revision
 from annotator.models.review import Step
@@ -26,7 +27,7 @@ def load(unit: Unit) -> History:
     annotations = unit.annotations.select_related("annotator", "campaign").order_by("pk")
     record = records.of_units([unit.pk]).get(unit.pk)
     return History(
-        record.standing if record else Gold.objects.filter(unit=unit).first(),
+        standing.of_unit(unit, unread=True) if record else Gold.objects.filter(unit=unit).first(),
         list(unit.gold_changes.select_related("by").order_by("-pk")),
         list(unit.review_steps.select_related("decision__by").prefetch_related("verdicts").order_by("-pk")),
         [(each, [revision for revision in revisions if revision.annotation_id == each.pk]) for each in annotations],

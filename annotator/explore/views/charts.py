@@ -55,9 +55,14 @@ def _explore_view(form_class: type[forms.ExploreForm]) -> Callable[[_Page], View
         @wraps(view)
         def guarded(request: Request, corpus: Corpus) -> HttpResponseBase:
             query = request.GET.copy()
-            has_gold = query.get("source") != Source.SUGGESTIONS and loading.has_gold(corpus)
-            query["source"] = query.get("source") or (Source.GOLD if has_gold else Source.SUGGESTIONS)
-            context = {"corpus": corpus, "form": form_class(corpus, query), "has_gold": has_gold}
+            of_gold = loading.gold_sources(corpus)
+            query["source"] = query.get("source") or (Source.GOLD if Source.GOLD in of_gold else Source.SUGGESTIONS)
+            form = form_class(corpus, query)
+            has_unread = Source.WITH_UNREAD in of_gold
+            if not has_unread and query["source"] != Source.WITH_UNREAD:
+                form.drop_source(Source.WITH_UNREAD)
+            has_gold = Source.GOLD in of_gold or (has_unread and query["source"] == Source.WITH_UNREAD)
+            context = {"corpus": corpus, "form": form, "has_gold": has_gold, "has_unread": has_unread}
             return _call_with_figures(request, corpus, context, view)
 
         return guarded
@@ -76,7 +81,7 @@ def _call_with_figures(request: Request, corpus: Corpus, context: Context, view:
     context["shared"] = urlencode({name: value for name, value in shared.items() if value}, doseq=True)
     context |= {"source": source, "field_form": form.field_form}
     context["has_poems"] = corpus.poems.exists()
-    if not context["has_poems"] or (source == Source.GOLD and not context["has_gold"]):
+    if not context["has_poems"] or (source != Source.SUGGESTIONS and not context["has_gold"]):
         return _without_figures(request, context)
     with index.open_index(corpus, source) as found:
         is_stale = found is None or found.about.stamp != freshness.stamp(corpus, source)

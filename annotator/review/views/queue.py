@@ -23,6 +23,7 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
     form.set_choices(queue.facets(corpus))
     items = queue.open_items(corpus, filters=form.filters).select_related("unit__poem")
     page = paginate(request, items, 25)
+    gold = Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False)
     context = {
         "corpus": corpus,
         "form": form,
@@ -32,7 +33,8 @@ def review(request: Request, corpus: Corpus) -> HttpResponse:
         "checked": queue.current(corpus).count(),
         "deaf": queue.current(corpus).filter(deaf=True).count(),
         "waiting": checking.waiting(corpus).filter(retired=False).exclude(gold__basis=Basis.CURATOR).count(),
-        "gold": Gold.objects.filter(unit__poem__corpus=corpus, unit__retired=False).count(),
+        "gold": gold.read().count(),
+        "unread_gold": gold.unread().count(),
         "acceptable": decisions.acceptable(corpus).count(),
         "unheard_labels": decisions.acceptable(corpus).filter(deaf=True).count(),
         "unchecked_labels": decisions.awaiting_check(corpus).count(),
