@@ -69,8 +69,8 @@ def test_nothing_is_taken_that_the_sample_does_not_stand_for(verses, carla):
     acceptance = draw(verses, carla, poems=verses.poems.exclude(pk=verses.poems.earliest("pk").pk))
     read_sample(acceptance, carla)
     _unsearched, _also, edited, since_read, *rest = outside_sample(acceptance)
-    correct(edited, 0, "a new line ends in sea")
     read(since_read, carla, "abcd")
+    correct(edited, 0, "a new line ends in sea")
     suggested_corpus(1, first=4)
     taking.accept(acceptance, carla)
     assert unread_units() == rest
