@@ -52,6 +52,8 @@ def change(campaign: Campaign, *, only_without_gold: bool | None = None, **rules
             if name in changed:
                 raise InputError(reason)
         Campaign.objects.filter(pk=campaign.pk).update(**{name: rules[name] for name in changed})
+        if "guidelines" in changed:
+            stored.earlier_guidelines.create(text=stored.guidelines)
         if "scope" in changed:
             Seat.objects.filter(task__campaign=campaign, holder__isnull=False).update(holder=None, expires_at=None)
     campaign.refresh_from_db()

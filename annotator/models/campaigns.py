@@ -48,6 +48,14 @@ class Campaign(models.Model):
         return self.deadline is not None and self.deadline <= timezone.now()
 
 
+class EarlierGuidelines(models.Model):
+    """A wording of a campaign's guidelines that a later one replaced, kept for releases."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="earlier_guidelines")
+    text = models.TextField(null=True, help_text="Null for the time in which edits were not recorded")  # noqa: DJ001
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+
 class Membership(models.Model):
     class Role(models.TextChoices):
         STUDENT = "student", _("Student")

@@ -1,0 +1,41 @@
+"""Keep the wordings of a campaign's guidelines that were replaced."""
+
+from typing import Any
+
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+
+def mark_edits_as_not_recorded(apps: Any, schema_editor: Any) -> None:
+    """Only the last wording was stored, so nobody knows what the annotators have seen until now."""
+    alias = schema_editor.connection.alias
+    earlier = apps.get_model("annotator", "EarlierGuidelines")
+    campaigns = apps.get_model("annotator", "Campaign").objects.using(alias).values_list("pk", flat=True)
+    earlier.objects.using(alias).bulk_create([earlier(campaign_id=pk, text=None) for pk in campaigns])
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("annotator", "0015_accepting"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="EarlierGuidelines",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField(help_text="Null for the time in which edits were not recorded", null=True)),
+                ("replaced_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="earlier_guidelines",
+                        to="annotator.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.RunPython(mark_edits_as_not_recorded, migrations.RunPython.noop),
+    ]
