@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
-from annotator.gold import unread
-from annotator.models import Gold
+from annotator.models import Annotation, Gold
+from annotator.models.review import Step
 from corpora.models import Poem, Scope, Unit
 from scoring.models import Suggestion
 
@@ -46,7 +46,7 @@ def waiting(poems: QuerySet[Poem], scope: str) -> QuerySet[Unit]:
     covering = [Q(unit=OuterRef("pk")), whole] if scope == Scope.STANZA else [Q(unit=OuterRef("pk"))]
     same_lines = covering if scope == Scope.STANZA else [Q(unit__poem=OuterRef("poem"), unit__retired=False)]
     units = units.filter(*(~Exists(Gold.objects.unread().filter(place)) for place in covering))
-    return units.filter(*(~Exists(rows.filter(place)) for rows in unread.said_by_people() for place in same_lines))
+    return units.filter(*(~Exists(rows.filter(place)) for rows in _said_by_people() for place in same_lines))
 
 
 def sure(poems: QuerySet[Poem], scope: str, version: str, threshold: float) -> QuerySet[Suggestion]:
@@ -77,8 +77,14 @@ def without_unit(poems: QuerySet[Poem], scope: str) -> QuerySet[Poem]:
     if scope != Scope.POEM:
         return poems.none()
     own = Q(unit__poem=OuterRef("pk"), unit__retired=False)
-    untouched = poems.filter(*(~Exists(rows.filter(own)) for rows in unread.said_by_people()), line_count__gt=1)
+    untouched = poems.filter(*(~Exists(rows.filter(own)) for rows in _said_by_people()), line_count__gt=1)
     return untouched.filter(~Exists(Unit.with_hidden.filter(poem=OuterRef("pk"), scope=Scope.POEM)))
+
+
+def _said_by_people() -> list[QuerySet[Gold] | QuerySet[Annotation] | QuerySet[Step]]:
+    """Return the rows that put a person's word on their `unit`. To withdraw gold is a decision too."""
+    answers = Annotation.objects.filter(state=Annotation.State.SUBMITTED)
+    return [Gold.objects.read(), answers, Step.objects.filter(undone=False)]
 
 
 def _current(units: QuerySet[Unit], version: str) -> QuerySet[Suggestion]:

@@ -11,8 +11,9 @@ from annotator import annotations
 from annotator.accepting import candidates, sampling
 from annotator.campaigns.planning import chunks
 from annotator.gold import unread
-from annotator.models import Basis, User
+from annotator.models import Annotation, Basis, User
 from annotator.models.accepting import Acceptance, AcceptedSuggestion, Rest
+from annotator.review import checking
 from corpora import jobs
 from corpora.models import Poem, Unit
 from corpora.verse import InputError
@@ -156,3 +157,6 @@ def _carry_out_batch(acceptance: Acceptance, unit_ids: Sequence[int], rest: Mapp
         ]
         AcceptedSuggestion.objects.bulk_create(taken, ignore_conflicts=True)
     unread.refresh(poem_ids)
+    # A co-author's answers are flagged against the gold, unread or not.
+    from_sheets = Annotation.objects.filter(unit__poem__in=poem_ids, sheet__isnull=False)
+    checking.mark(from_sheets.values_list("unit", flat=True))

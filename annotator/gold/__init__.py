@@ -10,8 +10,8 @@ from annotator.models import Basis, Gold, GoldChange, User
 from corpora.models import Unit
 from corpora.verse import Scheme, SchemeError
 
-# These follow from the current answers, or from there being none. So they lapse when an answer or the text changes, and
-# the check works them out again.
+# These follow from the current answers, or hold while none goes against them. So they lapse when an answer or the
+# text changes, and the check works them out again.
 AUTOMATIC = (Basis.AGREED, Basis.SINGLE, Basis.ASSISTED, Basis.UNREAD)
 
 

@@ -1,13 +1,16 @@
 """Works out where an accepted suggestion is gold.
 
-It is while its acceptance stands, its end words and language are the same, and no person has given the lines a scheme.
-So it lapses at a person's word or an edit, and comes back when that is undone.
+It is while its acceptance stands, its end words and language are the same, and nobody has given the lines gold or
+answered otherwise. So it lapses at a person's word or an edit, and comes back when that is undone.
 """
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from annotator import gold
@@ -30,46 +33,62 @@ def accepted() -> QuerySet[AcceptedSuggestion]:
     return AcceptedSuggestion.objects.filter(acceptance__state=Acceptance.State.ACCEPTED)
 
 
-def said_by_people() -> list[QuerySet[Gold] | QuerySet[Annotation] | QuerySet[Step]]:
-    """Return the rows that put a person's word on their `unit`. To withdraw gold is a decision too."""
-    answers = Annotation.objects.filter(state=Annotation.State.SUBMITTED)
-    return [Gold.objects.read(), answers, Step.objects.filter(undone=False)]
-
-
 def refresh(poem_ids: Collection[int]) -> None:
     """Set and withdraw the unread gold of a few hundred poems at most. Call it with their units locked."""
-    offered = list(accepted().filter(unit__in=_units_of(poem_ids)).order_by("acceptance"))
-    present = dict(Gold.objects.unread().filter(unit__in=_units_of(poem_ids)).values_list("unit", "scheme"))
+    in_poems = Q(unit__in=Unit.objects.filter(poem__in=poem_ids))
+    offered = list(accepted().filter(in_poems).order_by("acceptance"))
+    present = dict(Gold.objects.unread().filter(in_poems).values_list("unit", "scheme"))
     if not offered and not present:
         return
     loaded = texts.load(Poem.objects.filter(pk__in=poem_ids))
     units = {unit.pk: unit for text in loaded for unit in text.units}
     wordings = {unit.pk: wording(unit, text.poem.language) for text in loaded for unit in text.units}
     fitting = {each.unit_id: each.scheme for each in offered if each.wording == wordings.get(each.unit_id)}
-    settled, *others = (
-        set(rows.filter(unit__in=_units_of(poem_ids)).values_list("unit", flat=True)) for rows in said_by_people()
-    )
-    spoken = settled.union(*others)
-    wanted = {pk: fitting[pk] for text in loaded for pk in _free_units(text, fitting, spoken, settled)}
+    said = _said(in_poems)
+    wanted = {pk: fitting[pk] for text in loaded for pk in _uncontested(text, fitting, said)}
     lapsed = [units[pk] for pk in present if pk in units and pk not in wanted]
     gold.withdraw(lapsed, note=gettext_noop("The accepted suggestion no longer holds."))
     gold.assign([(units[pk], scheme, Basis.UNREAD) for pk, scheme in wanted.items() if present.get(pk) != scheme])
 
 
-def _units_of(poem_ids: Collection[int]) -> QuerySet[Unit]:
-    return Unit.objects.filter(poem__in=poem_ids)
+class _Said(NamedTuple):
+    """What people have said, by the units' ids. A unit is `decided` if it has read gold, or a curator withdrew that."""
+
+    with_gold: set[int]
+    decided: set[int]
+    answers: dict[int, list[Scheme]]
 
 
-def _free_units(text: texts.Text, fitting: Mapping[int, Scheme], spoken: set[int], settled: set[int]) -> Iterator[int]:
-    """Yield the ids of the poem's units whose `fitting` suggestion is gold.
+def _said(in_poems: Q) -> _Said:
+    with_gold = set(Gold.objects.read().filter(in_poems).values_list("unit", flat=True))
+    with_step = set(Step.objects.filter(in_poems, undone=False).values_list("unit", flat=True))
+    # A co-author's spreadsheet takes no gold away. It raises a flag against it instead.
+    submitted = Annotation.objects.filter(in_poems, state=Annotation.State.SUBMITTED, sheet=None, scheme__isnull=False)
+    answers = defaultdict(list)
+    for unit_id, scheme in submitted.values_list("unit", "scheme"):
+        answers[unit_id].append(scheme)
+    return _Said(with_gold, with_gold | with_step, answers)
 
-    People have said something about the `spoken` units, and of these the `settled` have gold.
-    """
-    if text.whole and text.whole.pk in spoken:
-        return
-    # A stanza's gold is merged into its poem's. A mere answer cannot be, so it holds the poem's suggestion back.
-    has_open_answer = any(unit.pk in spoken and unit.pk not in settled for unit in text.stanzas)
-    if text.whole and text.whole.pk in fitting and not has_open_answer:
-        yield text.whole.pk
-    else:
-        yield from (unit.pk for unit in text.stanzas if unit.pk in fitting and unit.pk not in spoken)
+
+def _uncontested(text: texts.Text, fitting: Mapping[int, Scheme], said: _Said) -> list[int]:
+    """Return the ids of the poem's units whose `fitting` suggestion nobody has gone against or replaced."""
+    if text.whole and text.whole.pk in said.decided:
+        return []
+    of_whole = said.answers.get(text.whole.pk, []) if text.whole else []
+    ends = accumulate((len(unit.lines) for unit in text.stanzas), initial=0)
+    spans = {unit.pk: range(*bounds) for unit, bounds in zip(text.stanzas, pairwise(ends), strict=True)}
+
+    def holds_for_stanza(pk: int, scheme: Scheme) -> bool:
+        answers = [*said.answers.get(pk, []), *(answer.select(spans[pk]) for answer in of_whole)]
+        return pk not in said.decided and _all_agree(answers, scheme)
+
+    if text.whole and (whole := fitting.get(text.whole.pk)) and _all_agree(of_whole, whole):
+        # A stanza's read gold is merged into its poem's, so it cannot contest that.
+        unsettled = [pk for pk in spans if pk not in said.with_gold]
+        if all(holds_for_stanza(pk, whole.select(spans[pk])) for pk in unsettled):
+            return [text.whole.pk]
+    return [pk for pk in spans if pk in fitting and holds_for_stanza(pk, fitting[pk])]
+
+
+def _all_agree(answers: Iterable[Scheme], suggested: Scheme) -> bool:
+    return all(answer.groups == suggested.groups for answer in answers)

@@ -101,8 +101,8 @@ def acceptable(corpus: Corpus) -> QuerySet[Item]:
         return Item.objects.none()
     changed = Unchecked.objects.filter(unit__poem=OuterRef("unit__poem"))
     labels = Annotation.objects.filter(unit=OuterRef("pk"), state=Annotation.State.SUBMITTED)
-    items = queue.current(corpus).filter(open=False, contested=False, scheme__isnull=False, unit__gold__isnull=True)
-    return items.filter(~Exists(changed), Exists(labels))
+    items = queue.current(corpus).filter(open=False, contested=False, scheme__isnull=False)
+    return items.filter(~Exists(changed), Exists(labels), ~Exists(Gold.objects.read().filter(unit=OuterRef("pk"))))
 
 
 def awaiting_check(corpus: Corpus) -> QuerySet[Unit]:
@@ -111,8 +111,8 @@ def awaiting_check(corpus: Corpus) -> QuerySet[Unit]:
         return Unit.objects.none()
     changed = Unchecked.objects.filter(unit__poem=OuterRef("poem"))
     labels = Annotation.objects.filter(unit=OuterRef("pk"), state=Annotation.State.SUBMITTED)
-    units = Unit.objects.filter(poem__corpus=corpus, gold__isnull=True).exclude(review_item__open=True)
-    return units.filter(Exists(changed), Exists(labels))
+    units = Unit.objects.filter(poem__corpus=corpus).exclude(review_item__open=True)
+    return units.filter(Exists(changed), Exists(labels), ~Exists(Gold.objects.read().filter(unit=OuterRef("pk"))))
 
 
 def accept_source_labels(corpus: Corpus, by: User) -> Decision:

@@ -20,7 +20,7 @@ from scoring import suggestions
 from tests import factories
 from tests.annotator.accepting.helpers import accepted, read, suggestion_for, unread_units
 from tests.annotator.releases.helpers import set_gold, whole_unit
-from tests.annotator.review.helpers import correct, gold_of
+from tests.annotator.review.helpers import codes, correct, gold_of
 
 
 def bases(poems):
@@ -50,18 +50,31 @@ def test_it_tests_no_model_grades_no_student_and_keeps_no_poem_from_a_campaign(a
         noise.draw(verses, carla)
 
 
-def test_an_answer_ends_it_without_a_flag_and_makes_its_own_gold(acceptance, verses, alice, bob):
+def test_another_answer_ends_it_and_agreeing_answers_replace_it(acceptance, verses, alice, bob):
     unit, campaign = unread_units()[0], factories.campaign_for(verses, alice, bob)
     letters = notation.write(suggestion_for(unit))
-    factories.annotate(unit, alice, letters, campaign)
+    factories.annotate(unit, alice, "abcd", campaign)
     checking.check(verses)
     assert gold_of(unit) is None
+    assert "conflict" not in codes(unit)
+    factories.annotate(unit, alice, letters, campaign)
+    checking.check(verses)
+    assert gold_of(unit) == (letters, "unread")
     factories.annotate(unit, bob, letters, campaign)
     checking.recheck(verses)
     checking.check(verses)
     assert gold_of(unit) == (letters, "agreed")
     assert len(unread_units()) == 5
     assert not Item.objects.filter(unit__in=unread_units()).exists()
+
+
+def test_a_files_equal_scheme_can_still_be_accepted_in_its_place(acceptance, verses, carla, alice):
+    unit = unread_units()[0]
+    letters = notation.write(suggestion_for(unit))
+    factories.annotate(unit, alice, letters)
+    checking.check(verses)
+    decisions.accept_source_labels(verses, carla)
+    assert gold_of(unit) == (letters, "imported")
 
 
 def test_it_comes_back_when_a_reading_is_undone_but_not_when_that_is_withdrawn(acceptance, verses, carla):
