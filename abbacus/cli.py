@@ -1,5 +1,6 @@
 """The `abbacus` command."""
 
+import gc
 import io
 import os
 import sys
@@ -9,9 +10,13 @@ import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 _APPS = ("abbacus", "annotator", "scoring", "corpora")
+# By default Python looks for garbage after every 700 new objects, which takes a sixth of a command's time.
+# The two small numbers keep old garbage from waiting much longer than it would.
+COLLECTOR_THRESHOLDS = (50_000, 2, 2)
 
 
 def main() -> None:
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "abbacus.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are files: the same bytes on every platform and in every locale.

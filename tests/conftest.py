@@ -1,14 +1,18 @@
 """A fixed cast: the curator Carla, and the students Alice, Bob and Dora. Builders are in `tests.factories`."""
 
+import gc
+
 import pytest
 from django.db import connections
 from django.utils import timezone, translation
 from hypothesis import settings as hypothesis_settings
 
+from abbacus import cli
 from corpora.jobs import queue
 from tests import factories, services
 from tests.site import Site
 
+gc.set_threshold(*cli.COLLECTOR_THRESHOLDS)
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
