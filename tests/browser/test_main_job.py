@@ -20,6 +20,7 @@ TEI = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><text xml:lang="en"><body>
 
 
 def click(page, name, role="button"):
+    page.wait_for_load_state()
     page.get_by_role(role, name=name).first.click()
 
 
@@ -83,9 +84,7 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     click(carla, "Save the poems")
 
     # 2. The worker suggests schemes.
-    expect(
-        carla.locator(".job-progress").filter(has_text="Suggesting schemes").locator("progress").first
-    ).to_be_visible()
+    eventually(carla, f"{site.url}/jobs/", "Suggesting schemes")
     eventually(carla, f"{site.url}/poems/1/", "% sure")
     expect(carla.locator("main")).to_contain_text("aabbccd")
 
@@ -109,9 +108,10 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     eventually(carla, corpus + "review/", "Start reviewing")
     click(carla, "Start reviewing")
     expect(carla.locator("#draft")).to_contain_text("miller")
+    carla.wait_for_load_state()
     for field, line in (("#first", "0"), ("#second", "3")):
-        with carla.expect_response("**/review/units/**"):
-            carla.select_option(field, line)
+        carla.select_option(field, line)
+        expect(carla.locator(".htmx-request")).to_have_count(0)
     expect(carla.locator(".pairs [aria-current]")).to_contain_text("still · hill")
     click(carla, "Rhyme R")
     expect(carla.locator(".pairs tr", has_text="still · hill")).to_contain_text("decided")

@@ -52,7 +52,7 @@ def let_through(page, held):
     with page.expect_response(lambda response: response.request == held[-1].request):
         held[-1].continue_()
     held.clear()
-    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    expect(page.locator(".htmx-request")).to_have_count(0)
 
 
 def desk_url(live_server, unit):

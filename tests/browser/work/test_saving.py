@@ -7,20 +7,31 @@ from tests import factories
 from tests.browser.work.helpers import expect_letters, expect_saved, stored
 
 
+class Submits:
+    """A route whose handler can be changed. Taking a route away could leave a request of that moment hanging."""
+
+    def __init__(self, handler):
+        self.handler = handler
+        self.routes = {"**/submit/": lambda route: self.handler(route)}
+
+    def let_through(self):
+        self.handler = lambda route: route.continue_()
+
+
 def test_typed_work_survives_a_lost_connection_and_a_reload(bench):
     def lose_the_reply(route):
         route.fetch()
         route.abort()
 
-    page = bench(routes={"**/submit/": lose_the_reply})
+    submits = Submits(lose_the_reply)
+    page = bench(routes=submits.routes)
     page.keyboard.type("abab\naa")
     expect(page.get_by_text("There is no connection")).to_be_visible()
     expect(page.locator("#status")).to_contain_text("Sending: The harbour")
-    page.unroute_all(behavior="wait")
-    page.route("**/submit/", lambda route: route.abort())
+    submits.handler = lambda route: route.abort()
     page.reload()
     expect(page.get_by_text("There is no connection")).to_be_visible()
-    page.unroute_all(behavior="wait")
+    submits.let_through()
     expect_letters(page, ["a", "a", "", ""])
     page.context.set_offline(True)
     page.keyboard.type("bb\n")
@@ -89,13 +100,15 @@ def test_the_next_poem_comes_with_the_receipt(bench):
 
 def test_only_withdrawing_takes_an_answer_back_and_that_can_be_undone(bench):
     held = []
-    page = bench(routes={"**/submit/": lambda route: route.continue_() if held else held.append(route)})
+    submits = Submits(held.append)
+    page = bench(routes=submits.routes)
     page.keyboard.type("abab\n")
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("b>")
     # The warning outlasts a receipt that arrives after it.
     while not held:
         page.wait_for_timeout(20)
+    submits.let_through()
     held[0].continue_()
     expect_saved(page)
     expect(page.locator("#hint")).to_contain_text("drops your changes")
@@ -133,10 +146,11 @@ def test_an_answer_that_was_sent_back_survives_a_stray_enter_and_a_skip(bench, c
 
 
 def test_a_full_disk_is_named_and_the_answer_waits(bench):
-    page = bench(routes={"**/submit/": lambda route: route.fulfill(status=507, json={"code": "disk_full"})})
+    submits = Submits(lambda route: route.fulfill(status=507, json={"code": "disk_full"}))
+    page = bench(routes=submits.routes)
     page.keyboard.type("abab\n")
     expect(page.locator(".alerts .notice:visible")).to_contain_text(["disk is full"])
-    page.unroute_all(behavior="wait")
+    submits.let_through()
     expect_saved(page)
     assert stored() == ["abab"]
 
