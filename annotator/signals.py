@@ -13,3 +13,9 @@ poems_restored = Signal()
 
 # Sent with `poem` and `by`, in the transaction that changes its lines or stanzas, after annotations were carried over.
 text_changed = Signal()
+
+# Sent with `user`, in the transaction that erases them. A feature that keeps copies of comments erases those.
+person_erased = Signal()
+
+# Sent with `corpus`, in the transaction that deletes its last rows, just before. A feature removes its files of it.
+corpus_purged = Signal()

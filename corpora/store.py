@@ -16,6 +16,11 @@ def folder() -> Path:
     return Path(settings.ABBACUS_HOME) / "files"
 
 
+def backup_folder() -> Path:
+    """Return where the site keeps the backups that it makes unasked."""
+    return Path(settings.ABBACUS_HOME) / "backups"
+
+
 def path(sha256: str) -> Path:
     return folder() / sha256[:2] / sha256
 

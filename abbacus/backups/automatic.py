@@ -4,11 +4,11 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
 from abbacus.backups import archive
+from corpora import store
 
 KEEP = 5
 
@@ -27,7 +27,7 @@ def before_migration(**signal: object) -> None:
 
 def make(occasion: str) -> Path:
     """Older backups of the same occasion go only once the new one is whole."""
-    path = _folder() / f"{occasion}-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"
+    path = store.backup_folder() / f"{occasion}-{timezone.now():%Y-%m-%d-%H%M%S-%f}.zip"
     path.parent.mkdir(exist_ok=True)
     archive.write(path)
     for old in _made(occasion)[:-KEEP]:
@@ -35,9 +35,5 @@ def make(occasion: str) -> Path:
     return path
 
 
-def _folder() -> Path:
-    return Path(settings.ABBACUS_HOME) / "backups"
-
-
 def _made(occasion: str) -> list[Path]:
-    return sorted(_folder().glob(f"{occasion}-*.zip"))
+    return sorted(store.backup_folder().glob(f"{occasion}-*.zip"))

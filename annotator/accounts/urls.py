@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path, reverse_lazy
 
-from annotator.accounts import views
+from annotator.accounts import data_views, views
 from annotator.accounts.forms import LoginForm
 
 urlpatterns = [
@@ -21,4 +21,8 @@ urlpatterns = [
     path("people/links/<int:link_id>/revoke/", views.revoke_link, name="revoke_link"),
     path("people/<int:user_id>/reset/", views.reset_password, name="reset_password"),
     path("people/<int:user_id>/remove/", views.remove_person, name="remove_person"),
+    path("people/<int:user_id>/erase/", data_views.erase_person, name="erase_person"),
+    path("people/<int:user_id>/data/", data_views.download_persons_data, name="person_data"),
+    path("my-data/", data_views.own_data_page, name="own_data"),
+    path("my-data/download/", data_views.download_own_data, name="download_own_data"),
 ]

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from annotator.accounts import credentials, new_secrets, removal
+from annotator.accounts import credentials, erasure, new_secrets, removal
 from annotator.accounts.forms import SignUpForm, TokenForm
 from annotator.accounts.login import log_in
 from annotator.models import User
@@ -38,7 +38,12 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 @curator_only
 def people(request: Request) -> HttpResponse:
     users = User.objects.filter(kind=User.Kind.PERSON, is_active=True).order_by("-is_curator", "name", "username")
-    context = {"people": users.prefetch_related("memberships__campaign"), "links": credentials.open_links(request.user)}
+    context = {
+        "people": users.prefetch_related("memberships__campaign"),
+        "removed": erasure.removed_but_not_erased(),
+        "named_in_files": erasure.named_in_files(),
+        "links": credentials.open_links(request.user),
+    }
     return render(request, "accounts/people.html", context)
 
 

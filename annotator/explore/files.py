@@ -38,6 +38,12 @@ def trim_heat_maps() -> None:
             path.unlink()
 
 
+def remove_for(corpus: Corpus) -> None:
+    """Remove the corpus's figures. Heat maps do not say whose they are, so all go, to be made again when asked for."""
+    for path in [*_folder().glob(f"{corpus.pk}-*"), *_folder().glob("poems/*.npy")]:
+        path.unlink(missing_ok=True)
+
+
 def clear_up() -> None:
     """Remove the drafts of workers that died, and the figures of deleted corpora."""
     with suppress(OSError):  # gone since it was listed, or on Windows still open

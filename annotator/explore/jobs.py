@@ -1,11 +1,15 @@
 """The jobs behind the Explore pages."""
 
+from typing import Any
+
+from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
+from annotator import signals
 from annotator.explore import files, freshness, index_builder, pair_scores
 from annotator.explore.categories import Source
 from corpora import jobs, texts
-from corpora.models import Poem
+from corpora.models import Corpus, Poem
 
 jobs.on_sweep(files.clear_up)
 
@@ -20,3 +24,8 @@ def build_index(run: jobs.Run, source: str) -> None:
 def score_poem(run: jobs.Run, poem: int) -> None:
     for text in texts.load(Poem.objects.filter(pk=poem)):
         pair_scores.compute(text.plain())
+
+
+@receiver(signals.corpus_purged)
+def _remove_figures(corpus: Corpus, **kwargs: Any) -> None:
+    files.remove_for(corpus)

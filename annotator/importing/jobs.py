@@ -1,11 +1,16 @@
 """Jobs that bring poems into a corpus."""
 
+from typing import Any
+
+from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
+from annotator import signals
 from annotator.importing.batch import discard_abandoned
 from annotator.importing.uploads import reading, saving, staging
 from annotator.models.uploads import Upload
 from corpora import jobs
+from corpora.models import Corpus
 
 jobs.on_sweep(staging.clear_abandoned)
 jobs.on_sweep(discard_abandoned)
@@ -27,3 +32,9 @@ def read_upload(run: jobs.Run, upload: int) -> None:
 def import_upload(run: jobs.Run, upload: int) -> None:
     if found := _upload_for(run, upload):
         saving.import_upload(found, run)
+
+
+@receiver(signals.corpus_purged)
+def _clear_uploads(corpus: Corpus, **kwargs: Any) -> None:
+    for upload in corpus.uploads.only("token", "corpus"):
+        staging.clear(upload)

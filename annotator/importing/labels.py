@@ -8,7 +8,7 @@ from annotator.models import Annotation, Basis, Gold, Revision, User
 from corpora import texts, verse
 from corpora.models import Unit
 
-SOURCE_NAME = "source"
+SOURCE_NAME = User.SOURCE_NAME
 _CHUNK = 2000
 
 

@@ -1,10 +1,12 @@
 """The jobs that fine-tune a model or teach it a language, and that score a corpus with another one."""
 
+import shutil
 from typing import Any
 
+from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
-from annotator import suggesting
+from annotator import signals, suggesting
 from annotator.learning import choosing, new_languages, training
 from annotator.learning.planning import HoldOutOptions
 from annotator.models.releases import Release
@@ -31,3 +33,10 @@ def rescore(run: jobs.Run) -> None:
     corpus = Corpus.with_deleted.get(jobs=run.job)
     suggesting.request_suggestions(corpus)
     checking.recheck(corpus)
+
+
+@receiver(signals.corpus_purged)
+def _remove_checkpoints(corpus: Corpus, **kwargs: Any) -> None:
+    """A worker that is killed leaves them behind."""
+    for job in corpus.jobs.filter(queue=jobs.TRAINING_QUEUE):
+        shutil.rmtree(training.work_folder(job), ignore_errors=True)

@@ -46,6 +46,10 @@ def fine_tune(
     return make_model(run, train, name or release.card["title"], release)
 
 
+def work_folder(job: Job) -> Path:
+    return Path(settings.ABBACUS_HOME) / "training" / str(job.pk)
+
+
 def make_model(
     run: jobs.Run, train: Callable[[Path], dict[str, Any]], name: str, release: Release | None = None
 ) -> FineTuning:
@@ -53,7 +57,7 @@ def make_model(
     if done := FineTuning.objects.filter(job=run.job).first():
         return done
     # The folder outlives a killed worker, whose successor resumes from the checkpoint in it.
-    folder = Path(settings.ABBACUS_HOME) / "training" / str(run.job.pk)
+    folder = work_folder(run.job)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         report = train(folder / "model.safetensors")

@@ -4,9 +4,12 @@ from itertools import count
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from annotator.library import purging
 from corpora import jobs
 from corpora.models import Corpus, Job
+from corpora.verse import InputError
 
 # Work that a corpus is incomplete without. Uploads and training wait for the curator to start them again.
 _RESUMED = ("suggest", "plan", "copy_sample")
@@ -24,6 +27,10 @@ def restore_corpus(corpus: Corpus) -> None:
     """Bring a deleted corpus back. If another corpus has taken its name, it gets a number."""
     if not corpus.deleted_at:
         return
+    # Locked, so that no purge begins meanwhile.
+    exists = Corpus.with_deleted.select_for_update().filter(pk=corpus.pk).first()
+    if not exists or purging.purge_jobs().filter(corpus=corpus).exists():
+        raise InputError(_("“%s” is being purged, and cannot be brought back.") % corpus.name)
     for job in corpus.jobs.filter(kind__in=_RESUMED, state=Job.State.CANCELLED, finished_at__gte=corpus.deleted_at):
         jobs.retry(job)
     corpus.name, corpus.deleted_at = unused_name(corpus.name), None

@@ -86,7 +86,7 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
             run.confirm()
             if copies.update(visible=True) != len(poem_ids):
                 raise RuntimeError("An earlier attempt cleared up while this one was copying.")
-            _copy_sources(sample)
+            copy_sources(sample)
             signals.poems_added.send(Corpus, corpus=sample)
             suggesting.request_suggestions(sample)
     except BaseException:
@@ -94,12 +94,14 @@ def copy_poems(sample: Corpus, poem_ids: Sequence[int], run: jobs.Run) -> None:
         raise
 
 
-def _copy_sources(sample: Corpus) -> None:
+def copy_sources(sample: Corpus) -> None:
     """Give the sample its own row for each file, so that a change of terms or credit stays in its corpus."""
-    for source in Source.objects.filter(pk__in=sample.poems.values("source")).exclude(corpus=sample).order_by("pk"):
-        own = unsaved_copy(source, corpus_id=sample.pk, options=source.options | {"drawn_from": source.pk})
+    poems = Poem.with_hidden.filter(corpus=sample)
+    for source in Source.with_removed.filter(pk__in=poems.values("source")).exclude(corpus=sample).order_by("pk"):
+        options = source.options | {"drawn_from": source.pk}
+        own = unsaved_copy(source, corpus_id=sample.pk, removal_id=None, options=options)
         own.save()
-        sample.poems.filter(source=source).update(source=own)
+        poems.filter(source=source).update(source=own)
 
 
 def _drop_hidden(sample: Corpus) -> None:

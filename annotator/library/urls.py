@@ -11,6 +11,7 @@ urlpatterns = [
     path(f"{_CORPUS}rename/", corpora.rename, name="rename_corpus"),
     path(f"{_CORPUS}delete/", corpora.delete, name="delete_corpus"),
     path(f"{_CORPUS}restore/", corpora.restore, name="restore_corpus"),
+    path(f"{_CORPUS}purge/", corpora.purge, name="purge_corpus"),
     path(f"{_CORPUS}sources/<int:source_id>/", corpora.source, name="source"),
     path(f"{_CORPUS}sources/<int:source_id>/download/", corpora.download_source, name="download_source"),
     path(f"{_CORPUS}sample/", samples.sample, name="sample"),

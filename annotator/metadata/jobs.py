@@ -26,3 +26,8 @@ def _change_details(run: jobs.Run, change: int) -> None:
 @receiver(signals.poems_added)
 def _settle_new_fields(corpus: Corpus, **kwargs: Any) -> None:
     settling.settle(corpus)
+
+
+@receiver(signals.corpus_purged)
+def _discard_spreadsheets(corpus: Corpus, **kwargs: Any) -> None:
+    staging.discard_all(corpus)

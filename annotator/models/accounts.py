@@ -6,7 +6,10 @@ from django.utils import timezone
 
 
 class User(AbstractUser):
-    """Anyone who has annotations or a login. Never deleted, so that their work keeps its pseudonym."""
+    """Anyone who has annotations or a login. Never deleted while they have work, which keeps its pseudonym."""
+
+    # The username that stands for a file's schemes where no annotator is named.
+    SOURCE_NAME = "source"
 
     class Kind(models.TextChoices):
         PERSON = "person"

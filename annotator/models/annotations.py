@@ -63,7 +63,7 @@ class Annotation(Answer):
 
 
 class Revision(Answer):
-    """Never changed or deleted."""
+    """Never changed or deleted, except by erasing a person or purging a corpus."""
 
     class Reason(models.TextChoices):
         ANSWER = "answer", _("Answered")

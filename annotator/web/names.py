@@ -14,15 +14,15 @@ class Names:
     """
 
     def __call__(self, user: User) -> str:
-        if user.name and self._bearers[_as_read(user.name)] > 1:
+        if user.name and self._bearers[as_read(user.name)] > 1:
             return f"{user.name} ({user.username})"
         return str(user)
 
     @cached_property
     def _bearers(self) -> Counter[str]:
-        return Counter(_as_read(name or username) for name, username in User.objects.values_list("name", "username"))
+        return Counter(as_read(name or username) for name, username in User.objects.values_list("name", "username"))
 
 
-def _as_read(name: str) -> str:
+def as_read(name: str) -> str:
     """Drop the differences that a reader would overlook: case, spacing, and how an accent is encoded."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -33,7 +33,7 @@ pytestmark = pytest.mark.django_db
 MARKUP = "<b id=x>\"'&"
 SECRET = "only-bob-wrote-this"
 OPEN_TO_ALL = re.compile(r"/(healthz|language/|login/|logout/|welcome/|join/|oidc/|api/v1/(docs|openapi.json|$))")
-OPEN_TO_USERS = re.compile(r"/(password/|tokens/|(api/v1/)?try/?$|api/v1/campaigns$|$)")
+OPEN_TO_USERS = re.compile(r"/(password/|tokens/|my-data/|(api/v1/)?try/?$|api/v1/campaigns$|$)")
 OPEN_TO_MEMBERS = re.compile(r"/(work/|api/v1/campaigns/\d+/(next|annotations))")
 GARBAGE = ["x\0", "-1", "9" * 30, "²"]
 QUERY_KEYS = "page word q author year year_from year_to scheme state reason annotator first second minimum seed to file"

@@ -1,4 +1,4 @@
-"""Pages that create, show, rename and delete a corpus, and list its source files."""
+"""Pages that create, show, rename, delete and purge a corpus, and list its source files."""
 
 from pathlib import PurePosixPath
 
@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from annotator import annotations
 from annotator.importing.forms import TermsForm
-from annotator.library import corpus_statistics, deletion, poem_search, sample_form
+from annotator.library import corpus_statistics, deletion, poem_search, purging, sample_form
 from annotator.library.forms import CorpusForm
+from annotator.web import confirming
 from annotator.web.access import Request, corpus_view, curator_only
 from annotator.web.parameters import form_data, paginate
 from corpora import store
@@ -71,15 +72,39 @@ def delete(request: Request, corpus: Corpus) -> HttpResponse:
         deletion.delete_corpus(corpus)
         messages.success(request, _("“%s” is deleted. You can bring it back here.") % corpus.name)
         return redirect("deleted_corpora")
+    return render(request, "library/delete.html", {"corpus": corpus, **_counts(corpus)})
+
+
+def _counts(corpus: Corpus) -> dict[str, int]:
     answers = annotations.counting().filter(campaign__corpus=corpus).count()
-    counts = {"poems": corpus.poems.count(), "campaigns": corpus.campaigns.count(), "answers": answers}
-    return render(request, "library/delete.html", {"corpus": corpus, **counts})
+    return {"poems": corpus.poems.count(), "campaigns": corpus.campaigns.count(), "answers": answers}
 
 
 @curator_only
 def deleted(request: Request) -> HttpResponse:
     found = Corpus.with_deleted.exclude(deleted_at=None).order_by("-deleted_at")
-    return render(request, "library/deleted.html", {"corpora": found})
+    purges = {job.corpus_id: job for job in purging.purge_jobs()}
+    rows = [(corpus, purges.get(corpus.pk)) for corpus in found]
+    is_purging = any(job.is_open for job in purges.values())
+    return render(request, "library/deleted.html", {"rows": rows, "is_purging": is_purging})
+
+
+@curator_only
+def purge(request: Request, corpus_id: int) -> HttpResponse:
+    corpus = get_object_or_404(Corpus.with_deleted.exclude(deleted_at=None), pk=corpus_id)
+    form = confirming.TypedNameForm(form_data(request), corpus.name)
+    if form.is_valid():
+        purging.start(corpus, by=request.user)
+        messages.success(request, _("“%s” is being purged. It leaves this list once nothing is left.") % corpus.name)
+        return redirect("deleted_corpora")
+    context = {
+        "deleted": corpus,
+        "form": form,
+        "releases": corpus.releases.count(),
+        "samples": Corpus.with_deleted.filter(sample_of=corpus).order_by("name"),
+        "backups": confirming.automatic_backups(),
+    }
+    return render(request, "library/purge.html", context | _counts(corpus))
 
 
 @require_POST

@@ -100,6 +100,11 @@ def load(corpus: Corpus, token: str) -> list[Table]:
         raise InputError(_("This spreadsheet is no longer there. Upload it again.")) from None
 
 
+def discard_all(corpus: Corpus) -> None:
+    for path in _folder().glob(f"{corpus.pk}-*"):
+        path.unlink(missing_ok=True)
+
+
 def clear_old() -> None:
     for path in _folder().glob("*"):
         if time.time() - path.stat().st_mtime > KEEP_DRAFTS.total_seconds():
