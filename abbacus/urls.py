@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("annotator.campaigns.urls")),
     path("", include("annotator.work.urls")),
     path("", include("annotator.review.urls")),
+    path("", include("annotator.solo.urls")),
     path("", include("annotator.releases.urls")),
     path("", include("annotator.learning.urls")),
     path("", include("annotator.explore.urls")),

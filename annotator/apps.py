@@ -8,6 +8,7 @@ _WITH_JOBS = (
     "review",
     "library",
     "campaigns",
+    "solo",
     "accepting",
     "releases",
     "learning",

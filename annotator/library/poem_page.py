@@ -32,11 +32,13 @@ class ShownUnit:
     @property
     def leading(self) -> tuple[str, Scheme | None]:
         """Return the kind and the scheme to set beside the lines: gold, an undisputed annotation or a suggestion."""
-        if self.gold:
+        if self.gold and not self.gold.is_unread:
             return "gold", self.gold.scheme
         schemes = {answer.scheme for answer in self.annotations if answer.state == Annotation.State.SUBMITTED}
         if schemes:
             return ("annotation", schemes.pop()) if len(schemes) == 1 else ("disputed", None)
+        if self.gold:
+            return "suggestion", self.gold.scheme
         return ("suggestion", self.suggestion.scheme) if self.suggestion else ("", None)
 
 
@@ -53,7 +55,7 @@ def page_of(text: texts.Text, number: str | None, *, unit_id: str | None = None)
 
 
 def shown_units(text: texts.Text, units: Sequence[Unit]) -> list[ShownUnit]:
-    gold = standing.of_texts([text])
+    gold = standing.of_texts([text], unread=True)
     suggested = suggestions.current(unit.pk for unit in units)
     answers = defaultdict(list)
     for answer in Annotation.objects.filter(unit__in=units).select_related("annotator", "campaign").order_by("pk"):

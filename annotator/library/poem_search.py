@@ -21,6 +21,7 @@ from scoring.models import Suggestion
 STATES = {
     "gold": _("With gold"),
     "no_gold": _("Without gold"),
+    "unread": _("Accepted unread"),
     "annotated": _("Annotated"),
     "unannotated": _("Not annotated"),
     "returned": _("Sent back for another look"),
@@ -145,8 +146,10 @@ def state_filter(corpus: Corpus, state: str) -> Q:
         return Q(date__in=[words for words in written if dates.is_rough(words)])
     if state == "no_author":
         return Q(author__in=[name for name in _author_names(corpus) if author_name(name) is None])
+    if state == "unread":
+        return _poems_of(Gold.objects.unread())
     if state in ("gold", "no_gold"):
-        found = _poems_of(Gold.objects.all())
+        found = _poems_of(Gold.objects.read())
     else:
         wanted = Annotation.State.RETURNED if state == "returned" else Annotation.State.SUBMITTED
         found = _poems_of(Annotation.objects.filter(state=wanted))

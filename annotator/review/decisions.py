@@ -62,9 +62,13 @@ def confirm(unit: Unit, scheme: Scheme, by: User, *, seen: str, pairs: Iterable[
         flagged = [tuple(flag["lines"]) for flag in flags if len(flag["lines"]) == 2]
         changes = [NewGold(record, scheme, [*flagged, *pairs])]
         if record is poem.whole:
-            contradicted = consensus.contradictions(poem, scheme)
-            changes += [NewGold(stanza, scheme.select(span)) for stanza, span, _pairs in contradicted]
+            changes += overruled_stanzas(poem, scheme)
         return save(Decision(corpus_id=record.poem.corpus_id, kind=Decision.Kind.CONFIRM, by=by), changes)
+
+
+def overruled_stanzas(poem: records.PoemRecord, whole: Scheme) -> list[NewGold]:
+    """Return its part of the whole poem's new scheme for each stanza that says otherwise."""
+    return [NewGold(stanza, whole.select(span)) for stanza, span, _pairs in consensus.contradictions(poem, whole)]
 
 
 def withdraw(unit: Unit, by: User, *, seen: str) -> Decision:
@@ -175,14 +179,14 @@ def _lock_and_load(unit: Unit, seen: str) -> tuple[records.PoemRecord, UnitRecor
     raise Stale(_("Nothing was saved, because this stanza has been joined to another meanwhile."))
 
 
-def require_unchanged(record: UnitRecord, seen: str) -> None:
+def require_unchanged(record: UnitRecord, seen: str, *, ignore_gold: bool = False) -> None:
     """Raise `Stale`, saying what has changed, unless `seen` is still the unit's `version_stamp`."""
-    text, _answers, fixed = version_stamp(record).split("-")
-    if seen == version_stamp(record):
+    text, answers, fixed = version_stamp(record).split("-")
+    if seen == version_stamp(record) or (ignore_gold and seen.startswith(f"{text}-{answers}-")):
         return
     if not seen.startswith(text):
         raise Stale(_("Nothing was saved, because the text has changed meanwhile. Please look again."))
-    if seen.endswith(fixed):
+    if ignore_gold or seen.endswith(fixed):
         raise Stale(_("Nothing was saved, because an answer has come in or changed meanwhile. Please look again."))
     # A whole poem's gold also changes with its stanzas'.
     units = record.poem.units.all() if record.unit.pk == record.whole_unit_id else [record.unit]

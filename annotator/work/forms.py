@@ -1,5 +1,6 @@
 """Checks what the workbench sends."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -10,30 +11,32 @@ from annotator.work import sent_units
 from annotator.work.answers import Submission
 from corpora.verse import InputError, notation
 
-_LARGEST_ID = 2**63 - 1
+LARGEST_ID = 2**63 - 1
 _LONGEST_SECONDS = 4 * 3600
 
 
-class _Form(forms.Form):
+class ScriptForm(forms.Form):
+    """A form that a script fills in. Its first error is raised as an InputError."""
+
     @classmethod
-    def read(cls, data: QueryDict) -> dict[str, Any]:
+    def read(cls, data: Mapping[str, Any]) -> dict[str, Any]:
         form = cls(data)
         for name, errors in form.errors.items():
             raise InputError(f"{name}: {errors[0]}")
         return form.cleaned_data
 
 
-class NextForm(_Form):
-    unit = forms.IntegerField(required=False, min_value=1, max_value=_LARGEST_ID)
+class NextForm(ScriptForm):
+    unit = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID)
     again = forms.BooleanField(required=False)
 
 
-class PracticeForm(_Form):
+class PracticeForm(ScriptForm):
     stanza = forms.CharField(max_length=64)
     scheme = forms.CharField()
 
 
-class AnswerForm(_Form):
+class AnswerForm(ScriptForm):
     ticket = forms.CharField()
     token = forms.CharField(max_length=64)
     base = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1)

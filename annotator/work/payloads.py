@@ -26,13 +26,15 @@ def assignment_json(member: Membership, assignment: Assignment) -> dict[str, Any
     shown = {} if assignment.blind else _suggestions(unanswered, campaign.assonance)
     for unit in units:
         unit.poem = poem
-    return {
+    return heading_json(poem) | {
         "kind": assignment.kind,
-        "title": poem.title,
-        "byline": ", ".join(str(part) for part in (poem.author, poem.date or poem.year) if part),
-        "language": poem.language,
         "units": [_unit(member, assignment, unit, own.get(unit.pk), shown.get(unit.pk)) for unit in units],
     }
+
+
+def heading_json(poem: Poem) -> dict[str, Any]:
+    byline = ", ".join(str(part) for part in (poem.author, poem.date or poem.year) if part)
+    return {"title": poem.title, "byline": byline, "language": poem.language}
 
 
 def lines_json(stored: Sequence[StoredLine], language: str) -> list[dict[str, Any]]:

@@ -138,7 +138,10 @@ def any_work_left(member: Membership, *, for_them: bool) -> bool:
 
 
 def saw_suggestion_elsewhere(member: Membership, poem_id: int) -> bool:
-    """Tell whether, in another campaign, the student answered the poem beside a suggestion or holds it with one."""
+    """Tell whether the student has had a suggestion for the poem outside this campaign.
+
+    They answered it beside one or hold it with one in another campaign, or annotated it beside one as a curator.
+    """
     # Starting from the poem's tasks spares the database a search through all the student's work.
     sql = """
         SELECT 1 FROM annotator_task task WHERE task.poem_id = %(poem)s AND task.campaign_id <> %(campaign)s AND (
@@ -149,7 +152,11 @@ def saw_suggestion_elsewhere(member: Membership, poem_id: int) -> bool:
             ) OR NOT task.blind AND EXISTS (
                 SELECT 1 FROM annotator_seat s WHERE s.task_id = task.id AND s.holder_id = %(user)s AND NOT s.done
             )
-        ) LIMIT 1"""
+        ) UNION ALL
+        SELECT 1 FROM annotator_step step JOIN annotator_decision decision ON decision.id = step.decision_id
+        WHERE step.unit_id IN (SELECT unit.id FROM corpora_unit unit WHERE unit.poem_id = %(poem)s)
+        AND step.shown_scheme IS NOT NULL AND decision.by_id = %(user)s
+        LIMIT 1"""
     return bool(_rows(sql, member, poem=poem_id))
 
 

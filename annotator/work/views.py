@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -25,18 +25,20 @@ _FILTERS: dict[str, dict[str, Any]] = {
 }
 
 
-def _script_view(view: Callable[[Request, Membership], HttpResponse]) -> View:
+def same_user(view: View) -> View:
     """Guard a workbench request. It names its user, since another may have logged in while the page stayed open."""
 
-    @member_view
-    @require_POST
     @wraps(view)
-    def guarded(request: Request, member: Membership) -> HttpResponse:
-        if request.POST.get("user", str(member.user_id)) != str(member.user_id):
+    def guarded(request: Request, *args: Any) -> HttpResponseBase:
+        if request.POST.get("user", str(request.user.pk)) != str(request.user.pk):
             return JsonResponse({"code": "login"}, status=401)
-        return view(request, member)
+        return view(request, *args)
 
     return guarded
+
+
+def _script_view(view: Callable[[Request, Membership], HttpResponse]) -> View:
+    return member_view(require_POST(same_user(view)))
 
 
 @member_view

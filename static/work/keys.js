@@ -4,6 +4,7 @@
 const COMMANDS = {
   Enter: "save",
   " ": "accept",
+  ",": "accept-poem",
   ".": "repeat",
   "-": "unrhymed",
   _: "unrhymed",
@@ -44,8 +45,10 @@ export function commandOf(event) {
   if (event.metaKey || (event.ctrlKey && !altGraph)) return SHORTCUTS[letterOf(event) ?? ""] ?? null;
   // On a French keyboard, Caps Lock turns the hyphen's key into 6.
   if (event.code === "Digit6" && event.getModifierState("CapsLock") && !event.shiftKey) return ["unrhymed"];
+  // A Russian keyboard has a letter on the comma's key.
+  const key = event.code === "Comma" && event.key.toLowerCase() === "б" ? "," : event.key;
   const letter = letterOf(event);
-  let command = COMMANDS[event.key] ? [COMMANDS[event.key]] : null;
+  let command = COMMANDS[key] ? [COMMANDS[key]] : null;
   if (letter) command = ["label", letter];
   if (/^\d$/.test(event.key)) command = ["number", event.key];
   if (!command) return null;

@@ -8,6 +8,15 @@ export const settings = /** @type {Record<string, string>} */ (byId("bench").dat
 // On a wide screen the controls stand beside the poem, as work.css has it.
 export const wide = matchMedia("(width >= 52rem)");
 
+/** The part of the window that neither the line of progress nor a phone's controls cover. */
+export function openArea() {
+  const top = Math.max(0, byId("standing").getBoundingClientRect().bottom);
+  return { top, bottom: wide.matches ? innerHeight : byId("panel").getBoundingClientRect().top };
+}
+
+/** Write how sure a suggestion is, as 99% at most. @param {number} confidence */
+export const percent = (confidence) => Math.min(0.99, confidence).toLocaleString(document.documentElement.lang, { style: "percent" });
+
 /** The translated message of this name. @param {string} name @param {Fields} values */
 export function say(name, values = {}) {
   const text = /** @type {Element} */ (document.querySelector(`[data-word="${name}"]`)).textContent;

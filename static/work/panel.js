@@ -66,8 +66,8 @@ export function openField(/** @type {"comment" | "joins"} */ id) {
   field.focus();
 }
 
-/** @param {Stanza} stanza @param {Scheme | undefined} previousScheme */
-export function show(stanza, previousScheme) {
+/** @param {Stanza} stanza @param {Scheme | undefined} previousScheme @param {EarlierSaves} saves */
+export function show(stanza, previousScheme, saves) {
   const { draft, unit, assignment, checked } = stanza;
   const practice = assignment.kind === "practice";
   byId("panel").classList.toggle("practice", practice);
@@ -75,9 +75,9 @@ export function show(stanza, previousScheme) {
   control("accept").disabled = !draft.suggestion;
   control("accept").hidden = !unit.suggestion;
   control("repeat").disabled = !previousScheme && !draft.pattern;
-  control("undo").disabled = !draft.undoSteps.length && draft.picked === null;
-  control("redo").disabled = !draft.redoSteps.length;
-  control("withdraw").hidden = !draft.saved?.scheme;
+  control("undo").disabled = !draft.undoSteps.length && draft.picked === null && !saves.canUndo;
+  control("redo").disabled = !draft.redoSteps.length && !saves.canRedo;
+  control("withdraw")?.toggleAttribute("hidden", !draft.saved?.scheme);
   switchTo("shift", draft.asAssonance);
   switchTo("doubt", draft.doubt);
   switchTo("broken", draft.broken.includes(unit.lines[draft.line].id));

@@ -1,6 +1,6 @@
 // Shows the poem on the page, and tracks which of its stanzas is being worked on.
 
-import { byId, say, wide } from "./page.js";
+import { byId, openArea, percent, say, wide } from "./page.js";
 import * as panel from "./panel.js";
 import { Stanza } from "./stanza.js";
 import { element } from "./verse.js";
@@ -9,25 +9,31 @@ import { element } from "./verse.js";
 const POEMS_KEPT = 3;
 // A longer pause is idle time, and only this much of it counts.
 const IDLE_SECONDS = 30;
-const PERCENT = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 
 const touch = matchMedia("(pointer: coarse), (width < 52rem)");
 
-// Each stanza comes to the same height, so that the eyes can stay where they are. A phone has no room for the page's head.
+// Each stanza comes to the same height, so that the eyes can stay where they are. A phone has no room for the page's head,
+// and nor has a curator who reads a screenful at a time.
 /** @param {Stanza} stanza @param {boolean} isFirst */
 function scrollFor(stanza, isFirst) {
   const topOf = (/** @type {Element} */ node) => node.getBoundingClientRect().top + scrollY;
-  if (wide.matches) return isFirst ? 0 : topOf(stanza.node) - 0.34 * innerHeight;
+  if (wide.matches && stanza.assignment.kind !== "reading") return isFirst ? 0 : topOf(stanza.node) - 0.34 * innerHeight;
   return topOf(isFirst ? byId("desk") : stanza.node) - byId("standing").offsetHeight - (isFirst ? 0 : 16);
 }
 
+function isInView(/** @type {Element} */ node) {
+  const [frame, area] = [node.getBoundingClientRect(), openArea()];
+  return frame.top >= area.top && frame.bottom <= area.bottom;
+}
+
 /** Say what the student can do next. @param {Stanza} stanza */
-function guidance({ draft, unit, checking }) {
+function guidance({ draft, unit, checking, assignment }) {
   if (checking) return "";
   if (draft.asAssonance) return say(draft.picked === null ? "how-assonance" : "picked-assonance");
   if (draft.picked !== null) return say("picked");
   const howTo = touch.matches ? say(draft.firstGap < 0 ? "how-move" : "how-tap") : "";
-  if (unit.suggestion && draft.suggestion) return `${say("suggestion", { percent: PERCENT.format(Math.min(0.99, unit.suggestion.confidence)) })} ${howTo}`;
+  if (assignment.kind === "reading" && draft.suggestion) return howTo || say("how-read");
+  if (unit.suggestion && draft.suggestion) return `${say("suggestion", { percent: percent(unit.suggestion.confidence ?? 0) })} ${howTo}`;
   if (draft.doubt) return say("doubt");
   return howTo || (draft.firstGap < 0 ? "" : say("how-type"));
 }
@@ -35,6 +41,8 @@ function guidance({ draft, unit, checking }) {
 export class PoemView {
   poems = /** @type {Stanza[][]} */ ([]);
   current = /** @type {Stanza | null} */ (null);
+  // For a curator, Undo and Redo reach beyond the stanza's own steps.
+  saves = /** @type {EarlierSaves} */ ({ canUndo: false, canRedo: false });
   #shown = /** @type {Stanza[]} */ ([]);
   #lastActive = /** @type {number | null} */ (null);
 
@@ -77,7 +85,9 @@ export class PoemView {
     byId("desk").hidden = false;
     byId("kind").textContent = say(`kind-${stanza.assignment.kind}`, { number: stanza.unit.number, total: stanza.assignment.total });
     this.draw();
-    scrollTo({ top: scrollFor(stanza, stanza === poem[0] || stanza.assignment.kind === "practice"), behavior: isNew ? "instant" : "auto" });
+    // A curator reads the whole screen, so it holds still for a stanza that is on it.
+    const stays = stanza.assignment.kind === "reading" && !isNew && isInView(stanza.node);
+    if (!stays) scrollTo({ top: scrollFor(stanza, stanza === poem[0] || stanza.assignment.kind === "practice"), behavior: isNew ? "instant" : "auto" });
     this.focus();
   }
 
@@ -103,7 +113,7 @@ export class PoemView {
     const { current } = this;
     if (!current) return;
     current.draw(true);
-    panel.show(current, this.previousScheme);
+    panel.show(current, this.previousScheme, this.saves);
     if (!keepRefusal || !byId("hint").classList.contains("bad")) this.hint(guidance(current));
   }
 

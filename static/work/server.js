@@ -54,31 +54,32 @@ export async function post(route, fields) {
   }
 }
 
+/** @template {{fields: Fields}} [Entry=OutboxEntry] @template {{code?: string}} [Reply=SubmitReply] */
 export class Outbox {
   /**
-   * @param {(entry: OutboxEntry, reply: SubmitReply) => void} onReply hears of the answers in the order they were given
+   * @param {(entry: Entry, reply: Reply) => void} onReply hears of the answers in the order they were given
    * @param {() => boolean} wantsNext whether the last answer should also ask for the next poem
    */
   constructor(onReply, wantsNext) {
     this.onReply = onReply;
     this.wantsNext = wantsNext;
-    this.waiting = /** @type {Set<OutboxEntry>} */ (new Set());
+    this.waiting = /** @type {Set<Entry>} */ (new Set());
     this.sent = Promise.resolve();
-    const unsent = /** @type {OutboxEntry[]} */ (storage.all("out:"));
+    const unsent = /** @type {(Entry & {at: number})[]} */ (storage.all("out:"));
     for (const entry of unsent.sort((a, b) => a.at - b.at)) this.#send(entry);
     addEventListener("beforeunload", (event) => this.waiting.size && !storage.put("works", true) && event.preventDefault());
   }
 
-  /** Returns the token by which the server knows a repeat. @param {Omit<OutboxEntry, "at">} answer */
-  add({ fields, ...about }) {
+  /** Returns the token by which the server knows a repeat. @param {Entry} answer */
+  add(answer) {
     const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const entry = { ...about, at: Date.now(), fields: { ...fields, token } };
+    const entry = { ...answer, at: Date.now(), fields: { ...answer.fields, token } };
     storage.put(`out:${token}`, entry);
     this.#send(entry);
     return token;
   }
 
-  forget(/** @type {OutboxEntry} */ entry) {
+  forget(/** @type {Entry} */ entry) {
     storage.remove(`out:${entry.fields.token}`);
   }
 
@@ -86,10 +87,10 @@ export class Outbox {
     while (this.waiting.size) await this.sent;
   }
 
-  #send(/** @type {OutboxEntry} */ entry) {
+  #send(/** @type {Entry} */ entry) {
     this.waiting.add(entry);
     const deliver = async () => {
-      const reply = await post("submit", { ...entry.fields, next: this.waiting.size === 1 && this.wantsNext() });
+      const reply = /** @type {Reply} */ (await post("submit", { ...entry.fields, next: this.waiting.size === 1 && this.wantsNext() }));
       this.waiting.delete(entry);
       // A conflict stays stored until the student has chosen.
       if (reply.code !== "conflict") this.forget(entry);

@@ -18,6 +18,7 @@ export class Session {
 
   constructor(/** @type {import("./poem-view.js").PoemView} */ view) {
     this.view = view;
+    /** @type {Outbox<OutboxEntry, SubmitReply>} */
     this.outbox = new Outbox(
       (entry, reply) => this.#receive(entry, reply),
       () => this.#asking !== null && !this.#asking.unit && !this.#asking.again,

@@ -2,13 +2,15 @@
 
 import { Draft } from "./draft.js";
 import { edit } from "./edits.js";
-import { notify, say, settings } from "./page.js";
+import { notify, percent, say, settings } from "./page.js";
 import { write } from "./scheme.js";
 import * as storage from "./storage.js";
 import { element, Verse } from "./verse.js";
 
 /** @type {Record<string, string>} */
 const BADGES = { submitted: "good", sending: "", skipped: "", returned: "warning", surplus: "warning", draft: "warning" };
+// A suggestion that is less sure than this stands out.
+const DOUBTFUL = 0.9;
 
 export class Stanza {
   changed = false;
@@ -95,12 +97,14 @@ export class Stanza {
   draw(/** @type {boolean} */ isCurrent) {
     const { draft } = this;
     const { suggestion, cursor, picked, broken: reported } = draft;
+    // A curator accepts a poem at once, and so must see all its grey letters.
+    const isReading = this.assignment.kind === "reading";
     this.node.classList.toggle("current", isCurrent);
     this.node.classList.toggle("editable", this.editable);
-    this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { reported });
+    this.verse.draw(draft.scheme, isCurrent ? { suggestion, cursor, picked, reported } : { suggestion: isReading ? suggestion : null, reported });
     const state = this.changed && (!isCurrent || this.unit.answer) ? "draft" : this.token ? "sending" : (this.unit.answer?.state ?? "");
     this.badge.className = `badge ${BADGES[state] ?? ""}`;
-    const note = this.unit.answer?.note ?? "";
+    const note = this.unit.answer?.note || (this.unit.note ?? "");
     // Further down the poem, the line that says why the student is here has scrolled out of view.
     const needsReason = note && this.unit.answer?.state === "returned" && this.unit !== this.assignment.units[0];
     this.note.textContent = needsReason ? `${say("returned")}: ${note}` : note;
@@ -108,6 +112,15 @@ export class Stanza {
     // The line above the poem says that the current stanza was sent back.
     this.badge.hidden = !(state in BADGES) || (state === "returned" && isCurrent && this.assignment.kind === "returned");
     this.badge.textContent = state in BADGES ? say(state) : "";
+    if (this.unit.caption && !this.changed && !this.token) this.#showCaption(this.unit.caption);
+  }
+
+  /** Say where the letters come from, and how sure the model is of grey ones. @param {string} caption */
+  #showCaption(caption) {
+    const confidence = this.unit.answer ? null : (this.unit.suggestion?.confidence ?? null);
+    this.badge.hidden = false;
+    this.badge.textContent = confidence === null ? caption : say("caption", { caption, percent: percent(confidence) });
+    this.badge.classList.toggle("warning", confidence !== null && confidence < DOUBTFUL);
   }
 
   #restore() {

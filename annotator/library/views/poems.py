@@ -29,6 +29,7 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     page = poem_page.page_of(text, request.GET.get("page"), unit_id=request.GET.get("unit"))
     related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
     related["recent"] = edits.recent_split_or_join(poem)
+    related["annotate_url"] = reverse("annotate", args=[poem.corpus_id], query={"poem": poem.pk})
     related |= {"page": page, "units": poem_page.shown_units(text, page[0])}
     return render(request, "library/poem.html", _poem_context(text) | related)
 

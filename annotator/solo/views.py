@@ -1,0 +1,75 @@
+"""The pages on which a curator annotates without a campaign, and the requests by which they save."""
+
+from collections.abc import Callable
+
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.http import HttpResponse, JsonResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotator.models import User
+from annotator.review import records
+from annotator.solo import bench, forms, jobs, payloads, saving, worklists
+from annotator.web.access import Request, corpus_view
+from annotator.work.views import same_user
+from corpora.models import Corpus, Scope
+
+
+def _scope(request: Request) -> str:
+    return Scope.POEM if request.GET.get("scope") == Scope.POEM else Scope.STANZA
+
+
+@corpus_view
+def annotate(request: Request, corpus: Corpus) -> HttpResponse:
+    """Begin at the poem in `?poem=`, and go on in the corpus's order."""
+    done_url, scope = reverse("poems", args=[corpus.pk]), _scope(request)
+    worklist = worklists.PoemByPoem(corpus, _("Annotate"), done_url, corpus.poems.all(), scope)
+    return bench.serve(request, worklist, done_label=_("Back to the poems"))
+
+
+@corpus_view
+def work_through(request: Request, corpus: Corpus) -> HttpResponse:
+    """Go through the poems of the search in the query string, least sure first."""
+    search = request.GET.copy()
+    for name in list(search):
+        if name in ("poem", "scope", "page", "order", "by") or not any(search.getlist(name)):
+            del search[name]
+    poems, scope = worklists.searched(corpus, search), _scope(request)
+    if request.method == "POST" and scope == Scope.POEM:
+        jobs.prepare_later(corpus, poems)
+    done_url = reverse("gold", args=[corpus.pk])
+    worklist = worklists.LeastSureFirst(corpus, _("Work through this corpus"), done_url, poems, scope)
+    return bench.serve(request, worklist, done_label=_("Download the gold"), search=search.urlencode())
+
+
+@corpus_view
+@require_POST
+@same_user
+def save(request: Request, corpus: Corpus) -> HttpResponse:
+    given = forms.SaveForm.read(request.POST)
+    saving.save(corpus, request.user, given["token"], given["poem"], given["units"])
+    ids = {entry.ticket.unit_id for entry in given["units"]}
+    poems = records.load(corpus.poems.filter(pk=given["poem"]))
+    saved = [record for poem in poems for record in poem.records if record.unit.pk in ids]
+    return JsonResponse({"units": [payloads.gold_json(record) for record in saved]})
+
+
+@corpus_view
+@require_POST
+@same_user
+def undo(request: Request, corpus: Corpus) -> HttpResponse:
+    return _travel(saving.undo, request, corpus)
+
+
+@corpus_view
+@require_POST
+@same_user
+def redo(request: Request, corpus: Corpus) -> HttpResponse:
+    return _travel(saving.redo, request, corpus)
+
+
+def _travel(action: Callable[[Corpus, User, str], int], request: Request, corpus: Corpus) -> HttpResponse:
+    left = action(corpus, request.user, forms.TokenForm.read(request.POST)["token"])
+    text = _("Schemes left as they are, because they have changed since: %(count)s.")
+    return JsonResponse({"message": text % {"count": intcomma(left)} if left else ""})
