@@ -22,6 +22,7 @@ urlpatterns = [
     path("", include("annotator.review.urls")),
     path("", include("annotator.solo.urls")),
     path("", include("annotator.releases.urls")),
+    path("", include("annotator.sheets.urls")),
     path("", include("annotator.learning.urls")),
     path("", include("annotator.explore.urls")),
 ]

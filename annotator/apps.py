@@ -13,6 +13,7 @@ _WITH_JOBS = (
     "releases",
     "learning",
     "explore",
+    "sheets",
 )
 
 

@@ -11,6 +11,9 @@ poems_removed = Signal()
 # Sent with `corpus`, the query set `poems` and `by`, in the transaction that brings them back, before `poems_added`.
 poems_restored = Signal()
 
+# Sent with the UploadFile `file` and `by`, when an upload of poems is saved that also has a co-author's answers.
+answers_uploaded = Signal()
+
 # Sent with `poem` and `by`, in the transaction that changes its lines or stanzas, after annotations were carried over.
 text_changed = Signal()
 

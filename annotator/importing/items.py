@@ -9,6 +9,7 @@ from typing import Any
 
 from annotator.importing import labels
 from corpora import formats, verse
+from corpora.verse.unread import is_unread, without_unread
 
 
 class Again(StrEnum):
@@ -44,7 +45,7 @@ class Item:
 
     def read(self) -> formats.Document:
         """Read the file without what is unticked, and with the author and year filled in."""
-        document = formats.read(self.file, self.options)
+        document = without_unread_schemes(formats.read(self.file, self.options))
         document.poems = map(self._with_defaults, _ticked_poems(document.poems, self.leave_out))
         return document
 
@@ -62,6 +63,22 @@ class Item:
         """Tell whether a file was loaded in this way. An earlier release stored fewer ways of reading."""
         all_ways = replace(self, options=formats.ReadOptions()).stored_options()["read"]
         return {**stored, "read": all_ways | stored.get("read", {})} == self.stored_options()
+
+
+def without_unread_schemes(document: formats.Document) -> formats.Document:
+    """Take out the schemes that an export marks as accepted unread, with a warning. They are nobody's labels."""
+
+    def read_only(poems: Iterable[verse.Poem]) -> Iterator[verse.Poem]:
+        count = 0
+        for poem in poems:
+            parts: list[verse.Poem | verse.Stanza] = [poem, *poem.stanzas]
+            count += sum(bool(part.scheme) and is_unread(part) for part in parts)
+            yield without_unread(poem)
+        if count:
+            document.warnings.append(f"Schemes that the file marks as accepted unread, left out: {count:,}.")
+
+    document.poems = read_only(document.poems)
+    return document
 
 
 def _ticked_poems(poems: Iterable[verse.Poem], leave_out: Mapping[int, Sequence[int] | None]) -> Iterator[verse.Poem]:

@@ -60,7 +60,7 @@ def _store(labels: Sequence[SourceLabel]) -> int:
     for label in labels:
         key = label.unit.pk, label.annotator.pk
         annotation = known.get(key) or Annotation(annotator=label.annotator)
-        if annotation.scheme != label.scheme:
+        if annotation.scheme != label.scheme or annotation.sheet_id:
             annotation.unit, annotation.scheme = label.unit, label.scheme
             annotation.state, annotation.sheet = Annotation.State.SUBMITTED, None
             changed[key] = annotation

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from corpora.formats import answer_tables
+
 
 @dataclass
 class FileReport:
@@ -33,6 +35,10 @@ class FileReport:
     removed_before: int = 0
     unfit_labels: int = 0
     details_change: int | None = None
+
+    @property
+    def holds_answers(self) -> bool:
+        return answer_tables.is_refusal(self.error)
 
     def summary(self) -> str:
         if self.already_loaded:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotator.models.accounts import User
+from corpora.formats import answer_tables
 from corpora.formats.base import Correction
 from corpora.models import Corpus, Job, Poem
 
@@ -60,6 +61,11 @@ class UploadFile(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("preview_file", args=[self.upload.corpus_id, self.upload_id, self.pk])
+
+    @property
+    def holds_answers(self) -> bool:
+        """Tell whether it is a co-author's sheet or a pairs.csv, which belongs on another page."""
+        return answer_tables.is_refusal(self.error)
 
     @property
     def corrections(self) -> list[Correction]:

@@ -12,6 +12,7 @@ from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Annotation, Basis, Campaign, Gold, Revision
 from annotator.models.review import Decision, Step, Verdict
+from annotator.models.sheets import AnswerSheet
 from annotator.review.gold_parts import GoldPart, gold_parts
 from corpora import texts
 from corpora.models import Poem, Unit
@@ -229,15 +230,16 @@ def _add_sheet_answers(poems: Sequence[PoemRecord]) -> None:
         return
     poem_ids = [poem.text.poem.pk for poem in poems]
     golds = standing.of_texts([poem.text for poem in poems], unread=True)
-    saved_at = dict(Annotation.objects.filter(unit__poem__in=poem_ids).values_list("pk", "sheet__saved_at"))
+    sheets = AnswerSheet.objects.filter(annotations__unit__poem__in=poem_ids).values_list("pk", "saved_at").distinct()
+    saved_at = {pk: time for pk, time in sheets if time}
     confirmed_at = _confirmed_at(poem_ids)
     for poem, record in _each_record(poems):
         record.gold_parts = gold_parts(poem.text, record.unit, golds)
         keys = ((record.poem.pk, record.unit.scope, line) for line in record.unit.line_ids)
-        times = [confirmed_at[key] for key in keys if key in confirmed_at]
-        record.from_sheets = [
-            each for each in record.annotations if each.sheet_id and all(time < saved_at[each.pk] for time in times)
-        ]
+        last = max((confirmed_at[key] for key in keys if key in confirmed_at), default=None)
+        for each in record.annotations:
+            if (time := saved_at.get(each.sheet_id or 0)) and (last is None or last < time):
+                record.from_sheets.append(each)
 
 
 def _confirmed_at(poem_ids: list[int]) -> dict[tuple[int, str, int], datetime]:

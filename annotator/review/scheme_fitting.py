@@ -20,12 +20,12 @@ def fits(scheme: Scheme, verdicts: Verdicts) -> bool:
 
 def consistent_verdicts(verdicts: Verdicts, lines: int) -> dict[Pair, Label]:
     """Return the verdicts without those that later ones rule out."""
-    if fits(_minimal(verdicts, lines), verdicts):
+    if fits(minimal_scheme(verdicts, lines), verdicts):
         return dict(verdicts)
     kept: dict[Pair, Label] = {}
     for pair, label in reversed(list(verdicts.items())):
         trial = kept | {pair: label}
-        if fits(_minimal(trial, lines), trial):
+        if fits(minimal_scheme(trial, lines), trial):
             kept = trial
     return dict(reversed(kept.items()))
 
@@ -35,7 +35,7 @@ def closest_scheme(scheme: Scheme, verdicts: Verdicts, *, hint: Scheme | None = 
 
     An edit swaps two neighbouring letters, gives a line another letter, or joins or parts groups.
     """
-    if not fits(_minimal(verdicts, len(scheme)), verdicts):
+    if not fits(minimal_scheme(verdicts, len(scheme)), verdicts):
         raise SchemeError("These verdicts contradict each other.")
 
     def rank(found: Scheme) -> tuple[int, int, int, tuple[int, ...]]:
@@ -57,7 +57,7 @@ def _unmet(scheme: Scheme, verdicts: Verdicts) -> list[Pair]:
     return [pair for pair, label in verdicts.items() if scheme.label(*pair) != label]
 
 
-def _minimal(verdicts: Verdicts, lines: int) -> Scheme:
+def minimal_scheme(verdicts: Verdicts, lines: int) -> Scheme:
     """Return the scheme with only the links that the verdicts demand. If it does not fit them, none does."""
     groups = joined(range(lines), (pair for pair, label in verdicts.items() if label == Label.RHYME))
     return Scheme(groups, joined(groups, (pair for pair, label in verdicts.items() if label == Label.ASSONANCE)))
@@ -92,7 +92,7 @@ def _moved(scheme: Scheme, lines: set[int], group: int, wide: int) -> Scheme:
 def _rebuilt(scheme: Scheme, verdicts: Verdicts) -> Scheme:
     """Return a scheme that always fits: part the judged lines from their groups, and rejoin those that may be."""
     judged = {line for pair in verdicts for line in pair}
-    minimal, size = _minimal(verdicts, len(scheme)), len(scheme)
+    minimal, size = minimal_scheme(verdicts, len(scheme)), len(scheme)
     groups = [size + minimal.groups[n] if n in judged else scheme.groups[n] for n in range(size)]
     wide = [size + minimal.wide_groups[n] if n in judged else scheme.wide_groups[n] for n in range(size)]
     result = Scheme(groups, wide)

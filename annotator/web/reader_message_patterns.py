@@ -78,6 +78,7 @@ PATTERNS = (
     gettext_noop("The header names several authors. Poems left without one: {count}."),
     # Tables
     gettext_noop("The table is empty."),
+    gettext_noop("This table holds answers on poems that Abbacus has already. Load it as a co-author's answers."),
     gettext_noop("The table has headings but no rows under them."),
     gettext_noop("There is no column “{name}”; the headings are {names}."),
     gettext_noop("A row has more than the limit of {limit} columns."),

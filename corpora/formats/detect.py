@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from corpora.formats import columns, jsonl, not_verse, spreadsheets
+from corpora.formats import answer_tables, columns, jsonl, not_verse, spreadsheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
@@ -47,7 +47,7 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"
     rows = _first_rows(file.name, start)
-    if options.columns or _has_known_headings(file.name, rows):
+    if options.columns or _has_known_headings(file.name, rows) or answer_tables.kind_of(rows):
         return "table"
     not_verse.refuse_by_lines(file.name, start)
     return "table" if _looks_like_table(file.name, start, rows) else "text"

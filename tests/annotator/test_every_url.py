@@ -21,6 +21,7 @@ from annotator.models import AccessLink, Membership
 from annotator.releases import making
 from annotator.review import decisions, noise
 from annotator.review.desk import open_unit
+from annotator.sheets import drafts as sheet_drafts
 from corpora.formats import SourceFile
 from corpora.models import Job
 from corpora.verse import notation
@@ -77,7 +78,10 @@ def urls(carla, alice, bob, dora):
     sheet = staging.stage(corpus, SourceFile(f"{MARKUP}.csv", b"author,<b id=x>\n<b id=x>,<b id=x>\n"))
     gone = factories.corpus_of(factories.poem(marked[:2], id="gone", title=MARKUP, author=MARKUP), name=MARKUP)
     removal = removals.remove(corpus, source_ids=[gone.sources.latest("pk").pk], by=carla)
+    table = "word1,word2,label,poem,stanza1,line1,stanza2,line2,note,<b id=x>\ntide,side,r,<b id=x>,1,1,1,3"
+    answers = sheet_drafts.receive(corpus, SourceFile(MARKUP, f"{table},<b id=x>,<b id=x>\n".encode()), by=carla)
     ids = {
+        "answer_sheet_id": answers.pk,
         "removal_id": removal.pk,
         "field_id": field.pk,
         "change_id": change.pk,

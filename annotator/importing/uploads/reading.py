@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 
 from django.db import DatabaseError, transaction
 
+from annotator.importing.items import without_unread_schemes
 from annotator.importing.uploads import contents, counting, staging, ticks
 from annotator.importing.uploads.earlier import EarlierUploads
 from annotator.models.uploads import Upload, UploadFile
@@ -99,6 +100,7 @@ def _read_file(file: UploadFile, progress: Callable[[int], None]) -> None:
 def _read_into(book: contents.Contents, source: formats.SourceFile, progress: Callable[[int], None]) -> FileSummary:
     file = book.file
     document = formats.read(source, formats.ReadOptions(**file.options | {"corrections": ()}))
+    document = without_unread_schemes(document)
     file.found["notation"] = document.notation or ""
     book.write(document, progress)
     about = {name: getattr(document, name) for name in ("format", "licence", "headings", "columns")}

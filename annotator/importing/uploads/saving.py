@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from annotator import importing
+from annotator import importing, signals
 from annotator.importing.uploads import staging
 from annotator.models.uploads import Upload
 from corpora import jobs
@@ -24,4 +24,7 @@ def import_upload(upload: Upload, run: jobs.Run) -> None:
 
     by = run.job.created_by
     importing.import_files(upload.corpus, items, progress=progress, confirm=run.confirm, record=record, by=by)
+    for file in files:
+        if file.holds_answers:
+            signals.answers_uploaded.send(Upload, file=file, by=by)
     staging.clear(upload)

@@ -6,15 +6,18 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from annotator.library import poem_search
 from annotator.models import Basis
 from annotator.models.releases import Release
 from annotator.releases import answers, archive, exports, pairs, tei_sources
+from annotator.sheets import writing
 from annotator.web import streams, workbooks
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.models import Corpus
 from corpora.verse import InputError
 
 _TRAINING = ("types", "negatives", "ratio", "split", "shares", "seed")
+_SHEET = ("blank", "whole_poems", "author", "word", "poem")
 _ZIPS = ("copies", "sources", "zip")
 _IMPLIED = {".xml": "tei", ".tei": "tei", ".jsonl": "jsonl", ".pgold": "pgold", ".zip": "zip"}
 
@@ -33,9 +36,10 @@ class Command(DatabaseCommand):
         parser.add_argument("--corpus", required=True, metavar="NAME")
         parser.add_argument(
             "--to",
-            choices=[*exports.SUFFIXES, "answers", *_ZIPS],
+            choices=[*exports.SUFFIXES, "answers", "sheet", *_ZIPS],
             help="by default, what the name after --out implies, or else pairs. "
             "pairs and answers are CSV, or Excel workbooks if the name ends in .xlsx; "
+            "sheet is a workbook for a co-author to fill in or correct; "
             "copies (each annotator's, for `agreement`), "
             "sources (your TEI files with the gold written in) and zip (a whole release) are ZIP files",
         )
@@ -59,6 +63,12 @@ class Command(DatabaseCommand):
         )
         table.add_argument("--shares", type=_shares, metavar="T:D:T", help="of the three parts (default: 80:10:10)")
         table.add_argument("--seed", type=int, metavar="N", help="default: 0")
+        sheet = parser.add_argument_group("a sheet for a co-author", "It has all gold, and marks what is unread.")
+        sheet.add_argument("--blank", action="store_true", help="without any scheme, for blind work")
+        sheet.add_argument("--whole-poems", action="store_true", help="a row for each poem, not for each stanza")
+        sheet.add_argument("--author", metavar="NAME", help="only poems whose author's name has these words")
+        sheet.add_argument("--word", help="only poems with this word, as in the search of the list of poems")
+        sheet.add_argument("--poem", action="append", metavar="ID", help="only the poem with this id; can be repeated")
 
     def handle(self, *args: Any, **options: Any) -> None:
         options["to"] = _format(options["to"], options["out"])
@@ -77,6 +87,8 @@ class Command(DatabaseCommand):
                 blocks = _table(exports.pair_rows(gold_set, chosen), chosen, out)
             else:
                 blocks = streams.encoded(exports.write(gold_set, to, chosen))
+        elif to == "sheet":
+            blocks = iter([_sheet(corpus, options)])
         else:
             blocks = _release_zip(release, to) if release else _other_export(corpus, to, chosen, out)
         if out:
@@ -87,10 +99,12 @@ class Command(DatabaseCommand):
 
 def _format(to: str | None, out: Path | None) -> str:
     suffix = out.suffix.lower() if out else ""
+    if to == "sheet" and suffix != ".xlsx":
+        raise InputError("--to sheet makes an Excel workbook: name it with --out, and let the name end in .xlsx.")
     if suffix in (".xls", ".ods"):
         raise InputError("Tables are written as CSV or XLSX: let the name after --out end in .csv or .xlsx.")
-    if suffix == ".xlsx" and to not in (None, "pairs", "answers"):
-        raise InputError("Only --to pairs and --to answers can be written as .xlsx.")
+    if suffix == ".xlsx" and to not in (None, "pairs", "answers", "sheet"):
+        raise InputError("Only --to pairs, --to answers and --to sheet can be written as .xlsx.")
     return to or _IMPLIED.get(suffix, "pairs")
 
 
@@ -98,9 +112,13 @@ def _options(options: dict[str, Any]) -> exports.Options:
     training = {name: options[name] for name in _TRAINING if options[name] is not None}
     if (training or options["no_assonance"]) and options["to"] != "pairs":
         raise InputError(f"--{next(iter(training), 'no-assonance')} works only with --to pairs.")
-    if options["basis"] and options["to"] not in (*exports.SUFFIXES, "sources"):
+    if (asked := [name for name in _SHEET if options[name]]) and options["to"] != "sheet":
+        raise InputError(f"--{asked[0].replace('_', '-')} works only with --to sheet.")
+    if options["release"] is not None and options["to"] == "sheet":
+        raise InputError("A sheet is made from the current gold, so --release does not work with --to sheet.")
+    if options["basis"] and options["to"] not in (*exports.SUFFIXES, "sources", "sheet"):
         raise InputError(f"--basis does not work with --to {options['to']}.")
-    if options["with_unread"] and options["to"] not in (*exports.SUFFIXES, "sources"):
+    if options["with_unread"] and options["to"] not in (*exports.SUFFIXES, "sources", "sheet"):
         raise InputError(f"--with-unread does not work with --to {options['to']}.")
     if options["semicolons"] and options["to"] not in ("pairs", "answers"):
         raise InputError("--semicolons works only with --to pairs or --to answers.")
@@ -116,6 +134,20 @@ def _options(options: dict[str, Any]) -> exports.Options:
         assonance=not options["no_assonance"],
         training=pairs.Training(**training) if training else None,
     )
+
+
+def _sheet(corpus: Corpus, options: dict[str, Any]) -> bytes:
+    query = poem_search.Query(author=options["author"] or "", word=options["word"] or "")
+    ids = set(poem_search.poem_ids(corpus, query))
+    if keys := options["poem"]:
+        named = dict(corpus.poems.filter(key__in=keys).values_list("pk", "key"))
+        if unknown := [key for key in keys if key not in named.values()]:
+            raise InputError(f"“{corpus.name}” has no poem with the id “{unknown[0]}”.")
+        ids &= named.keys()
+    bases = options["basis"] or ()
+    bases = exports.with_unread(bases) if bases and options["with_unread"] else bases
+    layout = writing.Layout(blank=options["blank"], whole_poems=options["whole_poems"], bases=bases)
+    return writing.write(corpus, layout, ids)
 
 
 def _release(corpus: Corpus, number: int) -> Release:

@@ -47,6 +47,11 @@ def stage(corpus: Corpus, file: SourceFile) -> str:
     if not (tables := [table for table in found if table]):
         cause = _("%s has no table. It needs a row of headings over two columns or more, and rows below it.")
         raise InputError(cause % file.name)
+    return keep(corpus, tables)
+
+
+def keep(corpus: Corpus, tables: Iterable[Table]) -> str:
+    """Store the tables for a day, and return their token."""
     token = secrets.token_hex(12)
     _folder().mkdir(parents=True, exist_ok=True)
     (_folder() / f"{corpus.pk}-{token}").write_text(json.dumps([vars(table) for table in tables]))
@@ -103,6 +108,10 @@ def load(corpus: Corpus, token: str) -> list[Table]:
 def discard_all(corpus: Corpus) -> None:
     for path in _folder().glob(f"{corpus.pk}-*"):
         path.unlink(missing_ok=True)
+
+
+def discard(corpus: Corpus, token: str) -> None:
+    (_folder() / f"{corpus.pk}-{token}").unlink(missing_ok=True)
 
 
 def clear_old() -> None:
