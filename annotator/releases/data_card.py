@@ -18,7 +18,8 @@ from scoring import versions
 
 Facts = dict[str, Any]
 
-_MEASURES = ("exact", "scheme_kappa", "link_kappa")
+MEASURES = ("exact", "scheme_kappa", "link_kappa")
+_RULES = ("id", "name", "scope", "assonance", "overlap", "blind_percent", "count_source_labels")
 _CHANGES_SHOWN = 30
 
 
@@ -63,21 +64,21 @@ def assistance(answered: Sequence[answers.AnsweredPoem]) -> Facts:
 def campaign_facts(campaign: Campaign) -> Facts:
     """Return the campaign's rules, and the figures that its agreement page shows for blind answers."""
     report = comparing.compare(campaign, comparing.Selection.BLIND).report
-    rules = {name: getattr(campaign, name) for name in ("id", "name", "scope", "assonance", "overlap", "blind_percent")}
+    rules = {name: getattr(campaign, name) for name in _RULES}
     two_by_two = [
         {"annotators": [answers.pseudonym(pk) for pk in sorted(pair.annotators)], "units": pair.stanzas}
-        | {"scheme_kappa": _figure(pair["scheme_kappa"])}
+        | {"scheme_kappa": figure(pair["scheme_kappa"])}
         # The page's order is by name, which the card must not give away.
         for pair in sorted(report.pairs, key=lambda pair: sorted(pair.annotators))
         if pair["exact"].value is not None
     ]
-    pooled = {measure: _figure(report.pooled[measure]) for measure in _MEASURES}
+    pooled = {measure: figure(report.pooled[measure]) for measure in MEASURES}
     return rules | pooled | {"annotators": len(report.annotators), "units": report.pooled.stanzas, "pairs": two_by_two}
 
 
-def _figure(figure: Figure) -> Facts:
-    reason = figure.reason or figure.interval_reason
-    return {"value": figure.value, "low": figure.low, "high": figure.high, "reason": reason and reason.value}
+def figure(found: Figure) -> Facts:
+    reason = found.reason or found.interval_reason
+    return {"value": found.value, "low": found.low, "high": found.high, "reason": reason and reason.value}
 
 
 def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:

@@ -34,7 +34,7 @@ def _bases(*, required: bool) -> forms.MultipleChoiceField:
 
 
 def _hide_unread(field: forms.Field) -> None:
-    field.widget.choices = [(basis.value, basis.label) for basis in READ_BASES]  # type: ignore[attr-defined]
+    field.widget.choices = [(basis.value, basis.label) for basis in READ_BASES]
 
 
 def _keep_source_schemes() -> forms.BooleanField:

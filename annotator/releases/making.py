@@ -15,7 +15,20 @@ from django.utils.translation import gettext as _
 from annotator.gold import reading
 from annotator.models import Basis, User
 from annotator.models.releases import Release
-from annotator.releases import answers, archive, changes, citation_files, data_card, exports, tei_sources
+from annotator.releases import (
+    answers,
+    archive,
+    changes,
+    citation_files,
+    data_card,
+    differences,
+    exports,
+    guideline_history,
+    methods,
+    process,
+    readme,
+    tei_sources,
+)
 from annotator.releases.authors import Author
 from annotator.review import noise, queue
 from annotator.web import streams
@@ -26,7 +39,7 @@ from corpora.texts import Text
 from corpora.verse import InputError, Poem
 
 JOB = "release"
-_STEPS = 12
+_STEPS = 18
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +80,8 @@ def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
 class _Snapshot:
     gold: list[tuple[Text, Poem]]
     answered: list[answers.AnsweredPoem]
+    disputed: list[differences.Case]
+    guidelines: list[guideline_history.Wording]
     tei_files: list[Source]
     facts: data_card.Facts
 
@@ -103,7 +118,13 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             raise InputError(_("No gold was settled in the ways that were chosen for this release."))
         answered = list(answers.read(corpus))
         tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus, unread=details.unread))
-        facts = {
+        cases = list(differences.cases(corpus))
+        disputed = [case for case in cases if case.is_disputed]
+        second_readings = process.second_readings(corpus, cases)
+        campaigns = list(corpus.campaigns.order_by("pk"))
+        wordings = [(campaign, each) for campaign in campaigns for each in guideline_history.seen_in(campaign)]
+        tenths = {each.get("campaign") for each in second_readings}
+        facts: data_card.Facts = {
             "format": archive.FORMAT,
             "corpus": corpus.name,
             **asdict(details),
@@ -113,16 +134,30 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "corpus_poems": corpus.poems.count(),
             "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),
-            "campaigns": [data_card.campaign_facts(campaign) for campaign in corpus.campaigns.order_by("pk")],
+            "campaigns": [
+                data_card.campaign_facts(campaign) | {"work": process.campaign_work(campaign)}
+                for campaign in campaigns
+                if campaign.pk not in tenths
+            ],
+            "second_readings": second_readings,
+            "guidelines": [
+                {"campaign": campaign.pk, "campaign_name": campaign.name} | each.facts() for campaign, each in wordings
+            ],
             "noise": noise.published_figures(corpus, details.noise_sample),
             "noise_samples": len(noise.read_samples(corpus)),
             "open_flags": queue.open_count(corpus),
             "assistance": data_card.assistance(answered),
+            "selection": process.selection(corpus),
+            "own_reading": process.own_reading(corpus, gold),
+            "sheets": process.sheets(corpus, cases),
+            "review": process.review(corpus, disputed),
+            "unread": process.unread(corpus, gold, included=details.unread),
         }
+        facts["software"] = process.software(facts)
     if fields:
         facts["fields"] = [{"name": field.name, "kind": field.kind, "on_author": field.on_author} for field in fields]
     facts |= data_card.contents([poem for _text, poem in gold])
-    return _Snapshot(gold, answered, tei_files, facts)
+    return _Snapshot(gold, answered, disputed, [each for _campaign, each in wordings], tei_files, facts)
 
 
 def _write_zip(run: jobs.Run, corpus: Corpus, snapshot: _Snapshot) -> Release:
@@ -169,19 +204,33 @@ def _files(
         yield "changes.csv", streams.encoded(spreadsheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
     if not facts["without_answers"]:
         yield from answers.files(snapshot.answered, gold_set.field_names)
+        table = spreadsheets.csv_lines(differences.rows(snapshot.disputed, facts["bases"]))
+        yield "disagreements.csv", streams.encoded(table, for_excel=True)
+    yield from ((each.file, [each.text.encode()]) for each in snapshot.guidelines if each.file)
     by_source = defaultdict(list)
     for text, poem in snapshot.gold:
         by_source[text.poem.source_id].append(poem)
     sources = ((source, by_source[source.pk]) for source in snapshot.tei_files if by_source[source.pk])
     yield from tei_sources.files(sources, keep_source=facts["keep_source_schemes"])
+    yield from _documents(facts, listed)
+
+
+def _documents(facts: data_card.Facts, listed: list[dict[str, Any]]) -> Iterator[streams.File]:
+    """Yield the files that describe the data files."""
     checksum = next(file["sha256"] for file in listed if file["name"] == archive.NAMES["jsonl"])
     facts["citation"] = data_card.citation(facts, checksum)
-    yield "CITATION.cff", [citation_files.cff(facts).encode()]
-    yield ".zenodo.json", [citation_files.zenodo(facts).encode()]
+    facts["methods"] = methods.paragraph(facts)
     with translation.override("en"):
-        page = render_to_string("releases/card_file.html", {"card": facts})
-    yield "datacard.html", [page.encode()]
-    yield "datacard.json", [json.dumps(facts, ensure_ascii=False, indent=1).encode()]
+        documents = {
+            "methods.md": methods.file(facts),
+            "CITATION.cff": citation_files.cff(facts),
+            ".zenodo.json": citation_files.zenodo(facts),
+            "datacard.html": render_to_string("releases/card_file.html", {"card": facts}),
+            "datacard.json": json.dumps(facts, ensure_ascii=False, indent=1),
+        }
+        names = [*(file["name"] for file in listed), *documents, "README.md", "SHA256SUMS"]
+        documents["README.md"] = readme.file(facts, names)
+    yield from ((name, [text.encode()]) for name, text in documents.items())
     yield "SHA256SUMS", ["".join(f"{file['sha256']}  {file['name']}\n" for file in listed).encode()]
 
 

@@ -13,6 +13,8 @@ from annotator.web.downloads import attachment, table_attachment, xlsx_attachmen
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
+_TABLES = ("answers.csv", "disagreements.csv", "changes.csv")
+
 
 @corpus_view
 def gold(request: Request, corpus: Corpus) -> HttpResponse:
@@ -111,7 +113,7 @@ def release(request: Request, corpus: Corpus, release_id: int) -> HttpResponse:
     unread = Basis.UNREAD in found.card["bases"]
     forms = download_forms(has_unread=unread, tick_unread=unread)
     context = {"corpus": corpus, "release": found, "card": found.card, "download_forms": forms}
-    context["tables"] = [file["name"] for file in found.files if file["name"] in ("answers.csv", "changes.csv")]
+    context["tables"] = [file["name"] for file in found.files if file["name"] in _TABLES]
     return render(request, "releases/release.html", context)
 
 

@@ -5,9 +5,12 @@ import zipfile
 
 from django.core.management import call_command
 from django.db import transaction
+from django.utils import timezone
 
 from annotator import gold
 from annotator.releases import making
+from annotator.review import decisions
+from annotator.review import records as unit_records
 from corpora import jobs, store, texts
 from corpora.models import Job, Scope, Unit
 from corpora.verse import notation
@@ -16,6 +19,16 @@ from corpora.verse import notation
 def set_gold(unit, letters, basis="curator"):
     with transaction.atomic():
         gold.assign([(unit, notation.parse(letters), basis)])
+
+
+def decide(unit, curator, letters):
+    """Confirm a scheme as at the review desk."""
+    seen = decisions.version_stamp(unit_records.of_units([unit.pk])[unit.pk])
+    decisions.confirm(unit, notation.parse(letters), curator, seen=seen)
+
+
+def sheet_of(corpus, person):
+    return corpus.answer_sheets.create(annotator=person, state="saved", saved_at=timezone.now())
 
 
 def whole_unit(poem):

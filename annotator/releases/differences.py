@@ -1,0 +1,215 @@
+"""Holds each answer against the other answers and against the gold, for disagreements.csv and a co-author's kappa."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import combinations
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator import annotations
+from annotator.gold import reading, standing
+from annotator.models import READ_BASES, Basis, GoldChange, Revision
+from annotator.models.review import Item, Step
+from annotator.releases.answers import letters, pseudonym
+from annotator.review.gold_parts import GoldPart, gold_parts, stanza_spans
+from corpora.models import Corpus, Poem, Unit
+from corpora.texts import Text
+from corpora.verse import Scheme
+
+COLUMNS = (
+    *("poem", "stanza", "end_words", "annotator", "route", "campaign", "blind", "own_scheme", "scheme"),
+    *("outcome", "gold", "basis", "decided_by"),
+)
+
+
+class Given(NamedTuple):
+    """A submitted answer. `first` is its scheme when it was first saved, `at` that time; `own` is unprompted."""
+
+    annotator: int
+    route: str
+    campaign: int | None
+    blind: bool
+    first: Scheme | None
+    own: Scheme | None
+    latest: Scheme
+    marks_assonance: bool
+    at: datetime
+
+
+class PastGold(NamedTuple):
+    """A line of a unit's gold history. Without a scheme, the gold was withdrawn."""
+
+    at: datetime
+    scheme: Scheme | None
+    basis: str
+    by: int | None
+
+
+class Standing(NamedTuple):
+    """The gold that stood on a unit's lines at some time, and the user who had set it last."""
+
+    parts: tuple[GoldPart, ...]
+    by: int | None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it is a curator's or imported, and so more than a repetition of answers."""
+        return any(part.basis in (Basis.CURATOR, Basis.IMPORTED) for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Case:
+    """A unit with its answers, each beside the gold that stood when it was given, and with the gold of today."""
+
+    text: Text
+    unit: Unit
+    answers: list[tuple[Given, Standing]]
+    gold: list[GoldPart]
+    is_open: bool
+    decided_by: int | None
+
+    @property
+    def earlier_gold(self) -> list[Standing]:
+        return list(dict.fromkeys(before for _answer, before in self.answers if before.is_fixed))
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether two answers differ, or one differs from gold. A correction that a curator prompted hides nothing."""
+        schemes = {(each.own or each.latest, each.marks_assonance) for each, _before in self.answers}
+        schemes |= {(each.latest, each.marks_assonance) for each, _before in self.answers}
+        if any(_differ(*one, *other) for one, other in combinations(schemes, 2)):
+            return True
+        parts = [*self.gold, *(part for before in self.earlier_gold for part in before.parts)]
+        return any(
+            _differ(scheme.select(part.span), marks, part.scheme, bool(part.scheme.assonance_groups))
+            for scheme, marks in schemes
+            for part in parts
+        )
+
+    @property
+    def outcome(self) -> str:
+        if self.is_open:
+            return "open"
+        if not self.gold:
+            return "no_gold"
+        return "decided" if self.decided_by else "undecided"
+
+
+def _differ(one: Scheme, one_marks: bool, other: Scheme, other_marks: bool) -> bool:
+    """Compare two schemes as the review does: assonance counts only if both mark it."""
+    return one != other if one_marks and other_marks else one.groups != other.groups
+
+
+def cases(corpus: Corpus) -> Iterator[Case]:
+    """Yield each unit that has a submitted answer, in the corpus's order."""
+    answered = annotations.counting().filter(unit__poem=OuterRef("pk"))
+    for ids in reading.id_batches(corpus.poems.filter(Exists(answered))):
+        poems = Poem.objects.filter(pk__in=ids)
+        texts = reading.load(ids)
+        given, history, decisions = _answers(poems), _gold_history(poems), _last_decisions(poems)
+        gold = standing.of_texts(texts)
+        flagged = set(Item.objects.filter(unit__poem__in=ids, open=True).values_list("pk", flat=True))
+        for text in texts:
+            for unit in text.units:
+                fitting = [each for each in given[unit.pk] if len(each.latest) == len(unit.lines) > 1]
+                if not fitting:
+                    continue
+                answers = [(each, _gold_at(each.at, text, unit, history)) for each in fitting]
+                same_lines = text.units if unit is text.whole else [unit, *filter(None, [text.whole])]
+                since = min(each.at for each in fitting)
+                later = [found for each in same_lines if (found := decisions.get(each.pk)) and found[0] >= since]
+                decided_by = max(later)[1] if later else None
+                yield Case(text, unit, answers, gold_parts(text, unit, gold), unit.pk in flagged, decided_by)
+
+
+def _answers(poems: QuerySet[Poem]) -> dict[int, list[Given]]:
+    revisions = Revision.objects.filter(annotation__unit__poem__in=poems, scheme__isnull=False).order_by("-pk")
+    first = {answer: (scheme, at) for answer, scheme, at in revisions.values_list("annotation", "scheme", "saved_at")}
+    submitted = annotations.counting().filter(unit__poem__in=poems, scheme__isnull=False).order_by("pk")
+    columns = ("pk", "unit", "annotator", "campaign", "campaign__assonance", "sheet", "blind", "own_scheme", "scheme")
+    found = defaultdict(list)
+    for pk, unit, who, campaign, assonance, sheet, blind, own, latest in submitted.values_list(*columns):
+        route = "campaign" if campaign else "sheet" if sheet else "file"
+        earliest, at = first[pk]
+        earliest, own = (scheme if scheme and len(scheme) == len(latest) else None for scheme in (earliest, own))
+        marks = bool(assonance or latest.assonance_groups)
+        found[unit].append(Given(who, route, campaign, blind, earliest, own, latest, marks, at))
+    return found
+
+
+def _gold_history(poems: QuerySet[Poem]) -> dict[int, list[PastGold]]:
+    """Return each unit's history, oldest first. Unread gold counts as none."""
+    changes = GoldChange.objects.filter(unit__poem__in=poems, unit__retired=False).order_by("pk")
+    found = defaultdict(list)
+    for unit, at, scheme, basis, by in changes.values_list("unit", "saved_at", "scheme", "basis", "by"):
+        found[unit].append(PastGold(at, scheme if basis in READ_BASES else None, basis, by))
+    return found
+
+
+def _last_decisions(poems: QuerySet[Poem]) -> dict[int, tuple[datetime, int]]:
+    """Return when and by whom each unit's gold was last decided."""
+    steps = Step.objects.filter(unit__poem__in=poems, undone=False, scheme__isnull=False).order_by("pk")
+    return {unit: (at, by) for unit, at, by in steps.values_list("unit", "decision__made_at", "decision__by")}
+
+
+def _gold_at(time: datetime, text: Text, unit: Unit, history: dict[int, list[PastGold]]) -> Standing:
+    """Return the gold that stood on the unit's lines just before this time."""
+
+    def last(of: Unit | None) -> PastGold | None:
+        past = next((each for each in reversed(history[of.pk]) if each.at < time), None) if of else None
+        return past if of and past and past.scheme and len(past.scheme) == len(of.lines) else None
+
+    whole, everything = last(text.whole), range(len(unit.lines))
+    found: list[tuple[range, Scheme, PastGold]] = []
+    if unit is not text.whole:
+        own = last(unit)
+        if whole and whole.scheme and not (own and _outranks(own, whole)):
+            span = next(span for stanza, span in stanza_spans(text) if stanza is unit)
+            found = [(everything, whole.scheme.select(span), whole)]
+        elif own and own.scheme:
+            found = [(everything, own.scheme, own)]
+    elif whole and whole.scheme:
+        found = [(everything, whole.scheme, whole)]
+    else:
+        found = [(span, own.scheme, own) for stanza, span in stanza_spans(text) if (own := last(stanza)) and own.scheme]
+    parts = tuple(GoldPart(span, scheme, past.basis) for span, scheme, past in found)
+    setters = [past for _span, _scheme, past in found if past.basis == Basis.CURATOR]
+    return Standing(parts, max(setters, key=lambda past: past.at).by if setters else None)
+
+
+def _outranks(stanza: PastGold, whole: PastGold) -> bool:
+    """Apply the rule of `gold.standing` to past gold."""
+    return stanza.basis == Basis.CURATOR and (whole.basis != Basis.CURATOR or stanza.at > whole.at)
+
+
+def rows(disputed: Iterable[Case], bases: Collection[str] = ()) -> Iterator[Sequence[object]]:
+    """Yield the headings, then for each case a row for its earlier gold and one for each answer.
+
+    Gold of other than these `bases` is not in the release, and so not in the table either.
+    """
+    yield COLUMNS
+    for case in disputed:
+        text, unit = case.text, case.unit
+        words = " ".join(line["end_word"] or "_" for line in unit.lines)
+        place = text.poem.key, "all" if unit is text.whole else text.stanzas.index(unit) + 1, words
+        gold = [part for part in case.gold if not bases or part.basis in bases]
+        settled = "; ".join(dict.fromkeys(part.basis for part in gold))
+        result = case.outcome, _written(gold, unit), settled, case.decided_by and pseudonym(case.decided_by)
+        for before in case.earlier_gold:
+            scheme = _written(before.parts, unit)
+            yield *place, before.by and pseudonym(before.by), "earlier_gold", None, None, scheme, scheme, *result
+        for each, _before in case.answers:
+            who = pseudonym(each.annotator), each.route, each.campaign, int(each.blind)
+            yield *place, *who, letters(each.own), letters(each.latest), *result
+
+
+def _written(parts: Sequence[GoldPart], unit: Unit) -> str:
+    """Return the letters of the parts between slashes, with a question mark for lines that have no gold."""
+    written, end = [], 0
+    for part in parts:
+        written += ["?"] * (part.span.start > end) + [letters(part.scheme) or ""]
+        end = part.span.stop
+    return " / ".join(written + ["?"] * (0 < end < len(unit.lines)))
