@@ -66,11 +66,13 @@ def _outlook(request: Request, worklist: Worklist, progress: Progress) -> str:
     if not progress.left or progress.expected_wrong is None:
         return ""
     left = {"left": intcomma(progress.left), "wrong": intcomma(round(progress.expected_wrong))}
-    said = _("Left to read: %(left)s. The model expects to be wrong in about %(wrong)s of them.") % left
+    said = [_("Left to read: %(left)s. The model expects to be wrong in about %(wrong)s of them.") % left]
+    if progress.unread:
+        counts = {"unread": intcomma(progress.unread), "bare": intcomma(progress.left - progress.unread)}
+        said.append(_("Accepted unread: %(unread)s. Without any gold: %(bare)s.") % counts)
     own = Step.objects.filter(decision__corpus=worklist.corpus, decision__by=request.user, undone=False)
     latest = own.exclude(shown_model="").order_by("-pk").values_list("scheme", "shown_scheme")[:_RECENT]
-    kept = [scheme == shown for scheme, shown in latest]
-    if len(kept) < _RECENT:
-        return said
-    recent = {"changed": kept.count(False), "count": _RECENT}
-    return said + " " + _("You changed %(changed)s of its last %(count)s suggestions.") % recent
+    if len(latest) == _RECENT:
+        recent = {"changed": sum(scheme != shown for scheme, shown in latest), "count": _RECENT}
+        said.append(_("You changed %(changed)s of the last %(count)s suggestions.") % recent)
+    return " ".join(said)

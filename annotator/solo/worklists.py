@@ -44,11 +44,15 @@ def to_read(units: QuerySet[Unit]) -> QuerySet[Unit]:
 
 
 class Progress(NamedTuple):
-    """Numbers of units. The rest of `total` waits for the review. `expected_wrong` is the model's guess for `left`."""
+    """Numbers of units. What is neither `read` nor `left` waits for the review.
+
+    Of those `left`, some may have `unread` gold, and the model expects to be wrong in `expected_wrong`.
+    """
 
     total: int
     read: int
     left: int
+    unread: int = 0
     expected_wrong: float | None = None
 
 
@@ -84,6 +88,7 @@ class _Left(NamedTuple):
 
     poem_id: int
     units: int
+    unread: int
     judged: int
     least_sure: float | None
     sum_of_confidences: float | None
@@ -106,11 +111,12 @@ class LeastSureFirst(Worklist):
         return Poem.objects.filter(pk=first.poem_id).first() if first else None
 
     def progress(self) -> Progress:
-        total = self._units.count() + self._without_unit.count()
-        read = self._units.count() - without_read_gold(self._units).count()
+        units = self._units.count()
+        total, read = units + self._without_unit.count(), units - without_read_gold(self._units).count()
         left, judged = sum(each.units for each in self._left), sum(each.judged for each in self._left)
         expected_right = sum(each.sum_of_confidences or 0 for each in self._left)
-        return Progress(total, read, left, left - expected_right if judged == left else None)
+        unread = sum(each.unread for each in self._left)
+        return Progress(total, read, left, unread, left - expected_right if judged == left else None)
 
     @property
     def _units(self) -> QuerySet[Unit]:
@@ -131,8 +137,9 @@ class LeastSureFirst(Worklist):
         confidence = "found__confidence"
         # A file's scheme that the check has flagged is doubtful, however sure the model is of its own.
         least_sure = Min(Case(When(review_item__open=True, then=0.0), default=confidence))
-        rows = units.values_list("poem").annotate(Count("pk"), Count(confidence), least=least_sure, sum=Sum(confidence))
-        lacking = [_Left(pk, 1, 0, None, None) for pk in self._without_unit.values_list("pk", flat=True)]
+        counts = Count("pk"), Count("gold"), Count(confidence)
+        rows = units.values_list("poem").annotate(*counts, least=least_sure, sum=Sum(confidence))
+        lacking = [_Left(pk, 1, 0, 0, None, None) for pk in self._without_unit.values_list("pk", flat=True)]
         return [*(_Left(*row) for row in rows), *lacking]
 
 

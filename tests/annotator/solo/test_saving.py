@@ -71,4 +71,4 @@ def test_a_curator_who_had_the_suggestion_is_not_blind_in_a_campaign(bench, ebb,
 def test_the_page_tells_how_many_of_the_latest_suggestions_were_changed(bench, ebb, monkeypatch):
     monkeypatch.setattr(serving, "_RECENT", 2)
     bench.save(ebb, "abcb", "aabb")
-    assert bench.next()["progress"]["outlook"].endswith("You changed 1 of its last 2 suggestions.")
+    assert bench.next()["progress"]["outlook"].endswith("You changed 1 of the last 2 suggestions.")

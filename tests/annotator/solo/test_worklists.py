@@ -46,6 +46,7 @@ def test_from_a_poems_page_the_corpus_goes_on_in_its_own_order(bench, curator, c
 def test_unread_gold_is_offered_and_reading_makes_it_read(bench, corpus, carla):
     Suggestion.objects.update(model_version=versions.active_info().version)
     accepted(corpus, carla)
+    assert bench.next()["progress"]["outlook"].endswith("Accepted unread: 1. Without any gold: 0.")
     sheet = bench.next()["sheet"]
     (unit,) = (unit for unit in sheet["units"] if unit["todo"])
     assert (unit["caption"], unit["answer"]) == ("Accepted unread", None)
