@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import DateTimeField, Model, QuerySet
+from django.db.models import DateTimeField, ForeignObjectRel, Model, QuerySet
 
 from annotator.accounts import erasure, removal
 from annotator.models import Annotation, Membership, Revision, User
@@ -98,10 +98,10 @@ def _in_noise_samples(user: User) -> Iterator[dict[str, Any]]:
 def _other_records(user: User) -> Iterator[tuple[str, list[Any]]]:
     """Yield the id and times of every other row that points to the user, whichever feature keeps it."""
     for relation in User._meta.get_fields(include_hidden=True):
-        if not relation.auto_created or relation.concrete or relation.related_model in (Annotation, Membership):
+        if not isinstance(relation, ForeignObjectRel) or relation.related_model in (Annotation, Membership):
             continue
         model: Any = relation.related_model
-        link = relation.remote_field.name
+        link = relation.field.name
         rows = model._base_manager.filter(**{link: user}).order_by("pk")
         if model is Revision:
             rows = rows.exclude(annotation__annotator=user)

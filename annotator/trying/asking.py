@@ -45,7 +45,7 @@ def _count_try(user: User) -> None:
 
 def _is_blind_for(user: User, poems: list[Poem]) -> bool:
     """Tell whether a stanza is from a blind poem of the user's open campaigns, whose kappa a suggestion would spoil."""
-    passages = [passage.end_words for poem in poems for passage in (poem, *poem.stanzas)]
+    passages = [poem.end_words for poem in poems] + [stanza.end_words for poem in poems for stanza in poem.stanzas]
     has_stanza = Q()
     for end_words in passages[:_MOST_STANZAS]:
         needles = set(search.needles(" ".join(end_words))[:_MOST_WORDS])

@@ -4,8 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django import forms
-from django.conf.locale import LANG_INFO
-from django.utils.translation import gettext
+from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotator.trying import asking, reading
@@ -27,8 +26,8 @@ class TryForm(forms.Form):
     )
     language = LanguageField(label=_("Language"), required=False, widget=forms.Select)
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, auto_id="try-%s", label_suffix="", **options)
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, auto_id="try-%s", label_suffix="")
         limits = gettext("Up to %(lines)d lines, and %(tries)d tries a minute. Nothing is stored.")
         self.fields["text"].help_text = limits % {"lines": MOST_LINES, "tries": asking.TRIES_A_MINUTE}
         self.fields["language"].widget.choices = [("", _("Guess the language")), *_models_languages()]
@@ -46,7 +45,10 @@ class TryForm(forms.Form):
 
 def language_name(code: str) -> str:
     """Return the language's name in the page's language, or else its code."""
-    return gettext(str(LANG_INFO.get(code, {}).get("name", code)))
+    try:
+        return str(get_language_info(code)["name_translated"])
+    except KeyError:
+        return code
 
 
 def _models_languages() -> list[tuple[str, str]]:
