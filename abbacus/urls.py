@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("annotator.work.urls")),
     path("", include("annotator.review.urls")),
     path("", include("annotator.solo.urls")),
+    path("", include("annotator.accepting.urls")),
     path("", include("annotator.releases.urls")),
     path("", include("annotator.sheets.urls")),
     path("", include("annotator.learning.urls")),

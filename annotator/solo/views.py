@@ -16,14 +16,10 @@ from annotator.work.views import same_user
 from corpora.models import Corpus, Scope
 
 
-def _scope(request: Request) -> str:
-    return Scope.POEM if request.GET.get("scope") == Scope.POEM else Scope.STANZA
-
-
 @corpus_view
 def annotate(request: Request, corpus: Corpus) -> HttpResponse:
     """Begin at the poem in `?poem=`, and go on in the corpus's order."""
-    done_url, scope = reverse("poems", args=[corpus.pk]), _scope(request)
+    done_url, scope = reverse("poems", args=[corpus.pk]), worklists.scope_asked(request.GET)
     worklist = worklists.PoemByPoem(corpus, _("Annotate"), done_url, corpus.poems.all(), scope)
     return bench.serve(request, worklist, done_label=_("Back to the poems"))
 
@@ -31,11 +27,8 @@ def annotate(request: Request, corpus: Corpus) -> HttpResponse:
 @corpus_view
 def work_through(request: Request, corpus: Corpus) -> HttpResponse:
     """Go through the poems of the search in the query string, least sure first."""
-    search = request.GET.copy()
-    for name in list(search):
-        if name in ("poem", "scope", "page", "order", "by") or not any(search.getlist(name)):
-            del search[name]
-    poems, scope = worklists.searched(corpus, search), _scope(request)
+    search = worklists.search_asked(request.GET)
+    poems, scope = worklists.searched(corpus, search), worklists.scope_asked(request.GET)
     if request.method == "POST" and scope == Scope.POEM:
         jobs.prepare_later(corpus, poems)
     done_url = reverse("gold", args=[corpus.pk])

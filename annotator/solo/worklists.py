@@ -16,6 +16,19 @@ from corpora.models import POEM_ORDER, Corpus, Poem, Scope, Unit
 from corpora.verse import InputError
 
 
+def scope_asked(address: QueryDict) -> str:
+    return Scope.POEM if address.get("scope") == Scope.POEM else Scope.STANZA
+
+
+def search_asked(address: QueryDict) -> QueryDict:
+    """Return those of a query string's parameters that choose poems."""
+    search = address.copy()
+    for name in list(search):
+        if name in ("poem", "scope", "page", "order", "by") or not any(search.getlist(name)):
+            del search[name]
+    return search
+
+
 def searched(corpus: Corpus, search: QueryDict) -> QuerySet[Poem]:
     """Return the poems that the list's search finds. Duplicates are left out, unless the search asks for them."""
     query = SearchForm(corpus, search).query()

@@ -18,6 +18,7 @@ from annotator.importing.uploads.receiving import Part
 from annotator.metadata import changes, plans
 from annotator.metadata.sheets import staging
 from annotator.models import AccessLink, Membership
+from annotator.models.accepting import BlindTenth
 from annotator.releases import making
 from annotator.review import decisions, noise
 from annotator.review.desk import open_unit
@@ -80,9 +81,13 @@ def urls(carla, alice, bob, dora):
     removal = removals.remove(corpus, source_ids=[gone.sources.latest("pk").pk], by=carla)
     table = "word1,word2,label,poem,stanza1,line1,stanza2,line2,note,<b id=x>\ntide,side,r,<b id=x>,1,1,1,3"
     answers = sheet_drafts.receive(corpus, SourceFile(MARKUP, f"{table},<b id=x>,<b id=x>\n".encode()), by=carla)
+    acceptance = corpus.acceptances.create(by=carla, scope="stanza", threshold=0.9, population=2, search=MARKUP)
+    acceptance.sample.create(unit=second, line_ids=second.line_ids, scheme=notation.parse("abab"))
+    BlindTenth.objects.create(campaign=campaign, reader=dora, population=1)
     ids = {
         "answer_sheet_id": answers.pk,
         "removal_id": removal.pk,
+        "acceptance_id": acceptance.pk,
         "field_id": field.pk,
         "change_id": change.pk,
         "sheet_key": sheet,

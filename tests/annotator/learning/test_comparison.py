@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from annotator.learning.comparison import Links, Outcome, compare, figures, hold_out
+from annotator.learning.comparison import Links, Obstacle, Outcome, compare, figures, hold_out, obstacle
 from annotator.learning.planning import TRUSTED
 from corpora.verse import Poem, Stanza, notation
 from scoring.srn import Tagger
@@ -32,6 +32,12 @@ def test_only_unseen_poems_with_blind_or_adjudicated_gold_are_held_out():
     bases = {"b": "assisted", "d": "imported", "g": "curator", "k": "single", "l": "agreed"}
     held = split([poem(name, bases[name[0]]) for name in NAMES], 50, seen=lambda poem: poem.id[0] == "l")[1]
     assert set(held) == {name for name in NAMES if name[0] in "gk"}
+
+
+def test_gold_that_was_accepted_unread_is_never_held_out():
+    poems = [poem(name, "unread") for name in NAMES]
+    assert split(poems)[1] == []
+    assert obstacle(poems, 20, TRUSTED, lambda poem: False) == Obstacle.UNREAD
 
 
 def test_a_copy_of_a_held_out_poem_is_not_trained_on():

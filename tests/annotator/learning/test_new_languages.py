@@ -12,6 +12,7 @@ from scoring.srn._model import Model
 from scoring.srn.modelfile import SHIPPED_MODEL
 from scoring.srn.unlabelled import _trials
 from tests import factories
+from tests.annotator.accepting.helpers import read
 from tests.scoring.srn.verse import invented_in_two_spellings as invented
 
 POEMS = invented(100, seed=1)
@@ -53,6 +54,7 @@ def test_a_language_is_learnt_put_to_use_and_measured(curator, carla, monkeypatc
         suggested = notation.write(unit.suggestions.get().scheme)
         other = "aaaa" if suggested != "aaaa" else "abab"
         factories.annotate(unit, carla, suggested if number % 4 else other, campaign)
+    read(units[0], carla)  # taking the suggestion on the workbench does not replace the blind answer
     factories.run_jobs()
     assert "Of 52 stanzas that were annotated blind, it has the whole scheme right in 75" in curator.get(overview).text
 

@@ -1,0 +1,1 @@
+"""The pages of Accept the rest and of the blind tenth."""
