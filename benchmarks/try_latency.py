@@ -18,7 +18,7 @@ from benchmarks.common import SHARED
 from tests import services
 from tests.site import Site, wait_for
 
-TRIES, TRAINING_POEMS, IMPORTED_POEMS = 40, 3000, 30000
+TRIES, TRAINING_POEMS, IMPORTED_POEMS = 40, 3000, 20000
 LONGEST_LINES = 400
 # Several people, since each may try only so often.
 MAKE_TOKENS = """

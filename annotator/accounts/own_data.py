@@ -10,7 +10,6 @@ from django.db.models import DateTimeField, ForeignObjectRel, Model, QuerySet
 from annotator.accounts import erasure, removal
 from annotator.models import Annotation, Membership, Revision, User
 from annotator.models.review import Item, Reading
-from annotator.models.sheets import AnswerSheet
 from annotator.web import streams
 from corpora.verse import Scheme, notation
 
@@ -68,7 +67,7 @@ def _everything(user: User) -> dict[str, Any]:
         "answers": list(user.annotations.order_by("pk").values()),
         "revisions": list(_revisions(user).values()),
         "notes_to_others": list(erasure.notes_by(user).values("annotation__unit", "note", "saved_at")),
-        "spreadsheets": list(AnswerSheet.objects.filter(annotator=user).values("name", "created_at", "report")),
+        "spreadsheets": list(user.answer_sheets.values("name", "created_at", "options", "report__left_out")),
         "flags": list(_flags(user)),
         "in_noise_samples": list(_in_noise_samples(user)),
         "other_records": dict(_other_records(user)),

@@ -14,9 +14,12 @@ from annotator.campaigns import members
 from annotator.editing import changes, edits
 from annotator.models import Annotation, Campaign, Membership, Revision, User
 from annotator.releases import making
+from annotator.review import checking
+from annotator.sheets import saving
 from corpora import store
 from tests import factories
-from tests.annotator.traces import is_in_database_file, tables_with
+from tests.annotator.sheets import helpers as sheets
+from tests.annotator.traces import data_files, is_in_database_file, tables_with
 
 pytestmark = pytest.mark.django_db
 
@@ -105,6 +108,24 @@ def test_those_without_a_login_are_listed_until_they_are_erased(curator, zenobia
         curator.post(url, {"name": str(person)})
         assert url not in curator.get("/people/").text
     assert tables_with("ottilie", *HERS) == set()
+
+
+def test_a_coauthors_spreadsheets_lose_their_comments_and_can_still_be_undone(curator, corpus):
+    sheets.set_gold(corpus)
+    rows = sheets.download(corpus, "abab", "abba")
+    rows[0]["comment"] = "first-thought"
+    saved = sheets.send_back(corpus, sheets.as_csv(sheets.cells(rows), "ottilie.csv"), "Ottilie")
+    sheets.preview(corpus, rows, "Ottilie")
+    ottilie = User.objects.get(username="Ottilie")
+    assert "ottilie.csv" in downloaded(curator, f"/people/{ottilie.pk}/data/")[1]
+    erasure.erase_person(ottilie)
+    checking.check(corpus)
+    assert tables_with("ottilie", "sheet_comment", *HERS) == set()
+    assert not any(b"first-thought" in file.read_bytes() for file in data_files())
+    assert curator.get(saved.get_absolute_url()).status_code == 200
+    saved.refresh_from_db()
+    assert (saving.undo(saved, None), saving.redo(saved, None)) == (0, 0)
+    assert sheets.answers(saved.annotator.username) == ["abba"]
 
 
 def downloaded(client, url):

@@ -15,6 +15,7 @@ from corpora import jobs, store
 from corpora.formats import SourceFile
 from corpora.models import Corpus, Job, Poem
 from tests import factories
+from tests.annotator.sheets import helpers as sheets
 from tests.annotator.traces import data_files, is_in_database_file, row_counts, tables_with
 
 pytestmark = pytest.mark.django_db
@@ -48,6 +49,7 @@ def lived_in_corpus(carla, alice):
     removals.remove(corpus, source_ids=[corpus.sources.latest("pk").pk], by=carla)
     steps.receive(corpus, [Part.from_bytes("more.txt", "\n".join(lines).encode())])
     staging.stage(corpus, SourceFile("authors.csv", b"author,school\nLanternfish,deep\n"))
+    sheets.send_back(corpus, sheets.download(corpus, "aabb"), "Ottilie's friend")
     freshness.request_job(freshness.HEAT_MAP_JOB, corpus, poem=unit.poem_id)
     making.start(corpus, making.Details())
     factories.run_jobs()
