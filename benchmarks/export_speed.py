@@ -34,7 +34,7 @@ def _poems() -> Iterator[str]:
             return
 
 
-def _corpus() -> Any:
+def labelled_corpus() -> Any:
     from annotator import importing
     from corpora.formats import SourceFile
     from corpora.models import Corpus
@@ -59,7 +59,7 @@ def main() -> None:
         from annotator.releases import making
         from corpora import jobs
 
-        corpus, client = _corpus(), Client()
+        corpus, client = labelled_corpus(), Client()
         client.force_login(User.objects.create_user("curator", is_curator=True))
         print(f"{Annotation.objects.count():,} annotations, {Gold.objects.count():,} stanzas with gold; best of 3")
         print(f"{'':32} {'wall s':>7} {'CPU s':>7} {'MB':>6} {'peak MiB':>9}")

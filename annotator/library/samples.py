@@ -124,7 +124,7 @@ def _copy(sample: Corpus, ids: Sequence[int]) -> None:
         for old, new in zip(original.units, copy.units, strict=True)
     }
     gold = dict(Gold.objects.filter(unit__poem__in=ids, basis=Basis.IMPORTED).values_list("unit", "scheme"))
-    found = annotations.counting().filter(unit__poem__in=ids, campaign=None, sheet=None).select_related("annotator")
+    found = annotations.counting().filter(unit__poem__in=ids, campaign=None, prompted=False).select_related("annotator")
     copied = []
     for label in found.order_by("pk"):
         is_gold = gold.get(label.unit_id) == label.scheme

@@ -87,4 +87,5 @@ def person_named(name: str) -> User:
     if not 0 < len(name := name.strip()) <= 150:
         raise InputError("An annotator's name must have between 1 and 150 characters.")
     found = User.objects.filter(username=name).first()
+    found = found or User.objects.filter(username__iexact=name, kind=User.Kind.SOURCE).first()
     return found or User(username=name, name=name, kind=User.Kind.SOURCE, is_active=False, password="!")

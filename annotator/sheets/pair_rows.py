@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -89,14 +90,15 @@ def _name(row: Row) -> _Name:
 
 
 def _is_made_up(row: Row) -> bool:
-    return row("basis") == SHUFFLED or not (row("poem") or row("stanza1") or row("line1"))
+    return row("basis") == SHUFFLED or not any(map(row, ("basis", "poem", "stanza1", "line1", "stanza2", "line2")))
 
 
 def _number(cell: str) -> int:
     """Read a stanza's or a line's number. Programs write 2.0 in a column that has gaps."""
-    if not (found := re.fullmatch(r"0*([1-9][0-9]{0,8})(?:[.,]0+)?", cell)):
-        raise Unusable(_NO_PLACE)
-    return int(found[1])
+    with suppress(ValueError):
+        if (number := float(cell.replace(",", "."))).is_integer() and number >= 1:
+            return int(number)
+    raise Unusable(_NO_PLACE)
 
 
 def _loose(key: str) -> str:

@@ -22,7 +22,6 @@ from corpora.formats.answer_tables import Kind, plain
 from corpora.models import Corpus, Scope
 from corpora.verse import Scheme, notation
 
-_COMMENT_HEADINGS = ("comment", "comments", "note", "notes", "remark", "kommentar", "anmerkung", "bemerkung")
 _MOST_ROWS_NAMED = 8
 _REPLACES = gettext_noop("This replaces their earlier answer %(letters)s.")
 _SAW_GOLD = gettext_noop("Not blind, since this person had the gold in an earlier sheet.")
@@ -83,17 +82,16 @@ def make(corpus: Corpus, kind: Kind, found: Sequence[Table], options: Options, p
         ours += [f"field_{name}" for name in fields]
         options = _with_columns(options, headings, answers, not_comments=fields)
     findings = read(corpus, list(tables.rows_of(found)), options) if options.answer_column else Findings()
-    # With another column chosen for the answers, ours is worth no remark.
     others = tables.other_columns(found, [*ours, options.answer_column, options.comment_column])
     return Plan(options, findings, _entries(corpus, findings, options, person), headings, others)
 
 
-def _with_columns(options: Options, headings: Sequence[str], answers: str, not_comments: Iterable[str] = ()) -> Options:
+def _with_columns(options: Options, headings: Sequence[str], answers: str, not_comments: Sequence[str] = ()) -> Options:
     """Fill in the headings of the answers and the comments, where the curator has chosen none that the table has."""
     by_plain = {plain(heading): heading for heading in headings}
-    usual = [name for name in _COMMENT_HEADINGS if name in by_plain and name not in map(plain, not_comments)]
+    usual = tables.comment_heading(heading for heading in headings if heading not in not_comments)
     answer = by_plain.get(plain(options.answer_column)) or by_plain.get(answers, "")
-    comment = by_plain.get(plain(options.comment_column)) or (by_plain[usual[0]] if usual else "")
+    comment = by_plain.get(plain(options.comment_column)) or usual
     return replace(options, answer_column=answer, comment_column="" if comment == answer else comment)
 
 

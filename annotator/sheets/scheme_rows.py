@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_noop
 
+from annotator.review.gold_parts import stanza_spans
 from annotator.sheets import letters, poems, row_ids
 from annotator.sheets.findings import Findings, Given, Options, Unusable, comment_in, lost_only_accents
 from annotator.sheets.poems import GoldPoem
@@ -16,7 +17,7 @@ from annotator.sheets.writing import LONGEST_CELL, verse_of
 from corpora.formats.answer_tables import plain
 from corpora.formats.decoding import tidy
 from corpora.models import Corpus, Poem, Scope, Unit
-from corpora.verse import end_word, fingerprint, fold
+from corpora.verse import Scheme, end_word, fingerprint, fold
 
 _NO_ID = gettext_noop("The row has no id, or its id was changed.")
 _CHANGED = gettext_noop("The stanza's lines or end words have been changed since the sheet was made.")
@@ -28,6 +29,7 @@ _OTHER_VERSE = gettext_noop(
 _TWICE = gettext_noop("Several rows have different schemes for this stanza: %(rows)s.")
 _EMPTIED = gettext_noop("The scheme was deleted, and no other typed.")
 _VERSE_DIFFERS = gettext_noop("The row's verse differs within its lines. The corpus keeps its own text.")
+_LETTERS_RECUR = gettext_noop("Every stanza begins with the same letter. That was read as a rhyme across stanzas.")
 _BY_TEXT = gettext_noop("Found by its poem and end words, since its id is not from this corpus.")
 
 
@@ -44,7 +46,8 @@ def read(corpus: Corpus, rows: Sequence[Row], options: Options) -> Findings:
     by_unit: dict[tuple[int, int | None], list[tuple[Row, Given]]] = defaultdict(list)
 
     def leave_out(row: Row, error: Unusable) -> None:
-        about = " · ".join(filter(None, [row("title"), *row.cells.get("verse", "").strip().splitlines()[:1]]))
+        first_line = tidy(row.cells.get("verse", "").strip().partition("\n")[0])
+        about = " · ".join(filter(None, [row("title"), first_line]))
         found.leave_out(row, error.remark, about=about, typed=row(answer), comment=row(comment))
 
     for row in rows:
@@ -103,7 +106,15 @@ def _given(row: Row, row_id: RowId, place: _Place, options: Options) -> Given:
         raise Unusable(_EMPTIED)
     if row_id.was_sent(given.scheme):
         given.sent, given.untouched = given.scheme, True
+    elif row_id.is_whole and given.scheme and _may_start_afresh(poem, given.scheme):
+        given.remarks.append((_LETTERS_RECUR, {}))
     return given
+
+
+def _may_start_afresh(poem: GoldPoem, scheme: Scheme) -> bool:
+    """Tell whether all stanzas begin with one letter, as they do when someone letters each on its own."""
+    firsts = [scheme.groups[span.start] for _stanza, span in stanza_spans(poem.text) if span]
+    return len(firsts) > 1 and len(set(firsts)) == 1
 
 
 def _has_same_verse(row: Row, unit: Unit) -> bool:

@@ -1,7 +1,8 @@
 """Reads the cells of a returned file, and finds its columns wherever they have been moved."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from xlsxwriter.utility import xl_col_to_name
 
 from annotator.metadata.sheets.staging import Table
-from annotator.sheets import formulas, row_ids
+from annotator.sheets import beside_cells, row_ids
 from annotator.sheets.writing import MOST_ROWS
 from corpora.formats import SourceFile, answer_tables, limits, spreadsheets
 from corpora.formats.answer_tables import Kind, plain
@@ -22,6 +23,9 @@ _MOST_COLUMNS = 200
 # Room for headings, titles and notes.
 _SPARE_ROWS = 100
 _PLACE_OF_A_PAIR = ("stanza1", "line1", "stanza2", "line2")
+_COMMENT_HEADINGS = ("comment", "comments", "note", "notes", "remark", "kommentar", "anmerkung", "bemerkung")
+# Most cells of a table of pairs repeat others.
+_tidy = lru_cache(maxsize=4096)(tidy)
 
 _Rows = list[tuple[int, list[str]]]
 
@@ -34,14 +38,15 @@ class Row(NamedTuple):
 
     def __call__(self, heading: str) -> str:
         """Return a cell as one tidy line, or "" if the table has no such column."""
-        return tidy(self.cells.get(heading, ""))
+        cell = self.cells.get(heading, "")
+        return _tidy(cell) if len(cell) < 200 else tidy(cell)
 
 
 def read(file: SourceFile) -> tuple[Kind, list[Table]]:
     """Return the kind of the file, and those of its sheets that hold answers."""
     if len(file.data) > limits.PARSED_BYTES:
         raise InputError(_("A spreadsheet may have up to %d MB.") % (limits.PARSED_BYTES // limits.MB))
-    sheets = [(sheet.name, _filled_rows(sheet)) for sheet in spreadsheets.read_sheets(file)]
+    sheets = [(sheet.name, _filled_rows(sheet)) for sheet in spreadsheets.read_sheets(file, quoted=True)]
     kinds = [answer_tables.kind_of(cells for _number, cells in rows) for _name, rows in sheets]
     if not (kind := next(filter(None, kinds), None)):
         cause = _("%s is neither a sheet for a co-author nor a pairs.csv from Abbacus. Download one, and fill that in.")
@@ -50,10 +55,13 @@ def read(file: SourceFile) -> tuple[Kind, list[Table]]:
         raise InputError(_("%s has both schemes and pairs. Upload them as two files.") % file.name)
     sheets = [sheet for sheet, found in zip(sheets, kinds, strict=True) if found]
     _check_length(sum(len(rows) for _name, rows in sheets), MOST_ROWS if kind == Kind.SHEET else MOST_PAIRS)
-    if kind == Kind.PAIRS:
-        return kind, [_pairs_table(file.name, name, rows) for name, rows in sheets]
-    typed = formulas.of_workbook(file)
-    return kind, [_schemes_table(file.name, name, _with_formulas(name, rows, typed)) for name, rows in sheets]
+    # One more column, which may have nothing but formulas without a value.
+    sizes = {name: (rows[-1][0], max(len(cells) for _number, cells in rows) + 1) for name, rows in sheets}
+    beside, as_table = beside_cells.read(file, sizes), _pairs_table if kind == Kind.PAIRS else _schemes_table
+    found = [as_table(file.name, name, _with_formulas(name, rows, beside.formulas)) for name, rows in sheets]
+    for table in found:
+        _add_notes(table, beside.notes)
+    return kind, found
 
 
 def _filled_rows(sheet: spreadsheets.Sheet) -> _Rows:
@@ -70,7 +78,7 @@ def _check_length(rows: int, most: int) -> None:
         raise InputError(cause % intcomma(most))
 
 
-def _with_formulas(name: str, rows: _Rows, typed: Mapping[formulas.Place, str]) -> _Rows:
+def _with_formulas(name: str, rows: _Rows, typed: Mapping[beside_cells.Place, str]) -> _Rows:
     """Put in what was typed wherever a formula has an error or no value."""
     by_number = dict(rows)
     for (sheet, number, column), formula in typed.items():
@@ -79,6 +87,29 @@ def _with_formulas(name: str, rows: _Rows, typed: Mapping[formulas.Place, str]) 
             if not cells[column] or cells[column].startswith(("#", "Err:")):
                 cells[column] = formula
     return rows
+
+
+def _add_notes(table: Table, notes: Mapping[beside_cells.Place, str]) -> None:
+    """Add the notes on a row's cells to its comment, in a new column if there is none for comments."""
+    by_number = dict(table.rows)
+    own = [
+        (by_number[n], note) for (sheet, n, _column), note in notes.items() if sheet == table.name and n in by_number
+    ]
+    if not own:
+        return
+    if not (heading := comment_heading(table.headings)):
+        table.headings.append(heading := "comment")
+        for cells in by_number.values():
+            cells.append("")
+    column = table.headings.index(heading)
+    for cells, note in own:
+        cells[column] = f"{cells[column]}\n{note}"
+
+
+def comment_heading(headings: Iterable[str]) -> str:
+    """Return the heading that is likeliest to be that of the comments, or ""."""
+    by_plain = {plain(heading): heading for heading in headings}
+    return next((by_plain[name] for name in _COMMENT_HEADINGS if name in by_plain), "")
 
 
 def _pairs_table(file_name: str, name: str, rows: _Rows) -> Table:

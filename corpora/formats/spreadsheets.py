@@ -56,7 +56,8 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def read_sheets(file: SourceFile, *, encoding: str | None = None) -> Iterator[Sheet]:
+def read_sheets(file: SourceFile, *, encoding: str | None = None, quoted: bool = False) -> Iterator[Sheet]:
+    """Yield the visible sheets. `quoted` says that a program wrote the file, so its quotation marks enclose cells."""
     if is_xls(file.data) or (file.data.startswith(b"PK\x03\x04") and office_format(file.data) == "ods"):
         yield from _other_workbook(file)
     elif file.data.startswith(b"PK\x03\x04"):
@@ -64,16 +65,16 @@ def read_sheets(file: SourceFile, *, encoding: str | None = None) -> Iterator[Sh
     else:
         refuse_binary(file)
         text, encoding = decode(file, encoding)
-        yield Sheet(text_rows(file.name, text), encoding)
+        yield Sheet(text_rows(file.name, text, quoted=quoted), encoding)
 
 
-def text_rows(name: str, text: str) -> Iterator[tuple[int, list[str]]]:
+def text_rows(name: str, text: str, *, quoted: bool = False) -> Iterator[tuple[int, list[str]]]:
     # Excel's own way to name the delimiter.
     named = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text)
     text = text[named.end() :] if named else text
     delimiter = named[1] if named else _guess_delimiter(text)
     spaced = delimiter != "\t" and _is_spaced(text, delimiter)
-    quoting: Literal[0, 3] = csv.QUOTE_NONE if _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if not quoted and _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True)
     start = 1

@@ -4,6 +4,7 @@ from collections import Counter
 
 from annotator.importing import FileReport
 from annotator.models.uploads import Upload
+from corpora.formats import answer_tables
 
 _FOUND = ("poems", "stanzas", "schemes", "unusable_schemes", "repairs", "duplicates", "doubts", "left_out")
 _REPORTED = ("poems", "stanzas", "labels", "unusable_schemes", "repairs", "duplicates", "matched", "updated")
@@ -17,7 +18,8 @@ def totals(upload: Upload) -> dict[str, int]:
             sums.update({name: found.get(name, 0) for name in _FOUND})
             # A file that was loaded before has figures of its own for that.
             sums["duplicates"] -= found.get("duplicates", 0) if found.get("differences") else 0
-        sums.update(files=not error, unreadable=bool(error), unticked=not error and not ticked)
+        sums.update(files=not error, unticked=not error and not ticked)
+        sums.update(unreadable=bool(error) and not answer_tables.is_refusal(error))
     return dict(sums)
 
 

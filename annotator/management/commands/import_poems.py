@@ -1,6 +1,7 @@
 """Load poems from files into a corpus."""
 
 from argparse import ArgumentParser
+from pathlib import Path
 from shlex import quote
 from typing import Any
 
@@ -48,7 +49,9 @@ class Command(DatabaseCommand, FilesCommand):
                 if is_new and not corpus.sources.exists():
                     corpus.delete()
             for report in reports:
-                self._show(report, name)
+                self._show(report)
+                if report.holds_answers:
+                    self._point_to_import_sheet(report.name, name, options["files"])
             self._warn_of_likely_mistakes(corpus if is_new and corpus.pk else None, reports, as_gold=options["gold"])
             if corpus.pk and not options["no_suggest"]:
                 suggesting.request_suggestions(corpus)
@@ -85,11 +88,13 @@ class Command(DatabaseCommand, FilesCommand):
         if as_gold and loaded and not any(report.labels for report in loaded):
             self.warn("The files have no usable schemes, so no gold was added.")
 
-    def _show(self, report: importing.FileReport, corpus: str) -> None:
+    def _point_to_import_sheet(self, file: str, corpus: str, paths: list[Path]) -> None:
+        path = next((str(path) for path in paths if path.name == file), file)
+        self.warn(f"Run: abbacus import_sheet --corpus {quote(corpus)} --annotator WHO {quote(path)}")
+
+    def _show(self, report: importing.FileReport) -> None:
         if report.error:
             self.warn(report.error)
-            if report.holds_answers:
-                self.warn(f"Run: abbacus import_sheet --corpus {quote(corpus)} --annotator WHO {quote(report.name)}")
             return
         self.stdout.write(f"{report.name}: {report.summary()}")
         for warning in [*report.notes(), *report.warnings]:

@@ -83,7 +83,7 @@ def test_the_commands_send_a_sheet_out_and_take_it_back(corpus, tmp_path):
     path.write_bytes(as_xlsx(cells([rows[0] | {"scheme": "-a-a"}, rows[1] | {"scheme": "aab"}])).data)
     with pytest.raises(SystemExit):
         call_command("import_poems", path, "--corpus", "Harbour", stderr=(said := io.StringIO()))
-    assert "abbacus import_sheet --corpus Harbour" in said.getvalue()
+    assert f"abbacus import_sheet --corpus Harbour --annotator WHO {path}" in said.getvalue()
     shown = run("import_sheet", path, "--annotator", "Maria", "--preview")
     assert "Row 2 (Ebb, stanza 1): abcb; the gold is abab." in shown
     assert "Row 3 is left out" in shown

@@ -89,6 +89,13 @@ def test_rows_that_cannot_be_used_are_named_and_the_others_load(corpus):
     assert sorted(map(int, left_out(sheet))) == [2, 3, 10, 12, 13, 20, 21, 22]
 
 
+def test_a_comment_of_several_lines_in_an_added_column_is_kept(corpus):
+    rows = [row | {"Kommentar": ""} for row in pairs_of(corpus) * 4]
+    rows[0]["Kommentar"] = "Not for the eye,\nnor for the ear"
+    (entry,) = preview(corpus, rows).report["entries"]
+    assert (entry["outcome"], entry["comment"]) == ("commented", "tide – alone: Not for the eye,\nnor for the ear")
+
+
 def test_ids_and_words_that_a_spreadsheet_changed_still_fit(db):
     poem = factories.poem(["all of it is true", "and the sky is ſo ſchoͤn"], schemes=["ab"], id="007")
     corpus = factories.corpus_of(poem, as_gold=True)

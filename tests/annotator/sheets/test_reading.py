@@ -123,6 +123,19 @@ def test_rows_and_columns_may_be_moved_added_and_deleted(corpus, save_as):
     assert (left_out(sheet), sheet.report["other_columns"]) == ({}, ["mine"])
 
 
+def test_a_note_on_a_cell_is_a_comment(corpus):
+    book = openpyxl.load_workbook(io.BytesIO(writing.write(corpus, writing.Layout())))
+    book.active["D3"].comment = openpyxl.comments.Comment("Is this couplet meant?", "Maria")
+    book.save(file := io.BytesIO())
+    (entry,) = preview(corpus, SourceFile("back.xlsx", file.getvalue())).report["entries"]
+    assert (entry["stanza"], entry["outcome"], entry["comment"]) == (2, "commented", "Is this couplet meant?")
+
+
+def test_stanzas_that_are_each_lettered_from_a_get_a_remark(corpus):
+    (entry,) = preview(corpus, download(corpus, "abab aabb", whole_poems=True)).report["entries"]
+    assert "a rhyme across stanzas" in entry["remarks"][0][0]
+
+
 def test_answers_in_a_column_of_their_own_are_noticed_and_can_be_chosen(corpus):
     rows = download(corpus)
     rows[1]["Maria's"] = "abab"
