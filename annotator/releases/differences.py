@@ -11,8 +11,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator import annotations
 from annotator.gold import reading, standing
-from annotator.models import READ_BASES, Basis, GoldChange, Revision
+from annotator.models import READ_BASES, Basis, GoldChange, Revision, Task
 from annotator.models.review import Item, Step
+from annotator.models.sheets import AnswerSheet
 from annotator.releases.answers import letters, pseudonym
 from annotator.review.gold_parts import GoldPart, gold_parts, stanza_spans
 from corpora.models import Corpus, Poem, Unit
@@ -26,7 +27,10 @@ COLUMNS = (
 
 
 class Given(NamedTuple):
-    """A submitted answer. `first` is its scheme when it was first saved, `at` that time; `own` is unprompted."""
+    """A submitted answer. `first` is its scheme as first saved, and `own` the last that no curator prompted.
+
+    `at` is when it came in or, in a campaign, when the work on its poem began.
+    """
 
     annotator: int
     route: str
@@ -106,10 +110,11 @@ def _differ(one: Scheme, one_marks: bool, other: Scheme, other_marks: bool) -> b
 def cases(corpus: Corpus) -> Iterator[Case]:
     """Yield each unit that has a submitted answer, in the corpus's order."""
     answered = annotations.counting().filter(unit__poem=OuterRef("pk"))
+    sheet_times = _sheet_times(corpus)
     for ids in reading.id_batches(corpus.poems.filter(Exists(answered))):
         poems = Poem.objects.filter(pk__in=ids)
         texts = reading.load(ids)
-        given, history, decisions = _answers(poems), _gold_history(poems), _last_decisions(poems)
+        given, history, decisions = _answers(poems, sheet_times), _gold_history(poems), _last_decisions(poems)
         gold = standing.of_texts(texts)
         flagged = set(Item.objects.filter(unit__poem__in=ids, open=True).values_list("pk", flat=True))
         for text in texts:
@@ -125,18 +130,32 @@ def cases(corpus: Corpus) -> Iterator[Case]:
                 yield Case(text, unit, answers, gold_parts(text, unit, gold), unit.pk in flagged, decided_by)
 
 
-def _answers(poems: QuerySet[Poem]) -> dict[int, list[Given]]:
-    revisions = Revision.objects.filter(annotation__unit__poem__in=poems, scheme__isnull=False).order_by("-pk")
-    first = {answer: (scheme, at) for answer, scheme, at in revisions.values_list("annotation", "scheme", "saved_at")}
+def _sheet_times(corpus: Corpus) -> dict[tuple[int, int], datetime]:
+    """Return when each person's first answer to each unit came by a spreadsheet, leaving out undone ones."""
+    saved = corpus.answer_sheets.filter(state=AnswerSheet.State.SAVED).order_by("-saved_at")
+    sheets = saved.values_list("annotator", "answered", "saved_at")
+    return {(person, unit): at for person, units, at in sheets if at for unit in units}
+
+
+def _answers(poems: QuerySet[Poem], sheet_times: dict[tuple[int, int], datetime]) -> dict[int, list[Given]]:
+    revisions = Revision.objects.filter(annotation__unit__poem__in=poems, scheme__isnull=False).order_by("pk")
+    versions = defaultdict(list)
+    for answer, scheme, at in revisions.values_list("annotation", "scheme", "saved_at"):
+        versions[answer].append((scheme, at))
+    tasks = Task.objects.filter(poem__in=poems).values_list("campaign", "poem", "begun_at")
+    begun = {(campaign, poem): at for campaign, poem, at in tasks}
     submitted = annotations.counting().filter(unit__poem__in=poems, scheme__isnull=False).order_by("pk")
-    columns = ("pk", "unit", "annotator", "campaign", "campaign__assonance", "sheet", "blind", "own_scheme", "scheme")
+    place = ("pk", "unit", "unit__poem", "annotator", "campaign", "sheet")
     found = defaultdict(list)
-    for pk, unit, who, campaign, assonance, sheet, blind, own, latest in submitted.values_list(*columns):
+    for row in submitted.values_list(*place, "campaign__assonance", "blind", "own_scheme", "scheme"):
+        pk, unit, poem, who, campaign, sheet, assonance, blind, own, latest = row
         route = "campaign" if campaign else "sheet" if sheet else "file"
-        earliest, at = first[pk]
-        earliest, own = (scheme if scheme and len(scheme) == len(latest) else None for scheme in (earliest, own))
+        # Erasing a person blurs the times of their revisions, but not those of a task or a sheet.
+        start = sheet_times.get((who, unit)) if sheet else begun.get((campaign, poem))
+        first, at = next((each for each in versions[pk] if not start or each[1] >= start), versions[pk][0])
+        first, own = (scheme if scheme and len(scheme) == len(latest) else None for scheme in (first, own))
         marks = bool(assonance or latest.assonance_groups)
-        found[unit].append(Given(who, route, campaign, blind, earliest, own, latest, marks, at))
+        found[unit].append(Given(who, route, campaign, blind, first, own, latest, marks, min(at, start or at)))
     return found
 
 

@@ -50,7 +50,10 @@ def seen_in(campaign: Campaign) -> list[Wording]:
         return []
     members = campaign.memberships.filter(user__in=given.values("annotation__annotator"))
     times = [saved_at for _answer, saved_at in saves]
-    first, last = min(filter(None, [members.aggregate(first=Min("joined_at"))["first"], min(times)])), max(times)
+    joined = members.aggregate(at=Min("joined_at"))["at"]
+    # Erasing a person moves their times to the end of the day, but not the time at which a task was begun.
+    begun = campaign.tasks.aggregate(at=Min("begun_at"))["at"]
+    first, last = min(filter(None, [joined, begun, *times])), max(times)
 
     earlier = list(campaign.earlier_guidelines.order_by("replaced_at", "pk").values_list("text", "replaced_at"))
     recorded_since = next((at for text, at in earlier if text is None), None)

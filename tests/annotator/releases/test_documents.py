@@ -11,12 +11,15 @@ from django.db import connection
 from markdown_it import MarkdownIt
 
 from annotator import campaigns, importing
+from annotator.accounts import erasure
 from annotator.campaigns import rules
 from annotator.models import Membership
 from annotator.releases import readme
+from annotator.sheets import saving
 from corpora import formats
 from tests import factories
 from tests.annotator.releases.helpers import decide, files, release_of, rows, set_gold, sheet_of, whole_unit
+from tests.annotator.sheets.helpers import download, send_back
 from tests.corpora.formats.test_writeback import EBB, FLOOD, lg, tei
 
 
@@ -159,4 +162,21 @@ def test_a_scholar_who_yields_to_a_co_author_is_still_listed_as_having_differed(
     assert disagreements(corpus, "stanza", "annotator", "route", "scheme", "outcome", "gold") == [
         ("all", carla.pseudonym, "earlier_gold", "abcb / aabb", "decided", "ababccdd"),
         ("all", dora.pseudonym, "sheet", "ababccdd", "decided", "ababccdd"),
+    ]
+
+
+def test_a_co_authors_kappa_outlasts_a_mistaken_upload_a_decision_and_their_erasure(corpus, carla):
+    units = factories.stanzas(corpus)
+    for unit, letters in zip(units, ["abcb", "aabb", "abba"], strict=True):
+        decide(unit, carla, letters)
+    saving.undo(send_back(corpus, download(corpus, "aaaa", "aaaa", "aaaa", blank=True)), carla)
+    co_author = send_back(corpus, download(corpus, "abab", "aabb", "abba", blank=True)).annotator
+    decide(units[0], carla, "abab")
+    erasure.erase_person(co_author)
+    (second,) = release_of(corpus).card["second_readings"]
+    assert (second["annotator"], second["units"]) == (co_author.pseudonym, 3)
+    assert second["exact"]["value"] == pytest.approx(2 / 3)
+    assert disagreements(corpus, "route", "scheme", "outcome") == [
+        ("earlier_gold", "abcb", "decided"),
+        ("sheet", "abab", "decided"),
     ]
