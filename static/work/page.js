@@ -8,11 +8,14 @@ export const settings = /** @type {Record<string, string>} */ (byId("bench").dat
 // On a wide screen the controls stand beside the poem, as work.css has it.
 export const wide = matchMedia("(width >= 52rem)");
 
-/** The part of the window that neither the line of progress nor a phone's controls cover. */
+/** The part of the window that the line of progress, the notices and a phone's controls leave free. */
 export function openArea() {
-  const top = Math.max(0, byId("standing").getBoundingClientRect().bottom);
+  const top = byId(byId("alerts").offsetHeight ? "alerts" : "standing").getBoundingClientRect().bottom;
   return { top, bottom: wide.matches ? innerHeight : byId("panel").getBoundingClientRect().top };
 }
+
+/** The height of what stays at the top of the window while the poem scrolls under it. */
+export const headHeight = () => byId("standing").offsetHeight + byId("alerts").offsetHeight;
 
 /** Write how sure a suggestion is, as 99% at most. @param {number} confidence */
 export const percent = (confidence) => Math.min(0.99, confidence).toLocaleString(document.documentElement.lang, { style: "percent" });

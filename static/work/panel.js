@@ -1,4 +1,4 @@
-// Shows the current stanza's state in the controls beside the poem. workbench.js does what they ask for.
+// Shows the current stanza's state in the controls beside the poem. commands.js does what they ask for.
 
 import { byId, say } from "./page.js";
 import { drawing, isLetter } from "./scheme.js";

@@ -1,6 +1,6 @@
 // Shows the poem on the page, and tracks which of its stanzas is being worked on.
 
-import { byId, openArea, percent, say, wide } from "./page.js";
+import { byId, headHeight, openArea, percent, say, wide } from "./page.js";
 import * as panel from "./panel.js";
 import { Stanza } from "./stanza.js";
 import { element } from "./verse.js";
@@ -18,7 +18,7 @@ const touch = matchMedia("(pointer: coarse), (width < 52rem)");
 function scrollFor(stanza, isFirst) {
   const topOf = (/** @type {Element} */ node) => node.getBoundingClientRect().top + scrollY;
   if (wide.matches && stanza.assignment.kind !== "reading") return isFirst ? 0 : topOf(stanza.node) - 0.34 * innerHeight;
-  return topOf(isFirst ? byId("desk") : stanza.node) - byId("standing").offsetHeight - (isFirst ? 0 : 16);
+  return topOf(isFirst ? byId("desk") : stanza.node) - headHeight() - (isFirst ? 0 : 16);
 }
 
 function isInView(/** @type {Element} */ node) {
@@ -105,7 +105,7 @@ export class PoemView {
     byId("stop-message").textContent = message;
     for (const action of document.querySelectorAll("[data-stops]")) action.toggleAttribute("hidden", !action.matches(`[data-stops~="${code}"]`));
     scrollTo({ top: 0, behavior: "instant" });
-    /** @type {HTMLElement} */ (document.querySelector("#stop button:not([hidden])") ?? byId("stop-message")).focus();
+    /** @type {HTMLElement} */ (document.querySelector("#stop button[data-stops]:not([hidden])") ?? byId("stop-message")).focus();
   }
 
   /** `keepRefusal` is for news from the server, which must not wipe out the answer to the student's last key. */

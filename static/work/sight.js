@@ -1,6 +1,6 @@
 // Keeps track of the lines that have been on the screen, so that one key never accepts what nobody saw.
 
-import { byId, openArea } from "./page.js";
+import { byId, headHeight, openArea } from "./page.js";
 
 // A key that comes sooner than this after new lines, or after itself, is taken for a doubled one.
 const REST_MS = 600;
@@ -53,7 +53,7 @@ export class Sight {
 
   /** Bring a stanza or a line to the top of the screen. */
   show(/** @type {Element} */ node) {
-    scrollBy({ top: node.getBoundingClientRect().top - byId("standing").offsetHeight - MARGIN_PX, behavior: "instant" });
+    scrollBy({ top: node.getBoundingClientRect().top - headHeight() - MARGIN_PX, behavior: "instant" });
     this.look();
   }
 }

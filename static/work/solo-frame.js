@@ -2,6 +2,7 @@
 
 import { byId } from "./page.js";
 import { showProgress } from "./panel.js";
+import { saves } from "./saves.js";
 
 /** @param {string} address @param {Reading | null} poem */
 function withPoem(address, poem) {
@@ -24,6 +25,7 @@ export function showFrame(poem, progress) {
   if (progress) showCounts(progress);
   byId("loading").hidden = true;
   byId("poem-link").setAttribute("href", poem?.url ?? "");
+  byId("last-save").hidden = !saves.canUndo;
   byId("pending").hidden = !poem?.pending;
   byId("warning").hidden = !poem?.warning;
   byId("warning").textContent = poem?.warning ?? "";

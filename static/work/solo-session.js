@@ -189,6 +189,7 @@ export class SoloSession {
   }
 
   #goBack() {
+    if (this.#visited.at(-1) === this.#poem?.poem) this.#visited.pop();
     if (this.#busy || !this.#visited.length) return;
     this.#poem = null;
     this.#load({ poem: this.#visited.pop() });

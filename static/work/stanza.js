@@ -113,6 +113,7 @@ export class Stanza {
     this.badge.hidden = !(state in BADGES) || (state === "returned" && isCurrent && this.assignment.kind === "returned");
     this.badge.textContent = state in BADGES ? say(state) : "";
     if (this.unit.caption && !this.changed && !this.token) this.#showCaption(this.unit.caption);
+    if (isReading && this.changed && draft.saved?.scheme) this.badge.textContent = say("over-gold", { letters: write(draft.saved.scheme) });
   }
 
   /** Say where the letters come from, and how sure the model is of grey ones. @param {string} caption */
