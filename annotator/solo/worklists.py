@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from itertools import permutations
+from typing import Any, ClassVar, NamedTuple
 
 from django.db.models import Case, Count, Exists, F, FilteredRelation, Min, OuterRef, Q, QuerySet, Sum, When
 from django.http import QueryDict
@@ -40,20 +41,23 @@ def searched(corpus: Corpus, search: QueryDict) -> QuerySet[Poem]:
 
 def without_read_gold(units: QuerySet[Unit]) -> QuerySet[Unit]:
     """Return the units for which no gold stands, or only gold that was accepted unread."""
-    read = Gold.objects.read()
-    of_whole = read.filter(unit__poem=OuterRef("poem"), unit__scope=Scope.POEM, unit__retired=False)
-    return units.filter(~Exists(read.filter(unit=OuterRef("pk"))), ~Exists(of_whole))
+    return units.filter(Q(gold__isnull=True) | Q(gold__basis=Basis.UNREAD)).exclude(poem__in=_read_as_a_whole())
 
 
 def to_read(units: QuerySet[Unit]) -> QuerySet[Unit]:
     """Return the units that wait for a reader. Those whose lines a campaign has answered are left to the review."""
     states = (Annotation.State.SUBMITTED, Annotation.State.RETURNED)
     answers = Annotation.objects.filter(campaign__isnull=False, state__in=states, unit__retired=False)
-    own = answers.filter(unit=OuterRef("pk"))
+    unsettled = answers.exclude(unit__gold__basis__in=READ_BASES)
+    answered = Q(Exists(answers.filter(unit=OuterRef("pk"))))
     # A whole poem and its stanzas cover the same lines.
-    unsettled = answers.filter(unit__poem=OuterRef("poem")).exclude(unit__gold__basis__in=READ_BASES)
-    on_same_lines = unsettled.exclude(unit__scope=OuterRef("scope"))
-    return without_read_gold(units).filter(Q(gold__basis=Basis.UNREAD) | ~Exists(own) & ~Exists(on_same_lines))
+    for scope, other in permutations(Scope):
+        answered |= Q(scope=scope, poem__in=unsettled.filter(unit__scope=other).values("unit__poem"))
+    return without_read_gold(units).filter(Q(gold__basis=Basis.UNREAD) | ~answered)
+
+
+def _read_as_a_whole() -> QuerySet[Any]:
+    return Gold.objects.read().filter(unit__scope=Scope.POEM, unit__retired=False).values("unit__poem")
 
 
 class Progress(NamedTuple):
@@ -124,12 +128,16 @@ class LeastSureFirst(Worklist):
         return Poem.objects.filter(pk=first.poem_id).first() if first else None
 
     def progress(self) -> Progress:
-        units = self._units.count()
-        total, read = units + self._without_unit.count(), units - without_read_gold(self._units).count()
+        total, read = self._total_and_read()
         left, judged = sum(each.units for each in self._left), sum(each.judged for each in self._left)
         expected_right = sum(each.sum_of_confidences or 0 for each in self._left)
         unread = sum(each.unread for each in self._left)
         return Progress(total, read, left, unread, left - expected_right if judged == left else None)
+
+    def _total_and_read(self) -> tuple[int, int]:
+        is_read = Q(gold__basis__in=READ_BASES) | Q(poem__in=_read_as_a_whole())
+        counts = self._units.aggregate(units=Count("pk"), read=Count("pk", filter=is_read))
+        return counts["units"] + self._without_unit.count(), counts["read"]
 
     @property
     def _units(self) -> QuerySet[Unit]:
@@ -164,6 +172,11 @@ class PoemByPoem(LeastSureFirst):
 
     def next_poem(self, after: Poem | None, skipped: Collection[int]) -> Poem | None:
         return poem_page.neighbours(after).after if after else self.poems.order_by(POEM_ORDER).first()
+
+    def progress(self) -> Progress:
+        """Leave out what the model expects, which takes long in a large corpus and does not guide this order."""
+        total, read = self._total_and_read()
+        return Progress(total, read, total - read)
 
 
 @dataclass
