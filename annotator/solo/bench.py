@@ -58,7 +58,7 @@ def _why_nothing(worklist: Worklist, progress: Progress) -> dict[str, str]:
         return {"code": "skipped", "message": _("Only what you have skipped is left.")}
     if progress.read < progress.total:
         return {"code": "review", "message": _("A campaign has answered all that is left.")}
-    return {"code": "done", "message": _("Everything here has been read.")}
+    return {"code": "read", "message": _("Everything here has been read.")}
 
 
 def _outlook(request: Request, worklist: Worklist, progress: Progress) -> str:

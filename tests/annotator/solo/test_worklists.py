@@ -18,7 +18,7 @@ def test_the_least_sure_poem_comes_first_and_progress_counts_what_is_read(bench)
     assert (second["sheet"]["title"], second["progress"]["read"]) == ("Ebb", 1)
     assert bench.next(skipped=second["sheet"]["poem"])["stop"]["code"] == "skipped"
     bench.save(second["sheet"])
-    assert bench.next()["stop"] == {"code": "done", "message": "Everything here has been read."}
+    assert bench.next()["stop"] == {"code": "read", "message": "Everything here has been read."}
 
 
 def test_the_search_of_the_list_is_kept(bench, curator, corpus):
@@ -28,7 +28,7 @@ def test_the_search_of_the_list_is_kept(bench, curator, corpus):
     reply = searching.next()
     assert (reply["sheet"]["title"], reply["progress"]["total"]) == ("Ebb", 2)
     searching.save(reply["sheet"])
-    assert searching.next()["stop"]["code"] == "done"
+    assert searching.next()["stop"]["code"] == "read"
     assert Bench(curator, corpus, first_year="soon").next()["code"] == "invalid"
 
 
