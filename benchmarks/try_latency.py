@@ -90,7 +90,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, gzip.open(SHARED / "corpora/dlk.jsonl.gz") as dlk:
         folder = Path(name)
         (folder / "training.jsonl").write_bytes(b"".join(islice(dlk, TRAINING_POEMS)))
-        read = ([stanza["lines"] for stanza in json.loads(record)["stanzas"]] for record in islice(dlk, 1000))
+        read = ([stanza["lines"] for stanza in json.loads(record)["stanzas"]] for record in islice(dlk, 3000))
         poems = [poem for poem in read if 8 <= sum(map(len, poem)) <= 40]
         (folder / "import.jsonl").write_bytes(b"".join(islice(dlk, IMPORTED_POEMS)))
         measure("SQLite", folder, poems)

@@ -13,7 +13,7 @@ from corpora.formats.decoding import with_newlines
 from corpora.verse import InputError
 from scoring import versions
 
-MOST_CHARACTERS = 20_000
+MOST_CHARACTERS = 40_000
 MOST_LINES = 400
 
 

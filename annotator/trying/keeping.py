@@ -15,12 +15,11 @@ from corpora.verse import InputError
 @transaction.atomic
 def start_corpus(text: str, language: str, *, by: User) -> Corpus:
     """Load the text as any file, into a new corpus that is named after its first poem."""
-    item = importing.Item(*reading.as_file(text, language))
-    if not (first := next(iter(item.read().poems), None)):
+    if not (first := next(iter(reading.poems_in(text, language)), None)):
         raise InputError(_("No verse was found in this text. Put each line of the poem on a line of its own."))
     name = Truncator(first.title or first.lines[0].rstrip(",;:. ")).chars(60)
     corpus = Corpus.objects.create(name=unused_name(name))
-    (report,) = importing.import_files(corpus, [item], by=by)
+    (report,) = importing.import_files(corpus, [importing.Item(*reading.as_file(text, language))], by=by)
     if report.error:
         raise InputError(report.error)
     return corpus

@@ -54,12 +54,20 @@ def as_file(text: str, language_code: str) -> tuple[formats.SourceFile, formats.
     return formats.SourceFile("pasted.txt", text.encode(errors="replace")), options
 
 
+def poems_in(text: str, language_code: str) -> list[Poem]:
+    """Return the text's poems, or none. The reader's reasons for finding none are about files and their options."""
+    try:
+        return list(formats.read(*as_file(text, language_code)).poems)
+    except formats.ReadError:
+        return []
+
+
 def judge(question: Question, model_file: Path) -> Result:
     """Label two words as a pair, and tag anything longer as poems."""
     tagger = _tagger(model_file)
     if len(words := words_of(question.text)) == 2:
         return Result(tagger.info.version, pair=_judged_pair(words, question, tagger))
-    poems = _poems(question)
+    poems = poems_in(question.text, question.language)
     for poem in poems:
         poem.language = poem.language or _likeliest_language(poem.lines, question, tagger)
     suggestions = tagger.tag_many(poems, assonance=question.assonance)
@@ -70,10 +78,6 @@ def _judged_pair(words: list[str], question: Question, tagger: "Tagger") -> Judg
     code = question.language or _likeliest_language(words, question, tagger)
     (score,) = tagger.score_pairs([(words[0], words[1], code)])
     return JudgedPair(words, code, score, tagger.warning(code, words), tagger.note(code))
-
-
-def _poems(question: Question) -> list[Poem]:
-    return list(formats.read(*as_file(question.text, question.language)).poems)
 
 
 def _likeliest_language(lines: list[str], question: Question, tagger: "Tagger") -> str:

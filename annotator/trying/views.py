@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 
 from annotator.trying import asking, keeping, model_process, reading
 from annotator.trying.forms import TryForm, language_name
-from annotator.web import reader_messages
 from annotator.web.access import Request, curator_only
 from annotator.web.parameters import form_data
 from corpora.verse import InputError, Label
@@ -27,7 +26,7 @@ def try_it(request: Request) -> HttpResponse:
         try:
             context |= _shown(asking.ask(request.user, **form.cleaned_data))
         except (InputError, asking.TooOften, model_process.Unavailable) as error:
-            form.add_error(None, reader_messages.translated(getattr(error, "cause", error)))
+            form.add_error(None, str(error))
     return render(request, "trying/_answer.html" if request.htmx else "trying/page.html", context)
 
 
