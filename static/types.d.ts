@@ -43,7 +43,7 @@ type Work = {
   advance(): unknown;
   submit(stanza: Stanza, intent: Intent): unknown;
   check?(stanza: Stanza): unknown;
-  takes?(command: string): boolean;
+  takes?(command: string, argument: string): boolean;
 };
 
 type Draft = import("./work/draft.js").Draft;

@@ -95,7 +95,7 @@ function run(command = "", argument = "") {
   const warning = current && warnedOf !== command ? warningFor(current, command) : null;
   warnedOf = warning && command;
   if (warning) view.hint(say(warning), true);
-  else if (session.takes?.(command)) return;
+  else if (session.takes?.(command, argument)) return;
   else if (command in ALWAYS) ALWAYS[command]();
   else if (current && command in ACTIONS) ACTIONS[command](current);
   else if (current && isEdit(command)) edit(current, command, argument);

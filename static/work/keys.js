@@ -42,7 +42,10 @@ function letterOf(/** @type {KeyboardEvent} */ event) {
 export function commandOf(event) {
   const altGraph = event.getModifierState("AltGraph");
   if (event.isComposing || (event.altKey && !altGraph)) return null;
-  if (event.metaKey || (event.ctrlKey && !altGraph)) return SHORTCUTS[letterOf(event) ?? ""] ?? null;
+  if (event.metaKey || (event.ctrlKey && !altGraph)) {
+    const shortcut = SHORTCUTS[letterOf(event) ?? ""] ?? null;
+    return shortcut && event.repeat ? [...shortcut, "held"] : shortcut;
+  }
   // On a French keyboard, Caps Lock turns the hyphen's key into 6.
   if (event.code === "Digit6" && event.getModifierState("CapsLock") && !event.shiftKey) return ["unrhymed"];
   // A Russian keyboard has a letter on the comma's key.

@@ -77,8 +77,10 @@ export class SoloSession {
     this.advance();
   }
 
-  /** Run the command if it is a curator's own, and tell whether it was. @param {string} command */
-  takes(command) {
+  /** Run the command if it is a curator's own, and tell whether it was. @param {string} command @param {string} argument */
+  takes(command, argument) {
+    // A held Undo runs back through the stanza's own steps, but must stop short of the saves.
+    if (argument === "held" && ["undo", "redo"].includes(command)) return false;
     const { view } = this;
     const draft = view.current?.draft;
     if (command === "accept-poem") this.#acceptPoem();

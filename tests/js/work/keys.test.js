@@ -24,6 +24,10 @@ const CASES = [
   ["an input method keeps its keys", { key: "Enter", isComposing: true }, null],
   ["Enter saves", { key: "Enter" }, ["save"]],
   ["a held Enter saves nothing more", { key: "Enter", repeat: true }, ["nothing"]],
+  ["the comma accepts a poem", { key: "," }, ["accept-poem"]],
+  ["a Russian keyboard has the comma's key too", { key: "б", code: "Comma" }, ["accept-poem"]],
+  ["a held comma accepts nothing more", { key: ",", repeat: true }, ["nothing"]],
+  ["a held Ctrl+Z says so", { key: "z", ctrlKey: true, repeat: true }, ["undo", "held"]],
   ["a held letter labels nothing more", { key: "a", repeat: true }, ["nothing"]],
   ["a held Backspace goes on", { key: "Backspace", repeat: true }, ["back"]],
 ];
