@@ -50,6 +50,7 @@ CURATOR_PAGES = """
     /corpora/{corpus}/review/decisions/
     /corpora/{corpus}/noise/
     /corpora/{corpus}/gold/
+    /corpora/{corpus}/co-author/
     /corpora/{corpus}/explore/
     /corpora/{corpus}/explore/?by=f{field}&f{field}_has=school
     /corpora/{corpus}/explore/schemes/
@@ -114,6 +115,9 @@ def add_corpus(size, curator):
         sample = noise.draw(corpus, curator, seed=seed)
         noise.save_readings(sample, {unit.pk: notation.parse("aaaa") for unit in factories.stanzas(corpus)}, curator)
         add_model(release_of(corpus))
+
+    for student in students:
+        corpus.answer_sheets.create(name="back.xlsx", kind="sheet", annotator=student)
 
     preview, report = add_upload(corpus, size, start=100), add_upload(corpus, size, start=200)
     steps.save(report, by=curator)
