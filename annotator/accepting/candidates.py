@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Sum
 
 from annotator.models import Annotation, Gold
 from annotator.models.review import Step
@@ -54,22 +54,31 @@ def sure(poems: QuerySet[Poem], scope: str, version: str, threshold: float) -> Q
 
     A suggestion with a warning is a guess at a language or script, and never becomes gold on the model's word.
     """
-    return _current(waiting(poems, scope), version).filter(warning="", confidence__gte=threshold)
+    current = Suggestion.objects.filter(assonance=False, model_version=version, text_revision=F("unit__revision"))
+    return current.filter(unit__in=waiting(poems, scope), warning="", confidence__gte=threshold)
 
 
 def overview(poems: QuerySet[Poem], scope: str, version: str) -> Overview:
-    units = waiting(poems, scope)
-    total = units.count() + without_unit(poems, scope).count()
-    sums = {"all": Count("pk"), "guessed": Count("pk", filter=~Q(warning=""))}
-    above = {percent: Q(warning="", confidence__gte=percent / 100) for percent in THRESHOLDS}
-    taken = {f"taken{percent}": Count("pk", filter=condition) for percent, condition in above.items()}
-    right = {f"right{percent}": Sum("confidence", filter=condition, default=0) for percent, condition in above.items()}
-    found = _current(units, version).aggregate(**sums, **taken, **right)
+    current = Q(
+        suggestions__assonance=False, suggestions__model_version=version, suggestions__text_revision=F("revision")
+    )
+    units = waiting(poems, scope).annotate(found=FilteredRelation("suggestions", condition=current))
+    sums: dict[str, Count | Sum] = {
+        "waiting": Count("pk"),
+        "suggested": Count("found"),
+        "guessed": Count("found", filter=Q(found__warning__gt="")),
+    }
+    for percent in THRESHOLDS:
+        is_sure = Q(found__warning="", found__confidence__gte=percent / 100)
+        sums[f"taken{percent}"] = Count("found", filter=is_sure)
+        sums[f"right{percent}"] = Sum("found__confidence", filter=is_sure, default=0)
+    found = units.aggregate(**sums)
+    total = found["waiting"] + without_unit(poems, scope).count()
     offers = []
     for percent in THRESHOLDS:
         count = found[f"taken{percent}"]
         offers.append(Offer(percent, count, total - count, round(count - found[f"right{percent}"])))
-    return Overview(total, found["guessed"], total - found["all"], offers)
+    return Overview(total, found["guessed"], total - found["suggested"], offers)
 
 
 def without_unit(poems: QuerySet[Poem], scope: str) -> QuerySet[Poem]:
@@ -85,9 +94,3 @@ def _said_by_people() -> list[QuerySet[Gold] | QuerySet[Annotation] | QuerySet[S
     """Return the rows that put a person's word on their `unit`. To withdraw gold is a decision too."""
     answers = Annotation.objects.filter(state=Annotation.State.SUBMITTED)
     return [Gold.objects.read(), answers, Step.objects.filter(undone=False)]
-
-
-def _current(units: QuerySet[Unit], version: str) -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(
-        unit__in=units, assonance=False, model_version=version, text_revision=F("unit__revision")
-    )

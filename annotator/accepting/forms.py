@@ -41,8 +41,8 @@ def _in_words(corpus: Corpus, form: SearchForm) -> list[str]:
     query = form.query()
     if query is None:
         return []
-    source = corpus.sources.filter(pk=query.source).first()
-    campaign = corpus.campaigns.filter(pk=query.campaign).first()
+    source = corpus.sources.filter(pk=query.source or 0).first()
+    campaign = corpus.campaigns.filter(pk=query.campaign or 0).first()
     values = {
         form.fields["at_end" if query.at_end else "word"].label: query.word,
         **{form.fields[name].label: form.data.get(name) for name in ("author", "first_year", "last_year", "scheme")},

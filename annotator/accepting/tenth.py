@@ -14,14 +14,14 @@ from more_itertools import chunked
 
 from annotator import agreement, annotations
 from annotator.agreement import Agreement, Answer, Disagreement
-from annotator.campaigns import comparing, rules
+from annotator.campaigns import rules
 from annotator.gold import reading, standing, unread
-from annotator.models import Annotation, Basis, Gold, Seat, User
+from annotator.models import Annotation, Basis, Gold, User
 from annotator.models.accepting import BlindTenth, FirstReading
 from annotator.models.review import Decision, Step
 from annotator.work import guidelines
 from corpora.models import Corpus, Scope, Unit
-from corpora.verse import InputError
+from corpora.verse import InputError, Scheme
 
 # Fewer give a kappa without an interval.
 FEWEST_POEMS = 5
@@ -65,9 +65,9 @@ def of_corpus(corpus: Corpus) -> QuerySet[BlindTenth]:
 
 
 def running(corpus: Corpus, reader: User) -> BlindTenth | None:
-    """Return the reader's tenth that still has work to hand out, if there is one."""
-    open_seats = Seat.objects.filter(task__campaign=OuterRef("campaign"), task__poem__visible=True, done=False)
-    return of_corpus(corpus).filter(Exists(open_seats), reader=reader, campaign__closed=False).last()
+    """Return the reader's last tenth if it is open and still waits for answers."""
+    last = of_corpus(corpus).filter(reader=reader, campaign__closed=False).last()
+    return last if last and result(last).waiting else None
 
 
 def plan(corpus: Corpus, reader: User) -> Plan:
@@ -121,29 +121,33 @@ def start(corpus: Corpus, reader: User) -> BlindTenth:
 
 
 def result(tenth: BlindTenth) -> Result:
-    """Compare the reader's schemes from the time of the draw with the campaign's own blind answers."""
+    """Compare the reader's schemes from the time of the draw with the blind answers of others."""
     readings = list(tenth.first_readings.select_related("unit__poem").order_by("pk"))
     valid = {each.unit_id: each for each in readings if _is_current(each)}
-    chosen = comparing.choose_answers(tenth.campaign, comparing.Selection.BLIND).answers
-    blind = annotations.counting().filter(campaign=tenth.campaign, blind=True).exclude(annotator=tenth.reader_id)
-    # With several answers to a unit, after a change of the rules, the earliest counts.
-    who = dict(blind.order_by("-pk").values_list("unit", "annotator"))
-    second = [each for each in chosen if each.unit in valid and who.get(each.unit) == each.annotator]
-    answers = [each._replace(annotator=_SECOND) for each in second]
-    for each in second:
-        scheme = valid[each.unit].scheme
-        answers.append(
-            Answer(_FIRST, each.poem, each.unit, scheme if tenth.campaign.assonance else scheme.without_assonance())
-        )
+    second = {pk: scheme for pk, scheme in _second_readings(tenth).items() if pk in valid}
+    answers = []
+    for pk, scheme in second.items():
+        for side, given in [(_FIRST, valid[pk].scheme), (_SECOND, scheme)]:
+            as_asked = given if tenth.campaign.assonance else given.without_assonance()
+            answers.append(Answer(side, valid[pk].unit.poem_id, pk, as_asked))
     return Result(
         tenth,
         poems=len(tenth.campaign.chosen_poems),
         drawn=len(readings),
         changed=len(readings) - len(valid),
-        saw_suggestions=sum(valid[each.unit].saw_suggestion for each in second),
+        saw_suggestions=sum(valid[pk].saw_suggestion for pk in second),
         agreement=agreement.compare(answers, annotators=[_FIRST, _SECOND]).pairs[0],
         disagreements=sorted(agreement.disagreements(answers, _FIRST, _SECOND), key=lambda each: each.unit),
     )
+
+
+def _second_readings(tenth: BlindTenth) -> dict[int, Scheme]:
+    """Return the earliest blind answer to each unit, from the campaign or a blank spreadsheet, by the unit's id."""
+    # An answer's own scheme is what the person gave unprompted, so a filled-in spreadsheet leaves it alone.
+    blind = Q(campaign=tenth.campaign, blind=True) | Q(sheet__isnull=False)
+    answers = annotations.counting().filter(blind, unit__in=tenth.first_readings.values("unit"))
+    by_others = answers.exclude(annotator=tenth.reader_id).filter(own_scheme__isnull=False)
+    return dict(by_others.order_by("-pk").values_list("unit", "own_scheme"))
 
 
 def _is_current(first: FirstReading) -> bool:

@@ -10,6 +10,7 @@ _corpus = [
     path("accept/<int:acceptance_id>/change/", rest.change, name="change_acceptance"),
     path("blind-tenth/", tenth.overview, name="blind_tenth"),
     path("blind-tenth/<int:campaign_id>/", tenth.result, name="blind_tenth_result"),
+    path("blind-tenth/<int:campaign_id>/sheet/", tenth.blank_sheet, name="blind_tenth_sheet"),
 ]
 
 urlpatterns = [path("corpora/<int:corpus_id>/", include(_corpus))]

@@ -30,13 +30,15 @@ def choose(request: Request, corpus: Corpus) -> HttpResponse:
         drawn = sampling.draw(corpus, request.user, search, scope=scope, threshold=threshold, size=size)
         return redirect("check_sample", corpus.pk, drawn.pk)
     earlier = list(corpus.acceptances.select_related("by").order_by("-pk"))
+    # The ordinary job for suggestions gives no poem its whole-poem unit.
+    helping = ["whole_poems"] if candidates.without_unit(search.poems, scope).exists() else ["whole_poems", "suggest"]
     context = {
         "corpus": corpus,
         "form": form,
         "search": search,
         "scope": scope,
         "overview": candidates.overview(search.poems, scope, versions.active_info().version),
-        "is_suggesting": corpus.jobs.filter(kind__in=["suggest", "whole_poems"], state__in=Job.OPEN).exists(),
+        "is_suggesting": corpus.jobs.filter(kind__in=helping, state__in=Job.OPEN).exists(),
         "open": next((each for each in earlier if each.state == Acceptance.State.OPEN), None),
         "samples": [(each, sampling.figures(each)) for each in earlier],
     }

@@ -2,9 +2,11 @@
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from annotator.accepting import tenth
-from annotator.campaigns import invitations
+from annotator.campaigns import comparing, invitations
+from annotator.web import chosen_poems
 from annotator.web.access import Request, corpus_view, shared_url
 from annotator.web.parameters import paginate
 from corpora.models import Corpus, Unit
@@ -37,8 +39,19 @@ def result(request: Request, corpus: Corpus, campaign_id: int) -> HttpResponse:
         "result": found,
         "link": path and invitations.JoinLink(shared_url(request, path)),
         "days": invitations.DEFAULT_DAYS,
+        "is_small": found.agreement.stanzas < comparing.DEFAULT_MINIMUM,
         "page": page,
         "disputes": [(units[each.unit], each) for each in page if each.unit in units],
         "results": [tenth.result(each) for each in tenth.of_corpus(corpus).exclude(pk=campaign_id)],
     }
     return render(request, "accepting/tenth.html", context)
+
+
+@corpus_view
+def blank_sheet(request: Request, corpus: Corpus, campaign_id: int) -> HttpResponse:
+    """Lead to the download of the tenth's poems as a blank spreadsheet."""
+    campaign = get_object_or_404(tenth.of_corpus(corpus), pk=campaign_id).campaign
+    back = reverse("blind_tenth_result", args=[corpus.pk, campaign.pk])
+    chosen = chosen_poems.remember(request, campaign.chosen_poems, back=back)
+    query = {"chosen": chosen, "schemes": "blank", "rows": campaign.scope}
+    return redirect(reverse("download_answer_sheet", args=[corpus.pk], query=query))

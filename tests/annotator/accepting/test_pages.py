@@ -6,6 +6,7 @@ from annotator.models.accepting import BlindTenth
 from corpora.verse import notation
 from tests import factories
 from tests.annotator.accepting.helpers import read, read_sample, suggested_corpus, suggestion_for, unread_units
+from tests.annotator.sheets.helpers import as_rows, download, send_back
 
 
 def words(response):
@@ -45,6 +46,14 @@ def test_a_wrong_choice_draws_nothing(curator, verses, given, cause):
     assert not verses.acceptances.exists()
 
 
+def test_whole_poems_get_their_suggestions_on_request(curator, verses):
+    choose, prepare = (reverse(name, args=[verses.pk]) for name in ("accept_rest", "prepare_suggestions"))
+    assert "no suggestion for them yet: 4." in words(curator.get(choose, {"scope": "poem"}))
+    back = curator.post(f"{prepare}?scope=poem").url
+    factories.run_jobs()
+    assert curator.get(back).context["overview"].offers[-1].taken == 4
+
+
 def test_pages_that_show_unread_gold_name_it(acceptance, verses, curator):
     unit = unread_units()[0]
     for address in [reverse("unit_history", args=[unit.pk]), reverse("review_unit", args=[verses.pk, unit.pk])]:
@@ -56,7 +65,7 @@ def test_pages_that_show_unread_gold_name_it(acceptance, verses, curator):
         assert said in curator.get(address).text
 
 
-def test_one_click_gives_a_link_and_then_a_kappa_with_its_caveat(curator, carla, alice):
+def test_one_click_gives_a_link_or_a_sheet_and_then_a_kappa_with_its_caveat(curator, carla):
     corpus = suggested_corpus(5)
     for unit in factories.stanzas(corpus):
         read(unit, carla)
@@ -65,9 +74,14 @@ def test_one_click_gives_a_link_and_then_a_kappa_with_its_caveat(curator, carla,
     page = curator.post(start, follow=True).text
     campaign = BlindTenth.objects.get().campaign
     assert campaign.join_token in page
-    for number, unit in enumerate(factories.stanzas(corpus)):
-        letters = notation.write(suggestion_for(unit)) if number else "abcd"
-        factories.annotate(unit, alice, letters, campaign, blind=True)
-    page = words(curator.get(start, follow=True))
-    assert all(text in page for text in ["A kappa of 0.86", "on offer for 10 of the 10", "Side by side"])
+
+    rows = as_rows(curator.get(reverse("blind_tenth_sheet", args=[corpus.pk, campaign.pk]), follow=True).getvalue())
+    assert [row["scheme"] for row in rows] == [None] * 10
+    for number, (row, unit) in enumerate(zip(rows, factories.stanzas(corpus), strict=True)):
+        row["scheme"] = notation.write(suggestion_for(unit)) if number else "abcd"
+    send_back(corpus, rows)
+    # A correction, with the gold in view, does not change the blind answer.
+    send_back(corpus, download(corpus, "aaaa"))
+    page = words(curator.get(reverse("blind_tenth_result", args=[corpus.pk, campaign.pk])))
+    assert all(text in page for text in ["A kappa of 0.86", "on offer for 10 of the 10", ">abcd<"])
     assert "See the kappa" in curator.get(reverse("agreement", args=[campaign.pk])).text
