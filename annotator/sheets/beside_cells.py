@@ -55,13 +55,13 @@ def _of_xlsx(file: SourceFile, sizes: Sizes) -> BesideCells:
         book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=not has_notes)
     for sheet in (sheet for sheet in book.worksheets if sheet.title in sizes):
         rows, columns = sizes[sheet.title]
-        for row in sheet.iter_rows(max_row=rows, max_col=columns):
-            for cell in row:
+        for number, row in enumerate(sheet.iter_rows(min_row=1, max_row=rows, min_col=1, max_col=columns), 1):
+            for column, cell in enumerate(row):
                 if cell.data_type == "f":
                     formula = getattr(cell.value, "text", cell.value)
-                    found.formulas[sheet.title, cell.row, cell.column - 1] = str(formula)
+                    found.formulas[sheet.title, number, column] = str(formula)
                 if has_notes and cell.comment:
-                    found.notes[sheet.title, cell.row, cell.column - 1] = cell.comment.text
+                    found.notes[sheet.title, number, column] = cell.comment.text
     return found
 
 

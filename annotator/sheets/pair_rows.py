@@ -90,7 +90,8 @@ def _name(row: Row) -> _Name:
 
 
 def _is_made_up(row: Row) -> bool:
-    return row("basis") == SHUFFLED or not any(map(row, ("basis", "poem", "stanza1", "line1", "stanza2", "line2")))
+    has_place = any(row(heading) for heading in ("poem", "stanza1", "line1", "stanza2", "line2"))
+    return row("basis") == SHUFFLED or not (row("basis") or has_place)
 
 
 def _number(cell: str) -> int:
