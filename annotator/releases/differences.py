@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -70,16 +71,21 @@ class Case:
 
     text: Text
     unit: Unit
+    stanza: int | str
     answers: list[tuple[Given, Standing]]
     gold: list[GoldPart]
     is_open: bool
     decided_by: int | None
 
     @property
+    def has_sheet(self) -> bool:
+        return any(each.route == "sheet" for each, _before in self.answers)
+
+    @property
     def earlier_gold(self) -> list[Standing]:
         return list(dict.fromkeys(before for _answer, before in self.answers if before.is_fixed))
 
-    @property
+    @cached_property
     def is_disputed(self) -> bool:
         """Whether two answers differ, or one differs from gold. A correction that a curator prompted hides nothing."""
         schemes = {(each.own or each.latest, each.marks_assonance) for each, _before in self.answers}
@@ -118,16 +124,18 @@ def cases(corpus: Corpus) -> Iterator[Case]:
         gold = standing.of_texts(texts)
         flagged = set(Item.objects.filter(unit__poem__in=ids, open=True).values_list("pk", flat=True))
         for text in texts:
-            for unit in text.units:
+            spans = {stanza.pk: span for stanza, span in stanza_spans(text)}
+            for number, unit in enumerate(text.units, 1):
                 fitting = [each for each in given[unit.pk] if len(each.latest) == len(unit.lines) > 1]
                 if not fitting:
                     continue
-                answers = [(each, _gold_at(each.at, text, unit, history)) for each in fitting]
+                answers = [(each, _gold_at(each.at, text, unit, spans, history)) for each in fitting]
                 same_lines = text.units if unit is text.whole else [unit, *filter(None, [text.whole])]
                 since = min(each.at for each in fitting)
                 later = [found for each in same_lines if (found := decisions.get(each.pk)) and found[0] >= since]
                 decided_by = max(later)[1] if later else None
-                yield Case(text, unit, answers, gold_parts(text, unit, gold), unit.pk in flagged, decided_by)
+                place = "all" if unit is text.whole else number
+                yield Case(text, unit, place, answers, gold_parts(text, unit, gold), unit.pk in flagged, decided_by)
 
 
 def _sheet_times(corpus: Corpus) -> dict[tuple[int, int], datetime]:
@@ -174,8 +182,10 @@ def _last_decisions(poems: QuerySet[Poem]) -> dict[int, tuple[datetime, int]]:
     return {unit: (at, by) for unit, at, by in steps.values_list("unit", "decision__made_at", "decision__by")}
 
 
-def _gold_at(time: datetime, text: Text, unit: Unit, history: dict[int, list[PastGold]]) -> Standing:
-    """Return the gold that stood on the unit's lines just before this time."""
+def _gold_at(
+    time: datetime, text: Text, unit: Unit, spans: dict[int, range], history: dict[int, list[PastGold]]
+) -> Standing:
+    """Return the gold that stood on the unit's lines just before this time. `spans` has each stanza's lines."""
 
     def last(of: Unit | None) -> PastGold | None:
         past = next((each for each in reversed(history[of.pk]) if each.at < time), None) if of else None
@@ -186,14 +196,13 @@ def _gold_at(time: datetime, text: Text, unit: Unit, history: dict[int, list[Pas
     if unit is not text.whole:
         own = last(unit)
         if whole and whole.scheme and not (own and _outranks(own, whole)):
-            span = next(span for stanza, span in stanza_spans(text) if stanza is unit)
-            found = [(everything, whole.scheme.select(span), whole)]
+            found = [(everything, whole.scheme.select(spans[unit.pk]), whole)]
         elif own and own.scheme:
             found = [(everything, own.scheme, own)]
     elif whole and whole.scheme:
         found = [(everything, whole.scheme, whole)]
     else:
-        found = [(span, own.scheme, own) for stanza, span in stanza_spans(text) if (own := last(stanza)) and own.scheme]
+        found = [(spans[each.pk], own.scheme, own) for each in text.stanzas if (own := last(each)) and own.scheme]
     parts = tuple(GoldPart(span, scheme, past.basis) for span, scheme, past in found)
     setters = [past for _span, _scheme, past in found if past.basis == Basis.CURATOR]
     return Standing(parts, max(setters, key=lambda past: past.at).by if setters else None)
@@ -211,9 +220,9 @@ def rows(disputed: Iterable[Case], bases: Collection[str] = ()) -> Iterator[Sequ
     """
     yield COLUMNS
     for case in disputed:
-        text, unit = case.text, case.unit
+        unit = case.unit
         words = " ".join(line["end_word"] or "_" for line in unit.lines)
-        place = text.poem.key, "all" if unit is text.whole else text.stanzas.index(unit) + 1, words
+        place = case.text.poem.key, case.stanza, words
         gold = [part for part in case.gold if not bases or part.basis in bases]
         settled = "; ".join(dict.fromkeys(part.basis for part in gold))
         result = case.outcome, _written(gold, unit), settled, case.decided_by and pseudonym(case.decided_by)

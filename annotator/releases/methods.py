@@ -65,8 +65,8 @@ def _corpus(card: Facts) -> Iterator[str]:
         "author": table["authors"] and table["poems_without_author"],
         "date": card["years"] and table["poems_without_year"],
     }
-    if unknown := [f"the {what} of {count(number, 'poem')}" for what, number in gaps.items() if number]:
-        text += f"; {listed(unknown)} {'is' if len(unknown) == 1 else 'are'} not recorded"
+    if unknown := [f"{count(number, 'poem')} without a recorded {what}" for what, number in gaps.items() if number]:
+        text += f", among them {listed(unknown)}"
     yield text
     if card["repeated_poems"]:
         yield f"these counts include {count(card['repeated_poems'], 'duplicate poem')}"

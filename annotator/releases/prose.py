@@ -7,7 +7,8 @@ from typing import Any
 from iso639 import Lang, is_language
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|~#]|&(?=#?\w+;)")
+# Only where they take effect, so that the text can be pasted as it is.
+_MARKDOWN_SIGNS = re.compile(r"[\\`*<>|~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|(?<!\S)#|&(?=#?\w+;)")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

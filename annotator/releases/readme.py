@@ -45,8 +45,8 @@ def _introduction(card: Facts) -> Iterator[str]:
 
 def _reading(card: Facts) -> Iterator[str]:
     yield "## How to read the schemes"
-    yield f"{markdown(NOTATION)} A stanza without a scheme has no gold; it is not unrhymed."
-    yield "Each scheme has a `basis`, which says how it was settled. An `unread` one is a model's, and no test data."
+    yield f"{NOTATION} A stanza without a scheme has no gold; it is not unrhymed."
+    yield "Each scheme has a `basis`, which says how it was settled. Do not test a model on `unread` ones."
     rows = [(f"`{basis}`", str(Basis(basis).label), f"{n:,}") for basis, n in card["stanzas_by_basis"].items()]
     yield _table(("Basis", "Meaning", "Stanzas"), rows)
 

@@ -26,15 +26,14 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     is_being_made = corpus.jobs.filter(kind=making.JOB, state__in=Job.OPEN).exists()
     releases = list(corpus.releases.defer("files").order_by("-number"))
     last = carried_over(releases[0] if releases else None)
-    counted = progress.count(corpus)
     context = {
         "corpus": corpus,
-        "progress": counted,
+        "progress": progress.count(corpus),
         "releases": releases,
         "making": is_being_made,
         "has_tei_files": tei_sources.with_gold(corpus, unread=True).exists(),
         "has_campaign": corpus.campaigns.exists(),
-        "download_forms": download_forms(has_unread=bool(counted.unread)),
+        "download_forms": download_forms(has_unread=exports.has_unread(corpus)),
         "release_form": form or ReleaseForm(initial=last, corpus=corpus),
     }
     return render(request, "releases/gold.html", context)

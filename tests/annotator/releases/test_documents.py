@@ -68,13 +68,13 @@ def test_the_readme_covers_every_file_and_column_and_no_other_file(db, alice, bo
 
 
 def test_what_a_curator_typed_stays_text_in_the_markdown_files(gilded):
-    typed = "<script>*x*</script> [a](b) `c` &amp; | #"
+    typed = "<script>*x*</script> [a](b) _d_ `c` &amp; | #"
     gilded.name = typed
     gilded.save()
     found = files(release_of(gilded, description=f"# {typed}\r\n\r\n- {typed}", licence=typed, creators=typed))
     for name in ("README.md", "methods.md"):
         page = MarkdownIt().render(found[name].decode())
-        assert "&lt;script&gt;*x*&lt;/script&gt; [a](b) `c` &amp;amp; | #" in page
+        assert "&lt;script&gt;*x*&lt;/script&gt; [a](b) _d_ `c` &amp;amp; | #" in page
         assert ("<script>" in page, page.count("<h1>")) == (False, 1)
 
 
