@@ -9,13 +9,14 @@ from typing import Any
 from django.db.models import Min
 from django.utils import timezone
 
+from annotator import annotations
 from annotator.models import Campaign, Revision
 from annotator.work import guidelines
 
 
 @dataclass(frozen=True)
 class Wording:
-    """The guidelines over a stretch of time, in which `answers` were saved. Without `text`, there were none.
+    """The guidelines over a stretch of time, in which `answers` that count were saved. Without `text`, there were none.
 
     `unrecorded` of those answers date from before edits were kept, so they may have followed another wording.
     """
@@ -59,10 +60,12 @@ def seen_in(campaign: Campaign) -> list[Wording]:
     recorded_since = next((at for text, at in earlier if text is None), None)
     edits = [at for text, at in earlier if text is not None]
     texts = [*(text for text, _at in earlier if text is not None), campaign.guidelines]
+    counting = set(annotations.counting().filter(campaign=campaign).values_list("pk", flat=True))
+    counted = [(answer, saved_at) for answer, saved_at in saves if answer in counting]
     answers: dict[int, set[int]] = defaultdict(set)
-    for answer, saved_at in saves:
+    for answer, saved_at in counted:
         answers[bisect_right(edits, saved_at)].add(answer)
-    unrecorded = {answer for answer, saved_at in saves if recorded_since and saved_at < recorded_since}
+    unrecorded = {answer for answer, saved_at in counted if recorded_since and saved_at < recorded_since}
 
     starts, ends = [campaign.created_at, *edits], [*edits, None]
     seen = range(bisect_right(edits, first), bisect_right(edits, last) + 1)

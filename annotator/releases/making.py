@@ -61,12 +61,16 @@ class Details:
     def unread(self) -> bool:
         return Basis.UNREAD in self.bases
 
+    def arguments(self) -> dict[str, Any]:
+        """Return the details as a job stores them."""
+        return asdict(self) | {"bases": list(self.bases), "authors": list(self.authors)}
+
 
 def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
     """Queue the job that makes a release. While one is being made, a second click starts no other."""
     if not reading.poems_with_gold(corpus, unread=True).exists():
         raise InputError(_("There is no gold to release yet."))
-    arguments = asdict(details) | {"bases": list(details.bases), "authors": list(details.authors)}
+    arguments = details.arguments()
     with transaction.atomic():
         Corpus.with_deleted.select_for_update(no_key=True).get(pk=corpus.pk)
         if busy := corpus.jobs.filter(kind=JOB, state__in=Job.OPEN).first():

@@ -154,6 +154,8 @@ def _gold(card: Facts) -> Iterator[str]:
         yield _credit_for_imported(card)
     if card["bases"] and not set(card["bases"]).issuperset(READ_BASES):
         yield "gold of other kinds is left out, but the figures on campaigns, review and noise cover the whole corpus"
+    elif card["corpus_poems"] > table["poems"] and (card["assistance"]["answers"] or card["review"]["checked"]):
+        yield "the figures on campaigns, review and noise also cover the poems that are left out"
 
 
 def _credit_for_imported(card: Facts) -> str:

@@ -139,7 +139,7 @@ def _checks(facts: Facts) -> str:
         return f"{text}, though not by sound, as the model does not know the language"
     text += ", using a rhyme model" + (f" for {spelt(heard)} of them" if heard < facts["checked"] else "")
     if facts["in_training"]:
-        text += f", whose training data included {some(facts['in_training'], heard)} of these"
+        text += f"; {some(facts['in_training'], heard)} had been in the model's training data"
     if facts["audited"]:
         text += f"; {some(facts['audited'], heard)} {was(facts['audited'])} judged by models trained without the poem"
     return text

@@ -9,7 +9,7 @@ from annotator.models.releases import Release
 from annotator.releases import archive, exports, forms, identifiers, making
 from corpora import jobs
 from corpora.management.database import DatabaseCommand, corpus_named
-from corpora.models import Corpus
+from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
 # The form's fields whose flag has another name.
@@ -52,6 +52,11 @@ class Command(DatabaseCommand):
         # A release cannot be taken back, so a mistake in the path must show before it is made.
         if out and (out.is_dir() or not out.parent.is_dir()):
             raise InputError(f"--out needs the name of a file in a folder that exists, which “{out}” is not.")
+        # While the site is stopped, a release that was asked for there would stand in the way for good.
+        for waiting in corpus.jobs.filter(kind=making.JOB, state=Job.State.QUEUED):
+            if waiting.arguments != details.arguments():
+                self.warn("Another release was asked for on the site and is still waiting, so it is made first.")
+                jobs.execute(waiting.pk, may_retry=False)
         with self.finishing_jobs():
             job = making.start(corpus, details)
         # The same release may have been asked for on the site, and still be waiting.

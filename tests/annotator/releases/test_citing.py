@@ -162,7 +162,10 @@ def test_the_command_makes_no_release_from_faulty_flags(gilded, tmp_path):
     assert not gilded.releases.exists()
 
 
-def test_the_command_finishes_the_same_release_if_it_waits_for_a_worker(gilded):
+def test_the_command_finishes_a_release_that_waits_for_a_worker(gilded):
     making.start(gilded, making.Details())
     assert "Made release 1" in run()[0]
     assert gilded.releases.count() == 1
+    making.start(gilded, making.Details(description="From the site"))
+    assert "Made release 3" in run()[0]
+    assert gilded.releases.get(number=2).card["description"] == "From the site"

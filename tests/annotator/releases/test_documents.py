@@ -107,8 +107,9 @@ def test_each_wording_that_annotators_had_is_released_and_no_other(gilded, campa
 
 
 def test_answers_from_before_edits_were_kept_are_not_vouched_for(gilded, campaign, alice):
-    tide, night, _wheel = factories.stanzas(gilded)
+    tide, night, wheel = factories.stanzas(gilded)
     factories.annotate(tide, alice, "abab", campaign)
+    factories.annotate(wheel, alice, "abba", campaign, state="surplus")
     campaign.earlier_guidelines.all().delete()
     migration = import_module("annotator.migrations.0016_earlier_guidelines")
     migration.mark_edits_as_not_recorded(apps, SimpleNamespace(connection=connection))

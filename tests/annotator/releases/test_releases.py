@@ -1,8 +1,10 @@
 import hashlib
+import html
 import io
 import json
 import re
 import threading
+import zipfile
 from itertools import product
 from random import Random
 
@@ -21,8 +23,9 @@ from corpora import jobs, store
 from corpora.models import Corpus, Job, Unit
 from corpora.verse import InputError, notation
 from tests import factories
+from tests.abbacus.test_released import FOLDER as RELEASED
 from tests.annotator.campaigns.helpers import numbered_poems
-from tests.annotator.releases.helpers import body, export, files, release_of, rows, set_gold
+from tests.annotator.releases.helpers import body, export, files, release_of, rows, set_gold, unzipped
 
 
 def url(release):
@@ -232,3 +235,16 @@ def test_a_damaged_release_is_never_served_and_does_not_stop_the_next(curator, g
         response = curator.get(url(release) + query)
         assert (response.status_code, "missing or damaged" in response.text) == (400, True)
     assert "was missing or damaged" in curator.get(release_of(gilded).get_absolute_url()).text
+
+
+def test_a_release_of_the_first_abbacus_keeps_its_bytes_opens_and_can_be_followed(curator, gilded):
+    with zipfile.ZipFile(RELEASED / "backup.zip") as backup:
+        stored = (backup.read(name) for name in backup.namelist() if name.startswith("files/"))
+        data = next(each for each in stored if each.startswith(b"PK"))
+    card = json.loads(unzipped(data)["datacard.json"])
+    old = gilded.releases.create(number=1, format=1, sha256=store.put(data), size=len(data), files=[], card=card)
+    call_command("release", "--corpus", gilded.name, stdout=io.StringIO(), stderr=io.StringIO())
+    assert gilded.releases.get(number=2).card["difference"]["since"] == 1
+    assert body(curator.get(url(old))) == data
+    assert body(curator.get(url(old), {"to": "jsonl"})).count(b"\n") == card["table"]["poems"]
+    assert card["citation"] in html.unescape(curator.get(old.get_absolute_url()).text)
