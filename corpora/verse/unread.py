@@ -14,7 +14,7 @@ def is_unread(part: Poem | Stanza) -> bool:
 
 def without_unread(poem: Poem) -> Poem:
     """Return the poem with only the schemes that a person has read, which alone may measure a model or agreement."""
-    if not any(map(is_unread, [poem, *poem.stanzas])):
+    if not is_unread(poem) and not any(map(is_unread, poem.stanzas)):
         return poem
     stanzas = [replace(stanza, scheme=None) if is_unread(stanza) else stanza for stanza in poem.stanzas]
     return replace(poem, stanzas=stanzas, scheme=None)
