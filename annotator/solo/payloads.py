@@ -66,7 +66,7 @@ def _offer_json(record: UnitRecord, offer: offers.Offer, suggestion: Suggestion 
     }
     same = offer.suggestion
     model = same.model_version if same and offer.origin != "file" else ""
-    confidence = round(same.confidence, 3) if same and not same.warning else None
+    confidence = same.confidence if same and not same.warning else None
     data = {
         "ticket": Ticket(record.unit.pk, offer.scheme, model).sign(),
         "suggestion": {"scheme": payloads.scheme_json(offer.scheme), "confidence": confidence},

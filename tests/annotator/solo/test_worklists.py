@@ -97,3 +97,9 @@ def test_a_list_of_units_keeps_its_order_and_only_shows_the_rest_of_a_poem(bench
     assert [(unit["todo"], "ticket" in unit) for unit in sheet["units"]] == [(False, False), (True, True)]
     bench.save(sheet | {"units": sheet["units"][1:]})
     assert (listed.next_poem(None, ()), listed.progress()[:3]) == (wheel.poem, (2, 1, 1))
+
+
+def test_a_confidence_just_below_a_threshold_is_not_rounded_up_to_it(bench, corpus):
+    suggest(corpus, ("abab", 0.8998))
+    sheet = bench.next(poem=corpus.poems.get(key="ebb").pk)["sheet"]
+    assert sheet["units"][0]["suggestion"]["confidence"] < 0.9
