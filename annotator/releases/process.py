@@ -11,6 +11,7 @@ from annotator import agreement, annotations
 from annotator.accepting import facts as accepting
 from annotator.gold.reading import BASIS
 from annotator.models import Annotation, Basis, Campaign, Gold, GoldChange, Unchecked
+from annotator.models.accepting import FirstReading
 from annotator.models.review import Decision, Item, Step
 from annotator.models.sheets import AnswerSheet
 from annotator.releases import answers, data_card
@@ -108,7 +109,9 @@ def second_readings(corpus: Corpus, cases: Sequence[Case]) -> list[Facts]:
         for found in accepting.blind_tenths(corpus)
     ]
     compared: dict[tuple[int, str], list[agreement.Answer]] = defaultdict(list)
-    for case in cases:
+    # A blank sheet's answers to the poems of a tenth are counted there.
+    in_tenths = set(FirstReading.objects.filter(tenth__campaign__corpus=corpus).values_list("unit", flat=True))
+    for case in (case for case in cases if case.unit.pk not in in_tenths):
         poem, unit = (case.text.poem.fingerprint, case.text.poem.pk), case.unit
         for each, before in case.answers:
             # Only a first try counts, against the gold from before it: later ones may have influenced each other.

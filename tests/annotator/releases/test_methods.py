@@ -84,7 +84,7 @@ def test_a_lone_scholar(carla):
     ticked = release_of(corpus, bases=Basis.values)
     check(ticked, says=[*says, *unread], never=["not part of"])
     page = " ".join(files(ticked)["datacard.html"].decode().split())
-    assert all(words in page for words in ("that nobody has read: 5.", "0/3", "56.1%"))
+    assert all(words in page for words in ("that nobody has read: 5.", "0/3", "56.1%", "not used: 1."))
 
 
 def test_a_scholar_with_a_blind_tenth_and_a_co_author(carla, alice, dora):
@@ -97,17 +97,20 @@ def test_a_scholar_with_a_blind_tenth_and_a_co_author(carla, alice, dora):
     for unit in (unit for unit in units if unit.poem_id in campaign.chosen_poems):
         factories.annotate(unit, alice, notation.write(suggestion_for(unit)), campaign, blind=True)
     sheet = sheet_of(corpus, dora)
-    for unit, letters in zip(units, ["abab", "aabc", "aabb", "abba"], strict=False):
-        factories.annotate(unit, dora, letters, sheet=sheet, blind=True)
-    factories.annotate(units[4], dora, "aaaa", sheet=sheet, prompted=True)
-    decide(units[1], carla, "aabc")
+    others = [unit for unit in units if unit.poem_id not in campaign.chosen_poems]
+    drawn = [unit for unit in units if unit not in others]
+    for unit in (others[0], drawn[0]):
+        factories.annotate(unit, dora, notation.write(suggestion_for(unit)), sheet=sheet, blind=True)
+    factories.annotate(others[1], dora, "aabc", sheet=sheet, blind=True)
+    factories.annotate(drawn[1], dora, "aaaa", sheet=sheet, prompted=True)
+    decide(others[1], carla, "aabc")
     says = [
         "Of the six poems that a curator had read, five were drawn at random",
         "On these 10 stanzas, exact agreement was 100%",
         "the curator had seen a suggestion for all of them",
-        "four schemes without seeing the gold and one scheme with the gold in view",
-        # The curator's later change of mind must not raise this.
-        "exact agreement was 75.0%",
+        "three schemes without seeing the gold and one scheme with the gold in view",
+        # Neither the tenth's stanza nor the curator's later change of mind may raise this.
+        "on two stanzas not recorded as a random sample, exact agreement was 50.0%",
     ]
     release = release_of(corpus)
     check(release, says=says, never=["annotation campaign", "was not measured", "Dora", "Alice"])
