@@ -50,7 +50,7 @@ export class SoloSession {
     const { view } = this;
     if (poem && !settings.browses && view.current && !view.next) await this.ask();
     // On arriving, the page's head says where one is.
-    if (wide.matches && view.current === view.stanzas[0]) scrollTo({ top: 0, behavior: "instant" });
+    if (wide.matches && view.current === view.poems[0]?.[0]) scrollTo({ top: 0, behavior: "instant" });
   }
 
   /** Go on to the next poem, or with `again` back to those that were skipped. @param {Fields} fields */
