@@ -13,6 +13,7 @@ let session;
 // More letters than this take too long to type again for one stray key to clear them.
 const FEW_LETTERS = 8;
 const KEEP_SCROLL = ["tap", "shift", "write-comment", "write-joins"];
+const FILL_MANY_LINES = ["accept", "rest", "repeat"];
 let warnedOf = /** @type {string | null} */ (null);
 // The letter that has just been typed after the last line. It may be the start of a~b.
 let spareLetter = "";
@@ -26,7 +27,9 @@ function edit(stanza, command, argument) {
   view.draw();
   if (refusal === "no-line") spareLetter = argument;
   if (refusal) view.hint(say(refusal), true);
-  if (!KEEP_SCROLL.includes(command)) view.revealCursor();
+  // A curator must see every line before saving, so the page does not jump past them to the end.
+  const skipsLines = stanza.assignment.kind === "reading" && FILL_MANY_LINES.includes(command) && stanza.draft.pastEnd;
+  if (!KEEP_SCROLL.includes(command) && !skipsLines) view.revealCursor();
 }
 
 function save(/** @type {Stanza} */ stanza) {

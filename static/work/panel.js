@@ -71,7 +71,11 @@ export function show(stanza, previousScheme, saves) {
   const { draft, unit, assignment, checked } = stanza;
   const practice = assignment.kind === "practice";
   byId("panel").classList.toggle("practice", practice);
-  byId("save-label").textContent = say(practice ? (checked ? "next" : "check") : "save");
+  const isWholePoem = unit.lines.slice(1).some((line) => line.opens_stanza);
+  // Beside "Accept poem", the button must say that it saves less.
+  const save = assignment.kind === "reading" && !isWholePoem ? "save-stanza" : "save";
+  byId("panel").classList.toggle("whole-poem", isWholePoem);
+  byId("save-label").textContent = say(practice ? (checked ? "next" : "check") : save);
   control("accept").disabled = !draft.suggestion;
   control("accept").hidden = !unit.suggestion;
   control("repeat").disabled = !previousScheme && !draft.pattern;

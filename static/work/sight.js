@@ -1,4 +1,4 @@
-// Keeps track of the lines that have been on the screen, so that one key never accepts what nobody saw.
+// Keeps track of the lines that have been on the screen, so that no key or button saves what nobody saw.
 
 import { byId, headHeight, openArea } from "./page.js";
 
@@ -9,6 +9,8 @@ const MARGIN_PX = 16;
 export class Sight {
   #seen = /** @type {WeakSet<Element>} */ (new WeakSet());
   #since = 0;
+  // When a stanza last showed a line that had been given its letter out of sight.
+  #caughtUpAt = /** @type {WeakMap<Stanza, number>} */ (new WeakMap());
 
   constructor(/** @type {import("./poem-view.js").PoemView} */ view) {
     this.view = view;
@@ -22,14 +24,17 @@ export class Sight {
     const { top, bottom } = openArea();
     // In a stanza that goes on below the screen, the hint lies on top of a line.
     const hint = byId("hint").getBoundingClientRect();
-    for (const { node, verse } of this.view.stanzas) {
-      const frame = node.getBoundingClientRect();
+    for (const stanza of this.view.stanzas) {
+      const frame = stanza.node.getBoundingClientRect();
       if (frame.bottom < top || frame.top > bottom) continue;
-      for (const row of verse.rows) {
+      for (const [line, row] of stanza.verse.rows.entries()) {
+        if (this.#seen.has(row)) continue;
         // The letter stands beside the end word, also where a line wraps.
         const letter = row.children[2].getBoundingClientRect();
         const isCovered = letter.bottom > hint.top + 1 && letter.top < hint.bottom;
-        if (letter.height && !isCovered && letter.top >= top - 1 && letter.bottom <= bottom + 1) this.#seen.add(row);
+        if (!letter.height || isCovered || letter.top < top - 1 || letter.bottom > bottom + 1) continue;
+        this.#seen.add(row);
+        if (stanza.changed && stanza.draft.letters[line]) this.#caughtUpAt.set(stanza, performance.now());
       }
     }
   }
@@ -44,6 +49,13 @@ export class Sight {
   isTooSoon() {
     const tooSoon = performance.now() - this.#since < REST_MS;
     this.rest();
+    return tooSoon;
+  }
+
+  /** Tell the same of a press to save one stanza. Whoever saw its lines before they got their letters need not wait. */
+  isTooSoonFor(/** @type {Stanza} */ stanza) {
+    const tooSoon = performance.now() - (this.#caughtUpAt.get(stanza) ?? -Infinity) < REST_MS;
+    if (tooSoon) this.#caughtUpAt.set(stanza, performance.now());
     return tooSoon;
   }
 

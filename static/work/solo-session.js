@@ -71,14 +71,16 @@ export class SoloSession {
   /** @param {Stanza} stanza @param {Intent} intent */
   submit(stanza, intent) {
     // Gold that was only looked at stays as it is, and keeps its basis.
-    if (intent === "save" && stanza.changed) this.#save([stanza]);
-    else this.#passOver(stanza);
+    if (intent !== "save" || !stanza.changed) this.#passOver(stanza);
+    else if (this.#holdsBack(stanza)) return;
+    else this.#save([stanza]);
     this.sight.rest();
     this.advance();
   }
 
   /** Run the command if it is a curator's own, and tell whether it was. @param {string} command @param {string} argument */
   takes(command, argument) {
+    this.sight.look();
     // A held Undo runs back through the stanza's own steps, but must stop short of the saves.
     if (argument === "held" && ["undo", "redo"].includes(command)) return false;
     const { view } = this;
@@ -99,7 +101,6 @@ export class SoloSession {
     const tooSoon = sight.isTooSoon();
     if (!view.current) return;
     if (tooSoon) return view.hint(say("too-soon"), true);
-    sight.look();
     const open = view.stanzas.filter((stanza) => stanza.todo || stanza.changed);
     const ready = open.filter((stanza) => !sight.firstUnseen(stanza) && shownScheme(stanza));
     const next = open.find((stanza) => !ready.includes(stanza));
@@ -109,6 +110,18 @@ export class SoloSession {
     const unseen = sight.firstUnseen(next);
     if (unseen) sight.show(ready.length ? next.node : unseen);
     view.hint(say(unseen ? "read-on" : next.draft.joinsAreValid ? "nothing-to-accept" : "bad-join"), !unseen);
+  }
+
+  /** Tell whether the stanza must be read further before it is saved. If so, say why and bring up its unseen lines. */
+  #holdsBack(/** @type {Stanza} */ stanza) {
+    const { view, sight } = this;
+    const tooSoon = sight.isTooSoonFor(stanza);
+    const unseen = sight.firstUnseen(stanza);
+    if (!tooSoon && !unseen) return false;
+    view.hint(say(tooSoon ? "too-soon" : "unseen"), true);
+    if (unseen && !tooSoon) sight.show(unseen);
+    sight.rest();
+    return true;
   }
 
   #passOver(/** @type {Stanza} */ stanza) {

@@ -44,3 +44,17 @@ def test_a_curator_accepts_only_what_she_saw_and_loses_nothing(live_server, new_
     page.keyboard.press("Control+y")
     expect(current).to_contain_text("Gold: Set by a curator")
     assert golds() == [("abab", "curator")]
+
+    # As a whole, the poem is longer than the window. Enter first shows the rest, and a doubled one saves nothing.
+    page.get_by_role("link", name="Annotate as a whole poem").click()
+    expect(page.locator("#panel.whole-poem:not([inert])")).to_be_attached()
+    page.get_by_role("button", name="The rest is unrhymed").click()
+    read_and_accept("\n")
+    expect(page.locator("#hint")).to_contain_text("Read these lines too")
+    expect(page.locator(".current .line").last).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.locator("#hint")).to_contain_text("too soon")
+    assert golds() == [("abab", "curator")]
+    read_and_accept("\n")
+    expect(status).to_contain_text("Saved: The harbour")
+    assert ("abcdefgh", "curator") in golds()
