@@ -8,11 +8,17 @@ from django.db import migrations, models
 
 
 def mark_edits_as_not_recorded(apps: Any, schema_editor: Any) -> None:
-    """Only the last wording was stored, so nobody knows what the annotators have seen until now."""
+    """Only the last wording was stored, so nobody knows what the annotators have seen up to the last answer."""
     alias = schema_editor.connection.alias
     earlier = apps.get_model("annotator", "EarlierGuidelines")
-    campaigns = apps.get_model("annotator", "Campaign").objects.using(alias).values_list("pk", flat=True)
-    earlier.objects.using(alias).bulk_create([earlier(campaign_id=pk, text=None) for pk in campaigns])
+    revisions = apps.get_model("annotator", "Revision").objects.using(alias).exclude(annotation__campaign=None)
+    # Not the time of the upgrade, so that a backup gives the same rows whenever it is restored.
+    ends = (
+        revisions.values_list("annotation__campaign").annotate(models.Max("saved_at")).order_by("annotation__campaign")
+    )
+    earlier.objects.using(alias).bulk_create(
+        [earlier(campaign_id=pk, text=None, replaced_at=last) for pk, last in ends]
+    )
 
 
 class Migration(migrations.Migration):

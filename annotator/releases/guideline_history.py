@@ -65,7 +65,7 @@ def seen_in(campaign: Campaign) -> list[Wording]:
     answers: dict[int, set[int]] = defaultdict(set)
     for answer, saved_at in counted:
         answers[bisect_right(edits, saved_at)].add(answer)
-    unrecorded = {answer for answer, saved_at in counted if recorded_since and saved_at < recorded_since}
+    unrecorded = {answer for answer, saved_at in counted if recorded_since and saved_at <= recorded_since}
 
     starts, ends = [campaign.created_at, *edits], [*edits, None]
     seen = range(bisect_right(edits, first), bisect_right(edits, last) + 1)
