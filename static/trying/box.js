@@ -21,6 +21,11 @@ text.addEventListener("keydown", (event) => {
 
 document.getElementById("try-language")?.addEventListener("change", ask);
 
+// On a phone, the answer begins below the screen.
+answer.addEventListener("htmx:afterSwap", () => {
+  if (answer.getBoundingClientRect().top > 0.7 * innerHeight) answer.scrollIntoView({ block: "start" });
+});
+
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   form.addEventListener(failure, () => answer.replaceChildren(unreachable.content.cloneNode(true)));
 }
