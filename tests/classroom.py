@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 
 import requests
 
-from tests.site import wait_for
-
 CSRF = "c" * 32
 
 
@@ -20,13 +18,7 @@ def inside(site, function, *args):
 
 def settled(site):
     """The site's results, once its workers have nothing left to do."""
-
-    def results_if_idle():
-        found = inside(site, "results")
-        return not found["unchecked"] and not {"queued", "running"} & set(found["jobs"]) and found
-
-    # Each look starts a process, which takes a core from the workers.
-    return wait_for(results_if_idle, 240, pause=4)
+    return inside(site, "results_when_idle")
 
 
 @dataclass

@@ -11,6 +11,7 @@ from annotator.models import Annotation, Membership, Revision, Unchecked, User
 from corpora import jobs
 from corpora.models import Corpus, Job, Poem, Unit
 from scoring.models import Suggestion
+from tests.site import wait_for
 
 
 @transaction.atomic
@@ -59,3 +60,15 @@ def results():
         "units": Unit.with_hidden.count(),
         "suggestions": Suggestion.objects.count(),
     }
+
+
+def results_when_idle():
+    open_jobs = Job.objects.filter(state__in=Job.OPEN)
+
+    def results_if_idle():
+        if Unchecked.objects.exists() or open_jobs.exists():
+            return None
+        found = results()
+        return not found["unchecked"] and not set(Job.OPEN) & set(found["jobs"]) and found
+
+    return wait_for(results_if_idle, 240, pause=0.5)
