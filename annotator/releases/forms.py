@@ -11,8 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
 from annotator.models import READ_BASES, Basis
-from annotator.models.releases import Release
-from annotator.releases import authors, exports, identifiers, pairs
+from annotator.releases import authors, exports, identifiers, making, pairs
 from annotator.review import noise
 from corpora.models import Corpus, Scope
 from corpora.verse import InputError
@@ -126,12 +125,21 @@ def download_forms(*, has_unread: bool = False, tick_unread: bool = False) -> di
     return found
 
 
-def carried_over(last: Release | None) -> dict[str, str]:
-    """Return what a new release takes over from the last. A DOI names one release, so it is not among that."""
-    if not last:
+def carried_over(corpus: Corpus) -> dict[str, str]:
+    """Return what a new release takes over from the last that was asked for, even if that is not ready or has failed.
+
+    A DOI names one release, so it is not among that.
+    """
+    last = corpus.releases.defer("files").order_by("number").last()
+    asked = corpus.jobs.filter(kind=making.JOB).order_by("pk").last()
+    if asked and (not last or asked.created_at > last.created_at):
+        facts = asked.arguments
+    elif last:
+        facts = last.card
+    else:
         return {}
-    kept = {key: last.card[key] for key in ("creators", "licence")}
-    return kept | {"authors": authors.lines(last.card.get("authors", ()))}
+    kept = {key: facts.get(key, "") for key in ("creators", "licence")}
+    return kept | {"authors": authors.lines(facts.get("authors", ()))}
 
 
 class CreditForm(forms.Form):

@@ -25,7 +25,6 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
     # Asked first, so that a release which is finished meanwhile is either listed or waited for.
     is_being_made = corpus.jobs.filter(kind=making.JOB, state__in=Job.OPEN).exists()
     releases = list(corpus.releases.defer("files").order_by("-number"))
-    last = carried_over(releases[0] if releases else None)
     context = {
         "corpus": corpus,
         "progress": progress.count(corpus),
@@ -34,7 +33,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
         "has_tei_files": tei_sources.with_gold(corpus, unread=True).exists(),
         "has_campaign": corpus.campaigns.exists(),
         "download_forms": download_forms(has_unread=exports.has_unread(corpus)),
-        "release_form": form or ReleaseForm(initial=last, corpus=corpus),
+        "release_form": form or ReleaseForm(initial=carried_over(corpus), corpus=corpus),
     }
     return render(request, "releases/gold.html", context)
 

@@ -90,7 +90,7 @@ def _details(corpus: Corpus, options: dict[str, Any]) -> making.Details:
         given["authors"] = "\n".join(given["authors"])
     bases = given.get("bases", READ_BASES)
     given["bases"] = exports.with_unread(bases) if options["with_unread"] else bases
-    form = forms.ReleaseForm(forms.carried_over(corpus.releases.order_by("number").last()) | given, corpus=corpus)
+    form = forms.ReleaseForm(forms.carried_over(corpus) | given, corpus=corpus)
     for name, errors in form.errors.items():
         hint = " To ask for it, give --with-unread." if errors[0] == forms.ONLY_UNREAD_GOLD else ""
         raise InputError(f"--{_FLAGS.get(name, name).replace('_', '-')}: {errors[0]}{hint}")

@@ -41,6 +41,11 @@ def run(*flags):
         (f"Example, Carla, ORCID: {ORCID.replace('-', ' ')}", ("Example", "Carla", "", ORCID)),
         (f"Example, Carla <orcid.org/{ORCID}> (College (Old))", ("Example", "Carla", "College (Old)", ORCID)),
         (f"Example, Carla;\r\n\r\n{ORCID.replace('-', '–')}", ("Example", "Carla", "", ORCID)),
+        ('"García Márquez", Gabriel José (College)', ("García Márquez", "Gabriel José", "College", "")),
+        ("García Márquez, Gabriel", ("García Márquez", "Gabriel", "", "")),
+        ("García Márquez, Gabriel J.", ("García Márquez", "Gabriel J.", "", "")),
+        ("Ortega y Gasset, José", ("Ortega y Gasset", "José", "", "")),
+        ("van der Example, Carla Ann", ("van der Example", "Carla Ann", "", "")),
         ("Example, Carla (Project 2024-2027)", ("Example", "Carla", "Project 2024-2027", "")),
     ],
 )
@@ -59,6 +64,17 @@ def test_an_author_is_read_as_typed_or_pasted_and_written_back(text, expected):
         (ORCID, "no name of its own"),
         (f"Example, Carla {ORCID}, {ORCID_X}", "no name of its own"),
         ("Carla Example and Dora Sample", "cannot be read as one author"),
+        ("Carla Example, Dora Sample", "one person or two"),
+        ("C. Example, D. van Sample (College)", "one person or two"),
+        ("García Márquez, Gabriel José", 'quotation marks: "García Márquez", Gabriel José'),
+        ("Carla Example & Dora Sample", "cannot be read as one author"),
+        ("Example, Carla AND Dora Sample", "cannot be read as one author"),
+        ("Carla Example Dora Sample", "cannot be read as one author"),
+        ("Carla Example et al.", "cannot be read as one author"),
+        ("Carla Example, PhD", "cannot be read as one author"),
+        ("José Ortega y Gasset", "cannot be read as one author"),
+        ("Example; Carla", "cannot be read as one author"),
+        ('"Example", Carla, Dora Sample', "cannot be read as one author"),
         ("Example, C., Sample, D.", "cannot be read as one author"),
         ("Example, Carla; Carla Example", "given twice"),
         (f"Example, Carla {ORCID}\nSample, Dora {ORCID}", "given twice"),
@@ -117,6 +133,16 @@ def test_the_forms_facts_reach_both_citation_files_and_the_next_form(curator, gi
     assert release.card["citation"].endswith("https://doi.org/10.1234/harbour.1")
     form = curator.get(reverse("gold", args=[gilded.pk])).context["release_form"]
     assert (authors.parse(form["authors"].value()), form["doi"].value()) == (release.card["authors"], None)
+
+
+@pytest.mark.parametrize("state", ["queued", "failed"])
+def test_the_next_form_has_the_credit_of_a_release_that_is_not_ready(curator, gilded, state):
+    release_of(gilded, licence="MIT")
+    typed = {"authors": 'Example, Carla\n"García Márquez", Gabriel José', "licence": "CC0"}
+    landing = curator.post(reverse("new_release", args=[gilded.pk]), typed | {"bases": ["curator"], "doi": "10.1234/a"})
+    gilded.jobs.filter(kind=making.JOB, state="queued").update(state=state)
+    form = curator.get(landing.url).context["release_form"]
+    assert {name: form[name].value() for name in (*typed, "doi")} == typed | {"doi": None}
 
 
 def test_the_form_keeps_what_was_typed_and_names_each_fault(curator, gilded):
