@@ -38,6 +38,13 @@ class Answer(NamedTuple):
     doubt: bool
     seconds: float | None
     number: int
+    sheet_id: int | None = None
+
+    @property
+    def kind(self) -> str:
+        """Return who gave it. A co-author without an account is stored like a source file, but is a person."""
+        is_co_author = self.sheet_id and self.annotator__kind == User.Kind.SOURCE
+        return User.Kind.PERSON.value if is_co_author else self.annotator__kind
 
 
 class AnsweredPoem(NamedTuple):
@@ -86,7 +93,7 @@ def rows(poems: Iterable[AnsweredPoem], field_names: Sequence[str] = ()) -> Iter
                 schemes = answer.scheme, answer.own_scheme, answer.shown_scheme
                 latest, own, shown = (letters(_fitting(scheme, unit)) for scheme in schemes)
                 yield (
-                    *(pseudonym(answer.annotator_id), answer.annotator__kind, answer.campaign_id, *place),
+                    *(pseudonym(answer.annotator_id), answer.kind, answer.campaign_id, *place),
                     *(answer.state, latest, own, int(answer.blind), shown, answer.shown_model, int(answer.doubt)),
                     *(None if answer.seconds is None else round(1000 * answer.seconds), answer.number),
                     *described,
@@ -120,6 +127,8 @@ def _copies(poem: AnsweredPoem) -> Iterator[tuple[str, Poem]]:
 
 
 def _folders(answer: Answer) -> list[str]:
+    if answer.sheet_id:
+        return ["blank-sheets"]
     if answer.campaign_id is None:
         return ["imported"]
     folder = f"campaign-{answer.campaign_id}"

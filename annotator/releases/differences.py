@@ -67,7 +67,10 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
-    """A unit with its answers, each beside the gold that stood when it was given, and with the gold of today."""
+    """A unit with its answers, each beside the gold that stood when it was given, and with the gold of today.
+
+    Those earlier golds are read ones. `earlier_unread` has what stood on the other lines, which no kappa may count.
+    """
 
     text: Text
     unit: Unit
@@ -76,6 +79,7 @@ class Case:
     gold: list[GoldPart]
     is_open: bool
     decided_by: int | None
+    earlier_unread: Sequence[Standing] = ()
 
     @property
     def has_sheet(self) -> bool:
@@ -92,7 +96,8 @@ class Case:
         schemes |= {(each.latest, each.marks_assonance) for each, _before in self.answers}
         if any(_differ(*one, *other) for one, other in combinations(schemes, 2)):
             return True
-        parts = [*self.gold, *(part for before in self.earlier_gold for part in before.parts)]
+        earlier = [*self.earlier_gold, *self.earlier_unread]
+        parts = [*self.gold, *(part for before in earlier for part in before.parts)]
         return any(
             _differ(scheme.select(part.span), marks, part.scheme, bool(part.scheme.assonance_groups))
             for scheme, marks in schemes
@@ -113,15 +118,16 @@ def _differ(one: Scheme, one_marks: bool, other: Scheme, other_marks: bool) -> b
     return one != other if one_marks and other_marks else one.groups != other.groups
 
 
-def cases(corpus: Corpus) -> Iterator[Case]:
-    """Yield each unit that has a submitted answer, in the corpus's order."""
+def cases(corpus: Corpus, *, unread: bool = False) -> Iterator[Case]:
+    """Yield each unit that has a submitted answer, in the corpus's order. `unread` gold can count as that of today."""
     answered = annotations.counting().filter(unit__poem=OuterRef("pk"))
     sheet_times = _sheet_times(corpus)
     for ids in reading.id_batches(corpus.poems.filter(Exists(answered))):
         poems = Poem.objects.filter(pk__in=ids)
         texts = reading.load(ids)
-        given, history, decisions = _answers(poems, sheet_times), _gold_history(poems), _last_decisions(poems)
-        gold = standing.of_texts(texts)
+        given, decisions = _answers(poems, sheet_times), _last_decisions(poems)
+        history, unread_history = _gold_history(poems, READ_BASES), _gold_history(poems, [Basis.UNREAD])
+        gold = standing.of_texts(texts, unread=unread)
         flagged = set(Item.objects.filter(unit__poem__in=ids, open=True).values_list("pk", flat=True))
         for text in texts:
             spans = {stanza.pk: span for stanza, span in stanza_spans(text)}
@@ -130,12 +136,15 @@ def cases(corpus: Corpus) -> Iterator[Case]:
                 if not fitting:
                     continue
                 answers = [(each, _gold_at(each.at, text, unit, spans, history)) for each in fitting]
+                beside = [_beside(_gold_at(each.at, text, unit, spans, unread_history), read) for each, read in answers]
+                earlier_unread = list(dict.fromkeys(each for each in beside if each.parts))
                 same_lines = text.units if unit is text.whole else [unit, *filter(None, [text.whole])]
                 since = min(each.at for each in fitting)
                 later = [found for each in same_lines if (found := decisions.get(each.pk)) and found[0] >= since]
                 decided_by = max(later)[1] if later else None
                 place = "all" if unit is text.whole else number
-                yield Case(text, unit, place, answers, gold_parts(text, unit, gold), unit.pk in flagged, decided_by)
+                today = gold_parts(text, unit, gold)
+                yield Case(text, unit, place, answers, today, unit.pk in flagged, decided_by, earlier_unread)
 
 
 def _sheet_times(corpus: Corpus) -> dict[tuple[int, int], datetime]:
@@ -167,12 +176,12 @@ def _answers(poems: QuerySet[Poem], sheet_times: dict[tuple[int, int], datetime]
     return found
 
 
-def _gold_history(poems: QuerySet[Poem]) -> dict[int, list[PastGold]]:
-    """Return each unit's history, oldest first. Unread gold counts as none."""
+def _gold_history(poems: QuerySet[Poem], bases: Collection[str]) -> dict[int, list[PastGold]]:
+    """Return each unit's history, oldest first. Gold of other than these bases counts as none."""
     changes = GoldChange.objects.filter(unit__poem__in=poems, unit__retired=False).order_by("pk")
     found = defaultdict(list)
     for unit, at, scheme, basis, by in changes.values_list("unit", "saved_at", "scheme", "basis", "by"):
-        found[unit].append(PastGold(at, scheme if basis in READ_BASES else None, basis, by))
+        found[unit].append(PastGold(at, scheme if basis in bases else None, basis, by))
     return found
 
 
@@ -208,6 +217,12 @@ def _gold_at(
     return Standing(parts, max(setters, key=lambda past: past.at).by if setters else None)
 
 
+def _beside(unread: Standing, read: Standing) -> Standing:
+    """Return the parts of the unread gold that have lines without read gold."""
+    covered = {line for part in read.parts for line in part.span}
+    return Standing(tuple(part for part in unread.parts if not covered.issuperset(part.span)), None)
+
+
 def _outranks(stanza: PastGold, whole: PastGold) -> bool:
     """Apply the rule of `gold.standing` to past gold."""
     return stanza.basis == Basis.CURATOR and (whole.basis != Basis.CURATOR or stanza.at > whole.at)
@@ -229,6 +244,9 @@ def rows(disputed: Iterable[Case], bases: Collection[str] = ()) -> Iterator[Sequ
         for before in case.earlier_gold:
             scheme = _written(before.parts, unit)
             yield *place, before.by and pseudonym(before.by), "earlier_gold", None, None, scheme, scheme, *result
+        for before in case.earlier_unread:
+            scheme = _written(before.parts, unit) if Basis.UNREAD in bases else ""
+            yield *place, None, "unread_gold", None, None, scheme, scheme, *result
         for each, _before in case.answers:
             who = pseudonym(each.annotator), each.route, each.campaign, int(each.blind)
             yield *place, *who, letters(each.own), letters(each.latest), *result

@@ -122,7 +122,8 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             raise InputError(_("No gold was settled in the ways that were chosen for this release."))
         answered = list(answers.read(corpus))
         tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus, unread=details.unread))
-        cases = [case for case in differences.cases(corpus) if case.is_disputed or case.has_sheet]
+        all_cases = differences.cases(corpus, unread=details.unread)
+        cases = [case for case in all_cases if case.is_disputed or case.has_sheet]
         disputed = [case for case in cases if case.is_disputed]
         second_readings = process.second_readings(corpus, cases)
         campaigns = list(corpus.campaigns.order_by("pk"))

@@ -1,5 +1,6 @@
 """Writes a release's README.md, on the files that it really has. `texts/files.yaml` describes them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -66,10 +67,17 @@ def _files(card: Facts, names: Sequence[str]) -> Iterator[str]:
         yield entry["about"]
         if name == "guidelines/":
             yield _guidelines(card)
+        elif "folders" in entry:
+            yield _table(("File", "Holds"), [(f"`{each}`", entry["folders"][_folder(each)]) for each in in_folder])
         elif in_folder:
             yield "\n".join(f"- `{each}`" for each in in_folder)
         if "parts" in entry:
             yield _parts(card, name, entry)
+
+
+def _folder(path: str) -> str:
+    """Return the name of the file's folder, with N in place of a campaign's number."""
+    return re.sub(r"[0-9]+", "N", path.split("/")[-2])
 
 
 def _parts(card: Facts, name: str, entry: dict[str, Any]) -> str:

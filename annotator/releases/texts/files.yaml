@@ -77,13 +77,13 @@ answers.csv:
   has_fields: true
   parts:
     annotator: A pseudonym, which is the same in all files
-    kind: "`person`, `source` for the schemes that came with a file, or `simulated` for a model's"
+    kind: "`person`, in a campaign or a spreadsheet, `source` for the schemes that came with a file, or `simulated` for a model's"
     campaign: The campaign's number. Empty for a file's scheme and for an answer in a spreadsheet
     poem: The poem's id
     stanza: The stanza's number, or `all` for the whole poem
     language: The poem's language
     end_words: The end word of each line, with `_` where a line has none
-    state: "`submitted`, `skipped`, `returned` for another look, `set_aside` by a curator, or `surplus` if it came too late"
+    state: "`submitted`, `skipped`, `returned` for another look, `set_aside` by a curator, or `surplus` if it came too late. A spreadsheet's comment without a scheme is `skipped`"
     scheme: The annotator's latest scheme
     own_scheme: What they gave before a curator prompted a correction. Empty if they were correcting the gold
     blind: 1 if the poem was kept free of suggestions, or the spreadsheet was blank, else 0
@@ -94,22 +94,29 @@ answers.csv:
     revision: How often the answer was saved
 answers/:
   about: >-
-    Each annotator's copy of the poems with their own submitted schemes, with the keys of `gold.jsonl`. There is a
-    folder for each campaign, one more for its blind answers, and `imported` for source files and spreadsheets.
-    `abbacus agreement` compares the files of one folder.
+    Each annotator's copy of the poems with their own submitted schemes, with the keys of `gold.jsonl`.
+    `abbacus agreement` compares the files of one folder. Corrections that were made in a spreadsheet with the gold in
+    view are no independent answers, and have no copy here.
+  folders:
+    campaign-N: All answers in that campaign
+    campaign-N-blind: Its blind answers alone
+    imported: The schemes that came with a file
+    blank-sheets: Answers in a spreadsheet that showed no gold
 disagreements.csv:
   about: >-
-    Each stanza or whole poem of the corpus for which the answers differ from each other or from the gold, with a row
-    for each scheme that was given. Assonance counts only where both sides mark it. Where a whole poem has gold only
+    Each stanza or whole poem of the corpus for which the answers differ from each other, from the gold, or from
+    the gold that stood before them, with a row for each scheme that was given.
+    Assonance counts only where both sides mark it. Where a whole poem has gold only
     stanza by stanza, the schemes stand between slashes, with `?` for stanzas that have none.
   parts:
     poem: The poem's id
     stanza: The stanza's number, or `all` for the whole poem
     end_words: The end word of each line, with `_` where a line has none
-    annotator: The pseudonym of whoever gave the scheme. Empty for imported gold
+    annotator: The pseudonym of whoever gave the scheme. Empty for imported and unread gold
     route: >-
-      Where the scheme comes from: a `campaign`, a co-author's `sheet`, a source `file`, or the `earlier_gold` that a
-      curator had set or imported before an answer came in
+      Where the scheme comes from: a `campaign`, a co-author's `sheet`, a source `file`, the `earlier_gold` that a
+      curator had set or imported before an answer came in, or the `unread_gold` that stood then. The schemes of
+      `unread_gold` are empty unless this release includes such gold
     campaign: The campaign's number
     blind: 1 if the poem was kept free of suggestions, or the spreadsheet was blank, else 0
     own_scheme: The scheme before a curator prompted a correction. Empty if its maker was correcting the gold

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from annotator import campaigns, importing
 from annotator.accounts import erasure
 from annotator.campaigns import rules
-from annotator.models import Membership
+from annotator.models import Basis, Membership
 from annotator.releases import readme
 from annotator.sheets import saving
 from corpora import formats
@@ -164,6 +164,35 @@ def test_a_scholar_who_yields_to_a_co_author_is_still_listed_as_having_differed(
         ("all", carla.pseudonym, "earlier_gold", "abcb / aabb", "decided", "ababccdd"),
         ("all", dora.pseudonym, "sheet", "ababccdd", "decided", "ababccdd"),
     ]
+
+
+def test_corrections_of_unread_gold_are_listed_and_give_no_kappa(corpus, carla):
+    tide, night, wheel = factories.stanzas(corpus)
+    for unit, letters in ((tide, "abab"), (night, "aabb"), (wheel, "abba")):
+        set_gold(unit, letters, "unread")
+    sheet = sheet_of(corpus, factories.person("maria"))
+    for unit, letters in ((tide, "abac"), (night, "aabc"), (wheel, "abba")):
+        factories.annotate(unit, sheet.annotator, letters, sheet=sheet, blind=True)
+    decide(tide, carla, "abac")
+    columns = ("route", "scheme", "gold", "basis")
+    assert disagreements(corpus, *columns, bases=Basis.values) == [
+        ("unread_gold", "abab", "abac", "curator"),
+        ("sheet", "abac", "abac", "curator"),
+        ("unread_gold", "aabb", "aabb", "unread"),
+        ("sheet", "aabc", "aabb", "unread"),
+    ]
+    assert disagreements(corpus, "scheme", "gold") == [("", "abac"), ("abac", "abac"), ("", ""), ("aabc", "")]
+    card = corpus.releases.last().card
+    assert (card["review"]["disputed"], card["second_readings"]) == (2, [])
+
+
+def test_a_co_author_is_a_person_and_the_readme_names_only_folders_that_exist(gilded):
+    send_back(gilded, download(gilded, "abac"), who="Maria")
+    blind = send_back(gilded, download(gilded, "abab", blank=True), who="Nora").annotator
+    found = files(release_of(gilded))
+    assert [row["kind"] for row in rows(found["answers.csv"].decode("utf-8-sig"))] == ["person", "person"]
+    assert [name for name in found if name.startswith("answers/")] == [f"answers/blank-sheets/{blind.pseudonym}.jsonl"]
+    assert ("showed no gold" in sections(found)["answers/"], "imported" in sections(found)["answers/"]) == (True, False)
 
 
 def test_a_co_authors_kappa_outlasts_a_mistaken_upload_a_decision_and_their_erasure(corpus, carla):
