@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import gold
-from annotator.models import Annotation, Revision, Unchecked, User
+from annotator.models import Annotation, Gold, Revision, Unchecked, User
+from annotator.models.accepting import BlindTenth
 from annotator.models.annotations import Answer
 from corpora.models import Unit
 
@@ -41,10 +42,9 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
     for annotation in changed:
         annotation.save()
     Revision.objects.bulk_create(revisions)
-    # A co-author's answer raises a flag against the gold, which stays until a curator decides.
-    from_sheets = {annotation.unit for annotation in annotations if annotation.sheet_id}
-    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in from_sheets])
-    touch({annotation.unit for annotation in annotations if not annotation.sheet_id})
+    units = {annotation.unit for annotation in annotations}
+    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
+    _withdraw_automatic_gold(annotations)
 
 
 def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> None:
@@ -69,6 +69,14 @@ def touch(units: Iterable[Unit]) -> None:
     units = list(units)
     Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
     gold.withdraw(units, only_automatic=True)
+
+
+def _withdraw_automatic_gold(annotations: Sequence[Annotation]) -> None:
+    """Withdraw the gold that these answers may upset. A co-author's, from a sheet or a blind tenth, only flag it."""
+    answers = [annotation for annotation in annotations if not annotation.sheet_id]
+    if Gold.objects.filter(pk__in=[answer.unit_id for answer in answers], basis__in=gold.AUTOMATIC).exists():
+        tenths = set(BlindTenth.objects.values_list("pk", flat=True))
+        gold.withdraw([answer.unit for answer in answers if answer.campaign_id not in tenths], only_automatic=True)
 
 
 def _prepare(annotation: Annotation, reason: str) -> None:

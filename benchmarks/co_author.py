@@ -68,7 +68,7 @@ def _flagged(corpus: Any) -> set[Place]:
     for batch in batches(corpus.poems.all()):
         for poem in records.load(text.poem for text in batch):
             for number, record in enumerate(poem.stanzas, 1):
-                if any(checks.CHECKS[flag.code].about_sheet for flag in checks.run(checks.Evidence(record))):
+                if any(checks.CHECKS[flag.code].about_coauthor for flag in checks.run(checks.Evidence(record))):
                     found.add((poem.text.poem.key, number))
     return found
 

@@ -62,8 +62,9 @@ class _Said(NamedTuple):
 def _said(in_poems: Q) -> _Said:
     with_gold = set(Gold.objects.read().filter(in_poems).values_list("unit", flat=True))
     with_step = set(Step.objects.filter(in_poems, undone=False).values_list("unit", flat=True))
-    # A co-author's spreadsheet takes no gold away. It raises a flag against it instead.
-    submitted = Annotation.objects.filter(in_poems, state=Annotation.State.SUBMITTED, sheet=None, scheme__isnull=False)
+    submitted = Annotation.objects.filter(in_poems, state=Annotation.State.SUBMITTED, scheme__isnull=False)
+    # A co-author's spreadsheet or blind tenth takes no gold away. It raises a flag against it instead.
+    submitted = submitted.filter(sheet=None, campaign__blind_tenth__isnull=True)
     answers = defaultdict(list)
     for unit_id, scheme in submitted.values_list("unit", "scheme"):
         answers[unit_id].append(scheme)

@@ -11,6 +11,12 @@ from annotator.models.accounts import User
 from corpora.models import Corpus, Poem, Scope
 
 
+class CampaignQuerySet(models.QuerySet["Campaign"]):
+    def without_tenths(self) -> "CampaignQuerySet":
+        """Leave out blind tenths, whose answers only check a curator's gold and never make any."""
+        return self.filter(blind_tenth__isnull=True)
+
+
 class Campaign(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="campaigns")
     name = models.CharField(max_length=200)
@@ -36,6 +42,8 @@ class Campaign(models.Model):
     join_token = models.CharField(max_length=64, blank=True, db_index=True)
     join_expires_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = CampaignQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

@@ -201,6 +201,8 @@ def _searchable(values: Iterable[object]) -> str:
 def _scheme_and_fix(evidence: checks.Evidence, by_stanzas: dict[Pair, Label]) -> tuple[Scheme | None, Scheme | None]:
     """Return the least doubtful of the unit's best schemes, and the correction to propose for it."""
     record, hearing = evidence.record, evidence.hearing
+    if not record.best_schemes and record.joined_gold:
+        return record.joined_gold, record.joined_gold
     if not record.best_schemes:
         return None, hearing.best if hearing else None
     faulty = {} if record.is_decided else {found.scheme: found for found in evidence.faulty_schemes}

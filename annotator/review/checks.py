@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from django.utils.translation import gettext_lazy as _
@@ -86,8 +87,8 @@ class Check:
     about_sound: bool = False
     # Whether it can reopen a unit that has a curator's gold.
     reopens: bool = False
-    # Whether it is about a co-author's spreadsheet. Such a flag takes no gold away.
-    about_sheet: bool = False
+    # Whether it is about a co-author's spreadsheet or blind tenth. Such a flag takes no gold away.
+    about_coauthor: bool = False
 
 
 def run(evidence: Evidence) -> list[Flag]:
@@ -105,13 +106,13 @@ def doubt(flags: Sequence[Flag]) -> float:
 
 def holds_back_gold(flags: Iterable[Flag]) -> bool:
     """Return whether the flags keep agreeing answers from being gold."""
-    return not all(CHECKS[flag.code].about_sheet for flag in flags)
+    return not all(CHECKS[flag.code].about_coauthor for flag in flags)
 
 
 def coauthors_scheme(record: UnitRecord, flags: Iterable[Flag]) -> Scheme | None:
     """Return the newest of the co-authors' schemes that the flags are about."""
     people = {person for flag in flags if flag.code in ("sheet", "sheet_without_gold") for person in flag.people}
-    answers = [answer for answer in record.from_sheets if answer.annotator_id in people]
+    answers = [answer for answer in record.from_coauthors if answer.annotator_id in people]
     return scheme_of(max(answers, key=lambda answer: answer.saved_at), record.unit) if answers else None
 
 
@@ -128,7 +129,7 @@ def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
     """Run one check, merge its flags on the same lines, and return the weightiest."""
     found: dict[tuple[int, ...], Flag] = {}
     for flag in check.find(evidence):
-        if not check.about_sheet and _is_settled_in_stanza(flag, evidence.record):
+        if not check.about_coauthor and _is_settled_in_stanza(flag, evidence.record):
             continue
         old = found.get(flag.lines, flag)
         people = tuple(sorted({*old.people, *flag.people}))
@@ -226,7 +227,7 @@ def _reported_lines(evidence: Evidence) -> Iterator[Flag]:
 
 
 def _doubts(evidence: Evidence) -> Iterator[Flag]:
-    for annotation in evidence.record.annotations:
+    for annotation in filterfalse(evidence.record.is_coauthors, evidence.record.annotations):
         if annotation.doubt and annotation.state in (Annotation.State.SUBMITTED, Annotation.State.SKIPPED):
             yield Flag((), _LIKELY, (annotation.annotator_id,))
 
@@ -240,31 +241,34 @@ def _unchecked_sound(evidence: Evidence) -> Iterator[Flag]:
             yield Flag((), _SLIGHT)
 
 
-def _sheet_differences(evidence: Evidence) -> Iterator[Flag]:
+def _coauthors_differences(evidence: Evidence) -> Iterator[Flag]:
     record = evidence.record
-    for answer in record.from_sheets:
+    for answer in record.from_coauthors:
         if scheme := scheme_of(answer, record.unit):
             parts = record.gold_parts
             if not parts and not _votes(answer, record):
                 # Agreeing answers may become gold in this very check.
                 parts = [GoldPart(range(len(scheme)), best) for best in record.best_schemes[:1]]
+            if (tenth := record.tenths.get(answer.campaign_id or 0)) and not tenth.assonance:
+                parts = [part._replace(scheme=part.scheme.without_assonance()) for part in parts]
             yield from (Flag(pair, _CERTAIN, (answer.annotator_id,)) for pair in differing_pairs(scheme, parts))
 
 
-def _sheet_without_gold(evidence: Evidence) -> Iterator[Flag]:
+def _coauthor_without_gold(evidence: Evidence) -> Iterator[Flag]:
     """Flag an answer that nothing else would ever bring before a curator."""
     record = evidence.record
     if not record.best_schemes and all(len(part.span) < len(record.unit.lines) for part in record.gold_parts):
-        answers = (answer for answer in record.from_sheets if scheme_of(answer, record.unit))
+        answers = (answer for answer in record.from_coauthors if scheme_of(answer, record.unit))
         yield from (Flag((), _SLIGHT, (answer.annotator_id,)) for answer in answers)
 
 
-def _sheet_comments(evidence: Evidence) -> Iterator[Flag]:
-    return (Flag((), _LIKELY, (answer.annotator_id,)) for answer in evidence.record.from_sheets if answer.comment)
+def _coauthors_comments(evidence: Evidence) -> Iterator[Flag]:
+    remarks = (answer for answer in evidence.record.from_coauthors if answer.comment or answer.doubt)
+    return (Flag((), _LIKELY, (answer.annotator_id,)) for answer in remarks)
 
 
 def _votes(answer: Annotation, record: UnitRecord) -> bool:
-    return any((vote.annotator, vote.campaign) == (answer.annotator_id, None) for vote in record.answers)
+    return any((vote.annotator, vote.campaign) == (answer.annotator_id, answer.campaign_id) for vote in record.answers)
 
 
 _ALL = [
@@ -318,25 +322,25 @@ _ALL = [
     Check(
         "sheet",
         _("A co-author differs"),
-        _("The scheme in a co-author's spreadsheet differs from the gold. The gold stays until you decide."),
-        _sheet_differences,
+        _("A scheme from a spreadsheet or a blind tenth differs from the gold. The gold stays until you decide."),
+        _coauthors_differences,
         reopens=True,
-        about_sheet=True,
+        about_coauthor=True,
     ),
     Check(
         "sheet_comment",
         _("A co-author's comment"),
-        _("A co-author has commented on these lines in a spreadsheet."),
-        _sheet_comments,
+        _("A co-author has left a comment or a doubt on these lines, in a spreadsheet or a blind tenth."),
+        _coauthors_comments,
         reopens=True,
-        about_sheet=True,
+        about_coauthor=True,
     ),
     Check(
         "sheet_without_gold",
         _("A co-author's scheme, and no gold"),
-        _("A spreadsheet has a scheme for these lines, which have no gold yet. It becomes gold if you confirm it."),
-        _sheet_without_gold,
-        about_sheet=True,
+        _("A co-author has a scheme for these lines, which have no gold yet. It becomes gold if you confirm it."),
+        _coauthor_without_gold,
+        about_coauthor=True,
     ),
     Check(
         "poem_against_stanza",

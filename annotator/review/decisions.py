@@ -101,20 +101,20 @@ def save(decision: Decision, changes: Sequence[NewGold], *, note: str = "") -> D
 
 def acceptable(corpus: Corpus) -> QuerySet[Item]:
     """Return the checked, unflagged source labels without gold: none if there is a campaign, whose rules decide."""
-    if corpus.campaigns.exists():
+    if corpus.campaigns.without_tenths().exists():
         return Item.objects.none()
     changed = Unchecked.objects.filter(unit__poem=OuterRef("unit__poem"))
-    labels = Annotation.objects.filter(unit=OuterRef("pk"), state=Annotation.State.SUBMITTED)
+    labels = Annotation.objects.filter(unit=OuterRef("pk"), campaign=None, state=Annotation.State.SUBMITTED)
     items = queue.current(corpus).filter(open=False, contested=False, scheme__isnull=False)
     return items.filter(~Exists(changed), Exists(labels), ~Exists(Gold.objects.read().filter(unit=OuterRef("pk"))))
 
 
 def awaiting_check(corpus: Corpus) -> QuerySet[Unit]:
     """Return the units whose source labels cannot be accepted yet, because their poem waits for the check."""
-    if corpus.campaigns.exists():
+    if corpus.campaigns.without_tenths().exists():
         return Unit.objects.none()
     changed = Unchecked.objects.filter(unit__poem=OuterRef("poem"))
-    labels = Annotation.objects.filter(unit=OuterRef("pk"), state=Annotation.State.SUBMITTED)
+    labels = Annotation.objects.filter(unit=OuterRef("pk"), campaign=None, state=Annotation.State.SUBMITTED)
     units = Unit.objects.filter(poem__corpus=corpus).exclude(review_item__open=True)
     return units.filter(Exists(changed), Exists(labels), ~Exists(Gold.objects.read().filter(unit=OuterRef("pk"))))
 

@@ -9,7 +9,7 @@ from annotator.gold import standing
 from annotator.models import Annotation, Campaign, User
 from annotator.models.review import Item
 from annotator.review import decisions, reasons, records
-from annotator.review.checks import Flag, coauthors_scheme
+from annotator.review.checks import CHECKS, Flag, coauthors_scheme
 from annotator.review.reasons import Reason
 from annotator.review.records import UnitRecord
 from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts
@@ -106,7 +106,11 @@ class Desk:
             return self.record.outranked_by
         if self.item and self.item.scheme in self.record.best_schemes and not self.record.gold:
             return cast(Scheme, self.item.scheme)
-        return self.record.current_scheme or coauthors_scheme(self.record, self.flags)
+        if scheme := self.record.current_scheme or self.unread_gold:
+            return scheme
+        # A whole poem's stanzas say nothing about the rhymes between them, so a co-author's scheme for it comes first.
+        answers = (records.scheme_of(answer, self.record.unit) for answer in self.record.from_coauthors)
+        return coauthors_scheme(self.record, self.flags) or next(filter(None, answers), self.record.joined_gold)
 
     def first_draft(self) -> Draft:
         record, size = self.record, len(self.record.unit.lines)
@@ -116,7 +120,9 @@ class Desk:
             pair: label for pair, label in record.verdicts.items() if not record.standing or base.label(*pair) == label
         }
         verdicts = consistent_verdicts(verdicts, size)
-        pair = next(iter(self._flagged()), (0, 1) if size > 1 else None)
+        # A co-author's comment is on the scheme, and puts no pair in question.
+        is_comment = bool(self.start and self.flags) and all(CHECKS[flag.code].about_coauthor for flag in self.flags)
+        pair = next(iter(self._flagged()), (0, 1) if size > 1 and not is_comment else None)
         return Draft(base, closest_scheme(base, verdicts, hint=self.proposal), verdicts, pair, blank=not self.start)
 
     def add_verdict(self, draft: Draft, label: Label) -> Draft:
@@ -171,11 +177,12 @@ class Desk:
     def columns(self) -> list[Column]:
         annotations = self.record.annotations
         people = User.objects.in_bulk([annotation.annotator_id for annotation in annotations])
-        campaigns = {campaign.pk: campaign for campaign in self.record.campaigns}
+        campaigns = {campaign.pk: campaign for campaign in self.record.campaigns} | dict(self.record.tenths)
         counting = {(vote.annotator, vote.campaign) for vote in self.record.answers}
         columns = []
         for annotation in annotations:
-            counts = (annotation.annotator_id, annotation.campaign_id) in counting or bool(annotation.sheet_id)
+            votes = (annotation.annotator_id, annotation.campaign_id) in counting
+            counts = votes or self.record.is_coauthors(annotation)
             campaign = campaigns.get(annotation.campaign_id or 0)
             columns.append(Column(annotation, people[annotation.annotator_id], campaign, counts))
         return columns

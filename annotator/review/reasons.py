@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from annotator.models import User
+from annotator.models import Basis, User
 from annotator.models.review import Item
 from annotator.review.checks import CHECKS, Check, Flag
-from annotator.review.gold_parts import joined_scheme
 from annotator.review.records import UnitRecord, scheme_of
 from corpora.verse import Scheme
 
@@ -18,6 +17,7 @@ class Side:
 
     scheme: Scheme | None
     people: list[User]
+    is_imported_gold: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ def explain(record: UnitRecord, item: Item, people: Mapping[int, User]) -> list[
 
 def _sides(record: UnitRecord, item: Item, flags: Sequence[Flag], people: Mapping[int, User]) -> list[Side]:
     check, named = CHECKS[flags[0].code], {pk for flag in flags for pk in flag.people}
-    if check.about_sheet:
-        return _sheet_sides(record, check, [people[pk] for pk in named])
+    if check.about_coauthor:
+        return _coauthors_sides(record, check, [people[pk] for pk in named])
     answers = [(vote.annotator or 0, vote.scheme) for vote in record.answers if vote.annotator in named]
     if check.about_sound:
         # A flag names only the person, who may have given a right answer too: since the check, or in another campaign.
@@ -73,15 +73,19 @@ def _sides(record: UnitRecord, item: Item, flags: Sequence[Flag], people: Mappin
     about_gold = check.code == "conflict" or any(len(flag.lines) == 2 and not flag.people for flag in flags)
     if record.fixed_gold and about_gold:
         by_scheme.setdefault(record.fixed_gold, set())
-    return [Side(scheme, sorted((people[pk] for pk in ids), key=str)) for scheme, ids in by_scheme.items()]
+    is_imported = record.gold is not None and record.gold.basis == Basis.IMPORTED
+    return [
+        Side(scheme, sorted((people[pk] for pk in ids), key=str), is_imported_gold=is_imported and not ids)
+        for scheme, ids in by_scheme.items()
+    ]
 
 
-def _sheet_sides(record: UnitRecord, check: Check, coauthors: Sequence[User]) -> list[Side]:
-    schemes = {answer.annotator_id: scheme_of(answer, record.unit) for answer in record.from_sheets}
+def _coauthors_sides(record: UnitRecord, check: Check, coauthors: Sequence[User]) -> list[Side]:
+    schemes = {answer.annotator_id: scheme_of(answer, record.unit) for answer in record.from_coauthors}
     if check.code == "sheet_comment":
         return [Side(None, sorted(coauthors, key=str))]
     sides = [Side(schemes.get(coauthor.pk), [coauthor]) for coauthor in sorted(coauthors, key=str)]
-    gold = joined_scheme(record.gold_parts, len(record.unit.lines))
+    gold = record.joined_gold
     return [*sides, Side(gold, [])] if gold and check.code == "sheet" else sides
 
 

@@ -1,23 +1,28 @@
 """Loads each unit's answers, gold and verdicts into one record, in a few queries for many poems."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.db.models import F
 from more_itertools import chunked
 
 from annotator import gold
 from annotator.gold import standing
 from annotator.gold.standing import StandingGold
 from annotator.models import Annotation, Basis, Campaign, Gold, Revision
+from annotator.models.accepting import FirstReading
 from annotator.models.review import Decision, Step, Verdict
 from annotator.models.sheets import AnswerSheet
-from annotator.review.gold_parts import GoldPart, gold_parts
+from annotator.review.gold_parts import GoldPart, gold_parts, joined_scheme
 from corpora import texts
 from corpora.models import Poem, Unit
 from corpora.verse import Label, Scheme, fold
 from corpora.verse.comparing import Pair
+
+# A time for each line, by poem, scope and line id, which outlives a split.
+_LineTimes = dict[tuple[int, str, int], datetime]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +46,13 @@ class UnitRecord:
 
     unit: Unit
     poem: Poem
-    # The corpus's campaigns that have the unit's scope.
+    # The corpus's campaigns that have the unit's scope, without blind tenths.
     campaigns: Sequence[Campaign] = ()
     sources_count: bool = True
+    # The corpus's blind tenths, by id. Their answers are a co-author's, and never vote.
+    tenths: Mapping[int, Campaign] = field(default_factory=dict)
+    # Only in poems that have a co-author's answers: whether a blind tenth has drawn the unit.
+    is_in_tenth: bool = False
     # Also those that were skipped or sent back, whose reports still matter.
     annotations: list[Annotation] = field(default_factory=list)
     answers: list[Vote] = field(default_factory=list)
@@ -57,7 +66,7 @@ class UnitRecord:
     # For a whole poem: the lines of each stanza whose scheme a curator has corrected since the poem got its gold.
     corrected_spans: list[range] = field(default_factory=list)
     # Co-authors' answers and comments that no curator has had before them at the desk. Few are also in `answers`.
-    from_sheets: list[Annotation] = field(default_factory=list)
+    from_coauthors: list[Annotation] = field(default_factory=list)
     # Only in poems that have such answers: the gold to hold them against, read or not.
     gold_parts: list[GoldPart] = field(default_factory=list)
 
@@ -108,6 +117,15 @@ class UnitRecord:
         """Return the gold, or else the best supported answer."""
         return self.gold_scheme or next(iter(self.best_schemes), None)
 
+    @property
+    def joined_gold(self) -> Scheme | None:
+        """Return the `gold_parts` as one scheme, if they cover all lines."""
+        return joined_scheme(self.gold_parts, len(self.unit.lines))
+
+    def is_coauthors(self, annotation: Annotation) -> bool:
+        """Return whether the annotation came by a spreadsheet or in a blind tenth."""
+        return bool(annotation.sheet_id) or annotation.campaign_id in self.tenths
+
     def end_word(self, line: int) -> str:
         """Return the line's end word to show, or an ellipsis if it has none."""
         return str(self.unit.lines[line]["end_word"] or "…")
@@ -142,14 +160,14 @@ def load(poems: Iterable[Poem]) -> list[PoemRecord]:
     """Return the records of the poems, which may be a few hundred at most."""
     loaded = texts.load(poems)
     ids = [text.poem.pk for text in loaded]
-    campaigns = list(Campaign.objects.filter(corpus__in={text.poem.corpus_id for text in loaded}).order_by("pk"))
-    records = {unit.pk: _empty_record(unit, text.poem, campaigns) for text in loaded for unit in text.units}
+    campaigns, tenths = _campaigns_and_tenths({text.poem.corpus_id for text in loaded})
+    records = {unit.pk: _empty_record(unit, text.poem, campaigns, tenths) for text in loaded for unit in text.units}
     for found in Gold.objects.read().filter(unit__poem__in=ids):
         if (record := records.get(found.unit_id)) and len(found.scheme) == len(record.unit.lines):
             record.gold = found
     poem_records = [_poem_record(text, records) for text in loaded]
     _add_annotations(records, ids)
-    _add_sheet_answers(poem_records)
+    _add_coauthors_answers(poem_records)
     _add_votes(poem_records, {campaign.pk: campaign for campaign in campaigns})
     _add_decisions(records, ids)
     return poem_records
@@ -176,10 +194,16 @@ def of_units(unit_ids: Iterable[int]) -> dict[int, UnitRecord]:
     return found
 
 
-def _empty_record(unit: Unit, poem: Poem, campaigns: Sequence[Campaign]) -> UnitRecord:
+def _campaigns_and_tenths(corpus_ids: set[int]) -> tuple[list[Campaign], dict[int, Campaign]]:
+    found = Campaign.objects.filter(corpus__in=corpus_ids).annotate(tenth=F("blind_tenth")).order_by("pk")
+    return [each for each in found if not each.tenth], {each.pk: each for each in found if each.tenth}
+
+
+def _empty_record(unit: Unit, poem: Poem, campaigns: Sequence[Campaign], tenths: Mapping[int, Campaign]) -> UnitRecord:
     own = [campaign for campaign in campaigns if campaign.corpus_id == poem.corpus_id]
     fitting = [campaign for campaign in own if campaign.scope == unit.scope]
-    return UnitRecord(unit, poem, fitting, not own or any(campaign.count_source_labels for campaign in fitting))
+    sources_count = not own or any(campaign.count_source_labels for campaign in fitting)
+    return UnitRecord(unit, poem, fitting, sources_count, tenths)
 
 
 def _add_annotations(records: dict[int, UnitRecord], poem_ids: list[int]) -> None:
@@ -195,7 +219,7 @@ def _add_votes(poems: Sequence[PoemRecord], campaigns: dict[int, Campaign]) -> N
     for poem, record in _each_record(poems):
         for found in record.annotations:
             scheme = scheme_of(found, record.unit)
-            if scheme and (not found.sheet_id or _is_source_label(found, record, poem)):
+            if scheme and (not record.is_coauthors(found) or _is_source_label(found, record, poem)):
                 campaign = campaigns.get(found.campaign_id or 0)
                 marks = bool(scheme.assonance_groups or (campaign and campaign.assonance))
                 helped = campaign is not None and (found.unit_id, found.annotator_id) in assisted
@@ -216,34 +240,61 @@ def scheme_of(annotation: Annotation, unit: Unit) -> Scheme | None:
 
 def _is_source_label(answer: Annotation, record: UnitRecord, poem: PoemRecord) -> bool:
     """Return whether a co-author's answer votes as a file's scheme does, which it can only where nothing is settled."""
+    if answer.campaign_id or (answer.blind and record.is_in_tenth):
+        return False
+    has_poem_gold = poem.whole is not None and poem.whole.fixed_gold is not None
     has_stanza_gold = record is poem.whole and any(stanza.gold for stanza in poem.stanzas)
     has_unread_gold = any(part.basis == Basis.UNREAD for part in record.gold_parts)
-    if record.fixed_gold or record.outranked_by or has_stanza_gold or has_unread_gold:
+    if record.fixed_gold or record.outranked_by or has_poem_gold or has_stanza_gold or has_unread_gold:
         return False
     # A campaign makes gold of votes that agree, so it takes only independent ones.
     return record.sources_count and (answer.blind or not record.campaigns)
 
 
-def _add_sheet_answers(poems: Sequence[PoemRecord]) -> None:
-    poems = [poem for poem in poems if any(each.sheet_id for record in poem.records for each in record.annotations)]
+def _add_coauthors_answers(poems: Sequence[PoemRecord]) -> None:
+    poems = [poem for poem in poems if any(any(map(each.is_coauthors, each.annotations)) for each in poem.records)]
     if not poems:
         return
     poem_ids = [poem.text.poem.pk for poem in poems]
     golds = standing.of_texts([poem.text for poem in poems], unread=True)
     sheets = AnswerSheet.objects.filter(annotations__unit__poem__in=poem_ids).values_list("pk", "saved_at").distinct()
     saved_at = {pk: time for pk, time in sheets if time}
-    confirmed_at = _confirmed_at(poem_ids)
+    answered_at, confirmed_at = _answered_in_tenths_at(poem_ids), _confirmed_at(poem_ids)
+    drawn = set(FirstReading.objects.filter(unit__poem__in=poem_ids).values_list("unit", flat=True))
     for poem, record in _each_record(poems):
         record.gold_parts = gold_parts(poem.text, record.unit, golds)
-        keys = ((record.poem.pk, record.unit.scope, line) for line in record.unit.line_ids)
-        last = max((confirmed_at[key] for key in keys if key in confirmed_at), default=None)
-        for each in record.annotations:
-            if (time := saved_at.get(each.sheet_id or 0)) and (last is None or last < time):
-                record.from_sheets.append(each)
+        record.is_in_tenth = record.unit.pk in drawn
+        last = _latest(confirmed_at, record.unit)
+        for each in filter(record.is_coauthors, record.annotations):
+            if each.sheet_id:
+                time = saved_at.get(each.sheet_id)
+            else:
+                time = _latest(answered_at[each.annotator_id], record.unit) or each.saved_at
+            if time and (last is None or last < time):
+                record.from_coauthors.append(each)
 
 
-def _confirmed_at(poem_ids: list[int]) -> dict[tuple[int, str, int], datetime]:
-    """Return when each line was last confirmed at the desk, by poem, scope and line id, which outlives a split."""
+def _latest(times: _LineTimes, unit: Unit) -> datetime | None:
+    keys = ((unit.poem_id, unit.scope, line) for line in unit.line_ids)
+    return max((times[key] for key in keys if key in times), default=None)
+
+
+def _answered_in_tenths_at(poem_ids: list[int]) -> dict[int, _LineTimes]:
+    """Return when each person last answered each line in a blind tenth. An edit of the text is no new answer."""
+    given = Revision.objects.filter(
+        annotation__unit__poem__in=poem_ids,
+        annotation__campaign__blind_tenth__isnull=False,
+        reason=Revision.Reason.ANSWER,
+    )
+    place = ("annotation__annotator", "annotation__unit__poem", "annotation__unit__scope")
+    found: dict[int, _LineTimes] = defaultdict(dict)
+    for person, poem, scope, lines, saved_at in given.order_by("pk").values_list(*place, "line_ids", "saved_at"):
+        found[person] |= {(poem, scope, line): saved_at for line in lines}
+    return found
+
+
+def _confirmed_at(poem_ids: list[int]) -> _LineTimes:
+    """Return when each line was last confirmed at the desk."""
     steps = Step.objects.filter(unit__poem__in=poem_ids, undone=False, decision__kind=Decision.Kind.CONFIRM)
     rows = steps.order_by("decision__made_at").values_list("unit__poem", "unit__scope", "line_ids", "decision__made_at")
     return {(poem, scope, line): made_at for poem, scope, lines, made_at in rows for line in lines}

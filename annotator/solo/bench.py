@@ -24,7 +24,7 @@ def serve(request: Request, worklist: Worklist, **context: Any) -> HttpResponse:
     if request.method == "POST":
         return JsonResponse(_next(request, worklist))
     context |= {"corpus": worklist.corpus, "worklist": worklist, "csrf_cookie": settings.CSRF_COOKIE_NAME}
-    context["has_open_campaign"] = worklist.corpus.campaigns.filter(closed=False).exists()
+    context["has_open_campaign"] = worklist.corpus.campaigns.without_tenths().filter(closed=False).exists()
     return render(request, "solo/bench.html", context)
 
 

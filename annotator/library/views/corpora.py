@@ -49,7 +49,7 @@ def overview(request: Request, corpus: Corpus) -> HttpResponse:
         "reports": corpus.uploads.filter(reports__isnull=False).only("touched_at", "corpus").order_by("-pk")[:5],
         "samples": corpus.samples.order_by("pk"),
         "sample_query": sample_form.query_of(corpus.sample_rules),
-        "has_campaign": corpus.campaigns.exists(),
+        "has_campaign": corpus.campaigns.without_tenths().exists(),
         "has_answers": bool(found.table.labelled_stanzas)
         or corpus.campaigns.filter(annotations__isnull=False).exists(),
         "is_filling": corpus.jobs.filter(kind="copy_sample", state__in=Job.OPEN).exists(),

@@ -79,8 +79,8 @@ def _show(
 ) -> HttpResponse:
     letters = "" if draft.blank else notation.write(draft.scheme)
     columns, form = desk.columns(), FilterForm(request.GET)
-    standing = desk.record.standing
-    schemes = [column.annotation.scheme for column in columns] + ([standing.scheme] if standing else [])
+    gold = desk.record.standing.scheme if desk.record.standing else desk.unread_gold
+    schemes = [column.annotation.scheme for column in columns] + ([gold] if gold else [])
     seen = desk.item is not None and desk.item.judge == Item.Judge.SEEN
     context = {
         "corpus": corpus,

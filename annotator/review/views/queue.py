@@ -53,7 +53,7 @@ def _rows(items: list[Item]) -> list[tuple[Item, list[str], reasons.Reason | Non
 
 def _undone_acceptance(corpus: Corpus) -> Decision | None:
     """Return an undone acceptance of source labels that only a redo can bring back, since a campaign has begun."""
-    if not corpus.campaigns.exists():
+    if not corpus.campaigns.without_tenths().exists():
         return None
     last = corpus.decisions.filter(kind=Decision.Kind.ACCEPT).order_by("pk").last()
     return last if last and any(redoing.redoable(last)) else None

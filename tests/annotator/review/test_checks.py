@@ -55,7 +55,7 @@ def alone(found):
 
 
 def from_sheet(found, letters, comment=""):
-    found.record.from_sheets = [Annotation(annotator_id=7, sheet_id=1, scheme=parse(letters), comment=comment)]
+    found.record.from_coauthors = [Annotation(annotator_id=7, sheet_id=1, scheme=parse(letters), comment=comment)]
     return found
 
 
