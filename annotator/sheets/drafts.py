@@ -12,7 +12,7 @@ from annotator.metadata.sheets import staging
 from annotator.models import User
 from annotator.models.sheets import AnswerSheet
 from annotator.models.uploads import UploadFile
-from annotator.sheets import planning, saving, tables
+from annotator.sheets import planning, previews, saving, tables
 from annotator.sheets.findings import Options
 from corpora.formats import SourceFile
 from corpora.formats.answer_tables import Kind
@@ -62,11 +62,15 @@ def _describe(sheet: AnswerSheet, plan: planning.Plan, person: User | None) -> N
 
 def save(sheet: AnswerSheet, options: Options, person: User, *, seen: str, by: User | None) -> None:
     """Store the answers, if they are what the preview with the stamp `seen` showed. `person` may be unsaved."""
+    shown = sheet.report
     plan = preview(sheet, options, person)
     if not plan.to_store:
         raise Changed(_("Nothing was saved, because this sheet has no answer that is new."))
     if plan.stamp != seen:
-        raise Changed(_("Nothing was saved yet, because the result differs from the preview you saw. Look again."))
+        cause = _("Nothing was saved yet, because the result differs from the preview you saw.")
+        elsewhere = [_("The preview was changed in another window, or just before you pressed.")]
+        changes = previews.changes(shown, sheet.report) if shown["stamp"] == seen else elsewhere
+        raise Changed(" ".join([cause, *changes, _("If the new preview below is right, save again.")]))
     saving.save(sheet, plan, person, by)
     staging.discard(sheet.corpus, sheet.token)
 

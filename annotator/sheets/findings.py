@@ -36,7 +36,7 @@ class Options:
     capitals: str = Capitals.GUESS
     x_is_a_letter: bool = False
     take_outdated: bool = False
-    keep_earlier: bool = False
+    take_back: bool = False
 
 
 class Unusable(Exception):
@@ -51,12 +51,14 @@ class Given:
     """What the table says of one unit. Without a scheme, it has only a comment.
 
     `sent` is the scheme that the co-author was shown, where it is still known. `untouched` means that it came back so.
+    `typed` is the cell that the scheme was read from; a table of pairs has none.
     """
 
     poem: GoldPoem
     unit: Unit
     rows: list[str]
     scheme: Scheme | None
+    typed: str = ""
     comment: str = ""
     blind: bool = False
     sent: Scheme | None = None

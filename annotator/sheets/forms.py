@@ -72,7 +72,9 @@ class ReadingForm(forms.Form):
     take_outdated = forms.BooleanField(
         label=_("Take schemes that were the gold earlier as answers too"), required=False
     )
-    keep_earlier = forms.BooleanField(label=_("Keep the earlier corrections that this sheet lacks"), required=False)
+    take_back = forms.BooleanField(
+        label=_("Take back this person’s earlier corrections where this file leaves the gold"), required=False
+    )
 
     def __init__(self, data: Any, sheet: AnswerSheet, *, saving: bool = False) -> None:
         report, counts = sheet.report, sheet.report["counts"]
@@ -82,17 +84,18 @@ class ReadingForm(forms.Form):
         for name in ("answer_column", "comment_column"):
             empty = [] if sheet.options[name] else [("", "–")]
             self.fields[name].choices = [*empty, *((each, each) for each in report["headings"])]  # type: ignore[attr-defined]
-        bears = {name: name in report["guesses"] for name in ("capitals", "x_is_a_letter")}
-        bears |= {"take_outdated": bool(counts["outdated"]), "keep_earlier": bool(counts["taken_back"])}
+        bears = {name: name in report["guesses"] for name in ("capitals", "x_is_a_letter", "take_back")}
+        bears |= {"take_outdated": bool(counts["outdated"])}
         for name, does_bear in bears.items():
-            if not does_bear and sheet.options[name] == getattr(Options(), name):
+            usual = getattr(Options(), name)
+            if not does_bear and sheet.options.get(name, usual) == usual:
                 del self.fields[name]
         if sheet.kind == Kind.PAIRS and "take_outdated" in self.fields:
             self.fields["take_outdated"].help_text = _("A table of pairs does not say which labels were changed.")
 
     @property
     def option_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in ("person", "name")]
+        return [field for field in self if field.name not in ("person", "name", "take_back")]
 
     @property
     def has_guesses(self) -> bool:

@@ -15,7 +15,7 @@ from annotator.models import Annotation, Basis, User
 from annotator.models.sheets import AnswerSheet
 from annotator.releases import pairs
 from annotator.review.gold_parts import differing_pairs
-from annotator.review.scheme_fitting import fits
+from annotator.review.scheme_fitting import closest_scheme, fits
 from annotator.sheets import pair_rows, scheme_rows, tables, writing
 from annotator.sheets.findings import Findings, Given, Options
 from corpora.formats.answer_tables import Kind, plain
@@ -23,7 +23,9 @@ from corpora.models import Corpus, Scope
 from corpora.verse import Scheme, notation
 
 _MOST_ROWS_NAMED = 8
+_LONGEST_TYPED = 200
 _REPLACES = gettext_noop("This replaces their earlier answer %(letters)s.")
+_ADDS_TO = gettext_noop("The changed labels were added to their earlier answer %(letters)s.")
 _SAW_GOLD = gettext_noop("Not blind, since this person had the gold in an earlier sheet.")
 
 
@@ -35,6 +37,7 @@ class Outcome(StrEnum):
     AGREES = "agrees"
     # The rest is not stored.
     REPEATED = "repeated"
+    KEPT = "kept"  # as it was sent, so the correction in an earlier sheet stands
     OUTDATED = "outdated"  # as it was sent, but the gold has changed since
     UNTOUCHED = "untouched"
 
@@ -49,6 +52,13 @@ class Entry:
     given: Given
     outcome: Outcome
     earlier: Annotation | None
+
+    @property
+    def replaced(self) -> Scheme | None:
+        """Return the person's earlier scheme, if saving would put another in its place."""
+        if self.outcome in STORED and self.given.scheme and self.earlier and self.earlier.scheme != self.given.scheme:
+            return self.earlier.scheme
+        return None
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,7 @@ class Plan:
     def stamp(self) -> str:
         """Return a hash of all that saving would do, to tell whether that is still what a preview showed."""
         steps = [(e.given.key, e.outcome.value, e.given.scheme, e.given.comment, e.given.blind) for e in self.to_store]
-        replaced = [entry.earlier.pk for entry in self.to_store if entry.earlier]
+        replaced = [entry.replaced for entry in self.to_store]
         return hashlib.sha256(repr((steps, replaced)).encode()).hexdigest()[:16]
 
 
@@ -111,9 +121,13 @@ def _entries(corpus: Corpus, findings: Findings, options: Options, person: User 
             given.blind = False
             given.remarks.append((_SAW_GOLD, {}))
         before = earlier.get(given.unit.pk)
+        lacks = _lacks_correction(given, before)
+        if lacks:
+            findings.guesses.add("take_back")
+        adds = bool(before and lacks and not options.take_back and _add_to_earlier(given, before))
         entries.append(entry := Entry(given, _outcome(given, before, options), before))
-        if entry.outcome in STORED and given.scheme and before and before.scheme not in (None, given.scheme):
-            given.remarks.append((_REPLACES, {"letters": notation.write(before.scheme)}))
+        if entry.replaced:
+            given.remarks.append((_ADDS_TO if adds else _REPLACES, {"letters": notation.write(entry.replaced)}))
     return entries
 
 
@@ -127,10 +141,11 @@ def _outcome(given: Given, earlier: Annotation | None, options: Options) -> Outc
     parts = given.poem.parts(given.unit)
     is_outdated = given.untouched and given.scheme != given.poem.scheme(given.unit)
     if given.untouched and not (is_outdated and options.take_outdated):
-        if not is_outdated and not options.keep_earlier and _takes_back(given, earlier):
+        lacks = _lacks_correction(given, earlier)
+        if lacks and options.take_back:
             return Outcome.TAKEN_BACK
         if not given.comment:
-            return Outcome.OUTDATED if is_outdated else Outcome.UNTOUCHED
+            return Outcome.KEPT if lacks else Outcome.OUTDATED if is_outdated else Outcome.UNTOUCHED
         given.scheme = None
     if earlier and _repeats(given, earlier):
         return Outcome.REPEATED
@@ -141,13 +156,30 @@ def _outcome(given: Given, earlier: Annotation | None, options: Options) -> Outc
     return Outcome.AGREES if any(len(part.span) == len(given.unit.lines) for part in parts) else Outcome.NO_GOLD
 
 
-def _takes_back(given: Given, earlier: Annotation | None) -> bool:
-    """Tell whether the person had corrected this very gold in an earlier sheet, and now leaves it."""
+def _lacks_correction(given: Given, earlier: Annotation | None) -> bool:
+    """Tell whether the table leaves something as it came that the person had corrected in an earlier sheet."""
     if not (earlier and earlier.sheet_id and earlier.scheme and earlier.state == Annotation.State.SUBMITTED):
         return False
+    # A correction of another gold has been overtaken by a decision.
+    if not given.sent or earlier.shown_scheme not in (None, given.sent):
+        return False
+    if given.untouched and given.sent != given.poem.scheme(given.unit):
+        return False
+    if given.labels is None:
+        return given.untouched and earlier.scheme != given.sent
     # A sample of pairs may lack the one that was corrected.
-    goes_against = given.labels is None or not fits(earlier.scheme, given.labels)
-    return goes_against and earlier.shown_scheme == given.scheme != earlier.scheme
+    as_sent = {pair: label for pair, label in given.labels.items() if given.sent.label(*pair) == label}
+    return not fits(earlier.scheme, as_sent)
+
+
+def _add_to_earlier(given: Given, earlier: Annotation) -> bool:
+    """Apply a table's changed labels to the person's earlier answer instead of the gold. Tell whether there are any."""
+    if given.untouched or not (given.labels and given.scheme and given.sent and earlier.scheme):
+        return False
+    changed = {pair: label for pair, label in given.labels.items() if given.sent.label(*pair) != label}
+    given.scheme = closest_scheme(earlier.scheme, changed, hint=given.scheme)
+    given.comment = "\n".join(dict.fromkeys([*earlier.comment.splitlines(), *given.comment.splitlines()]))
+    return True
 
 
 def _repeats(given: Given, earlier: Annotation) -> bool:
@@ -165,6 +197,7 @@ def report(plan: Plan) -> dict[str, Any]:
         "to_store": len(plan.to_store),
         "blind": sum(entry.given.blind and entry.given.scheme is not None for entry in plan.to_store),
         "not_blind": sum(not entry.given.blind and entry.given.scheme is not None for entry in plan.to_store),
+        "replaced": sum(entry.replaced is not None for entry in plan.entries),
         "entries": [_described(entry) for entry in listed],
         "left_out": findings.left_out,
         "empty": len(findings.empty_rows),
@@ -194,6 +227,9 @@ def _described(entry: Entry) -> dict[str, Any]:
         **{"outcome": entry.outcome.value, "rows": _named(given.rows), "poem": poem, "stanza": stanza},
         **{"title": str(given.poem.text.poem)[:200], "unit": given.unit.pk, "line_ids": given.unit.line_ids},
         **{"scheme": _letters(given.scheme), "gold": _letters(given.poem.scheme(given.unit))},
+        "typed": given.typed[:_LONGEST_TYPED] if given.scheme and given.typed != _letters(given.scheme) else "",
+        "earlier": _letters(entry.earlier.scheme) if entry.earlier else "",
+        "blind": given.blind,
         "bases": list(dict.fromkeys(str(part.basis) for part in parts)),
         "marked": sorted({line for pair in differing for line in pair}),
         "comment": given.comment,

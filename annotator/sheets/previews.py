@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models import Basis
 from annotator.sheets import poems
 from annotator.sheets.findings import said
-from annotator.sheets.planning import Outcome
+from annotator.sheets.planning import STORED, Outcome
 from corpora.verse import notation
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 LEFT_OUT = "left_out"
 _A_PAGE = 25
 _MOST_LINES = 24
+_MOST_ROWS_NAMED = 5
 # Each section's title and explanation, in the page's order.
 SECTIONS: dict[str, tuple["StrOrPromise", "StrOrPromise"]] = {
     LEFT_OUT: (_("Rows left out"), _("Mend them in the file and upload it again: no answer is stored twice.")),
@@ -28,6 +30,10 @@ SECTIONS: dict[str, tuple["StrOrPromise", "StrOrPromise"]] = {
         _("Corrections taken back"),
         _("An earlier sheet by this person corrected the gold here, and this one leaves it."),
     ),
+    Outcome.KEPT: (
+        _("Earlier corrections kept"),
+        _("This file leaves these rows as they came, so what this person corrected in an earlier sheet stands."),
+    ),
     Outcome.NO_GOLD: (_("No gold to compare with"), _("You can make them gold in the review.")),
     Outcome.AGREES: (_("Agree with the gold"), _("They are stored as answers, and raise no flag.")),
     Outcome.OUTDATED: (
@@ -36,7 +42,7 @@ SECTIONS: dict[str, tuple["StrOrPromise", "StrOrPromise"]] = {
     ),
     Outcome.REPEATED: (_("Stored already"), _("An earlier sheet by this person had the same answers.")),
 }
-_UNFOLDED = (LEFT_OUT, Outcome.DIFFERS, Outcome.COMMENTED, Outcome.TAKEN_BACK)
+_UNFOLDED = (LEFT_OUT, Outcome.DIFFERS, Outcome.COMMENTED, Outcome.TAKEN_BACK, Outcome.KEPT)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,36 @@ def sections(report: Mapping[str, Any], *, only: str = "", page: str | None = No
 
 def entries(report: Mapping[str, Any], outcome: str) -> list[dict[str, Any]]:
     return [entry for entry in report.get("entries", ()) if entry["outcome"] == outcome]
+
+
+def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """Say in sentences how two reports on one file differ: in their counts, and in which rows."""
+    old, new = _counts(before), _counts(after)
+    found = [
+        _("%(title)s: %(now)s instead of %(before)s.")
+        % {"title": title, "now": intcomma(count), "before": intcomma(old[title])}
+        for title, count in new.items()
+        if count != old[title]
+    ]
+    if rows := sorted({result[0] for result in _results(before) ^ _results(after)}, key=lambda row: (len(row), row)):
+        named = [*rows[:_MOST_ROWS_NAMED], *(["…"] if len(rows) > _MOST_ROWS_NAMED else [])]
+        found.append(_("Rows with another result: %(rows)s.") % {"rows": "; ".join(named)})
+    return found
+
+
+def _counts(report: Mapping[str, Any]) -> dict[str, int]:
+    counts = {**report["counts"], LEFT_OUT: len(report[LEFT_OUT])}
+    return {
+        **{str(title): counts.get(code, 0) for code, (title, _explanation) in SECTIONS.items()},
+        str(_("Earlier answers that change")): report.get("replaced", 0),
+        str(_("Blind answers")): report["blind"],
+    }
+
+
+def _results(report: Mapping[str, Any]) -> set[tuple[Any, ...]]:
+    """Return the rows of each answer that would be stored, with what would become of them."""
+    names = ("rows", "outcome", "scheme", "comment", "blind", "earlier")
+    return {tuple(map(entry.get, names)) for entry in report["entries"] if entry["outcome"] in STORED}
 
 
 def _worded(entry: Mapping[str, Any]) -> dict[str, Any]:

@@ -91,7 +91,7 @@ def _note_seen(found: Findings, place: _Place) -> None:
 def _given(row: Row, row_id: RowId, place: _Place, options: Options) -> Given:
     poem, unit, by_text = place
     cell, gold = row(plain(options.answer_column)), poem.scheme(unit)
-    given = Given(poem=poem, unit=unit, rows=[row.name], scheme=None, blind=row_id.is_blank)
+    given = Given(poem=poem, unit=unit, rows=[row.name], scheme=None, typed=cell, blind=row_id.is_blank)
     given.comment = comment_in(row, plain(options.comment_column))
     given.sent = gold if row_id.was_sent(gold) else None
     given.remarks += [(_BY_TEXT, {})] if by_text else []

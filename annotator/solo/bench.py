@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotator.models.review import Step
 from annotator.solo import forms, jobs, payloads
-from annotator.solo.worklists import Progress, Worklist
+from annotator.solo.worklists import LeastSureFirst, Progress, Worklist
 from annotator.web.access import Request
 from annotator.web.parameters import whole_numbers
 from corpora.models import Scope
@@ -46,7 +46,18 @@ def _next(request: Request, worklist: Worklist) -> dict[str, Any]:
     reply = {"progress": {"read": progress.read, "total": progress.total, "outlook": outlook}}
     if poem:
         return reply | {"sheet": payloads.poem_json(worklist, poem)}
-    return reply | {"stop": _why_nothing(worklist, progress)}
+    return reply | {"stop": _with_the_rest(worklist, _why_nothing(worklist, progress))}
+
+
+def _with_the_rest(worklist: Worklist, stop: dict[str, str]) -> dict[str, str]:
+    """At the end of a search, add how much waits outside it. The page offers that for a code with "elsewhere"."""
+    if not (left := worklist.left_elsewhere()):
+        return stop
+    if isinstance(worklist, LeastSureFirst) and worklist.scope == Scope.POEM:
+        rest = _("Poems left to read outside this search: %(count)s.")
+    else:
+        rest = _("Stanzas left to read outside this search: %(count)s.")
+    return {"code": f"{stop['code']}-elsewhere", "message": f"{stop['message']} {rest % {'count': intcomma(left)}}"}
 
 
 def _why_nothing(worklist: Worklist, progress: Progress) -> dict[str, str]:
@@ -58,6 +69,9 @@ def _why_nothing(worklist: Worklist, progress: Progress) -> dict[str, str]:
         return {"code": "skipped", "message": _("Only what you have skipped is left.")}
     if progress.read < progress.total:
         return {"code": "review", "message": _("A campaign has answered all that is left.")}
+    if worklist.search:
+        message = _("All poems of your search (%(search)s) have been read.") % {"search": worklist.search}
+        return {"code": "read", "message": message}
     return {"code": "read", "message": _("Everything here has been read.")}
 
 

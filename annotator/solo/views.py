@@ -32,7 +32,9 @@ def work_through(request: Request, corpus: Corpus) -> HttpResponse:
     if request.method == "POST" and scope == Scope.POEM:
         jobs.prepare_later(corpus, poems)
     done_url = reverse("gold", args=[corpus.pk])
-    worklist = worklists.LeastSureFirst(corpus, _("Work through this corpus"), done_url, poems, scope)
+    words = worklists.search_in_words(corpus, search)
+    title = _("Work through these poems") if words else _("Work through this corpus")
+    worklist = worklists.LeastSureFirst(corpus, title, done_url, poems, scope, search=words)
     return bench.serve(request, worklist, done_label=_("Download the gold"), search=search.urlencode())
 
 

@@ -1,7 +1,7 @@
 """Chooses the poem that a curator annotates next, and counts what is left."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 from typing import Any, ClassVar, NamedTuple
@@ -37,6 +37,25 @@ def searched(corpus: Corpus, search: QueryDict) -> QuerySet[Poem]:
         raise InputError(_("This search cannot be used. Correct it in the list of poems."))
     poems = poem_search.matching(corpus, query)
     return poems if query.state == "duplicate" else poems.filter(duplicate_of=None)
+
+
+def search_in_words(corpus: Corpus, search: QueryDict) -> str:
+    """Return the conditions of a valid search in words, such as "Author: Opitz"."""
+    form = SearchForm(corpus, search)
+    query = form.query()
+    if query is None:
+        return ""
+    source = corpus.sources.filter(pk=query.source or 0).first()
+    campaign = corpus.campaigns.filter(pk=query.campaign or 0).first()
+    values = {
+        form.fields["at_end" if query.at_end else "word"].label: query.word,
+        **{form.fields[name].label: form.data.get(name) for name in ("author", "first_year", "last_year", "scheme")},
+        form.fields["state"].label: poem_search.STATES.get(query.state),
+        _("File"): source and source.name,
+        _("Campaign"): campaign,
+    }
+    conditions = [*(f"{label}: {value}" for label, value in values.items() if value), *form.field_form.descriptions()]
+    return "; ".join(conditions)
 
 
 def without_read_gold(units: QuerySet[Unit]) -> QuerySet[Unit]:
@@ -80,6 +99,8 @@ class Worklist:
     corpus: Corpus
     title: str
     done_url: str
+    # The search that chose the poems, in words.
+    search: str = field(default="", kw_only=True)
     # A list that browses also stops at poems in which nothing is left to do.
     browses: ClassVar[bool] = False
 
@@ -98,6 +119,10 @@ class Worklist:
 
     def may_change(self, unit: Unit) -> bool:
         return True
+
+    def left_elsewhere(self) -> int:
+        """Count the units that wait outside the list's search."""
+        return 0
 
 
 class _Left(NamedTuple):
@@ -133,6 +158,13 @@ class LeastSureFirst(Worklist):
         expected_right = sum(each.sum_of_confidences or 0 for each in self._left)
         unread = sum(each.unread for each in self._left)
         return Progress(total, read, left, unread, left - expected_right if judged == left else None)
+
+    def left_elsewhere(self) -> int:
+        if not self.search:
+            return 0
+        whole_corpus = replace(self, poems=searched(self.corpus, QueryDict()))
+        own = set(self.poems.values_list("pk", flat=True))
+        return sum(each.units for each in whole_corpus._left if each.poem_id not in own)
 
     def _total_and_read(self) -> tuple[int, int]:
         is_read = Q(gold__basis__in=READ_BASES) | Q(poem__in=_read_as_a_whole())

@@ -35,7 +35,7 @@ class Command(DatabaseCommand):
         )
         guesses.add_argument("--x-is-a-letter", action="store_true", help="xaxa has two rhymes, not one")
         guesses.add_argument("--take-outdated", action="store_true", help="take earlier gold as answers too")
-        guesses.add_argument("--keep-earlier", action="store_true", help="keep corrections that this sheet lacks")
+        guesses.add_argument("--take-back", action="store_true", help="drop earlier corrections that this file lacks")
 
     def handle(self, *args: Any, **options: Any) -> None:
         corpus, person = corpus_named(options["corpus"].strip()), drafts.person_named(options["annotator"])
@@ -89,7 +89,6 @@ def _check_columns(sheet: AnswerSheet, reading: Options) -> None:
 def _line(entry: Mapping[str, Any]) -> str:
     place = f"{entry['title']}, stanza {entry['stanza']}" if entry["stanza"] else entry["title"]
     comment = [f"“{' '.join(entry['comment'].split())}”"] if entry["comment"] else []
-    answer = (
-        f"Row {entry['rows']} ({place}): {entry['scheme'] or 'no scheme'}; the gold is {entry['gold'] or 'missing'}."
-    )
+    scheme = f"{entry['typed']}, read as {entry['scheme']}" if entry["typed"] else entry["scheme"]
+    answer = f"Row {entry['rows']} ({place}): {scheme or 'no scheme'}; the gold is {entry['gold'] or 'missing'}."
     return " ".join([answer, *comment, *map(said, entry["remarks"])])

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from annotator.models import Gold
 from annotator.models.sheets import AnswerSheet
@@ -34,6 +35,7 @@ def test_a_search_goes_out_and_comes_back_with_preview_undo_and_redo(curator, co
     page = curator.post(home, {"file": uploaded(as_xlsx(cells([row, {"scheme": "aa"}])))}, follow=True)
     for shown in ("Differ from the gold: 1", "Capitals were read as rhymes.", "&lt;b&gt;by ear", "Row 3", "has no id"):
         assert shown in page.text
+    assert "In the sheet ABAB Read as abab" in " ".join(strip_tags(page.text).split())
     sheet = AnswerSheet.objects.get()
     form = {"stamp": sheet.report["stamp"], "save": ""}
     assert "Say whose answers" in curator.post(sheet.get_absolute_url(), form).text
@@ -85,7 +87,7 @@ def test_the_commands_send_a_sheet_out_and_take_it_back(corpus, tmp_path):
         call_command("import_poems", path, "--corpus", "Harbour", stderr=(said := io.StringIO()))
     assert f"abbacus import_sheet --corpus Harbour --annotator WHO {path}" in said.getvalue()
     shown = run("import_sheet", path, "--annotator", "Maria", "--preview")
-    assert "Row 2 (Ebb, stanza 1): abcb; the gold is abab." in shown
+    assert "Row 2 (Ebb, stanza 1): -a-a, read as abcb; the gold is abab." in shown
     assert "Row 3 is left out" in shown
     assert (answers(), AnswerSheet.objects.count(), corpus.poems.count()) == ([], 0, 2)
     run("import_sheet", path, "--annotator", "Maria")

@@ -50,7 +50,16 @@ def test_a_correction_is_flagged_and_is_not_blind(corpus):
     assert (codes(answer.unit), answer.blind, answer.own_scheme) == ({"sheet"}, False, None)
     without_that_pair = [row for row in pairs_of(corpus) if row["word1"] != "tide"]
     assert outcomes(preview(corpus, without_that_pair)) == []
-    assert outcomes(preview(corpus, pairs_of(corpus))) == [("taken_back", "abab")]
+    assert outcomes(preview(corpus, pairs_of(corpus))) == [("kept", "abab")]
+    assert outcomes(preview(corpus, pairs_of(corpus), take_back=True)) == [("taken_back", "abab")]
+
+
+def test_another_pair_of_a_stanza_adds_to_the_earlier_correction(corpus):
+    send_back(corpus, relabel(pairs_of(corpus), night_light="none"))
+    rows = relabel(pairs_of(corpus), deep_sleep="assonance")
+    assert outcomes(preview(corpus, rows, take_back=True)) == [("differs", "aaBB")]
+    assert outcomes(send_back(corpus, rows)) == [("differs", "abCC")]
+    assert outcomes(preview(corpus, rows)) == [("repeated", "abCC")]
 
 
 def test_labels_that_no_scheme_satisfies_are_flagged_all_the_same(corpus):

@@ -130,8 +130,8 @@ def test_a_whole_poem_is_held_against_the_gold_of_its_stanzas(corpus):
 def test_a_second_version_replaces_the_first_and_both_can_be_undone_and_redone(corpus, carla):
     set_gold(corpus)
     first = send_back(corpus, download(corpus, "abcb", "abab"))
-    assert outcomes(preview(corpus, download(corpus, "abcb"), keep_earlier=True)) == [("repeated", "abcb")]
-    second = send_back(corpus, download(corpus, "abcb", None, "aaaa"))
+    assert outcomes(preview(corpus, download(corpus, "abcb"))) == [("repeated", "abcb"), ("kept", "aabb")]
+    second = send_back(corpus, download(corpus, "abcb", None, "aaaa"), take_back=True)
     assert outcomes(second) == [("repeated", "abcb"), ("taken_back", "aabb"), ("differs", "aaaa")]
     assert flagged(corpus) == [True, False, True]
     with pytest.raises(InputError, match="Undo that first"):
@@ -160,11 +160,25 @@ def test_an_undo_follows_a_split_and_a_redo_skips_changed_lines(corpus, carla):
     assert (saving.redo(sheet, carla), answers()) == (1, ["aa", "aaaa", "ab"])
 
 
+def test_naming_the_person_needs_a_second_look_only_if_an_earlier_answer_changes(corpus):
+    set_gold(corpus)
+    send_back(corpus, download(corpus, "abcb"))
+
+    def save_as_maria(rows):
+        sheet = preview(corpus, rows, who="Nobody yet")
+        drafts.save(sheet, Options(), drafts.person_named("Maria"), seen=sheet.report["stamp"], by=None)
+
+    save_as_maria(download(corpus, None, "aaaa"))
+    assert answers() == ["abcb", "aaaa"]
+    with pytest.raises(drafts.Changed, match="Earlier answers that change: 1 instead of 0"):
+        save_as_maria(download(corpus, "aaaa"))
+
+
 def test_nothing_is_saved_that_the_preview_did_not_show(corpus):
     set_gold(corpus)
     sheet = preview(corpus, download(corpus, "abcb", "abab"))
     seen = sheet.report["stamp"]
     correct(factories.stanzas(corpus)[0], 0, "The harbour empties with the ebb,")
-    with pytest.raises(drafts.Changed, match="differs from the preview"):
+    with pytest.raises(drafts.Changed, match=r"Rows left out: 1 instead of 0\..* another result: 2\."):
         drafts.save(sheet, Options(), drafts.person_named("Maria"), seen=seen, by=None)
     assert (len(sheet.report["left_out"]), User.objects.filter(username="Maria").exists()) == (1, False)

@@ -28,6 +28,9 @@ def test_the_search_of_the_list_is_kept(bench, curator, corpus):
     reply = searching.next()
     assert (reply["sheet"]["title"], reply["progress"]["total"]) == ("Ebb", 2)
     searching.save(reply["sheet"])
+    message = "All poems of your search (Word: gull) have been read. Stanzas left to read outside this search: 1."
+    assert searching.next()["stop"] == {"code": "read-elsewhere", "message": message}
+    bench.save(bench.next()["sheet"])
     assert searching.next()["stop"]["code"] == "read"
     assert Bench(curator, corpus, first_year="soon").next()["code"] == "invalid"
 
