@@ -50,7 +50,8 @@ def read(file: SourceFile) -> tuple[Kind, list[Table]]:
     kinds = [answer_tables.kind_of(cells for _number, cells in rows) for _name, rows in sheets]
     if not (kind := next(filter(None, kinds), None)):
         cause = _("%s is neither a sheet for a co-author nor a pairs.csv from Abbacus. Download one, and fill that in.")
-        raise InputError(cause % file.name)
+        needed = _("A sheet must keep its column “id”, and a pairs.csv its columns word1, word2, label and poem.")
+        raise InputError(f"{cause % file.name} {needed}")
     if len(set(kinds) - {None}) > 1:
         raise InputError(_("%s has both schemes and pairs. Upload them as two files.") % file.name)
     sheets = [sheet for sheet, found in zip(sheets, kinds, strict=True) if found]

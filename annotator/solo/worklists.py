@@ -67,6 +67,8 @@ def to_read(units: QuerySet[Unit]) -> QuerySet[Unit]:
     """Return the units that wait for a reader. Those whose lines a campaign has answered are left to the review."""
     states = (Annotation.State.SUBMITTED, Annotation.State.RETURNED)
     answers = Annotation.objects.filter(campaign__isnull=False, state__in=states, unit__retired=False)
+    # A blind tenth's answers make no gold, so they do not stand in for a reading.
+    answers = answers.filter(campaign__blind_tenth__isnull=True)
     unsettled = answers.exclude(unit__gold__basis__in=READ_BASES)
     answered = Q(Exists(answers.filter(unit=OuterRef("pk"))))
     # A whole poem and its stanzas cover the same lines.

@@ -184,7 +184,7 @@ def test_a_sheet_from_another_corpus_fits_only_where_the_poem_is_the_same(corpus
 
 
 def test_other_tables_are_refused_with_the_cause(corpus, monkeypatch):
-    with pytest.raises(InputError, match="neither a sheet"):
+    with pytest.raises(InputError, match=r"neither a sheet.* word1, word2, label and poem"):
         preview(corpus, [{"title": "Ebb", "scheme": "abab"}])
     rows = download(corpus)
     with pytest.raises(InputError, match="no row with an id"):

@@ -1,11 +1,15 @@
 from django.urls import reverse
 
+from annotator.accepting import tenth
 from annotator.models import Basis
+from annotator.models.review import Decision
+from annotator.review import decisions
 from annotator.solo import payloads, worklists
+from corpora.models import Unit
 from scoring import versions
 from scoring.models import Suggestion
 from tests import factories
-from tests.annotator.accepting.helpers import accepted, unread_units
+from tests.annotator.accepting.helpers import accepted, read, suggested_corpus, unread_units
 from tests.annotator.solo.helpers import Bench, golds, grey, suggest
 
 
@@ -57,6 +61,16 @@ def test_unread_gold_is_offered_and_reading_makes_it_read(bench, corpus, carla):
     assert {basis for _scheme, basis in golds()} == {Basis.CURATOR}
     bench.post("undo", token="t")
     assert [each.pk for each in unread_units()] == [unit["id"]]
+
+
+def test_a_reading_that_is_undone_after_a_blind_tenth_comes_back(carla, alice):
+    corpus = suggested_corpus(5)
+    units = factories.stanzas(corpus)
+    for unit in units:
+        read(unit, carla)
+    factories.annotate(units[0], alice, "abab", tenth.start(corpus, carla).campaign, blind=True)
+    decisions.undo(Decision.objects.earliest("pk"), carla)
+    assert list(worklists.to_read(Unit.objects.all())) == [units[0]]
 
 
 def test_what_a_campaign_has_answered_is_left_to_the_review(bench, corpus, alice):
