@@ -27,12 +27,13 @@ function isInView(/** @type {Element} */ node) {
 }
 
 /** Say what the student can do next. @param {Stanza} stanza */
-function guidance({ draft, unit, checking, assignment }) {
+function guidance({ draft, unit, checking, assignment, changed }) {
   if (checking) return "";
   if (draft.asAssonance) return say(draft.picked === null ? "how-assonance" : "picked-assonance");
   if (draft.picked !== null) return say("picked");
   const howTo = touch.matches ? say(draft.firstGap < 0 ? "how-move" : "how-tap") : "";
   if (assignment.kind === "reading" && draft.suggestion) return say(touch.matches ? "how-read-tap" : "how-read");
+  if (assignment.kind === "reading" && changed && draft.firstGap < 0) return howTo || say("how-read");
   if (unit.suggestion && draft.suggestion) return `${say("suggestion", { percent: percent(unit.suggestion.confidence ?? 0) })} ${howTo}`;
   if (draft.doubt) return say("doubt");
   return howTo || (draft.firstGap < 0 ? "" : say("how-type"));

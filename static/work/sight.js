@@ -14,7 +14,10 @@ export class Sight {
 
   constructor(/** @type {import("./poem-view.js").PoemView} */ view) {
     this.view = view;
-    addEventListener("scroll", () => this.look());
+    for (const name of ["scroll", "resize"]) addEventListener(name, () => this.look());
+    // A shorter hint, or a phone's controls as they fold, uncover lines too.
+    const covers = new ResizeObserver(() => this.look());
+    for (const id of ["hint", "panel"]) covers.observe(byId(id));
     document.addEventListener("visibilitychange", () => this.rest());
   }
 
