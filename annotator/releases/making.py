@@ -25,6 +25,7 @@ from annotator.releases import (
     exports,
     guideline_history,
     methods,
+    own_reading,
     process,
     readme,
     tei_sources,
@@ -128,7 +129,7 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
         second_readings = process.second_readings(corpus, cases)
         campaigns = list(corpus.campaigns.order_by("pk"))
         wordings = [(campaign, each) for campaign in campaigns for each in guideline_history.seen_in(campaign)]
-        tenths = {each.get("campaign") for each in second_readings}
+        tenths = set(corpus.campaigns.exclude(blind_tenth=None).values_list("pk", flat=True))
         facts: data_card.Facts = {
             "format": archive.FORMAT,
             "corpus": corpus.name,
@@ -153,7 +154,7 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "open_flags": queue.open_count(corpus),
             "assistance": data_card.assistance(answered),
             "selection": process.selection(corpus),
-            "own_reading": process.own_reading(corpus, gold),
+            "own_reading": own_reading.facts(corpus, gold),
             "sheets": process.sheets(corpus, cases),
             "review": process.review(corpus, disputed),
             "unread": process.unread(corpus, gold, included=details.unread),

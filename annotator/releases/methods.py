@@ -152,9 +152,10 @@ def _gold(card: Facts) -> Iterator[str]:
         yield f"assonance is marked separately, in {count(table['assonance_pairs'], 'pair')} of lines"
     if Basis.IMPORTED in by_basis:
         yield _credit_for_imported(card)
+    could_flag = card["review"]["checked"] > card["review"]["never_doubted"]
     if card["bases"] and not set(card["bases"]).issuperset(READ_BASES):
         yield "gold of other kinds is left out, but the figures on campaigns, review and noise cover the whole corpus"
-    elif card["corpus_poems"] > table["poems"] and (card["assistance"]["answers"] or card["review"]["checked"]):
+    elif card["corpus_poems"] > table["poems"] and (card["assistance"]["answers"] or could_flag):
         yield "the figures on campaigns, review and noise also cover the poems that are left out"
 
 
@@ -218,19 +219,38 @@ def _guidelines(card: Facts) -> Iterator[str]:
 
 def _own_reading(card: Facts) -> Iterator[str]:
     own = card["own_reading"]
-    stanzas, shown, taken, other = (own[key] for key in ("stanzas", "shown", "taken", "shown_other"))
+    stanzas, shown, other = (own[key] for key in ("stanzas", "shown", "shown_other"))
     if not stanzas:
         return
     text = f"{count(own['curators'], 'curator')} annotated {count(stanzas, 'stanza')} directly"
     if shown:
         text += ", with a model's suggestion on screen" + (f" for {spelt(shown)} of them" if shown < stanzas else "")
-        text += f", and kept {some(taken, shown)} of the suggestions unchanged"
-        text += f" ({percent(taken / shown)})" if 0 < taken < shown else ""
+        text += f", and {_changes_to_suggestions(own)}"
     elif not other:
         text += ", with no suggestion on screen"
     if other:
         text += f"; for {spelt(other)}, the scheme of a source file or an unread suggestion was on screen"
     yield text
+    if whole := own["whole_poems_changed"]:
+        yield f"counting rhymes across stanzas too, the suggestion was changed for {units(whole, 'poem')}"
+    if decided := own["decided_in_review"]:
+        yield f"a curator set the gold of {count(decided, 'further stanza')} in review"
+    if (read := own["read_throughout"])["lean"]:
+        yield (
+            f"the reading favoured poems that are hard for the model: of the {count(read['poems'], 'poem')} annotated"
+            f" throughout, {methods_quality.among_least_sure(read)}"
+        )
+
+
+def _changes_to_suggestions(own: Facts) -> str:
+    shown, changed = own["shown"], own["changed"]
+    kept = shown - changed
+    text = f"kept {some(kept, shown)} of the suggestions unchanged"
+    text += " within stanzas" if own["whole_poems_changed"] else ""
+    text += f" ({percent(kept / shown)})" if 0 < kept < shown else ""
+    if restored := own["taken"] - kept:
+        text += f"; of the {spelt(changed)} changed, {some(restored, changed)} {was(restored)} later changed back"
+    return text
 
 
 def _sheets(card: Facts) -> Iterator[str]:
@@ -240,7 +260,10 @@ def _sheets(card: Facts) -> Iterator[str]:
     blind, corrections = sheets["blind"], sheets["answers"] - sheets["blind"]
     done = [f"{count(blind, 'scheme')} without seeing the gold"] if blind else []
     done += [f"{count(corrections, 'scheme')} with the gold in view"] if corrections else []
-    yield f"in spreadsheets, {count(sheets['people'], 'reader')} entered {listed(done or ['no scheme of their own'])}"
+    text = f"in spreadsheets, {count(sheets['people'], 'reader')} entered {listed(done or ['no scheme of their own'])}"
+    if drawn := sheets["blind_in_tenths"]:
+        text += f"; {some(drawn, blind)} of the blind ones {was(drawn)} for the second annotation described below"
+    yield text
 
 
 def _software(card: Facts) -> Iterator[str]:

@@ -21,6 +21,11 @@ def unread(card: Facts) -> Iterator[str]:
         yield "the error rate of the unread schemes was not measured"
     if left_out := [units(number, scope) for scope, number in facts["left_out"].items() if number]:
         yield f"suggestions for {listed(left_out)} were accepted unread, and are not part of this release"
+    if unused := facts["unused_samples"]:
+        wrong, read = (sum(each[key] for each in unused) for key in ("wrong_units", "read"))
+        samples = count(len(unused), "further sample" if facts["acceptances"] or left_out else "sample")
+        text = f"{samples} of suggestions {was(len(unused))} drawn and not used"
+        yield f"{text}, in which {some(wrong)} of the {spelt(read)} read {was(wrong)} corrected" if read else text
 
 
 def _acceptance(facts: Facts) -> Iterator[str]:
@@ -39,10 +44,6 @@ def _acceptance(facts: Facts) -> Iterator[str]:
     text += f"; per line pair {rate(facts['pair_error'])})" if facts["pair_error"] else ")"
     if facts["left_out"]:
         text += f"; {spelt(facts['left_out'])} more had been drawn, and dropped out by an edit or a removal"
-    if earlier := facts["earlier_samples"]:
-        wrong, read = (sum(each[key] for each in earlier) for key in ("wrong_units", "read"))
-        text += f"; {count(len(earlier), 'earlier sample')} had been drawn and not used"
-        text += f", in which {some(wrong)} of {count(read, 'suggestion')} {was(wrong)} corrected" if read else ""
     yield text
 
 
@@ -67,7 +68,7 @@ def agreement(card: Facts) -> Iterator[str]:
 
 
 def _tenth(facts: Facts) -> Iterator[str]:
-    text = f"of the {count(facts['population'], 'poem')} that a curator had read, {spelt(facts['poems'])}"
+    text = f"of the {count(facts['population'], 'poem')} that a curator had read throughout, {spelt(facts['poems'])}"
     yield f"{text} {was(facts['poems'])} drawn at random for a second annotator, who saw neither gold nor suggestions"
     if facts["units"] < facts["drawn_units"]:
         text = (
@@ -79,6 +80,19 @@ def _tenth(facts: Facts) -> Iterator[str]:
     if aided := facts["saw_suggestions"]:
         text += f"; the curator had seen a suggestion for {some(aided, facts['units'])} of them"
     yield text
+    if facts["population"] < facts["distinct_poems"]:
+        text = f"these figures hold for the poems that had been read, not for all {spelt(facts['distinct_poems'])}"
+        if (drawn := facts["least_sure"])["lean"]:
+            text += f": of the {spelt(drawn['poems'])} drawn, {among_least_sure(drawn)}"
+        yield text
+
+
+def among_least_sure(facts: Facts) -> str:
+    """Say how many of some poems, which have just been counted, the model is least sure of."""
+    return (
+        f"{some(facts['among'], facts['poems'])} {was(facts['among'])} among the {spelt(facts['size'])}"
+        f" (of {facts['rated']:,}) with the least confident suggestions"
+    )
 
 
 def _blank_sheet(facts: Facts) -> Iterator[str]:
@@ -115,12 +129,16 @@ def review(card: Facts) -> Iterator[str]:
     scope, flagged = facts["scope"], facts["settled"] + still_open
     if facts["checked"]:
         yield _checks(facts)
+    if own := facts["never_doubted"]:
+        which = f"the {spelt(own)} whose gold" if own < facts["checked"] else "these, whose gold"
+        yield f"the checks never doubt a curator's decision, so they are no test of {which} a curator set directly"
     if flagged:
         fate = [f"a curator settled {some(facts['settled'], flagged)}"] if facts["settled"] else []
         fate += [f"{some(still_open, flagged)} remained open"] if still_open else []
         yield f"flags for review were raised on {units(flagged, scope)}; {listed(fate)}"
     else:
-        yield "no flag had to be settled" if facts["checked"] else "no separate review of the schemes is recorded"
+        could_flag = facts["checked"] > facts["never_doubted"]
+        yield "no flag had to be settled" if could_flag else "no separate review of the schemes is recorded"
     if facts["checked"] and facts["waiting"]:
         yield f"the latest changes to {units(facts['waiting'], scope)} had not been checked"
     if facts["sent_back"]:
@@ -133,13 +151,14 @@ def review(card: Facts) -> Iterator[str]:
 
 
 def _checks(facts: Facts) -> str:
-    text = f"automatic checks searched {units(facts['checked'], facts['scope'])} for conflicting and doubtful schemes"
+    checked = units(facts["checked"], facts["checked_scope"])
+    text = f"automatic checks for conflicting and doubtful schemes ran on {checked}"
     heard = facts["checked_by_model"]
     if not heard:
         return f"{text}, though not by sound, as the model does not know the language"
     text += ", using a rhyme model" + (f" for {spelt(heard)} of them" if heard < facts["checked"] else "")
     if facts["in_training"]:
-        text += f"; {some(facts['in_training'], heard)} had been in the model's training data"
+        text += f"; {some(facts['in_training'], facts['checked'])} had been in the model's training data"
     if facts["audited"]:
         text += f"; {some(facts['audited'], heard)} {was(facts['audited'])} judged by models trained without the poem"
     return text

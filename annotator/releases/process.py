@@ -3,39 +3,25 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef, Q
 
 from annotator import agreement, annotations
 from annotator.accepting import facts as accepting
+from annotator.accepting import sampling
 from annotator.gold.reading import BASIS
 from annotator.models import Annotation, Basis, Campaign, Gold, GoldChange, Unchecked
-from annotator.models.accepting import FirstReading
-from annotator.models.review import Decision, Item, Step
+from annotator.models.accepting import Acceptance, FirstReading
+from annotator.models.review import Item, Step
 from annotator.models.sheets import AnswerSheet
-from annotator.releases import answers, data_card
+from annotator.releases import answers, data_card, own_reading
 from annotator.releases.data_card import Facts
 from annotator.releases.differences import Case
 from annotator.review import queue
-from corpora.models import Corpus, Poem, Scope, Unit
+from corpora.models import Corpus, Poem, Scope
 from corpora.texts import Text
 from corpora.verse import Poem as PlainPoem
-from corpora.verse import Scheme
 from scoring import versions
-
-
-class _Reading(NamedTuple):
-    """A curator's annotation without a campaign. `places` has the index of each line, by its id."""
-
-    places: dict[int, int]
-    undone: bool
-    by: int
-    shown: Scheme | None
-    model: str
-
-    def shown_for(self, stanza: Unit) -> Scheme | None:
-        return self.shown and self.shown.select(self.places[line] for line in stanza.line_ids if line in self.places)
 
 
 def selection(corpus: Corpus) -> Facts:
@@ -64,53 +50,35 @@ def campaign_work(campaign: Campaign) -> Facts:
     }
 
 
-def own_reading(corpus: Corpus, gold: Sequence[tuple[Text, PlainPoem]]) -> Facts:
-    """Count the released stanzas that curators annotated without a campaign, and what they had before them.
-
-    A suggestion counts as `shown` also if that reading was undone, and as `taken` if it is the stanza's gold.
-    """
-    steps = Step.objects.filter(decision__corpus=corpus, decision__kind=Decision.Kind.READ)
-    columns = ("unit__poem", "line_ids", "undone", "decision__by", "shown_scheme", "shown_model")
-    # By line, since a step on a whole poem covers its stanzas, and lines keep their ids when a stanza is split.
-    by_line: dict[tuple[int, int], list[_Reading]] = defaultdict(list)
-    for poem_id, line_ids, undone, by, shown, model in steps.values_list(*columns):
-        saved = _Reading({line: place for place, line in enumerate(line_ids)}, undone, by, shown, model)
-        for line in line_ids:
-            by_line[poem_id, line].append(saved)
-    counts, curators, models = Counter[str](), set[int](), set[str]()
-    for text, poem in gold:
-        for unit, stanza in zip(text.stanzas, poem.stanzas, strict=True):
-            found = by_line.get((text.poem.pk, unit.line_ids[0]), []) if unit.lines else []
-            readers = {each.by for each in found if not each.undone}
-            if stanza.extra.get(BASIS) != Basis.CURATOR or not readers:
-                continue
-            suggested = [each.shown_for(unit) for each in found if each.model]
-            counts.update(stanzas=1, shown=bool(suggested), taken=stanza.scheme in suggested)
-            counts.update(shown_other=not suggested and any(each.shown for each in found))
-            curators |= readers
-            models |= {each.model for each in found if each.model}
-    figures = {key: int(counts[key]) for key in ("stanzas", "shown", "taken", "shown_other")}
-    return figures | {"curators": len(curators), "models": sorted(models)}
-
-
 def sheets(corpus: Corpus, cases: Sequence[Case]) -> Facts:
     """Count co-authors' answers from spreadsheets. Rows that came back as they were sent are not stored."""
-    given = [each for case in cases for each, _before in case.answers if each.route == "sheet"]
+    given = [(case.unit.pk, each) for case in cases for each, _before in case.answers if each.route == "sheet"]
+    blind = [unit for unit, each in given if each.own is not None]
     people = corpus.answer_sheets.filter(state=AnswerSheet.State.SAVED).values_list("annotator", flat=True)
-    return {"people": len(set(people)), "answers": len(given), "blind": sum(each.own is not None for each in given)}
+    in_tenths = _units_in_tenths(corpus)
+    counts = {"people": len(set(people)), "answers": len(given), "blind": len(blind)}
+    return counts | {"blind_in_tenths": sum(unit in in_tenths for unit in blind)}
+
+
+def _units_in_tenths(corpus: Corpus) -> set[int]:
+    return set(FirstReading.objects.filter(tenth__campaign__corpus=corpus).values_list("unit", flat=True))
+
+
+def _tenth(corpus: Corpus, found: Facts) -> Facts:
+    """Add to a blind tenth's facts how its poems stand to the whole corpus."""
+    drawn = corpus.campaigns.get(pk=found["campaign"]).chosen_poems
+    figures = {key: data_card.figure(agreement.Figure(**found[key])) for key in data_card.MEASURES}
+    least_sure = own_reading.among_least_sure(corpus, drawn, found["population"], found["scope"])
+    poems = corpus.poems.filter(duplicate_of=None).count()
+    return found | figures | {"route": "tenth", "least_sure": least_sure, "distinct_poems": poems}
 
 
 def second_readings(corpus: Corpus, cases: Sequence[Case]) -> list[Facts]:
     """Return the agreement of the gold's makers with blind second readers: in blind tenths, and on blank sheets."""
-    tenths = [
-        found
-        | {"route": "tenth"}
-        | {key: data_card.figure(agreement.Figure(**found[key])) for key in data_card.MEASURES}
-        for found in accepting.blind_tenths(corpus)
-    ]
+    tenths = [_tenth(corpus, found) for found in accepting.blind_tenths(corpus)]
     compared: dict[tuple[int, str], list[agreement.Answer]] = defaultdict(list)
     # A blank sheet's answers to the poems of a tenth are counted there.
-    in_tenths = set(FirstReading.objects.filter(tenth__campaign__corpus=corpus).values_list("unit", flat=True))
+    in_tenths = _units_in_tenths(corpus)
     for case in (case for case in cases if case.unit.pk not in in_tenths):
         poem, unit = (case.text.poem.fingerprint, case.text.poem.pk), case.unit
         for each, before in case.answers:
@@ -130,25 +98,34 @@ def second_readings(corpus: Corpus, cases: Sequence[Case]) -> list[Facts]:
 
 
 def review(corpus: Corpus, disputed: Sequence[Case]) -> Facts:
-    """Count the units that were checked, flagged and decided on. `scope` is empty if they are of both kinds."""
+    """Count the units that were checked, flagged and decided on. A scope is empty if they are of both kinds.
+
+    `checked` and `in_training` are the review page's counts. The checks vouch for nothing in `never_doubted` of them.
+    """
     steps = Step.objects.filter(decision__corpus=corpus, undone=False, unit__retired=False, unit__poem__visible=True)
     settled = steps.filter(was_open=True, scheme__isnull=False).exclude(unit__review_item__open=True)
-    # The checks never doubt a curator's gold, so they vouch for nothing in a unit that has had no other scheme.
-    has_answer = Exists(Annotation.objects.filter(unit=OuterRef("unit"), sheet=None))
+    # The checks never doubt a curator's gold, which came before the answers of a blind tenth or a co-author.
+    earlier_answers = Annotation.objects.filter(sheet=None, campaign__blind_tenth=None)
+    has_answer = Exists(earlier_answers.filter(unit=OuterRef("unit")))
     was_imported = Exists(GoldChange.objects.filter(unit=OuterRef("unit"), basis=Basis.IMPORTED))
-    checked = queue.current(corpus).filter(has_answer | was_imported)
+    set_whole = Gold.objects.filter(unit__poem=OuterRef("unit__poem"), unit__scope=Scope.POEM, basis=Basis.CURATOR)
+    is_curators = Q(unit__gold__basis=Basis.CURATOR) | Q(Exists(set_whole))
+    checked = queue.current(corpus)
     heard = checked.filter(deaf=False)
     waiting = Unchecked.objects.filter(unit__poem__in=corpus.poems.all(), unit__retired=False)
     waiting = waiting.filter(has_answer | was_imported).exclude(unit__gold__basis=Basis.CURATOR)
     scopes = {case.unit.scope for case in disputed}
-    for rows in (checked, settled, waiting, queue.open_items(corpus)):
+    for rows in (settled, waiting, queue.open_items(corpus)):
         scopes.update(rows.order_by().values_list("unit__scope", flat=True).distinct())
+    checked_scopes = set(checked.order_by().values_list("unit__scope", flat=True).distinct())
     sent_back = Annotation.objects.filter(campaign__corpus=corpus, prompted=True, unit__retired=False)
     return {
         "scope": scopes.pop() if len(scopes) == 1 else "",
         "checked": checked.count(),
+        "checked_scope": checked_scopes.pop() if len(checked_scopes) == 1 else "",
+        "never_doubted": checked.filter(is_curators, ~has_answer, ~was_imported).count(),
         "checked_by_model": heard.count(),
-        "in_training": heard.filter(judge=Item.Judge.SEEN).count(),
+        "in_training": checked.filter(judge=Item.Judge.SEEN).count(),
         "audited": heard.filter(judge=Item.Judge.AUDIT).count(),
         "models": sorted(heard.exclude(judge=Item.Judge.AUDIT).values_list("model_version", flat=True).distinct()),
         "waiting": waiting.values("unit").distinct().count(),
@@ -163,11 +140,22 @@ def unread(corpus: Corpus, gold: Sequence[tuple[Text, PlainPoem]], *, included: 
     """Return the acceptances behind a release's unread gold, or else count the unread gold that it leaves out."""
     stored = Gold.objects.unread().filter(unit__poem__in=corpus.poems.all(), unit__retired=False)
     left_out = Counter[str]() if included else Counter(stored.values_list("unit__scope", flat=True))
+    used = accepting.acceptances(corpus) if included else []
+    others = corpus.acceptances.exclude(state=Acceptance.State.ACCEPTED).exclude(pk__in=[each["id"] for each in used])
     return {
         "whole_poems": sum(poem.extra.get(BASIS) == Basis.UNREAD for _text, poem in gold),
-        "acceptances": accepting.acceptances(corpus) if included else [],
+        "acceptances": used,
+        "unused_samples": [_unused_sample(each) for each in others.order_by("pk")],
         "left_out": {scope: left_out[scope] for scope in Scope.values},
     }
+
+
+def _unused_sample(acceptance: Acceptance) -> Facts:
+    """Return the result of a sample whose rest was not accepted, or was taken back."""
+    figures = sampling.figures(acceptance)
+    about = {"scope": acceptance.scope, "threshold": acceptance.threshold}
+    counts = {"size": figures["drawn"], "read": figures["read"], "wrong_units": figures["wrong"]}
+    return about | counts | {"unit_error": figures["unit_error"], "pair_error": figures["pair_error"]}
 
 
 def software(facts: Facts) -> Facts:

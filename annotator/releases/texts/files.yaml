@@ -99,7 +99,7 @@ answers/:
     view are no independent answers, and have no copy here.
   folders:
     campaign-N: All answers in that campaign
-    campaign-N-blind: Its blind answers alone
+    campaign-N-blind: The blind answers in that campaign
     imported: The schemes that came with a file
     blank-sheets: Answers in a spreadsheet that showed no gold
 disagreements.csv:
