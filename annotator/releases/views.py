@@ -31,7 +31,7 @@ def _gold_page(request: Request, corpus: Corpus, form: ReleaseForm | None) -> Ht
         "releases": releases,
         "making": is_being_made,
         "has_tei_files": tei_sources.with_gold(corpus, unread=True).exists(),
-        "has_campaign": corpus.campaigns.exists(),
+        "has_campaign": corpus.campaigns.without_tenths().exists(),
         "download_forms": download_forms(has_unread=exports.has_unread(corpus)),
         "release_form": form or ReleaseForm(initial=carried_over(corpus), corpus=corpus),
     }
