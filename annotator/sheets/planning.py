@@ -56,9 +56,8 @@ class Entry:
     @property
     def replaced(self) -> Scheme | None:
         """Return the person's earlier scheme, if saving would put another in its place."""
-        if self.outcome in STORED and self.given.scheme and self.earlier and self.earlier.scheme != self.given.scheme:
-            return self.earlier.scheme
-        return None
+        earlier: Scheme | None = self.earlier.scheme if self.earlier else None
+        return earlier if self.outcome in STORED and self.given.scheme not in (None, earlier) else None
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,9 @@ def test_a_curator_accepts_only_what_she_saw_and_loses_nothing(live_server, new_
         page.keyboard.type(keys)
 
     expect(current).to_contain_text(factories.TIDE[0])
+    expect(page.locator(".main-actions button")).to_contain_text(["Accept poem", "Use suggestion", "Save stanza"])
+    frame, next_label = current.bounding_box(), page.locator(".current + .stanza > .badge").bounding_box()
+    assert next_label["y"] > frame["y"] + frame["height"]
     page.keyboard.type("abab")
     read_and_accept(",,")
     expect(page.locator("#hint")).to_contain_text("too soon")
