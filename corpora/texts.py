@@ -33,6 +33,12 @@ class Text:
     def units(self) -> list[Unit]:
         return [*self.stanzas, self.whole] if self.whole else self.stanzas
 
+    def spans(self) -> Iterator[tuple[Unit, range]]:
+        """Yield each stanza with the range of its lines in the whole poem."""
+        start = 0
+        for stanza in self.stanzas:
+            yield stanza, range(start, start := start + len(stanza.lines))
+
     def plain(self) -> verse.Poem:
         """The poem without any scheme."""
         poem = self.poem

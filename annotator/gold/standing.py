@@ -67,10 +67,8 @@ def of_text(text: texts.Text, stored: Mapping[int, StandingGold]) -> dict[int, S
     if not text.whole or text.whole.pk not in found:
         return found
     whole = found[text.whole.pk]
-    scheme, corrected, start = whole.scheme, [], 0
-    for number, unit in enumerate(text.stanzas, 1):
-        span = range(start, start + len(unit.lines))
-        start = span.stop
+    scheme, corrected = whole.scheme, []
+    for number, (unit, span) in enumerate(text.spans(), 1):
         own, part = found.get(unit.pk), whole.scheme.select(span)
         if own and own.is_unread:
             own = None

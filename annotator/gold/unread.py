@@ -7,7 +7,6 @@ answered otherwise. So it lapses at a person's word or an edit, and comes back w
 import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -76,8 +75,7 @@ def _uncontested(text: texts.Text, fitting: Mapping[int, Scheme], said: _Said) -
     if text.whole and text.whole.pk in said.decided:
         return []
     of_whole = said.answers.get(text.whole.pk, []) if text.whole else []
-    ends = accumulate((len(unit.lines) for unit in text.stanzas), initial=0)
-    spans = {unit.pk: range(*bounds) for unit, bounds in zip(text.stanzas, pairwise(ends), strict=True)}
+    spans = {unit.pk: span for unit, span in text.spans()}
 
     def holds_for_stanza(pk: int, scheme: Scheme) -> bool:
         answers = [*said.answers.get(pk, []), *(answer.select(spans[pk]) for answer in of_whole)]

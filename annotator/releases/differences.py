@@ -16,7 +16,7 @@ from annotator.models import READ_BASES, Basis, GoldChange, Revision, Task
 from annotator.models.review import Item, Step
 from annotator.models.sheets import AnswerSheet
 from annotator.releases.answers import letters, pseudonym
-from annotator.review.gold_parts import GoldPart, gold_parts, stanza_spans
+from annotator.review.gold_parts import GoldPart, gold_parts
 from corpora.models import Corpus, Poem, Unit
 from corpora.texts import Text
 from corpora.verse import Scheme
@@ -130,7 +130,7 @@ def cases(corpus: Corpus, *, unread: bool = False) -> Iterator[Case]:
         gold = standing.of_texts(texts, unread=unread)
         flagged = set(Item.objects.filter(unit__poem__in=ids, open=True).values_list("pk", flat=True))
         for text in texts:
-            spans = {stanza.pk: span for stanza, span in stanza_spans(text)}
+            spans = {stanza.pk: span for stanza, span in text.spans()}
             for number, unit in enumerate(text.units, 1):
                 fitting = [each for each in given[unit.pk] if len(each.latest) == len(unit.lines) > 1]
                 if not fitting:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotator.gold import reading
 from annotator.models import READ_BASES, Basis, Gold
 from annotator.releases import pairs
@@ -52,8 +54,12 @@ class GoldSet:
         return next(self.only(bases), None) is not None
 
 
+def unread_gold(corpus: Corpus) -> QuerySet[Gold]:
+    return Gold.objects.unread().filter(unit__poem__in=corpus.poems.all(), unit__retired=False)
+
+
 def has_unread(corpus: Corpus) -> bool:
-    return Gold.objects.unread().filter(unit__poem__in=corpus.poems.all(), unit__retired=False).exists()
+    return unread_gold(corpus).exists()
 
 
 def with_unread(bases: Sequence[str]) -> list[str]:

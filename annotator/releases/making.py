@@ -127,9 +127,8 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
         cases = [case for case in all_cases if case.is_disputed or case.has_sheet]
         disputed = [case for case in cases if case.is_disputed]
         second_readings = process.second_readings(corpus, cases)
-        campaigns = list(corpus.campaigns.order_by("pk"))
+        campaigns = corpus.campaigns.order_by("pk")
         wordings = [(campaign, each) for campaign in campaigns for each in guideline_history.seen_in(campaign)]
-        tenths = set(corpus.campaigns.exclude(blind_tenth=None).values_list("pk", flat=True))
         facts: data_card.Facts = {
             "format": archive.FORMAT,
             "corpus": corpus.name,
@@ -142,8 +141,7 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "sources": data_card.sources(corpus, [text for text, _poem in gold]),
             "campaigns": [
                 data_card.campaign_facts(campaign) | {"work": process.campaign_work(campaign)}
-                for campaign in campaigns
-                if campaign.pk not in tenths
+                for campaign in campaigns.without_tenths()
             ],
             "second_readings": second_readings,
             "guidelines": [

@@ -14,7 +14,7 @@ from annotator.models import Annotation, Basis, Campaign, Gold, GoldChange, Unch
 from annotator.models.accepting import Acceptance, FirstReading
 from annotator.models.review import Item, Step
 from annotator.models.sheets import AnswerSheet
-from annotator.releases import answers, data_card, own_reading
+from annotator.releases import answers, data_card, exports, own_reading
 from annotator.releases.data_card import Facts
 from annotator.releases.differences import Case
 from annotator.review import queue
@@ -138,7 +138,7 @@ def review(corpus: Corpus, disputed: Sequence[Case]) -> Facts:
 
 def unread(corpus: Corpus, gold: Sequence[tuple[Text, PlainPoem]], *, included: bool) -> Facts:
     """Return the acceptances behind a release's unread gold, or else count the unread gold that it leaves out."""
-    stored = Gold.objects.unread().filter(unit__poem__in=corpus.poems.all(), unit__retired=False)
+    stored = exports.unread_gold(corpus)
     left_out = Counter[str]() if included else Counter(stored.values_list("unit__scope", flat=True))
     used = accepting.acceptances(corpus) if included else []
     others = corpus.acceptances.exclude(state=Acceptance.State.ACCEPTED).exclude(pk__in=[each["id"] for each in used])

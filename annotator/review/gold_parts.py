@@ -1,6 +1,6 @@
 """Compares a co-author's scheme with the gold on its lines, which for a whole poem may be that of several stanzas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from annotator.gold.standing import StandingGold
@@ -18,18 +18,11 @@ class GoldPart(NamedTuple):
     basis: str = ""
 
 
-def stanza_spans(text: Text) -> Iterator[tuple[Unit, range]]:
-    """Yield each stanza with the range of its lines in the whole poem."""
-    start = 0
-    for stanza in text.stanzas:
-        yield stanza, range(start, start := start + len(stanza.lines))
-
-
 def gold_parts(text: Text, unit: Unit, golds: Mapping[int, StandingGold]) -> list[GoldPart]:
     """Return the unit's gold or, for a whole poem that has none, that of its stanzas. `golds` is by the unit's id."""
     if gold := golds.get(unit.pk):
         return [GoldPart(range(len(unit.lines)), gold.scheme, gold.basis)]
-    stanzas = stanza_spans(text) if unit.scope == Scope.POEM else ()
+    stanzas = text.spans() if unit.scope == Scope.POEM else ()
     return [GoldPart(span, gold.scheme, gold.basis) for stanza, span in stanzas if (gold := golds.get(stanza.pk))]
 
 

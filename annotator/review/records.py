@@ -148,12 +148,7 @@ class PoemRecord:
 
     def spans(self) -> list[tuple[UnitRecord, range]]:
         """Return each stanza with the range of its lines in the whole poem."""
-        found, start = [], 0
-        for record in self.stanzas:
-            end = start + len(record.unit.lines)
-            found.append((record, range(start, end)))
-            start = end
-        return found
+        return [(record, span) for record, (_unit, span) in zip(self.stanzas, self.text.spans(), strict=True)]
 
 
 def load(poems: Iterable[Poem]) -> list[PoemRecord]:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from django.utils.translation import gettext_noop
 
 from annotator.releases.pairs import SHUFFLED
-from annotator.review.gold_parts import stanza_spans
 from annotator.sheets import pair_schemes, poems
 from annotator.sheets.findings import Findings, Options, Unusable, comment_in, lost_only_accents
 from annotator.sheets.pair_schemes import Labelled
@@ -119,7 +118,7 @@ class _Finder:
         self.by_title = {name: by_title.get((name.title, name.author), []) if name.title else [] for name in names}
         wanted = {pk for index in (self.by_key, self.by_title) for ids in index.values() for pk in ids}
         self.poems = {poem.text.poem.pk: poem for poem in poems.load(sorted(wanted))}
-        self.spans = {pk: [span for _stanza, span in stanza_spans(poem.text)] for pk, poem in self.poems.items()}
+        self.spans = {pk: [span for _stanza, span in poem.text.spans()] for pk, poem in self.poems.items()}
 
     def place(self, row: Row) -> tuple[GoldPoem, Pair]:
         """Return the row's poem and the indexes of its two lines there, or raise Unusable."""

@@ -14,7 +14,6 @@ from django.utils.translation import gettext_noop
 from more_itertools import chunked
 
 from annotator.models import GoldChange
-from annotator.review.gold_parts import stanza_spans
 from annotator.review.scheme_fitting import closest_scheme, consistent_verdicts, fits, minimal_scheme
 from annotator.sheets.findings import Findings, Given, Options, Unusable
 from annotator.sheets.poems import GoldPoem
@@ -84,7 +83,7 @@ class PoemReader:
 
     def read(self, rows: Mapping[Pair, Labelled]) -> None:
         """Answer stanza by stanza, or for the whole poem if a pair across stanzas was changed."""
-        spans = list(stanza_spans(self.poem.text))
+        spans = list(self.poem.text.spans())
         stanza_of = [number for number, (_stanza, span) in enumerate(spans) for _line in span]
         within: dict[int, dict[Pair, Labelled]] = defaultdict(dict)
         across = {}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_noop
 
-from annotator.review.gold_parts import stanza_spans
 from annotator.sheets import letters, poems, row_ids
 from annotator.sheets.findings import Findings, Given, Options, Unusable, comment_in, lost_only_accents
 from annotator.sheets.poems import GoldPoem
@@ -113,7 +112,7 @@ def _given(row: Row, row_id: RowId, place: _Place, options: Options) -> Given:
 
 def _may_start_afresh(poem: GoldPoem, scheme: Scheme) -> bool:
     """Tell whether all stanzas begin with one letter, as they do when someone letters each on its own."""
-    firsts = [scheme.groups[span.start] for _stanza, span in stanza_spans(poem.text) if span]
+    firsts = [scheme.groups[span.start] for _stanza, span in poem.text.spans() if span]
     return len(firsts) > 1 and len(set(firsts)) == 1
 
 

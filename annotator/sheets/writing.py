@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
 from annotator.models import Basis
-from annotator.review.gold_parts import stanza_spans
 from annotator.sheets import poems, row_ids
 from annotator.sheets.poems import GoldPoem
 from corpora.models import POEM_ORDER, Corpus, Scope, Unit
@@ -93,7 +92,7 @@ def _letters(poem: GoldPoem, unit: Unit, scheme: Scheme) -> str:
     if unit.scope == Scope.STANZA:
         return notation.write(scheme)
     tokens, joins = notation.letters(scheme)
-    stanzas = ["".join(tokens[span.start : span.stop]) for _stanza, span in stanza_spans(poem.text)]
+    stanzas = ["".join(tokens[span.start : span.stop]) for _stanza, span in poem.text.spans()]
     return " ".join([*stanzas, *("~".join(join) for join in joins)])
 
 
