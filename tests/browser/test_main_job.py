@@ -84,7 +84,9 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     click(carla, "Save the poems")
 
     # 2. The worker suggests schemes.
-    eventually(carla, f"{site.url}/jobs/", "Suggesting schemes")
+    expect(
+        carla.locator(".job-progress").filter(has_text="Suggesting schemes").locator("progress").first
+    ).to_be_visible()
     eventually(carla, f"{site.url}/poems/1/", "% sure")
     expect(carla.locator("main")).to_contain_text("aabbccd")
 
