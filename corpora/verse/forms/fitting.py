@@ -1,0 +1,138 @@
+"""Holds a poem's rhymes against one pattern, and counts how far they miss it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from corpora.verse.forms.patterns import ANY_RHYME, UNRHYMED
+from corpora.verse.forms.rhymes import Rhymes
+
+# A part of a pattern on the poem: its first line, and for each line the number of its rhyme or another sign.
+Placed = tuple[int, Sequence[int | str]]
+_TERCET = 3
+
+
+@dataclass(slots=True)
+class Fit:
+    """`misses` is about the number of lines that would have to change, and `departing` has the lines concerned.
+
+    `odd_breaks` counts stanza breaks inside a part. `unknown` counts the rhymes across stanzas that the pattern asks
+    for and the scheme says nothing of, and `unlikely` those of them that the spelling does not bear out.
+    """
+
+    misses: int = 0
+    departing: set[int] = field(default_factory=set)
+    odd_breaks: int = 0
+    unknown: int = 0
+    unlikely: int = 0
+    presumed: bool = False
+
+    def miss(self, count: int, lines: Iterable[int]) -> None:
+        self.misses += count
+        self.departing.update(lines)
+
+
+def fit(rhymes: Rhymes, parts: Sequence[Placed]) -> Fit | None:
+    """Return how the poem fits the parts. None if a stanza ends among `?` lines, which have no other shape."""
+    found = Fit()
+    lines_of: dict[int | str, list[int]] = defaultdict(list)
+    for start, signs in parts:
+        for line, sign in enumerate(signs, start):
+            lines_of[sign].append(line)
+            if line > start and line in rhymes.breaks:
+                if sign == ANY_RHYME:
+                    return None
+                found.odd_breaks += 1
+    for sign, lines in lines_of.items():
+        if sign == ANY_RHYME:
+            _check_any_rhyme(rhymes, lines, found)
+        elif sign == UNRHYMED:
+            _check_unrhymed(rhymes, lines, found)
+        else:
+            _check_rhyme(rhymes, lines, found)
+    for part in parts:
+        _check_apart(rhymes, part, found)
+    return found
+
+
+def _check_rhyme(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
+    """Check lines that have one letter in the pattern."""
+    if rhymes.across_stanzas:
+        _check_together(rhymes, lines, found)
+        return
+    by_stanza = defaultdict(list)
+    for line in lines:
+        by_stanza[rhymes.stanza_of[line]].append(line)
+    for own in by_stanza.values():
+        _check_together(rhymes, own, found)
+    for above, below in pairwise(by_stanza.values()):
+        found.presumed = True
+        found.unknown += 1
+        found.unlikely += not any(rhymes.end_alike(first, second) for first in above[-3:] for second in below[:3])
+
+
+def _check_together(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
+    """Take the most lines that rhyme with each other as right. If no two do, all depart."""
+    if len({rhymes.groups[line] for line in lines}) == 1:
+        return
+    most = max(_rhyming_sets(rhymes, lines), key=len)
+    found.miss(len(lines) - len(most), set(lines) - set(most) if len(most) > 1 else lines)
+
+
+def _rhyming_sets(rhymes: Rhymes, lines: list[int]) -> Iterable[list[int]]:
+    """Divide the lines by their groups, taking groups that share an end word as one."""
+    joined = {rhymes.groups[line]: rhymes.groups[line] for line in lines}
+
+    def root(line: int) -> Hashable:
+        group = rhymes.groups[line]
+        while joined[group] != group:
+            group = joined[group]
+        return group
+
+    first_with: dict[str, int] = {}
+    for line in lines:
+        if word := rhymes.words[line]:
+            joined[root(line)] = root(first_with.setdefault(word, line))
+    sets = defaultdict(list)
+    for line in lines:
+        sets[root(line)].append(line)
+    return sets.values()
+
+
+def _check_any_rhyme(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
+    """Check lines that may rhyme with any other. Two that do not are one missed rhyme."""
+    lone = [line for line in lines if line in rhymes.lone_lines]
+    if lone and not rhymes.across_stanzas:
+        found.presumed = True
+        lone = [line for line in lone if not _may_rhyme_in_another_stanza(rhymes, line)]
+    found.miss((len(lone) + 1) // 2, lone)
+
+
+def _may_rhyme_in_another_stanza(rhymes: Rhymes, line: int) -> bool:
+    stanza = rhymes.stanza_of[line]
+    if rhymes.stanza_lengths[stanza] <= _TERCET:
+        return True
+    near = range(max(0, line - 8), min(len(rhymes), line + 9))
+    return any(rhymes.stanza_of[other] != stanza and rhymes.end_alike(line, other) for other in near)
+
+
+def _check_unrhymed(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
+    """Check lines that have `-` in the pattern. Their sound may come back further off."""
+    for line in lines:
+        near = range(max(0, line - _TERCET), min(len(rhymes), line + _TERCET + 1))
+        if any(other != line and rhymes.groups[other] == rhymes.groups[line] for other in near):
+            found.miss(1, [line])
+
+
+def _check_apart(rhymes: Rhymes, part: Placed, found: Fit) -> None:
+    """Check that a part keeps its rhymes apart. A sound may come back in another part."""
+    start, signs = part
+    rhyme_of: dict[Hashable, int] = {}
+    merged = defaultdict(list)
+    for line, sign in enumerate(signs, start):
+        is_in_place = isinstance(sign, int) and line not in found.departing
+        if is_in_place and rhyme_of.setdefault(rhymes.groups[line], int(sign)) != sign:
+            merged[sign].append(line)
+    for lines in merged.values():
+        found.miss(1, lines)

@@ -1,0 +1,109 @@
+"""Chooses the form that fits a poem best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from corpora.verse.forms.catalogue import BUILT_IN, VerseForm
+from corpora.verse.forms.fitting import Fit, Placed, fit
+from corpora.verse.forms.patterns import Pattern
+from corpora.verse.forms.placing import place
+from corpora.verse.forms.rhymes import Rhymes
+from corpora.verse.scheme import canonical
+
+# In lines.
+_TERCET = 3
+_OCTAVE = 8
+_SONNET = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """A poem's form by its key, and the lines that depart from it, counted from 0 through the whole poem.
+
+    `presumed` says that the name depends on rhymes across stanzas, which the scheme does not give.
+    """
+
+    form: str
+    departing: tuple[int, ...] = ()
+    presumed: bool = False
+
+    @property
+    def irregular(self) -> bool:
+        return bool(self.departing)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"form": self.form, "form_irregular": self.irregular, "form_departing_lines": list(self.departing)}
+
+
+def allowed_misses(lines: int) -> int:
+    """Return by how many rhymes a poem of this length may miss its form.
+
+    A tenth of a long poem is less than a line in each octave, so a stanza of another build gets no name.
+    """
+    if lines < _OCTAVE:
+        return 0
+    return 1 if lines < _SONNET else max(2, lines // 10)
+
+
+def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> Naming | None:
+    """Return the form with the fewest misses, or None if none is near enough.
+
+    A pattern of `?` alone yields to all others. Then the stanza breaks decide, and at last the order of `forms`.
+    """
+    if rhymes is None:
+        return None
+    fits = [
+        (pattern.is_open, found, form)
+        for form in forms
+        for pattern in form.patterns
+        if (found := _near_fit(rhymes, pattern))
+    ]
+    fits.sort(key=lambda entry: (entry[0], entry[1].misses, entry[1].odd_breaks))
+    for passed, (_, found, form) in enumerate(fits):
+        if not found.unknown or found.unlikely * 2 < found.unknown:
+            # A better fit that only the spelling spoke against may yet be the true one.
+            return Naming(form.key, tuple(sorted(found.departing)), found.presumed or passed > 0)
+    return None
+
+
+def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
+    allowed = allowed_misses(len(rhymes))
+    placing = place(rhymes, pattern, allowed)
+    found = placing and fit(rhymes, placing.parts)
+    if not placing or not found:
+        return None
+    found.miss(placing.misses, placing.left_over)
+    if pattern.is_open:
+        # Any rhyme satisfies such a pattern, so fewer may be missing.
+        allowed //= 2
+    if found.misses + found.odd_breaks > allowed or _is_another_design(rhymes, pattern, placing.parts, found):
+        return None
+    return found
+
+
+def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], found: Fit) -> bool:
+    """Tell whether a poem that misses the pattern by little is yet no instance of it."""
+    # In a short poem, a line that rhymes elsewhere is no slip: abababab is no triolet.
+    if len(rhymes) < _SONNET and not found.departing <= rhymes.lone_lines and not _is_added(parts, found):
+        return True
+    if not pattern.repeated:
+        return False
+    # An opening unlike the rest is the form's mark: without it, -a -a -a is no ghazal.
+    first = pattern.parts[0]
+    if canonical(first) != canonical(pattern.repeated) and found.departing.intersection(range(len(first))):
+        return True
+    return len(pattern.repeated) <= _TERCET and _stands_still(rhymes, parts)
+
+
+def _is_added(parts: list[Placed], found: Fit) -> bool:
+    """Tell whether only lines between the parts depart, as the third line of a triplet does."""
+    return not any(found.departing.intersection(range(start, start + len(signs))) for start, signs in parts)
+
+
+def _stands_still(rhymes: Rhymes, parts: list[Placed]) -> bool:
+    """Tell whether the poem mostly keeps its sounds where the pattern takes new ones: ababababab is no terza rima."""
+    sounds = [set(rhymes.groups[start : start + len(signs)]) for start, signs in parts]
+    moves = [n for n in range(1, len(parts)) if not set(parts[n][1]) <= set(parts[n - 1][1])]
+    stays = sum(sounds[n] <= sounds[n - 1] for n in moves)
+    return stays > 1 and stays * 2 >= len(moves)
