@@ -1,4 +1,4 @@
-"""Write charts as SVG, CSV and XLSX files that say where their figures come from."""
+"""Write charts as SVG, PDF, CSV and XLSX files that say where their figures come from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
@@ -35,9 +35,13 @@ def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
 def respond(
     request: HttpRequest, name: str, picture: Callable[[], str], records: Iterable[Mapping[str, object]]
 ) -> HttpResponseBase:
-    """Return the picture for `?to=svg`, or the records for `?to=csv` or `xlsx`, as a download."""
+    """Return the picture for `?to=svg` or `pdf`, or the records for `?to=csv` or `xlsx`, as a download."""
     if request.GET["to"] == "svg":
         return attachment(f"{name}.svg", [picture().encode()])
+    if request.GET["to"] == "pdf":
+        from annotator.explore import pdf
+
+        return attachment(f"{name}.pdf", [pdf.from_svg(picture())])
     if request.GET["to"] == "csv":
         semicolons = "semicolons" in request.GET
         return csv_attachment(

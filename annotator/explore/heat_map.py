@@ -23,7 +23,7 @@ OVERLAP = 10
 _STEP = WINDOW - OVERLAP
 _CELL = 22
 _TOP = 30
-_STANZA_RULE = {"fill": "none", "stroke": svg.QUIET, "class_": "stanza"}
+_STANZA_RULE = {"stroke": svg.QUIET, "class_": "stanza"}
 _SHADE_BOUNDS = (0.1, 0.5, 0.9, 0.99)
 
 
@@ -126,7 +126,7 @@ class HeatMap:
         """Draw a line's end word before its row, and on the diagonal at the head of its column."""
         (x, y), word = self._corner(line, line), svg.shorten(line.word or "–", self._names)
         if opens_stanza:
-            yield svg.tag("path", d=f"M0 {y}H{x}V{self._corner(line, self.lines[-1])[1] + _CELL}", **_STANZA_RULE)
+            yield svg.polyline((0, y), (x, y), (x, self._corner(line, self.lines[-1])[1] + _CELL), **_STANZA_RULE)
         yield svg.text(28, y + 15, str(line.number), quiet=True, anchor="end")
         name = svg.text(34 + self._names, y + 15, word, anchor="end", font_family=svg.SERIF, font_size=14)
         yield svg.link(line.url if linked else None, f"{line.number}: {line.word}", name)

@@ -16,6 +16,7 @@ MONO = "Menlo, 'DejaVu Sans Mono', Consolas, monospace"
 SHADES = ("#f1eee7", "#d8e5f0", "#a9c7e0", "#356f9f", "#163f66")
 # Generous, because the server cannot measure the reader's font.
 LETTER_WIDTH = 7.2
+FONT_SIZE = 13
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARGIN = 24
@@ -46,12 +47,20 @@ def line(x1: float, y1: float, x2: float, y2: float) -> str:
     return tag("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=RULE)
 
 
-def shaded_cell(x: float, y: float, width: float, height: float, shade: int, words: str, *, size: int = 12) -> str:
-    """Draw a shaded cell with its value written in it."""
+def polyline(*points: tuple[float, float], **look: object) -> str:
+    return tag("polyline", points=" ".join(f"{_safe(x)} {_safe(y)}" for x, y in points), fill="none", **look)
+
+
+def shaded_cell(
+    x: float, y: float, width: float, height: float, shade: int, words: str, *, size: int = 12, below: str = ""
+) -> str:
+    """Draw a shaded cell with its value written in it, and `below` that in small type."""
     box = tag("rect", x=x + 1, y=y + 1, width=width - 2, height=height - 2, rx=2, fill=SHADES[shade])
     colour = "#fff" if shade > 2 else INK
-    middle, baseline = x + width / 2, y + height / 2 + size / 3
+    middle, baseline = x + width / 2, y + height / 2 + size / 3 - (6 if below else 0)
     label = text(middle, baseline, words, anchor="middle", fill=colour, font_size=size) if words else ""
+    if below:
+        label += text(middle, baseline + 12, below, anchor="middle", fill=colour, font_size=9 if width < 48 else 10)
     return tag("g", box + label, class_=f"shade{shade}")
 
 
@@ -69,7 +78,7 @@ def shorten(words: str, width: float) -> str:
 def _root(drawing: Drawing, **attributes: object) -> str:
     width, height, body = drawing
     size = {"viewBox": f"0 0 {width} {height}", "width": width, "height": height}
-    return tag("svg", body, **size, font_family=SANS, font_size=13, **attributes)
+    return tag("svg", body, **size, font_family=SANS, font_size=FONT_SIZE, **attributes)
 
 
 def inline(drawing: Drawing, title: str, kind: str) -> SafeString:
@@ -91,7 +100,8 @@ def document(drawing: Drawing, title: str, above: Sequence[str], below: Sequence
     y += drawing.height + 24
     for words in _wrapped(below, int(width / 6.6)):
         parts.append(text(_MARGIN, y := y + 17, words, quiet=True))
+    width, height = width + 2 * _MARGIN, y + _MARGIN
     head = tag("title", _safe(title)) + tag("desc", _safe(" ".join(above)))
-    body = head + tag("rect", width="100%", height="100%", fill="#fff") + "".join(parts)
-    root = _root(Drawing(width + 2 * _MARGIN, y + _MARGIN, body), xmlns="http://www.w3.org/2000/svg")
+    body = head + tag("rect", width=width, height=height, fill="#fff") + "".join(parts)
+    root = _root(Drawing(width, height, body), xmlns="http://www.w3.org/2000/svg")
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{root}\n'

@@ -15,6 +15,7 @@ _TYPES = {
     ".pgold": "text/plain; charset=utf-8",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".zip": "application/zip",
+    ".pdf": "application/pdf",
     ".svg": "image/svg+xml",
 }
 

@@ -5,6 +5,7 @@ import io
 
 from django.urls import reverse
 from lxml import html
+from pypdf import PdfReader
 
 from annotator.explore import freshness
 from corpora import jobs
@@ -70,6 +71,11 @@ class Reader:
 
 def records(response, **dialect):
     return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig")), **dialect))
+
+
+def pdf_text(response):
+    assert response["Content-Type"] == "application/pdf"
+    return " ".join(PdfReader(io.BytesIO(response.getvalue())).pages[0].extract_text().split())
 
 
 def columns(table, *names):

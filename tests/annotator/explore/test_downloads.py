@@ -1,8 +1,12 @@
+import io
+
 from django.urls import reverse
 from lxml import etree
+from pypdf import PdfReader
 
+from annotator.explore import pdf, svg
 from corpora.models import Poem
-from tests.annotator.explore.helpers import Reader, ending, gold_corpus, records, run_counting
+from tests.annotator.explore.helpers import Reader, ending, gold_corpus, pdf_text, records, run_counting
 from tests.factories import poem
 
 MARKUP = "=1+<b id=x>\"'&"
@@ -32,6 +36,8 @@ def test_files_stand_alone_and_text_stays_text(curator):
         assert rows[0]["corpus"] == f"'{MARKUP}"
         assert not any(cell.startswith("=") for row in rows for cell in row.values())
         assert "<b id=x>" not in curator.get(url, query).text
+    assert "not gold" in pdf_text(curator.get(heat_map, {"to": "pdf"}))
+    assert MARKUP in pdf_text(reader.get("explore_unrhymed", to="pdf", by="author"))
     for route in ("explore_stanzas", "explore_pairs", "explore_dictionary"):
         assert "<b id=x>" not in reader.get(route, author=MARKUP, word=MARKUP * (route == "explore_dictionary")).text
 
@@ -50,3 +56,13 @@ def test_a_german_excel_gets_semicolons_and_decimal_commas(reader):
     assert "to=csv&amp;semicolons=on" in page
     assert reader.get(to="csv").getvalue().startswith(b"\xef\xbb\xbf")
     assert records(reader.get(to="csv", semicolons="on"), delimiter=";")[0]["share_ab"] == "0,300000"
+
+
+def test_a_pdf_has_the_picture_s_words_in_an_embedded_font():
+    words = ["Пушкинъ, ſchön", "ʏ : ɪ", r"$x_1^\nonsense$ & <b>"]
+    body = "".join(svg.text(0, 20 * number, each) for number, each in enumerate(words[1:], 1))
+    file = pdf.from_svg(svg.document(svg.Drawing(600, 60, body), words[0], ["Gold"], ["n = 12"]))
+    (page,) = PdfReader(io.BytesIO(file)).pages
+    text = "".join(page.extract_text().split())
+    assert all(each.replace(" ", "") in text for each in [*words, "Gold", "n = 12"])
+    assert {font["/Subtype"] for font in page["/Resources"]["/Font"].values()} == {"/Type0"}
