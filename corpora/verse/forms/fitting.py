@@ -11,16 +11,21 @@ from corpora.verse.forms.rhymes import Rhymes
 # A part of a pattern on the poem: its first line, and for each line the number of its rhyme or another sign.
 Placed = tuple[int, Sequence[int | str]]
 _TERCET = 3
+# How many neighbours are compared, of lines or of groups.
+_REACH = 8
 
 
 @dataclass(slots=True)
 class Fit:
     """`misses` is about the number of lines that would have to change, and `departing` has the lines concerned.
 
+    Past `allowed` misses, the counting may stop short.
+
     `odd_breaks` counts stanza breaks inside a part. `unknown` counts the rhymes across stanzas that the pattern asks
     for and the scheme says nothing of, and `unlikely` those of them that the spelling does not bear out.
     """
 
+    allowed: int
     misses: int = 0
     departing: set[int] = field(default_factory=set)
     odd_breaks: int = 0
@@ -33,9 +38,9 @@ class Fit:
         self.departing.update(lines)
 
 
-def fit(rhymes: Rhymes, parts: Sequence[Placed]) -> Fit | None:
+def fit(rhymes: Rhymes, parts: Sequence[Placed], allowed: int) -> Fit | None:
     """Return how the poem fits the parts. None if a stanza ends among `?` lines, which have no other shape."""
-    found = Fit()
+    found = Fit(allowed)
     lines_of: dict[int | str, list[int]] = defaultdict(list)
     for start, signs in parts:
         for line, sign in enumerate(signs, start):
@@ -51,6 +56,8 @@ def fit(rhymes: Rhymes, parts: Sequence[Placed]) -> Fit | None:
             _check_unrhymed(rhymes, lines, found)
         else:
             _check_rhyme(rhymes, lines, found)
+        if found.misses > allowed:
+            return found
     for part in parts:
         _check_apart(rhymes, part, found)
     return found
@@ -66,38 +73,49 @@ def _check_rhyme(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
         by_stanza[rhymes.stanza_of[line]].append(line)
     for own in by_stanza.values():
         _check_together(rhymes, own, found)
+        if found.misses > found.allowed:
+            return
     for above, below in pairwise(by_stanza.values()):
         found.presumed = True
         found.unknown += 1
-        found.unlikely += not any(rhymes.end_alike(first, second) for first in above[-3:] for second in below[:3])
+        found.unlikely += not any(
+            rhymes.end_alike(first, second) for first in above[-_REACH:] for second in below[:_REACH]
+        )
 
 
 def _check_together(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
     """Take the most lines that rhyme with each other as right. If no two do, all depart."""
     if len({rhymes.groups[line] for line in lines}) == 1:
         return
-    most = max(_rhyming_sets(rhymes, lines), key=len)
+    most = max(_rhyming_sets(rhymes, lines, found.allowed + 2), key=len)
     found.miss(len(lines) - len(most), set(lines) - set(most) if len(most) > 1 else lines)
 
 
-def _rhyming_sets(rhymes: Rhymes, lines: list[int]) -> Iterable[list[int]]:
-    """Divide the lines by their groups, taking groups that share an end word as one."""
-    joined = {rhymes.groups[line]: rhymes.groups[line] for line in lines}
-
-    def root(line: int) -> Hashable:
-        group = rhymes.groups[line]
-        while joined[group] != group:
-            group = joined[group]
-        return group
-
-    first_with: dict[str, int] = {}
+def _rhyming_sets(rhymes: Rhymes, lines: list[int], most: int) -> list[list[int]]:
+    """Divide the lines into `most` sets at most, by their groups. A group may go on with an earlier one's rhyme."""
+    groups = defaultdict(list)
     for line in lines:
-        if word := rhymes.words[line]:
-            joined[root(line)] = root(first_with.setdefault(word, line))
-    sets = defaultdict(list)
-    for line in lines:
-        sets[root(line)].append(line)
-    return sets.values()
+        groups[rhymes.groups[line]].append(line)
+    sets: list[list[int]] = []
+    for group in groups.values():
+        # Only the first and the latest are tried, so that a long poem on one rhyme takes linear time.
+        earlier = next((each for each in (*sets[:1], *sets[-_REACH:]) if _goes_on(rhymes, each, group)), None)
+        if earlier:
+            earlier.extend(group)
+        else:
+            sets.append(group)
+        if len(sets) == most:
+            break
+    return sets
+
+
+def _goes_on(rhymes: Rhymes, earlier: list[int], later: list[int]) -> bool:
+    """Tell whether two groups are one rhyme: they share an end word, or each is a rhyme and they end alike.
+
+    Where a sound comes back, many people and the model take a new letter, and write abab bcbc as abab cdcd.
+    """
+    test = rhymes.end_alike if len(earlier) > 1 and len(later) > 1 else rhymes.rhyme
+    return any(test(first, second) for first in earlier[-_REACH:] for second in later[:_REACH])
 
 
 def _check_any_rhyme(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
@@ -113,7 +131,7 @@ def _may_rhyme_in_another_stanza(rhymes: Rhymes, line: int) -> bool:
     stanza = rhymes.stanza_of[line]
     if rhymes.stanza_lengths[stanza] <= _TERCET:
         return True
-    near = range(max(0, line - 8), min(len(rhymes), line + 9))
+    near = range(max(0, line - _REACH), min(len(rhymes), line + _REACH + 1))
     return any(rhymes.stanza_of[other] != stanza and rhymes.end_alike(line, other) for other in near)
 
 

@@ -57,7 +57,7 @@ def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> N
         (pattern.is_open, found, form)
         for form in forms
         for pattern in form.patterns
-        if (found := _near_fit(rhymes, pattern))
+        if pattern.has_room_in(len(rhymes)) and (found := _near_fit(rhymes, pattern))
     ]
     fits.sort(key=lambda entry: (entry[0], entry[1].misses, entry[1].odd_breaks))
     for passed, (_, found, form) in enumerate(fits):
@@ -70,7 +70,7 @@ def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> N
 def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
     allowed = allowed_misses(len(rhymes))
     placing = place(rhymes, pattern, allowed)
-    found = placing and fit(rhymes, placing.parts)
+    found = placing and fit(rhymes, placing.parts, allowed)
     if not placing or not found:
         return None
     found.miss(placing.misses, placing.left_over)
@@ -84,11 +84,14 @@ def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
 
 def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], found: Fit) -> bool:
     """Tell whether a poem that misses the pattern by little is yet no instance of it."""
-    # In a short poem, a line that rhymes elsewhere is no slip: abababab is no triolet.
-    if len(rhymes) < _SONNET and not found.departing <= rhymes.lone_lines and not _is_added(parts, found):
+    # In a short poem or a single stanza, a line that rhymes elsewhere is no slip: abababab is no triolet.
+    is_short = len(rhymes) < _SONNET or len(parts) == 1
+    if is_short and not found.departing <= rhymes.lone_lines and not _is_added(parts, found):
         return True
     if not pattern.repeated:
-        return False
+        # A close that is wholly rhymed, but otherwise: abab cdcd efe fef is no Shakespearean sonnet.
+        close = set(range(parts[-1][0], len(rhymes)))
+        return close <= found.departing - rhymes.lone_lines
     # An opening unlike the rest is the form's mark: without it, -a -a -a is no ghazal.
     first = pattern.parts[0]
     if canonical(first) != canonical(pattern.repeated) and found.departing.intersection(range(len(first))):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 
@@ -37,7 +38,7 @@ class PatternError(InputError):
         self.code, self.detail = code, detail
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pattern:
     """One arrangement of rhymes, in parts between which a stanza may end. Each part has a sign for each line.
 
@@ -52,6 +53,14 @@ class Pattern:
     def parts(self) -> tuple[str, ...]:
         """Return the parts of the shortest poem that has this pattern."""
         return (*self.opening, self.repeated, *self.ending) if self.repeated else self.opening
+
+    @cached_property
+    def fewest_lines(self) -> int:
+        return sum(map(len, self.parts))
+
+    def has_room_in(self, lines: int) -> bool:
+        """Tell whether a poem of so many lines can have this pattern."""
+        return lines >= self.fewest_lines if self.repeated else lines == self.fewest_lines
 
     @property
     def is_open(self) -> bool:

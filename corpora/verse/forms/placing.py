@@ -1,7 +1,7 @@
 """Lays a pattern over a poem. Where a stanza repeats, a lost or added line does not put all later ones out of step."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -27,14 +27,13 @@ class _Step(NamedTuple):
 
 
 def place(rhymes: Rhymes, pattern: Pattern, allowed: int) -> Placing | None:
-    """Return the best place for each part, or None if it is plain that more than `allowed` misses are needed."""
+    """Return the best place for each part, or None if it is plain that more than `allowed` misses are needed.
+
+    The pattern must have room in the poem.
+    """
     first = sum(map(len, pattern.opening))
     last = len(rhymes) - sum(map(len, pattern.ending))
-    steps: list[_Step] | None
-    if not pattern.repeated:
-        steps = [] if first == len(rhymes) else None
-    else:
-        steps = _cheapest_steps(rhymes, pattern.repeated, first, last, allowed)
+    steps = _cheapest_steps(rhymes, pattern.repeated, first, last, allowed) if pattern.repeated else []
     if steps is None:
         return None
     repeats = sum(step.is_repeat for step in steps)
@@ -56,6 +55,10 @@ def place(rhymes: Rhymes, pattern: Pattern, allowed: int) -> Placing | None:
 
 def _cheapest_steps(rhymes: Rhymes, part: str, first: int, last: int, allowed: int) -> list[_Step] | None:
     """Find the way from the first line to the last with the fewest misses. No line is set out from twice."""
+    if len(part) == 1:
+        return [_Step(1, 0, True)] * (last - first)
+    if len(rhymes.breaks.intersection(range(first + 1, last))) + 1 - (last - first) // len(part) > allowed:
+        return None  # There are far more stanzas than repeats.
     reached_by: dict[int, _Step] = {}
     waiting = [(0, first, _Step(0, 0))]
     while waiting and last not in reached_by:
@@ -90,12 +93,17 @@ def _steps_from(rhymes: Rhymes, part: str, line: int, last: int) -> Iterator[_St
 
 def _misses(rhymes: Rhymes, part: str, start: int) -> int:
     """Count the lines that rhyme with no earlier one of their letter, if the part began at this line."""
-    return sum(
-        not any(rhymes.rhyme(start + place, start + other) for other in earlier) for place, earlier in _partners(part)
-    )
+    misses = 0
+    for place, earlier in _partners(part):
+        for other in earlier:
+            if rhymes.rhyme(start + place, start + other):
+                break
+        else:
+            misses += 1
+    return misses
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _partners(part: str) -> list[tuple[int, list[int]]]:
     """Return each place that has a letter used before, with the last few places that have it."""
     earlier = ([other for other in range(place) if part[other] == sign] for place, sign in enumerate(part))
