@@ -7,11 +7,13 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
+# The headless shell is the same engine. It builds no window around each page, which costs more than most tests do.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not path and not os.environ.get("CI"):
         pytest.skip("Chromium is not on PATH; install it or set CHROMIUM")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

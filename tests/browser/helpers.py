@@ -3,6 +3,7 @@ from django.conf import settings
 from django.test import Client
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+SERIOUS = ("serious", "critical")
 
 
 def log_in(page, live_server, user):
@@ -13,12 +14,19 @@ def log_in(page, live_server, user):
     return page
 
 
+def serious_violations(page):
+    """What axe finds on the page as it is now: each rule that is broken, with the first element that breaks it."""
+    # The script and the whole report are both large, so the one goes in once a page and the other stays there.
+    if page.evaluate("typeof axe") == "undefined":
+        page.evaluate(Axe().axe_script)
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(report => report.violations)")
+    return [(found["id"], found["nodes"][0]["html"]) for found in violations if found["impact"] in SERIOUS]
+
+
 def serious_problems(page):
     """What axe finds, in the light and the dark."""
     found = []
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        for violation in Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                found.append((scheme, violation["id"], violation["nodes"][0]["html"]))
+        found += [(scheme, *violation) for violation in serious_violations(page)]
     return found

@@ -2,11 +2,10 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
 
 from tests.annotator.test_every_url import urls  # noqa: F401  (a fixture)
-from tests.browser.helpers import log_in
+from tests.browser.helpers import log_in, serious_violations
 
 SCREENS = [({"width": 1280, "height": 720}, "light"), ({"width": 360, "height": 740}, "dark")]
 JARGON = re.compile(r"\b(slots?|floors?|seeds?|bas[ie]s|units?)\b(?!\.jsonl)", re.IGNORECASE)
@@ -32,9 +31,7 @@ def faults_of(page, number):
         # axe is slow and the pages share their styles, so each page gets it on one of the screens in turn.
         if turn != number % len(SCREENS):
             continue
-        for violation in Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                yield f"{colours}: {violation['id']} in {violation['nodes'][0]['html']}"
+        yield from (f"{colours}: {rule} in {element}" for rule, element in serious_violations(page))
 
 
 def test_no_page_overflows_fails_axe_or_speaks_jargon(page, live_server, urls, carla):  # noqa: F811
