@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpora.fields import SchemeField
-from corpora.models import Unit
+from corpora.models import Poem, Unit
 
 
 class ModelVersion(models.Model):
@@ -33,3 +33,14 @@ class Suggestion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("unit", "assonance", name="one_suggestion")]
+
+
+class PoemScheme(models.Model):
+    """The model's latest scheme for a whole poem, with its rhymes across stanzas. Only units have a `Suggestion`."""
+
+    poem = models.OneToOneField(Poem, models.CASCADE, primary_key=True, related_name="+")
+    poem_version = models.PositiveIntegerField(help_text="Out of date unless it is the poem's version")
+    language = models.CharField(max_length=35, blank=True, help_text="Out of date unless it is the poem's language")
+    model_version = models.CharField(max_length=64)
+    scheme = SchemeField()
+    is_guess = models.BooleanField(help_text="The model does not know the poem's language or script")

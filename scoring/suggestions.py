@@ -8,10 +8,10 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from corpora import jobs, texts
 from corpora.models import Corpus, Poem, Unit
 from scoring import versions
-from scoring.models import Suggestion
+from scoring.models import PoemScheme, Suggestion
 
 if TYPE_CHECKING:
-    from scoring.srn import PoemSuggestion
+    from scoring.srn import PoemSuggestion, Tagger
 
 CHUNK_POEMS = 2000
 _WRITE_ROWS = 140
@@ -48,9 +48,44 @@ def make(poems: QuerySet[Poem], *, assonance: bool = False, progress: Callable[[
     return done
 
 
+def poem_schemes(batch: Sequence[texts.Text], tagger: "Tagger") -> dict[int, PoemScheme]:
+    """Return the model's scheme for each whole poem, by the poem's id. Only those that lack one are tagged."""
+    stored = PoemScheme.objects.filter(poem__in=[text.poem.pk for text in batch], model_version=tagger.info.version)
+    found = {row.poem_id: row for row in stored}
+    lacking = [text for text in batch if not _fits(found.get(text.poem.pk), text.poem)]
+    results = list(tagger.tag_many([text.plain() for text in lacking]))
+    return found | {row.poem_id: row for row in _store_poem_schemes(lacking, results, tagger.info.version)}
+
+
+def _fits(row: PoemScheme | None, poem: Poem) -> bool:
+    if row is None:
+        return False
+    return (row.poem_version, row.language, len(row.scheme)) == (poem.version, poem.language, poem.line_count)
+
+
+def _store_poem_schemes(
+    batch: Sequence[texts.Text], results: Sequence["PoemSuggestion"], version: str
+) -> list[PoemScheme]:
+    rows = [
+        PoemScheme(
+            poem_id=text.poem.pk,
+            poem_version=text.poem.version,
+            language=text.poem.language,
+            model_version=version,
+            scheme=result.scheme,
+            is_guess=bool(result.warning),
+        )
+        for text, result in zip(batch, results, strict=True)
+    ]
+    changing = ["poem_version", "language", "model_version", "scheme", "is_guess"]
+    return PoemScheme.objects.bulk_create(rows, update_conflicts=True, unique_fields=["poem"], update_fields=changing)
+
+
 def _store(batch: Sequence[texts.Text], *, assonance: bool) -> None:
     tagger = versions.active_tagger()
-    results = tagger.tag_many([text.plain() for text in batch], assonance=assonance)
+    results = list(tagger.tag_many([text.plain() for text in batch], assonance=assonance))
+    if not assonance:
+        _store_poem_schemes(batch, results, tagger.info.version)
     rows = [row for text, result in zip(batch, results, strict=True) for row in _rows(text, result)]
     for row in rows:
         row.assonance, row.model_version = assonance, tagger.info.version
