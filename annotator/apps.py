@@ -3,6 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig
 
 _WITH_JOBS = (
+    "counts",
     "metadata",
     "importing",
     "review",

@@ -12,6 +12,7 @@ from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from django.db.backends.sqlite3.base import DatabaseWrapper
 
+from annotator.models.counts import DERIVED
 from corpora.management.database import refuse_newer_database
 
 _ALIAS = "backup"
@@ -19,17 +20,28 @@ _ROWS = 2000
 
 
 def snapshot(path: Path) -> None:
-    """Copy the site's database as of one moment, while others go on writing."""
+    """Copy the site's database as of one moment, while others go on writing. Counts are left out."""
     if connection.vendor == "sqlite":
         connection.ensure_connection()
         with closing(sqlite3.connect(path)) as copy:
             connection.connection.backup(copy)
-            copy.execute("PRAGMA journal_mode=DELETE")
+            copy.execute("PRAGMA journal_mode=OFF")
+            _drop_derived_rows(copy)
         return
     with _migrated(path), transaction.atomic():
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         _copy_rows(DEFAULT_DB_ALIAS, _ALIAS)
+
+
+def _drop_derived_rows(copy: sqlite3.Connection) -> None:
+    # Their pages become zeros, which take no room in the archive. That is much quicker than a VACUUM.
+    copy.execute("PRAGMA secure_delete=ON")
+    # The copy that is made before an upgrade may lack some of the tables.
+    present = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
+    with copy:
+        for table in present.intersection(model._meta.db_table for model in DERIVED):
+            copy.execute(f"DELETE FROM {table}")
 
 
 def bring_up_to_date(path: Path) -> None:
@@ -73,7 +85,8 @@ def _copy_rows(source: str, target: str) -> None:
         for statement in database.ops.sql_flush(no_style(), [model._meta.db_table for model in tables]):
             cursor.execute(statement)
         for model in tables:
-            _copy_table(model, source, target)
+            if model not in DERIVED:
+                _copy_table(model, source, target)
         for statement in database.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(statement)
 

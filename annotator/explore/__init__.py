@@ -1,4 +1,4 @@
 """Charts and a rhyme dictionary for a corpus, from its gold or from the model's suggestions.
 
-A job counts the corpus into a file (`index_builder`), and the pages read only that (`index`).
+The figures come from `annotator.counts`. Authors, years and fields are joined to them at each request.
 """

@@ -1,18 +1,19 @@
-"""Build the charts of a corpus: schemes, unrhymed stanzas and purity."""
+"""Build the charts of a corpus: schemes, unrhymed stanzas and the model's confidence."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext as _
 
+from annotator.counts import measures
+from annotator.counts.arrays import Numbers
+from annotator.counts.categories import COUNTED, SCORED, Band, Source, StanzaKind
+from annotator.counts.records import MILLION
 from annotator.explore import totals
-from annotator.explore.categories import COUNTED, SCORED, PurityBand, Source, StanzaKind
 from annotator.explore.chart import Chart, Column, Layout, Row, per_cent
-from annotator.explore.index import sql_in
-from annotator.explore.selection import Group
 from annotator.explore.subset import Subset
-from annotator.explore.totals import Sums, Totals
+from annotator.explore.totals import Totals, by_group
 from annotator.web.numbers import decimal
 
 SCHEME_COLUMNS = 8
@@ -21,7 +22,7 @@ SCHEME_COLUMNS = 8
 def _common_fields(all_totals: Totals) -> dict[str, Any]:
     subset = all_totals.subset
     return {
-        "total": all_totals.total(subset.buckets),
+        "total": all_totals.total,
         "list_url": subset.url(all_totals.route),
         "left_out": all_totals.left_out(),
         "notes": [*totals.missing_metadata_notes(subset), *totals.filter_notes(subset)],
@@ -44,17 +45,19 @@ def _title(subset: Subset, by_period: str, by_author: str, by_field: str) -> str
     return by_author if subset.selection.by == "author" else by_period
 
 
-def _stanza_row(all_totals: Totals, group: Group, counts: Sequence[int], figure: str = "") -> Row:
-    facts = {"poems": sum(bucket.counted_poems for bucket in group.buckets)} | all_totals.facts(group)
-    return Row(group.label, group.query, all_totals.total(group.buckets), counts, figure, facts)
+def _stanza_rows(all_totals: Totals, table: Numbers, figure: Callable[[list[int]], str] | None = None) -> list[Row]:
+    """Make a row for each group. `table` divides each poem's counted stanzas among the chart's columns."""
+    groups = all_totals.groups
+    counts, poems = by_group(groups, table).tolist(), by_group(groups, all_totals.sizes > 0).tolist()
+    return [
+        Row(group.label, group.query, sum(own), own, figure(own) if figure else "", {"poems": number} | facts)
+        for group, own, number, facts in zip(groups, counts, poems, all_totals.facts(), strict=True)
+    ]
 
 
-def _commonest(subset: Subset, limit: int = -1) -> list[tuple[str, int]]:
-    query = f"""SELECT letters, n FROM scheme JOIN (
-        SELECT scheme, sum(stanzas) n FROM stanza_tally WHERE {subset.condition} AND {sql_in("kind", COUNTED)}
-        GROUP BY 1
-    ) ON scheme = id ORDER BY n DESC, length(letters), letters LIMIT ?"""
-    return subset.index.rows(query, limit)
+def _commonest(subset: Subset) -> list[tuple[str, int]]:
+    counts = subset.figures.tally(measures.SCHEME).totals(subset.chosen)
+    return sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0]))
 
 
 def _about_schemes() -> str:
@@ -64,16 +67,10 @@ def _about_schemes() -> str:
 def schemes(subset: Subset, followed: str = "") -> Chart:
     """Chart the commonest schemes in each row, after the one that the reader follows."""
     all_totals = totals.stanza_totals(subset)
-    commonest = [letters for letters, _n in _commonest(subset, SCHEME_COLUMNS)]
+    commonest = [letters for letters, _n in _commonest(subset)[:SCHEME_COLUMNS]]
     shown = list(dict.fromkeys([followed, *commonest] if followed else commonest))[:SCHEME_COLUMNS]
-    query = f"""SELECT shelf, letters, stanzas FROM stanza_tally JOIN scheme ON scheme = id
-        WHERE {sql_in("kind", COUNTED)} AND letters IN ({",".join("?" * len(shown))})"""
-    sums = Sums((bucket, shown.index(letters), n) for bucket, letters, n in subset.index.rows(query, *shown))
-    rows = []
-    for group in all_totals.groups():
-        found = sums.total_over(group.buckets)
-        counts = [found[place] for place in range(len(shown))]
-        rows.append(_stanza_row(all_totals, group, [*counts, all_totals.total(group.buckets) - sum(counts)]))
+    table = subset.figures.tally(measures.SCHEME).table(shown)
+    rows = _stanza_rows(all_totals, np.column_stack([table, all_totals.sizes - table.sum(axis=1)]))
     columns = [Column(letters, letters, {"scheme": letters}) for letters in shown]
     return Chart(
         layout=Layout.GRID,
@@ -104,11 +101,10 @@ def unrhymed(subset: Subset) -> Chart:
     all_totals, is_gold = totals.stanza_totals(subset), subset.source != Source.SUGGESTIONS
     # Suggestions always cover the whole poem, and are made without assonance.
     kinds = COUNTED[1:] if is_gold else (StanzaKind.UNRHYMED, StanzaKind.ONLY_ACROSS)
-    rows = []
-    for group in all_totals.groups():
-        sums = all_totals.sums.total_over(group.buckets)
-        counts = [sums[kind] for kind in (*kinds, StanzaKind.RHYMED)]
-        rows.append(_stanza_row(all_totals, group, counts, _unrhymed_share(sums, sum(counts))))
+    table = all_totals.table[:, [*kinds, StanzaKind.RHYMED]]
+    rows = _stanza_rows(
+        all_totals, table, lambda counts: _unrhymed_share(dict(zip(kinds, counts, strict=False)), sum(counts))
+    )
     about = _("A stanza is unrhymed if none of its lines rhymes with any line of the poem.")
     limit = (
         _("Gold for single stanzas does not say what rhymes across them, so the share may be a range.")
@@ -129,43 +125,50 @@ def unrhymed(subset: Subset) -> Chart:
     )
 
 
-def _column(parameter: str, each: StanzaKind | PurityBand, *, drawn: bool) -> Column:
+def _column(parameter: str, each: StanzaKind | Band, *, drawn: bool) -> Column:
     return Column(str(each.label), each.name.lower(), {parameter: each.name.lower()}, drawn)
 
 
-def _unrhymed_share(sums: Counter[int], total: int) -> str:
-    bounds = dict.fromkeys([sums[StanzaKind.UNRHYMED], sums[StanzaKind.UNRHYMED] + sums[StanzaKind.ACROSS_UNKNOWN]])
+def _unrhymed_share(sums: dict[StanzaKind, int], total: int) -> str:
+    least = sums[StanzaKind.UNRHYMED]
+    bounds = dict.fromkeys([least, least + sums.get(StanzaKind.ACROSS_UNKNOWN, 0)])
     return "–".join(per_cent(bound / total) for bound in bounds) + "%" if total else ""
 
 
-def purity(subset: Subset) -> Chart:
+def confidence(subset: Subset) -> Chart:
     all_totals = totals.pair_totals(subset)
-    scores = Sums(subset.index.rows("SELECT shelf, band, score_sum FROM pair_tally"))
-    stanzas = totals.stanza_totals(subset)
     about = _(
-        "Purity is the score from 0 to 1 that %s gives the end words of a rhyme: "
-        "a model’s estimate from spelling, not a measure of how they were spoken."
+        "This is how sure %s is, from 0 to 1, that two end words rhyme: "
+        "a model’s estimate from spelling, not a measure of how pure the rhyme is."
     )
     account = _fields_with_row_heading(all_totals)
     account["notes"] = [*totals.searched_notes(subset), *account["notes"]]
     return Chart(
         layout=Layout.STACKS,
         title=_title(
-            subset, _("Purity of rhymes by period"), _("Purity of rhymes by author"), _("Purity of rhymes by “%s”")
+            subset,
+            _("The model’s confidence by period"),
+            _("The model’s confidence by author"),
+            _("The model’s confidence by “%s”"),
         ),
         about=about % subset.model,
         in_pairs=True,
-        figure_heading=_("Mean purity"),
-        axis=_("Share of rhyme pairs with a purity below 0.99"),
-        columns=[_column("band", band, drawn=band != PurityBand.FROM_99) for band in SCORED],
-        rows=[_purity_row(all_totals, stanzas, scores, group) for group in all_totals.groups()],
+        figure_heading=_("Mean confidence"),
+        axis=_("Share of rhyme pairs with a confidence below 0.99"),
+        columns=[_column("band", band, drawn=band != Band.FROM_99) for band in SCORED],
+        rows=_confidence_rows(all_totals),
         **account,
     )
 
 
-def _purity_row(all_totals: Totals, stanzas: Totals, scores: Sums, group: Group) -> Row:
-    sums, total = all_totals.sums.total_over(group.buckets), all_totals.total(group.buckets)
-    mean = scores.total_over(group.buckets).total() / total if total else None
-    searched = totals.stanzas_searched(stanzas.sums.total_over(group.buckets))
-    facts = {"mean_purity": mean, "stanzas_searched": searched, **all_totals.facts(group)}
-    return Row(group.label, group.query, total, [sums[band] for band in SCORED], decimal(mean, 3), facts, searched)
+def _confidence_rows(all_totals: Totals) -> list[Row]:
+    subset, groups = all_totals.subset, all_totals.groups
+    scores, searched = subset.figures.tally(measures.SCORE_SUM).by_poem(), totals.stanzas_searched(subset)
+    sums = by_group(groups, np.column_stack([scores, searched, all_totals.table[:, list(SCORED)]])).tolist()
+    rows = []
+    for group, (score, stanzas, *counts), left_out in zip(groups, sums, all_totals.facts(), strict=True):
+        mean = score / MILLION / sum(counts) if any(counts) else None
+        # Scripts may still read the column under its earlier name.
+        facts = {"mean_confidence": mean, "stanzas_searched": stanzas, **left_out, "mean_purity": mean}
+        rows.append(Row(group.label, group.query, sum(counts), counts, decimal(mean, 3), facts, stanzas))
+    return rows

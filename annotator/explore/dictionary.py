@@ -1,55 +1,44 @@
 """Look up words in the rhyme dictionary, and what each rhymes with."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
-from annotator.explore import listing, passages, totals
-from annotator.explore.categories import PurityBand
+from annotator.counts import listing, words
+from annotator.counts.categories import Band
+from annotator.counts.measures import Partners
+from annotator.counts.words import Word
+from annotator.explore import passages, totals
 from annotator.explore.chart import Chart, Column, Layout, Row
-from annotator.explore.index import Index
 from annotator.explore.subset import Subset
-from corpora.search import WILDCARD
-from corpora.verse import end_word, fold
 
 _EXAMPLES = 2
 # Pairs of these bands have no words to enter.
-_UNENTERED = (PurityBand.BROKEN_LINE, PurityBand.FAR_APART)
+_UNENTERED = (Band.BROKEN_LINE, Band.FAR_APART)
 
 
-class Word(NamedTuple):
-    """An entry. `spelling` is the commonest of those that fold alike, and `pairs` counts in the whole corpus."""
-
-    id: int
-    folded: str
-    spelling: str
-    pairs: int
+def look_up(subset: Subset, typed: str) -> Word | None:
+    return words.look_up(subset.figures.counting, typed)
 
 
-def look_up(index: Index, typed: str) -> Word | None:
-    """Find a word as typed, or else folded, or else without what was pasted along with it."""
-    candidates = [typed] if WILDCARD in typed else [typed, fold(typed), fold(end_word(typed))]
-    rows = (row for folded in candidates for row in index.rows("SELECT * FROM word WHERE folded = ?", folded))
-    return next((Word(*row) for row in rows), None)
+def partners(subset: Subset, word: Word) -> list[tuple[Word, int]]:
+    """Return the word's partners in these poems with their numbers of pairs, the commonest first."""
+    counts = subset.figures.tally(Partners(word.folded)).totals(subset.chosen)
+    found = [each for part in chunked(counts, 900) for each in words.entries(subset.figures.counting, part).values()]
+    return sorted(((each, counts[each.folded]) for each in found), key=lambda row: (-row[1], row[0].folded))
 
 
-def words_like(index: Index, typed: str) -> listing.Listing:
-    """List rows of `Word` that match, the commonest first. Without a star, these are the words that begin so."""
-    pattern = fold(typed).replace("?", "[?]") + ("" if WILDCARD in typed else WILDCARD)
-    return listing.Listing(index, "word", "folded GLOB ?", [pattern], order="pairs DESC, folded")
+def pairs(subset: Subset, word: Word, partner: str | None = None) -> listing.Listing:
+    """List the word's pairs, or those with one folded partner."""
+    return subset.listing(Partners(word.folded), lambda other: partner in (None, other))
 
 
 def partner_chart(subset: Subset, word: Word) -> Chart:
-    query = f"""SELECT folded, spelling, n FROM word JOIN (
-        SELECT partner, count(*) n FROM (
-            SELECT word2 partner FROM pair WHERE word1 = ?1 AND {subset.condition} UNION ALL
-            SELECT word1 FROM pair WHERE word2 = ?1 AND word1 != ?1 AND {subset.condition}
-        ) GROUP BY 1
-    ) ON partner = id ORDER BY n DESC, folded"""
-    found = subset.index.rows(query, word.id)
-    total = sum(n for *_names, n in found)
-    facts = {"word": word.spelling, "stanzas_searched": totals.stanzas_searched(totals.stanza_totals(subset).overall)}
+    found = partners(subset, word)
+    total = sum(n for _partner, n in found)
+    facts = {"word": word.spelling, "stanzas_searched": int(totals.stanzas_searched(subset)[subset.chosen].sum())}
     return Chart(
         layout=Layout.RANKING,
         title=_("Rhymes on “%s”") % word.spelling,
@@ -58,7 +47,7 @@ def partner_chart(subset: Subset, word: Word) -> Chart:
         row_code="partner",
         in_pairs=True,
         columns=[Column(_("Rhyme pairs"), "pairs", {})],
-        rows=[Row(shown, {"partner": key}, total, [n], facts=facts) for key, shown, n in found],
+        rows=[Row(each.spelling, {"partner": each.folded}, total, [n], facts=facts) for each, n in found],
         total=total,
         list_url=subset.url("explore_pairs", {"word": word.folded}),
         notes=notes(subset),
@@ -66,13 +55,14 @@ def partner_chart(subset: Subset, word: Word) -> Chart:
 
 
 def examples(
-    subset: Subset, word: Word, chart: Chart, rows: Iterable[Row]
+    subset: Subset, word: Word, chart: Chart, rows: Sequence[Row]
 ) -> Iterator[tuple[Row, str, list[passages.Entry]]]:
     """Yield each of these partners, with the address of all its pairs and the first few of them."""
-    for row in rows:
-        if partner := look_up(subset.index, str(row.query["partner"])):
-            first = listing.pairs_with_word(subset, word.id, partner.id)[0:_EXAMPLES]
-            yield row, chart.url(row), passages.pair_entries(subset.index, first)
+    lists = [pairs(subset, word, str(row.query["partner"])) for row in rows]
+    first = list(listing.slices(lists, slice(_EXAMPLES)))
+    entries = iter(passages.entries(place for places in first for place in places))
+    for row, places in zip(rows, first, strict=True):
+        yield row, chart.url(row), list(islice(entries, len(places)))
 
 
 def notes(subset: Subset) -> list[str]:

@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotator.explore.categories import PurityBand, Source, StanzaKind
-from annotator.explore.index import Bucket
+from annotator.counts.arrays import Poems
+from annotator.counts.categories import Band, Source, StanzaKind
 from annotator.explore.selection import PARAMETERS, Selection
 from annotator.metadata import breakdown
 from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
@@ -16,15 +16,15 @@ from corpora.verse import SchemeError, notation
 _MOST_EXCEPTIONS = 20
 
 
-def _index_letters(typed: str) -> str:
-    """Return a typed scheme as the index writes it."""
+def _counted_letters(typed: str) -> str:
+    """Return a typed scheme as the counts write it."""
     try:
         return typed and notation.write(notation.parse_search(typed).without_assonance())
     except SchemeError as error:
         raise forms.ValidationError(str(error)) from error
 
 
-def _category_field(categories: type[StanzaKind] | type[PurityBand]) -> forms.TypedChoiceField:
+def _category_field(categories: type[StanzaKind] | type[Band]) -> forms.TypedChoiceField:
     """Return a field that turns a name in lower case into the category, and nothing into None."""
     by_name = {name.lower(): categories[name] for name in categories.names}
     choices = {name: name for name in by_name}
@@ -32,7 +32,7 @@ def _category_field(categories: type[StanzaKind] | type[PurityBand]) -> forms.Ty
 
 
 class ExploreForm(forms.Form):
-    """The fields that all pages share. Authors and languages are offered, not required: the index may have changed."""
+    """The fields that all pages share. Authors and languages are offered, not required: the poems may have changed."""
 
     source = forms.ChoiceField(label=_("Source"), choices=Source, required=False)
     author = forms.CharField(label=_("Author"), widget=forms.Select, required=False)
@@ -48,9 +48,9 @@ class ExploreForm(forms.Form):
     def drop_source(self, source: Source) -> None:
         self.fields["source"].widget.choices = [choice for choice in Source.choices if choice[0] != source]
 
-    def offer(self, buckets: list[Bucket]) -> None:
+    def offer(self, poems: Poems | None) -> None:
         for name in ("author", "language"):
-            values = {getattr(bucket, name) for bucket in buckets} | {self.data.get(name)}
+            values = {*(getattr(poems, f"{name}s").values if poems else ()), self.data.get(name)}
             choices = [(value, value) for value in sorted(filter(None, values), key=str.casefold)]
             self.fields[name].widget.choices = [("", _("All")), *choices]
 
@@ -78,7 +78,7 @@ class _WithScheme(ExploreForm):
     scheme = forms.CharField(label=_("Follow a scheme"), max_length=100_000, required=False)
 
     def clean_scheme(self) -> str:
-        return _index_letters(self.cleaned_data["scheme"])
+        return _counted_letters(self.cleaned_data["scheme"])
 
 
 class SchemesForm(_WithScheme, ChartForm):
@@ -104,9 +104,9 @@ class StanzasForm(_WithScheme, _RowFilterForm):
     but = forms.Field(widget=forms.MultipleHiddenInput, required=False)
 
     def clean_but(self) -> list[str]:
-        return [_index_letters(typed) for typed in (self.cleaned_data["but"] or [])[:_MOST_EXCEPTIONS]]
+        return [_counted_letters(typed) for typed in (self.cleaned_data["but"] or [])[:_MOST_EXCEPTIONS]]
 
 
 class PairsForm(DictionaryForm, _RowFilterForm):
-    band = _category_field(PurityBand)
+    band = _category_field(Band)
     partner = forms.CharField(max_length=1000, required=False)

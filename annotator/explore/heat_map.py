@@ -145,7 +145,7 @@ def load(text: texts.Text, part: str | None = None, *, unit_id: str | None = Non
     `unit_id` asks for the part that has that unit.
     """
     version = versions.active_info().version
-    if not (found := pair_scores.load(text.plain(), version)):
+    if not (found := pair_scores.load(text, version)):
         return None
     words = [(line["end_word"], unit) for unit in text.stanzas for line in unit.lines]
     start = next((line for line, (_word, unit) in enumerate(words) if str(unit.pk) == unit_id), 0)

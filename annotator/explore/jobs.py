@@ -1,31 +1,22 @@
-"""The jobs behind the Explore pages."""
+"""The job behind a poem's heat map."""
 
-from typing import Any
+import shutil
 
-from django.dispatch import receiver
+from django.conf import settings
 from django.utils.translation import gettext_noop
 
-from annotator import signals
-from annotator.explore import files, freshness, index_builder, pair_scores
-from annotator.explore.categories import Source
+from annotator.explore import pair_scores
 from corpora import jobs, texts
-from corpora.models import Corpus, Poem
-
-jobs.on_sweep(files.clear_up)
+from corpora.models import Poem
 
 
-@jobs.handler(freshness.INDEX_JOB, gettext_noop("Counting rhymes"), routine=True)
-def build_index(run: jobs.Run, source: str) -> None:
-    if run.job.corpus:
-        index_builder.build(run.job.corpus, Source(source), progress=run.progress)
-
-
-@jobs.handler(freshness.HEAT_MAP_JOB, gettext_noop("Scoring a poem’s pairs"), routine=True)
+@jobs.handler(pair_scores.JOB, gettext_noop("Scoring a poem’s pairs"), routine=True)
 def score_poem(run: jobs.Run, poem: int) -> None:
     for text in texts.load(Poem.objects.filter(pk=poem)):
-        pair_scores.compute(text.plain())
+        pair_scores.compute(text)
 
 
-@receiver(signals.corpus_purged)
-def _remove_figures(corpus: Corpus, **kwargs: Any) -> None:
-    files.remove_for(corpus)
+@jobs.on_sweep
+def _remove_old_files() -> None:
+    """Remove the folder in which earlier releases kept their figures."""
+    shutil.rmtree(settings.ABBACUS_HOME / "explore", ignore_errors=True)

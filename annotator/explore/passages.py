@@ -1,11 +1,12 @@
-"""Add to rows of the index their verse, which is read from the site's database."""
+"""Add their verse to the stanzas, lines, pairs and poems of a list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from annotator.explore.categories import PurityBand, StanzaKind
-from annotator.explore.index import Index, sql_in
+from annotator.counts import measures
+from annotator.counts.categories import Band, StanzaKind
+from annotator.counts.measures import Per, Place
+from annotator.counts.records import MILLION
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 
@@ -50,11 +51,20 @@ class Passage:
 
 @dataclass(frozen=True)
 class Entry:
-    """An item of a list: a stanza, or a pair with the one or two stanzas that it stands in."""
+    """An item of a list, with the stanzas that it stands in."""
 
+    place: Place
     passages: list[Passage]
-    band: PurityBand | None = None
-    score: float | None = None
+
+    @property
+    def band(self) -> Band | None:
+        bands = self.place.record.values.get(measures.BAND.name, [])
+        return Band(int(str(bands[self.place.number]))) if self.place.pair else None
+
+    @property
+    def score(self) -> float | None:
+        pair = self.place.pair
+        return pair.score / MILLION if pair and pair.score is not None else None
 
     @property
     def unit(self) -> Unit:
@@ -69,19 +79,31 @@ class Entry:
         return [line for passage in self.passages for line in passage.marked_lines]
 
 
-def _load(index: Index, ids: Iterable[int]) -> dict[int, Stanza]:
-    rows = index.rows(
-        f"""SELECT stanza.id, unit, revision, kind, letters FROM stanza LEFT JOIN scheme ON with_assonance = scheme.id
-        WHERE {sql_in("stanza.id", ids)}"""
-    )
-    units = Unit.with_hidden.select_related("poem").in_bulk([row[1] for row in rows])
-    found = {}
-    for pk, unit_id, revision, kind, letters in rows:
-        if unit := units.get(unit_id):
-            is_edited = unit.retired or unit.revision != revision
-            is_usable = letters and not is_edited and kind != StanzaKind.UNKNOWN_LANGUAGE
-            found[pk] = Stanza(unit, StanzaKind(kind), notation.parse(letters) if is_usable else None, is_edited)
-    return found
+def entries(places: Iterable[Place]) -> list[Entry]:
+    """Return an entry for each of a page's places."""
+    touched = [(place, dict(_stanzas_of(place))) for place in places]
+    ids = [place.record.stanzas[number].unit for place, stanzas in touched for number in stanzas]
+    units = Unit.with_hidden.select_related("poem").in_bulk(ids)
+    return [
+        Entry(place, [_passage(_stanza(place, number, units), lines) for number, lines in stanzas.items()])
+        for place, stanzas in touched
+    ]
+
+
+def _stanzas_of(place: Place) -> Iterator[tuple[int, list[int]]]:
+    """Yield the number of each stanza that the place lies in, with the lines to mark there."""
+    for number, span in enumerate(place.record.spans()):
+        if lines := [line - span.start for line in span if line in place.lines]:
+            yield number, lines if place.per in (Per.LINE, Per.PAIR) else []
+
+
+def _stanza(place: Place, number: int, units: Mapping[int, Unit]) -> Stanza:
+    counted = place.record.stanzas[number]
+    kind = measures.kind_and_scheme(str(place.record.values[measures.STANZA.name][number]))[0]
+    unit = units[counted.unit]
+    is_edited = unit.retired or unit.revision != counted.revision
+    is_usable = counted.letters and not is_edited and kind != StanzaKind.UNKNOWN_LANGUAGE
+    return Stanza(unit, kind, notation.parse(counted.letters) if is_usable else None, is_edited)
 
 
 def _passage(stanza: Stanza, marked: Sequence[int] = ()) -> Passage:
@@ -90,21 +112,3 @@ def _passage(stanza: Stanza, marked: Sequence[int] = ()) -> Passage:
     if length > _MOST_LINES and marked:
         span = range(max(0, marked[0] - _AROUND), min(length, marked[-1] + _AROUND + 1))
     return Passage(stanza, span, [line - span.start for line in marked])
-
-
-def stanza_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
-    ids = [row[0] for row in rows]
-    stanzas = _load(index, ids)
-    return [Entry([_passage(stanzas[pk])]) for pk in ids if pk in stanzas]
-
-
-def pair_entries(index: Index, rows: Iterable[Any]) -> list[Entry]:
-    pairs = [row[2:-1] for row in rows]
-    stanzas = _load(index, {pk for pair in pairs for pk in (pair[2], pair[5])})
-    entries = []
-    for band, score, first, above, _, second, below, _ in pairs:
-        places = {first: [above, below]} if first == second else {first: [above], second: [below]}
-        if places.keys() <= stanzas.keys():
-            passages = [_passage(stanzas[pk], lines) for pk, lines in places.items()]
-            entries.append(Entry(passages, PurityBand(band), score))
-    return entries

@@ -1,17 +1,18 @@
 """Choose the poems that a page is about, and divide them into a chart's rows."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from django.utils.translation import gettext as _
 
-from annotator.explore.index import Bucket
-from annotator.metadata import breakdown
+from annotator.counts.arrays import Mask, Numbers, Poems
+from annotator.explore.own_fields import FieldValues
+from annotator.metadata import breakdown, filters
 from annotator.metadata.filters import Condition
 from corpora import statistics
-from corpora.models import Field
+from corpora.models import Corpus, Field
 from corpora.slots import Period, Slot
 
 Query = Mapping[str, str | int | list[str]]
@@ -42,17 +43,25 @@ class Selection:
         plain = {name: value for name in PARAMETERS if (value := getattr(self, name)) not in ("", None)}
         return {**plain, **breakdown.parameters(self.conditions)}
 
-    def buckets(self, buckets: Sequence[Bucket]) -> list[Bucket]:
-        return [bucket for bucket in buckets if all(self._conditions(bucket))]
+    def choose(self, corpus: Corpus, poems: Poems, values: FieldValues) -> Mask:
+        """Select the poems that pass all filters. `values` are those of `field`."""
+        chosen = np.ones(len(poems), np.bool_)
+        for passing in self._filters(corpus, poems, values):
+            chosen &= passing
+        return chosen
 
-    def _conditions(self, bucket: Bucket) -> Iterator[bool]:
-        yield not self.author or bucket.author == self.author
-        yield not self.language or bucket.language == self.language
-        yield self.first_year is None or (bucket.year is not None and bucket.year >= self.first_year)
-        yield self.last_year is None or (bucket.year is not None and bucket.year <= self.last_year)
-        yield not self.missing or _lacks(bucket, self.missing)
-        yield not self.value or self.value in bucket.values
-        yield not self.conditions or bucket.fits
+    def _filters(self, corpus: Corpus, poems: Poems, values: FieldValues) -> Iterator[Mask]:
+        first, last = self.first_year, self.last_year
+        yield poems.authors.where(lambda author: not self.author or author == self.author)
+        yield poems.languages.where(lambda language: not self.language or language == self.language)
+        yield poems.years.where(lambda year: first is None or (year is not None and year >= first))
+        yield poems.years.where(lambda year: last is None or (year is not None and year <= last))
+        if self.missing:
+            yield _lacking(poems, values, self.missing)
+        if self.value:
+            yield values.with_value(self.value)
+        if self.conditions:
+            yield poems.mask(corpus.poems.filter(filters.matching(self.conditions)).values_list("pk", flat=True))
 
     @property
     def words(self) -> list[str]:
@@ -72,61 +81,52 @@ class Selection:
 
 
 class Group(NamedTuple):
-    """The poems in a row of a chart. `query` narrows the selection down to them."""
+    """The indexes of the poems in a row of a chart. `query` narrows the selection down to them."""
 
     label: str
     query: Query
-    buckets: list[Bucket]
+    poems: Numbers
 
 
 def _missing_label(what: str) -> str:
     return {"year": _("Without a year"), "author": _("Without an author"), "value": _("Without a value")}[what]
 
 
-def _lacks(bucket: Bucket, what: str) -> bool:
-    return not bucket.values if what == "value" else getattr(bucket, what) is None
+def _lacking(poems: Poems, values: FieldValues, what: str) -> Mask:
+    if what == "value":
+        return np.equal(values.per_poem, 0)
+    return (poems.years if what == "year" else poems.authors).where(lambda value: value is None)
 
 
-def groups(buckets: list[Bucket], selection: Selection, sizes: Mapping[int, int], values: Sequence[str]) -> list[Group]:
-    """Return a chart's rows: first all poems, last those without a year, author or value.
+def groups(poems: Poems, chosen: Mask, selection: Selection, sizes: Numbers, values: FieldValues) -> list[Group]:
+    """Return a chart's rows: first all chosen poems, last those without a year, author or value.
 
-    Authors come in order of `sizes`, and a field's values in the order of `values`.
+    Authors come in order of their poems' `sizes`, and a field's values in their own order.
     """
     what = selection.rows_by
     if what == "value":
-        named = _values(buckets, values)
+        named = [Group(value, {"value": value}, own) for value, own in values.split(chosen).items()]
     else:
-        named = _authors(buckets, sizes) if what == "author" else _periods(buckets, selection)
-    rest = [bucket for bucket in buckets if _lacks(bucket, what)]
-    last = [Group(_missing_label(what), {"missing": what}, rest)] if rest else []
-    return [Group(_("All"), {}, buckets), *named, *last]
+        named = _authors(poems, chosen, sizes) if what == "author" else _periods(poems, chosen, selection)
+    rest = np.flatnonzero(chosen & _lacking(poems, values, what))
+    last = [Group(_missing_label(what), {"missing": what}, rest)] if len(rest) else []
+    return [Group(_("All"), {}, np.flatnonzero(chosen)), *named, *last]
 
 
-def _values(buckets: list[Bucket], values: Sequence[str]) -> list[Group]:
-    by_value = defaultdict(list)
-    for bucket in buckets:
-        for value in bucket.values:
-            by_value[value].append(bucket)
-    return [Group(value, {"value": value}, by_value[value]) for value in values if value in by_value]
+def _authors(poems: Poems, chosen: Mask, sizes: Numbers) -> list[Group]:
+    by_name = poems.authors.split(chosen)
+    found = [Group(name, {"author": name}, own) for name, own in by_name.items() if name is not None]
+    return sorted(found, key=lambda group: (-sizes[group.poems].sum(), group.label))
 
 
-def _authors(buckets: list[Bucket], sizes: Mapping[int, int]) -> list[Group]:
-    by_name = defaultdict(list)
-    for bucket in buckets:
-        if bucket.author is not None:
-            by_name[bucket.author].append(bucket)
-    found = [Group(name, {"author": name}, own) for name, own in by_name.items()]
-    return sorted(found, key=lambda group: (-sum(sizes[bucket.id] for bucket in group.buckets), group.label))
-
-
-def _periods(buckets: list[Bucket], selection: Selection) -> list[Group]:
+def _periods(poems: Poems, chosen: Mask, selection: Selection) -> list[Group]:
     """Divide into the periods of the overview and of samples; periods of another length start at round years."""
     years = selection.years
     period = Period(first_year=0, last_year=years - 1, slot_years=years) if years else Period()
-    timeline = statistics.timeline((statistics.Summary(None, s.year, 0, 0, 0) for s in buckets), period=period)
-    return [_period(slot, buckets) for slot, _table in timeline]
+    dated = (statistics.Summary(None, year, 0, 0, 0) for year in poems.years.split(chosen))
+    return [_period(slot, poems, chosen) for slot, _table in statistics.timeline(dated, period=period)]
 
 
-def _period(slot: Slot, buckets: list[Bucket]) -> Group:
-    own = [bucket for bucket in buckets if bucket.year is not None and slot.start <= bucket.year <= slot.end]
-    return Group(slot.label, {"first_year": slot.start, "last_year": slot.end}, own)
+def _period(slot: Slot, poems: Poems, chosen: Mask) -> Group:
+    own = chosen & poems.years.where(lambda year: year is not None and slot.start <= year <= slot.end)
+    return Group(slot.label, {"first_year": slot.start, "last_year": slot.end}, np.flatnonzero(own))

@@ -1,5 +1,6 @@
 """Hold the part of a corpus that an Explore page is about, and describe it for captions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +9,12 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from annotator.explore.categories import Source
-from annotator.explore.index import Bucket, Index, sql_in
+from annotator.counts.arrays import Mask
+from annotator.counts.categories import Source
+from annotator.counts.listing import Listing
+from annotator.counts.measures import Measure
+from annotator.counts.reading import Figures
+from annotator.explore.own_fields import FieldValues
 from annotator.explore.selection import Query, Selection
 from corpora.models import Corpus
 from scoring import versions
@@ -24,17 +29,24 @@ class Subset:
     corpus: Corpus
     source: Source
     selection: Selection
-    index: Index
-    is_stale: bool
-
-    @cached_property
-    def buckets(self) -> list[Bucket]:
-        return self.selection.buckets(self.index.buckets)
+    figures: Figures
 
     @property
-    def condition(self) -> str:
-        """Return the SQL that selects these poems in any table of the index with a column `shelf`."""
-        return "1" if self.buckets == self.index.buckets else sql_in("shelf", (bucket.id for bucket in self.buckets))
+    def is_stale(self) -> bool:
+        return not self.figures.is_current
+
+    @cached_property
+    def field_values(self) -> FieldValues:
+        return FieldValues.of(self.figures.poems, self.selection.field)
+
+    @cached_property
+    def chosen(self) -> Mask:
+        """Which of `figures.poems` pass the filters."""
+        return self.selection.choose(self.corpus, self.figures.poems, self.field_values)
+
+    def listing(self, measure: Measure, wanted: Callable[[str], bool]) -> Listing:
+        """List what has a wanted value of the measure in these poems."""
+        return Listing(self.figures, measure, self.chosen, wanted)
 
     def url(self, route: str, query: Query | None = None) -> str:
         whole = {"source": self.source.value, **self.selection.query, **(query or {})}
@@ -42,7 +54,7 @@ class Subset:
 
     @property
     def model(self) -> str:
-        return versions.label(self.index.about.model_version)
+        return versions.label(self.figures.counting.model_version)
 
     @property
     def origin(self) -> str:
@@ -54,7 +66,7 @@ class Subset:
 
     @property
     def moment(self) -> str:
-        return f"{timezone.localtime(self.index.about.moment):%Y-%m-%d %H:%M %Z}"
+        return f"{timezone.localtime(self.figures.counted_at):%Y-%m-%d %H:%M %Z}"
 
     @property
     def caption(self) -> list[str]:
@@ -64,12 +76,11 @@ class Subset:
 
     def facts(self, *, scored: bool) -> dict[str, object]:
         """Return the columns that each row of a CSV repeats. A model is named only where it had a part."""
-        about = self.index.about
         return {
             "corpus": corpus_label(self.corpus),
             "source": self.source.value,
-            "model": about.model_version if scored or self.source == Source.SUGGESTIONS else "",
+            "model": self.figures.counting.model_version if scored or self.source == Source.SUGGESTIONS else "",
             "filter": "; ".join(self.selection.words),
-            "counted_at": about.moment.isoformat(timespec="seconds"),
+            "counted_at": self.figures.counted_at.isoformat(timespec="seconds"),
             "up_to_date": "no" if self.is_stale else "yes",
         }

@@ -1,16 +1,18 @@
-"""Add up the index's stanzas and pairs for a chart's rows."""
+"""Add up stanzas and pairs for a chart's rows."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
+import numpy as np
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
-from annotator.explore.categories import COUNTED, SCORED, PurityBand, StanzaKind
+from annotator.counts import measures
+from annotator.counts.arrays import Mask, Numbers
+from annotator.counts.categories import COUNTED, SCORED, Band, StanzaKind
 from annotator.explore.chart import LeftOut
-from annotator.explore.index import Bucket
 from annotator.explore.selection import Group, groups
 from annotator.explore.subset import Subset
 from annotator.metadata import breakdown
@@ -18,22 +20,12 @@ from annotator.metadata import breakdown
 _WITHOUT_PAIRS = (StanzaKind.WITHOUT_GOLD, StanzaKind.DUPLICATE, StanzaKind.UNKNOWN_LANGUAGE)
 
 
-class Sums:
-    """Numbers by bucket and by some key."""
-
-    def __init__(self, rows: Iterable[tuple[int, int, Any]]) -> None:
-        self._by_bucket: dict[int, Counter[int]] = defaultdict(Counter)
-        for bucket, key, number in rows:
-            self._by_bucket[bucket][key] += number
-
-    def total_over(self, buckets: Iterable[Bucket]) -> Counter[int]:
-        found = Counter[int]()
-        for bucket in buckets:
-            found.update(self._by_bucket[bucket.id])
-        return found
-
-    def sizes(self, keys: Sequence[int]) -> Counter[int]:
-        return Counter({bucket: sum(sums[key] for key in keys) for bucket, sums in self._by_bucket.items()})
+def by_group(found: Sequence[Group], by_poem: Numbers | Mask) -> Numbers:
+    """Add up each group's poems. `by_poem` has a number or a row of numbers for each poem, and so has the result."""
+    rows = by_poem[np.concatenate([group.poems for group in found])]
+    running = np.insert(np.cumsum(rows, axis=0), 0, 0, axis=0)
+    sums: Numbers = np.diff(running[np.cumsum([0, *(len(group.poems) for group in found)])], axis=0)
+    return sums
 
 
 @dataclass(frozen=True)
@@ -41,83 +33,100 @@ class Totals:
     """All stanzas by kind, or all rhyme pairs by band: those that charts count, and the rest."""
 
     subset: Subset
-    sums: Sums
-    counted: Sequence[StanzaKind] | Sequence[PurityBand]
+    measure: measures.Tallied
+    counted: Sequence[StanzaKind] | Sequence[Band]
     route: str
     parameter: str
 
     @property
-    def _others(self) -> list[StanzaKind | PurityBand]:
-        return [each for each in type(self.counted[0]) if each not in self.counted]
+    def _all(self) -> list[StanzaKind | Band]:
+        return list(type(self.counted[0]))
+
+    @cached_property
+    def table(self) -> Numbers:
+        """A row for each poem, in which each kind or band is the index of its own column."""
+        return self.subset.figures.tally(self.measure).table(self._all)
+
+    @cached_property
+    def sizes(self) -> Numbers:
+        """How many each poem has that charts count."""
+        sizes: Numbers = self.table[:, list(self.counted)].sum(axis=1)
+        return sizes
 
     @property
     def overall(self) -> Counter[int]:
-        return self.sums.total_over(self.subset.buckets)
+        return Counter(dict(enumerate(self.table[self.subset.chosen].sum(axis=0).tolist())))
 
-    def total(self, buckets: Iterable[Bucket]) -> int:
-        sums = self.sums.total_over(buckets)
-        return sum(sums[each] for each in self.counted)
+    @property
+    def total(self) -> int:
+        return int(self.sizes[self.subset.chosen].sum())
 
+    @cached_property
     def groups(self) -> list[Group]:
         subset = self.subset
-        return groups(subset.buckets, subset.selection, self.sums.sizes(self.counted), subset.index.values)
+        return groups(subset.figures.poems, subset.chosen, subset.selection, self.sizes, subset.field_values)
 
-    def facts(self, group: Group) -> dict[str, object]:
-        sums = self.sums.total_over(group.buckets)
-        return {f"left_out_{each.name.lower()}": sums[each] for each in self._others}
+    def facts(self) -> list[dict[str, object]]:
+        """Return for each group how many are left out, by the reason."""
+        others = [each for each in self._all if each not in self.counted]
+        names = [f"left_out_{each.name.lower()}" for each in others]
+        return [dict(zip(names, row, strict=True)) for row in by_group(self.groups, self.table[:, others]).tolist()]
 
     def left_out(self) -> list[LeftOut]:
         sums = self.overall
-        return [LeftOut(str(each.label), sums[each], self._url(each)) for each in self._others if sums[each]]
+        others = [each for each in self._all if each not in self.counted and sums[each]]
+        return [LeftOut(str(each.label), sums[each], self._url(each)) for each in others]
 
-    def _url(self, each: StanzaKind | PurityBand) -> str:
-        return "" if each is PurityBand.FAR_APART else self.subset.url(self.route, {self.parameter: each.name.lower()})
+    def _url(self, each: StanzaKind | Band) -> str:
+        return "" if each is Band.FAR_APART else self.subset.url(self.route, {self.parameter: each.name.lower()})
 
 
 def stanza_totals(subset: Subset) -> Totals:
-    rows = subset.index.rows("SELECT shelf, kind, sum(stanzas) FROM stanza_tally GROUP BY 1, 2")
-    return Totals(subset, Sums(rows), COUNTED, "explore_stanzas", "kind")
+    return Totals(subset, measures.STANZA_KIND, COUNTED, "explore_stanzas", "kind")
 
 
 def pair_totals(subset: Subset) -> Totals:
-    rows = subset.index.rows("SELECT shelf, band, pairs FROM pair_tally")
-    return Totals(subset, Sums(rows), SCORED, "explore_pairs", "band")
+    return Totals(subset, measures.BAND, SCORED, "explore_pairs", "band")
 
 
-def stanzas_searched(kinds: Counter[int]) -> int:
-    """Count the stanzas that pairs come from: all with a usable scheme, even those that stanza charts leave out."""
-    return kinds.total() - sum(kinds[kind] for kind in _WITHOUT_PAIRS)
+def stanzas_searched(subset: Subset) -> Numbers:
+    """Count each poem's stanzas that pairs come from: all with a usable scheme, even those that charts leave out."""
+    return subset.figures.tally(measures.STANZA_KIND).by_poem(lambda kind: int(kind) not in _WITHOUT_PAIRS)
 
 
 def searched_notes(subset: Subset) -> Iterator[str]:
-    kinds = stanza_totals(subset).overall
-    yield _("Stanzas searched for pairs: %s.") % intcomma(stanzas_searched(kinds))
-    if rest := describe_counts(kinds, _WITHOUT_PAIRS):
+    yield _("Stanzas searched for pairs: %s.") % intcomma(int(stanzas_searched(subset)[subset.chosen].sum()))
+    if rest := describe_counts(stanza_totals(subset).overall, _WITHOUT_PAIRS):
         yield _("Stanzas not searched: %s.") % rest
 
 
-def describe_counts(sums: Counter[int], keys: Iterable[StanzaKind | PurityBand]) -> str:
+def describe_counts(sums: Counter[int], keys: Iterable[StanzaKind | Band]) -> str:
     return "; ".join(f"{key.label} ({intcomma(sums[key])})" for key in keys if sums[key])
+
+
+def _how_many(subset: Subset, poems: Mask) -> int:
+    return int((poems & subset.chosen).sum())
 
 
 def missing_metadata_notes(subset: Subset) -> Iterator[str]:
     """Yield notes that count the poems without a year and without an author."""
-    if number := sum(bucket.poems for bucket in subset.buckets if bucket.year is None):
+    poems = subset.figures.poems
+    if number := _how_many(subset, poems.years.where(lambda year: year is None)):
         yield _("Poems without a year (not excluded): %s.") % intcomma(number)
-    if number := sum(bucket.poems for bucket in subset.buckets if bucket.author is None):
+    if number := _how_many(subset, poems.authors.where(lambda author: author is None)):
         yield _("Poems without an author (not excluded): %s.") % intcomma(number)
 
 
 def row_notes(subset: Subset) -> Iterator[str]:
     """Yield notes that count the poems which do not fall plainly into one row."""
-    rows_by = subset.selection.rows_by
-    if rows_by == "year" and (number := sum(bucket.rough_poems for bucket in subset.buckets)):
+    rows_by, values = subset.selection.rows_by, subset.field_values.per_poem
+    if rows_by == "year" and (number := _how_many(subset, subset.figures.poems.roughly_dated)):
         yield breakdown.rough_note(number)
     if subset.selection.field and (note := breakdown.years_note(subset.selection.field)):
         yield note
-    if rows_by == "value" and (number := sum(bucket.poems for bucket in subset.buckets if not bucket.values)):
+    if rows_by == "value" and (number := _how_many(subset, values == 0)):
         yield _("Poems without a value, which have a row of their own: %s.") % intcomma(number)
-    if number := sum(bucket.poems for bucket in subset.buckets if len(bucket.values) > 1):
+    if number := _how_many(subset, values > 1):
         yield breakdown.several_note(number)
 
 

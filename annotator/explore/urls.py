@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotator.explore.views import charts, heat_map
+from annotator.explore.views import charts, heat_map, opening
 
 _EXPLORE = "corpora/<int:corpus_id>/explore/"
 
@@ -8,10 +8,10 @@ urlpatterns = [
     path(_EXPLORE, charts.schemes, name="explore"),
     path(f"{_EXPLORE}schemes/", charts.ranking, name="explore_ranking"),
     path(f"{_EXPLORE}unrhymed/", charts.unrhymed, name="explore_unrhymed"),
-    path(f"{_EXPLORE}purity/", charts.purity, name="explore_purity"),
+    path(f"{_EXPLORE}purity/", charts.confidence, name="explore_purity"),
     path(f"{_EXPLORE}dictionary/", charts.words, name="explore_dictionary"),
     path(f"{_EXPLORE}stanzas/", charts.stanzas, name="explore_stanzas"),
     path(f"{_EXPLORE}pairs/", charts.pairs, name="explore_pairs"),
-    path(f"{_EXPLORE}counting/", charts.counting, name="explore_counting"),
+    path(f"{_EXPLORE}counting/", opening.counting, name="explore_counting"),
     path("poems/<int:poem_id>/scores/", heat_map.show, name="heat_map"),
 ]

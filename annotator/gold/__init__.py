@@ -7,6 +7,7 @@ suggestion is gold.
 from collections.abc import Iterable, Sequence
 
 from annotator.models import Basis, Gold, GoldChange, User
+from annotator.models.counts import Uncounted
 from corpora.models import Unit
 from corpora.verse import Scheme, SchemeError
 
@@ -30,7 +31,7 @@ def assign(entries: Sequence[tuple[Unit, Scheme, str]], *, by: User | None = Non
         unique_fields=["unit"],
         update_fields=["scheme", "basis"],
     )
-    GoldChange.objects.bulk_create([_change(unit, scheme, basis, by, note) for unit, scheme, basis in entries])
+    _record([_change(unit, scheme, basis, by, note) for unit, scheme, basis in entries])
 
 
 def withdraw(units: Iterable[Unit], *, only_automatic: bool = False, by: User | None = None, note: str = "") -> None:
@@ -38,7 +39,13 @@ def withdraw(units: Iterable[Unit], *, only_automatic: bool = False, by: User | 
     found = Gold.objects.filter(pk__in=list(by_id)).values_list("pk", "basis")
     if ids := [pk for pk, basis in found if basis in AUTOMATIC or not only_automatic]:
         Gold.objects.filter(unit__in=ids).delete()
-        GoldChange.objects.bulk_create([_change(by_id[pk], None, "", by, note) for pk in ids])
+        _record([_change(by_id[pk], None, "", by, note) for pk in ids])
+
+
+def _record(changes: list[GoldChange]) -> None:
+    """Add the changes to the history, and have their poems counted again."""
+    GoldChange.objects.bulk_create(changes)
+    Uncounted.add({change.unit.poem_id for change in changes}, Uncounted.GOLD_SOURCES)
 
 
 def _change(unit: Unit, scheme: Scheme | None, basis: str, by: User | None, note: str) -> GoldChange:

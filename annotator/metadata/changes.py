@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import annotations
+from annotator.counts import freshness as counts
 from annotator.metadata import details
 from annotator.metadata.drafts import Definition, definition
 from annotator.metadata.signals import values_changed
@@ -188,9 +189,10 @@ def _changed_since(name: str) -> InputError:
 
 
 def _look_again(corpus: Corpus, poem_ids: list[int]) -> None:
-    """Have poems with a new language suggested and checked again, since the model goes by language."""
+    """Have poems with a new language suggested, checked and counted again, since the model goes by language."""
     units = Unit.objects.filter(poem__in=poem_ids).values_list("pk", flat=True)
     annotations.touch(annotations.lock(units).values())
     Suggestion.objects.filter(unit__poem__in=poem_ids).delete()
     for assonance in {False, corpus.campaigns.filter(assonance=True).exists()}:
         jobs.enqueue("suggest", corpus=corpus, first=poem_ids[0], last=poem_ids[-1], assonance=assonance)
+    counts.catch_up(corpus)

@@ -1,5 +1,16 @@
 # Django must see the models of these modules.
-from annotator.models import accepting, metadata, own_forms, planning, releases, review, sent_forms, sheets, uploads  # noqa: F401
+from annotator.models import (  # noqa: F401
+    accepting,
+    counts,
+    metadata,
+    own_forms,
+    planning,
+    releases,
+    review,
+    sent_forms,
+    sheets,
+    uploads,
+)
 from annotator.models.accounts import AccessLink, User
 from annotator.models.annotations import Annotation, Revision, Unchecked
 from annotator.models.campaigns import Campaign, Membership, Seat, Task

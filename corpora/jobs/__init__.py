@@ -3,7 +3,7 @@
 A handler may run again after a crash, so it must be idempotent.
 """
 
-from corpora.jobs.queue import cancel, enqueue, inline, retry
+from corpora.jobs.queue import cancel, enqueue, go_on_later, inline, retry
 from corpora.jobs.registry import DEFAULT_QUEUE, QUEUES, TRAINING_QUEUE, handler, on_sweep
 from corpora.jobs.running import Cancelled, Run, execute, explain, is_disk_full
 from corpora.jobs.summary import failure_is_current, summarise
@@ -20,6 +20,7 @@ __all__ = [
     "execute",
     "explain",
     "failure_is_current",
+    "go_on_later",
     "handler",
     "idle_queues",
     "inline",

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from corpora.jobs.registry import kinds
-from corpora.jobs.running import execute
+from corpora.jobs.running import Run, execute
 from corpora.models import Corpus, Job
 
 TASK_NAME = "abbacus.run_job"
@@ -64,6 +64,12 @@ def inline(*, watch: Callable[[Job, int, int], None] | None = None) -> Iterator[
             execute(job_id, watch=watch, may_retry=False)
     finally:
         _held.reset(token)
+
+
+def go_on_later(run: Run) -> None:
+    """Put a running job back at the end of the queue, so that others need not wait for all of it. Then return."""
+    if run.release():
+        _dispatch(run.job)
 
 
 def cancel(job: Job) -> None:

@@ -51,6 +51,10 @@ class Run:
             busy_class.give_way(time.monotonic() - self._rested)
         self._rested = time.monotonic()
 
+    def release(self) -> bool:
+        """Let the job wait again, with all its attempts. Return whether this run still held it."""
+        return bool(self._row().update(state=Job.State.QUEUED, lease="", attempts=0, due_at=timezone.now()))
+
     def confirm(self) -> None:
         """Call in the transaction that stores a result: raises Cancelled unless this run still holds the job."""
         if not self._row().update(due_at=timezone.now() + settings.JOB_LEASE):

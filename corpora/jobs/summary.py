@@ -43,7 +43,9 @@ def summarise(corpus: Corpus) -> Summary:
         since = min(job.created_at for job in chunks)
         done = jobs.filter(kind=kind, state=Job.State.DONE, finished_at__gte=since).count()
         share = (done + sum(job.done / job.total for job in chunks if job.total)) / (done + len(chunks))
-        bars.append(Bar(chunks[0].title, int(100 * share), bool(done) or any(job.attempts for job in chunks)))
+        bars.append(
+            Bar(chunks[0].title, int(100 * share), bool(done) or any(job.attempts or job.done for job in chunks))
+        )
     failed = {job.kind: job for job in jobs.filter(state=Job.State.FAILED).order_by("pk") if failure_is_current(job)}
     current = [
         job for job in failed.values() if not jobs.filter(kind=job.kind, created_at__gt=job.finished_at).exists()

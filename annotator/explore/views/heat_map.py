@@ -6,7 +6,8 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from annotator.explore import downloads, freshness, heat_map, svg
+from annotator.counts import freshness
+from annotator.explore import downloads, heat_map, pair_scores, svg
 from annotator.web import streams
 from annotator.web.access import Request, poem_view
 from corpora import texts
@@ -35,7 +36,7 @@ def _heat_map_or_job(request: Request, poem: Poem) -> dict[str, Any]:
     if heat := heat_map.load(texts.load([poem])[0], request.GET.get("part"), unit_id=request.GET.get("unit")):
         return {"heat": heat}
     again = request.method == "POST"
-    return {"job": freshness.request_job(freshness.HEAT_MAP_JOB, poem.corpus, again=again, poem=poem.pk)}
+    return {"job": freshness.request_job(pair_scores.JOB, poem.corpus, again=again, poem=poem.pk)}
 
 
 def _download(request: Request, heat: heat_map.HeatMap | None) -> HttpResponseBase:

@@ -3,9 +3,9 @@ import pytest
 from annotator import campaigns
 from annotator.accepting import taking
 from annotator.campaigns import grading, progress
+from annotator.counts import loading
+from annotator.counts.categories import Source
 from annotator.editing import removals
-from annotator.explore import loading
-from annotator.explore.categories import Source
 from annotator.gold import reading, standing
 from annotator.learning import comparison, planning
 from annotator.library import corpus_statistics
@@ -34,7 +34,8 @@ def test_readers_of_gold_leave_it_out_unless_asked(acceptance, verses):
     assert bases(reading.only(everything, ["unread"])) == ["unread"] * 6
     assert len(reading.standing_gold(verses.poems.all())) == corpus_statistics.compute(verses).from_gold.stanzas == 2
     for source, count in {Source.GOLD: 2, Source.WITH_UNREAD: 8}.items():
-        assert len(bases(each.poem for batch in loading.batches(verses, source, None) for each in batch)) == count
+        loaded = loading.load([poem.pk for poem in verses.poems.all()], source, None)
+        assert len(bases(each.poem for each in loaded)) == count
     work = removals.work_on(verses.poems.values_list("pk", flat=True))
     assert (work.gold, work.own_gold, work.unread_gold) == (8, 2, 6)
 

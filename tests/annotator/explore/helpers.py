@@ -7,7 +7,8 @@ from django.urls import reverse
 from lxml import html
 from pypdf import PdfReader
 
-from annotator.explore import freshness
+from annotator.counts import freshness
+from annotator.explore import pair_scores
 from corpora import jobs
 from corpora.models import Job
 from corpora.verse import notation
@@ -45,10 +46,10 @@ def gold_corpus(*poems, **options):
 
 def run_counting():
     """Only Explore's own jobs, since it must not depend on stored suggestions."""
-    for job in Job.objects.filter(kind__in=[freshness.INDEX_JOB, freshness.HEAT_MAP_JOB], state=Job.State.QUEUED):
+    while job := Job.objects.filter(kind__in=[freshness.JOB, pair_scores.JOB], state=Job.State.QUEUED).first():
         jobs.execute(job.pk, may_retry=False)
         job.refresh_from_db()
-        assert job.state == Job.State.DONE, job.error
+        assert job.state != Job.State.FAILED, job.error
 
 
 class Reader:

@@ -45,8 +45,8 @@ def test_a_changed_value_or_a_deleted_field_needs_no_new_count(reader):
     assert "field that has been deleted" in page.text and page.context["chart"].total == 10
 
 
-def test_a_changed_year_is_counted_anew_and_a_rough_one_is_named(reader):
+def test_a_changed_year_needs_no_new_count_and_a_rough_one_is_named(reader):
     changes.save(plans.change_poem(reader.corpus.poems.get(title="Undated"), {"year": [1700, "c. 1700"]}).store())
-    assert reader.table()[0]["up_to_date"] == "no"
-    assert columns(reader.counted().table(), "years", "stanzas_counted")[1] == ("1690–1709", "5")
+    assert reader.table()[0]["up_to_date"] == "yes"
+    assert columns(reader.table(), "years", "stanzas_counted")[1] == ("1690–1709", "5")
     assert "Poems dated only roughly: 1." in reader.get().text

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from annotator.explore import counting
+from annotator.counts import rhymes
 from annotator.explore.chart import per_cent
 from corpora import verse
 from scoring import versions
@@ -62,11 +62,12 @@ def test_only_a_stanza_that_is_known_to_rhyme_with_nothing_is_unrhymed(reader):
     }
 
 
-def test_purity_is_the_mean_score_of_rhymes_between_two_whole_and_different_words(reader):
-    rhymes = "tide:wide moon:soon hand:land side:tide side:tide side:orange tide:orange tide:orange"
-    scores = versions.active_tagger().score_pairs((*pair.split(":"), "en") for pair in rhymes.split())
+def test_the_confidence_is_the_mean_score_of_rhymes_between_two_whole_and_different_words(reader):
+    pairs = "tide:wide moon:soon hand:land side:tide side:tide side:orange tide:orange tide:orange"
+    scores = versions.active_tagger().score_pairs((*pair.split(":"), "en") for pair in pairs.split())
     everything, *_, later, _undated = reader.table("explore_purity")
-    assert float(later["mean_purity"]) == pytest.approx(fmean(score.p_rhyme for score in scores), abs=1e-5)
+    assert later["mean_purity"] == later["mean_confidence"]
+    assert float(later["mean_confidence"]) == pytest.approx(fmean(score.p_rhyme for score in scores), abs=1e-5)
     left_out = ("left_out_same_word", "left_out_broken_line", "left_out_unknown_language")
     assert columns([everything, later], "pairs_counted", "below_50", "stanzas_searched", *left_out) == [
         ("14", "3", "12", "1", "1", "1"),
@@ -106,13 +107,13 @@ def test_suggestions_name_their_model_and_leave_out_what_it_cannot_read(curator)
 
 def test_pairs_beyond_the_reach_are_counted_but_not_listed():
     stanza = verse.Stanza(["tide"] * 43, scheme=verse.Scheme([0] * 43))
-    near, far = counting.rhyme_pairs(verse.Poem([stanza]))
+    near, far = rhymes.rhyme_pairs(verse.Poem([stanza]))
     assert (len(near), far) == (43 * 42 // 2 - 3, 3)
 
 
 def test_a_refrain_pairs_only_with_its_neighbours_across_stanzas():
     stanzas = [verse.Stanza(["tide", "side", "wide"]) for _ in range(3)]
-    near, far = counting.rhyme_pairs(verse.Poem(stanzas, scheme=verse.Scheme([0] * 9)))
+    near, far = rhymes.rhyme_pairs(verse.Poem(stanzas, scheme=verse.Scheme([0] * 9)))
     assert ([(i, j) for i, j in near if i // 3 != j // 3], len(near), far) == ([(2, 3), (5, 6)], 11, 0)
 
 

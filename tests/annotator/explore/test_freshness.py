@@ -1,16 +1,16 @@
-import os
-
 import pytest
 from django.db import transaction
 from django.urls import reverse
 
 from annotator import gold
+from annotator.counts import counting, freshness, updating
+from annotator.counts import jobs as counting_jobs
 from annotator.editing import changes, edits
-from annotator.explore import files, freshness
-from annotator.library import deletion
+from annotator.explore import pair_scores
 from annotator.metadata import changes as details_changes
 from annotator.metadata import plans
 from annotator.models import Basis
+from annotator.models.counts import PairScores
 from corpora import jobs
 from corpora.models import Corpus, Job
 from corpora.verse import notation
@@ -28,8 +28,8 @@ def withdraw_gold(unit):
     gold.withdraw([unit])
 
 
-def change_year(unit):
-    details_changes.save(plans.change_poem(unit.poem, {"year": [1900, ""]}).store(by=None))
+def change_language(unit):
+    details_changes.save(plans.change_poem(unit.poem, {"language": "de"}).store(by=None))
 
 
 def change_text(unit):
@@ -37,10 +37,10 @@ def change_text(unit):
 
 
 def add_poem(unit):
-    gold_corpus(factories.poem(factories.TIDE[:3], schemes=["aba"]))
+    assert gold_corpus(factories.poem(factories.WHEEL, schemes=["abba"], id="mill")).poems.count() == 2
 
 
-@pytest.mark.parametrize("change", [change_gold, withdraw_gold, change_year, change_text, add_poem])
+@pytest.mark.parametrize("change", [change_gold, withdraw_gold, change_language, change_text, add_poem])
 def test_a_change_marks_pages_and_files_as_out_of_date_until_they_are_counted_again(curator, change):
     reader = Reader(curator, gold_corpus(factories.poem(factories.TIDE, factories.NIGHT, schemes=["abab", "aabb"])))
     assert "Out of date" not in reader.counted().get().text
@@ -50,7 +50,7 @@ def test_a_change_marks_pages_and_files_as_out_of_date_until_they_are_counted_ag
     assert "Out of date" in reader.get(to="svg").getvalue().decode()
     assert reader.table()[0]["up_to_date"] == "no"
     assert ("edited since it was counted" in reader.get("explore_pairs").text) == (change is change_text)
-    assert Job.objects.filter(kind=freshness.INDEX_JOB, state=Job.State.QUEUED).count() == 1
+    assert Job.objects.filter(kind=freshness.JOB, state=Job.State.QUEUED).count() == 1
     run_counting()
     assert reader.table()[0]["up_to_date"] == "yes"
 
@@ -71,18 +71,22 @@ def test_another_model_means_new_figures_and_a_new_heat_map(curator, corpus, tmp
         assert f"Seminar model ({model.version})" in page.text
 
 
-def test_a_missing_damaged_or_foreign_index_is_made_again(curator, corpus):
-    reader, path = Reader(curator, corpus), files.index_path(corpus.pk, "suggestions")
-    for spoil in (
-        lambda: None,
-        lambda: path.write_bytes(b"no database"),
-        lambda: Corpus.objects.update(created_at=corpus.created_at.replace(year=2000)),
-    ):
-        spoil()
-        assert "being counted" in reader.get().text
-        assert reader.get(to="csv").status_code == 400
-        assert reader.get("explore_counting", source="suggestions").status_code == 204
-        run_counting()
+def test_a_first_count_or_one_by_new_rules_takes_turns_and_shows_no_figures_until_it_ends(curator, corpus, monkeypatch):
+    monkeypatch.setattr(counting_jobs, "TURN_SECONDS", 0)
+    monkeypatch.setattr(updating, "_BATCH_POEMS", 1)
+    reader = Reader(curator, corpus)
+    for rules in (counting.RULES, counting.RULES + 1):
+        monkeypatch.setattr(counting, "RULES", rules)
+        reader.get()
+        job, percents = Job.objects.get(kind=freshness.JOB, state=Job.State.QUEUED), []
+        while job.is_open:
+            assert "being counted" in reader.get().text
+            assert reader.get(to="csv").status_code == 400
+            assert reader.get("explore_counting", source="suggestions").status_code == 204
+            percents += [bar.percent for bar in jobs.summarise(corpus).running if bar.title == job.title]
+            jobs.execute(job.pk)
+            job.refresh_from_db()
+        assert (percents[0], percents[-1]) == (0, 50)
         assert reader.get("explore_counting", source="suggestions")["HX-Refresh"] == "true"
         assert len(end_words(reader.get("explore_stanzas"))) == 3
 
@@ -90,31 +94,27 @@ def test_a_missing_damaged_or_foreign_index_is_made_again(curator, corpus):
 def test_a_stopped_job_waits_until_someone_asks_again(curator, corpus):
     reader = Reader(curator, corpus)
     reader.get()
-    jobs.cancel(Job.objects.get(kind=freshness.INDEX_JOB))
+    jobs.cancel(Job.objects.get(kind=freshness.JOB))
     assert "The counting was stopped." in reader.get().text
     again = reverse("explore_counting", args=[corpus.pk]) + "?source=suggestions"
     assert curator.post(again, {"next": "https://example.org/"}).url == reverse("explore", args=[corpus.pk])
-    assert Job.objects.get(kind=freshness.INDEX_JOB).is_open
+    assert Job.objects.get(kind=freshness.JOB).is_open
 
 
-def test_files_do_not_pile_up(curator, corpus, settings, monkeypatch):
-    monkeypatch.setattr(files, "KEPT_HEAT_MAPS", 1)
+def test_heat_maps_do_not_pile_up_and_the_files_of_earlier_releases_go(curator, corpus, settings, monkeypatch):
+    monkeypatch.setattr(pair_scores, "KEPT_POEMS", 1)
     for poem in corpus.poems.all():
         curator.get(reverse("heat_map", args=[poem.pk]))
-    Reader(curator, corpus).counted()
+    run_counting()
+    assert PairScores.objects.get().poem == poem
     folder = settings.ABBACUS_HOME / "explore"
-    for name in ("draft-old", "draft-new"):
-        (folder / name).touch()
-    os.utime(folder / "draft-old", (0, 0))
+    (folder / "poems").mkdir(parents=True)
+    (folder / "1-gold.sqlite3").touch()
     jobs.sweep()
-    assert {path.name for path in folder.iterdir()} == {f"{corpus.pk}-suggestions.sqlite3", "draft-new", "poems"}
-    assert len(list((folder / "poems").iterdir())) == 1
-    deletion.delete_corpus(corpus)
-    jobs.sweep()
-    assert list(folder.glob("*.sqlite3")) == []
+    assert not folder.exists()
 
 
 def test_empty_pages_say_what_to_do_and_start_no_job(curator, corpus):
     assert "Explore the model’s suggestions" in Reader(curator, corpus).get(source="gold").text
     assert "Add poems" in Reader(curator, Corpus.objects.create(name="Empty")).get().text
-    assert not Job.objects.filter(kind=freshness.INDEX_JOB).exists()
+    assert not Job.objects.filter(kind=freshness.JOB).exists()

@@ -3,8 +3,9 @@ from django.apps import apps
 from django.db import models
 
 from annotator import campaigns
+from annotator.counts import freshness
 from annotator.editing import changes, edits, removals
-from annotator.explore import freshness
+from annotator.explore import pair_scores
 from annotator.importing.uploads import steps
 from annotator.importing.uploads.receiving import Part
 from annotator.library import deletion, purging, samples
@@ -50,7 +51,8 @@ def lived_in_corpus(carla, alice):
     steps.receive(corpus, [Part.from_bytes("more.txt", "\n".join(lines).encode())])
     staging.stage(corpus, SourceFile("authors.csv", b"author,school\nLanternfish,deep\n"))
     sheets.send_back(corpus, sheets.download(corpus, "aabb"), "Ottilie's friend")
-    freshness.request_job(freshness.HEAT_MAP_JOB, corpus, poem=unit.poem_id)
+    freshness.request_job(pair_scores.JOB, corpus, poem=unit.poem_id)
+    freshness.request(corpus, "gold")
     making.start(corpus, making.Details())
     factories.run_jobs()
     return corpus
@@ -61,7 +63,7 @@ def test_a_purge_leaves_the_site_as_if_the_corpus_had_never_been(curator, carla,
     factories.run_jobs()
     rows, files = row_counts(), data_files()
     doomed = lived_in_corpus(carla, alice)
-    assert {path.parts[-3] for path in data_files() - files} >= {"files", "uploads", "explore"}
+    assert {path.parts[-3] for path in data_files() - files} >= {"files", "uploads"}
     url = f"/corpora/{doomed.pk}/purge/"
     assert curator.get(url).status_code == 404
     deletion.delete_corpus(doomed)

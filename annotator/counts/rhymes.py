@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotator.explore.categories import REACH, StanzaKind
+from annotator.counts.categories import REACH, StanzaKind
 from corpora.statistics import count_pairs
 from corpora.verse import Poem, Scheme, Stanza
 from corpora.verse.comparing import links
