@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from corpora.verse.forms.catalogue import BUILT_IN, VerseForm
 from corpora.verse.forms.fitting import Fit, Placed, fit
@@ -36,6 +36,15 @@ class Naming:
         return {"form": self.form, "form_irregular": self.irregular, "form_departing_lines": list(self.departing)}
 
 
+class _Candidate(NamedTuple):
+    form: VerseForm
+    pattern: Pattern
+    fit: Fit
+
+    def rank(self) -> tuple[bool, int, int]:
+        return self.pattern.is_open, self.fit.misses + self.fit.unlikely, self.fit.odd_breaks
+
+
 def allowed_misses(lines: int) -> int:
     """Return by how many rhymes a poem of this length may miss its form.
 
@@ -54,17 +63,21 @@ def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> N
     if rhymes is None:
         return None
     fits = [
-        (pattern.is_open, found, form)
+        _Candidate(form, pattern, found)
         for form in forms
         for pattern in form.patterns
         if pattern.has_room_in(len(rhymes)) and (found := _near_fit(rhymes, pattern))
     ]
-    fits.sort(key=lambda entry: (entry[0], entry[1].misses, entry[1].odd_breaks))
-    for passed, (_, found, form) in enumerate(fits):
-        if not found.unknown or found.unlikely * 2 < found.unknown:
-            # A better fit that only the spelling spoke against may yet be the true one.
-            return Naming(form.key, tuple(sorted(found.departing)), found.presumed or passed > 0)
-    return None
+    # Of the rhymes across stanzas that the scheme does not give, the end words must bear out half.
+    likely = [each for each in fits if each.fit.unlikely * 2 <= each.fit.unknown]
+    if not likely:
+        return None
+    best = min(likely, key=_Candidate.rank)
+    # Such rhymes may also make another fixed form the true one: a Shakespearean sonnet may be Spenserian.
+    has_rival = any(
+        each.fit.unknown and each.fit.misses <= best.fit.misses and not each.pattern.repeated for each in fits
+    )
+    return Naming(best.form.key, tuple(sorted(best.fit.departing)), best.fit.presumed or has_rival)
 
 
 def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
