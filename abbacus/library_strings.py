@@ -18,6 +18,7 @@ _TEXTS = (
     gettext_noop("Table: CSV, TSV, Excel or ODS"),
     gettext_noop("Chicago corpus, raw"),
     gettext_noop("Chicago corpus, .pgold"),
+    gettext_noop("PoePy table or annotated text"),
     gettext_noop("JSON of another project"),
     gettext_noop("DLK JSON"),
     gettext_noop("Abbacus JSONL"),

@@ -46,9 +46,15 @@ class ReleaseOut(Schema):
 
 @router.get("/corpora/{int:corpus_id}/gold")
 def download_gold(
-    request: Request, corpus_id: Id, to: Literal["pairs", "jsonl", "tei", "pgold"] = "jsonl", with_unread: bool = False
+    request: Request,
+    corpus_id: Id,
+    to: Literal["pairs", "jsonl", "tei", "pgold", "graphml", "poepy"] = "jsonl",
+    with_unread: bool = False,
 ) -> StreamingHttpResponse:
-    """The present gold, as `abbacus export_gold` writes it. `with_unread` adds what was accepted unread."""
+    """The present gold, as `abbacus export_gold` writes it. `with_unread` adds what was accepted unread.
+
+    `graphml` is the network of rhyming words, for Gephi and networkx. `poepy` is the table that PoePy reads.
+    """
     gold_set = exports.current(curated_corpus(request.user, corpus_id), exports.with_unread(()) if with_unread else ())
     return attachment(f"gold{exports.SUFFIXES[to]}", streams.encoded(exports.write(gold_set, to)))
 

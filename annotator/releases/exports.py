@@ -8,13 +8,20 @@ from django.db.models import QuerySet
 
 from annotator.gold import reading
 from annotator.models import READ_BASES, Basis, Gold
-from annotator.releases import pairs
+from annotator.releases import network, pairs
 from annotator.web import streams
 from corpora import formats
 from corpora.models import Corpus, Field, Source
 from corpora.verse import Poem
 
-SUFFIXES = {"pairs": "-pairs.csv", "jsonl": ".jsonl", "tei": ".xml", "pgold": ".pgold"}
+SUFFIXES = {
+    "pairs": "-pairs.csv",
+    "jsonl": ".jsonl",
+    "tei": ".xml",
+    "pgold": ".pgold",
+    "graphml": ".graphml",
+    "poepy": "-poepy.tsv",
+}
 DEMO_NOTE = "This is the demo corpus of Abbacus. Its poems are model-written and its schemes are model-labelled."
 UNREAD_NOTE = "Schemes with the basis “unread” are a model's suggestions, accepted as gold without being read."
 
@@ -35,7 +42,7 @@ class Options:
 
 @dataclass(frozen=True)
 class GoldSet:
-    """The current gold or a release's. `poems` can be called again; `notes` are for a TEI header.
+    """The current gold or a release's. `poems` can be called again; `notes` are for the header of TEI and GraphML.
 
     It holds gold that was accepted unread only if that was asked for, which `unread` says.
     """
@@ -114,6 +121,8 @@ def write(gold_set: GoldSet, to: str, options: Options | None = None) -> Iterato
     options = options or Options()
     if to == "pairs":
         return streams.csv(pair_rows(gold_set, options), semicolons=options.semicolons)
+    if to == "graphml":
+        return network.write(gold_set.only(options.bases), title=gold_set.title, notes=gold_set.notes)
     return formats.write(gold_set.only(options.bases), to, title=gold_set.title, notes=gold_set.notes)
 
 

@@ -13,6 +13,8 @@ _TYPES = {
     ".xml": "application/tei+xml",
     ".jsonl": "application/jsonl",
     ".pgold": "text/plain; charset=utf-8",
+    ".graphml": "application/graphml+xml",
+    ".tsv": "text/tab-separated-values; charset=utf-8",
     ".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     ".zip": "application/zip",
     ".pdf": "application/pdf",

@@ -130,6 +130,18 @@ PATTERNS = (
     gettext_noop("Poem {number} has a stanza without lines, or none; what is empty was left out."),
     gettext_noop("RHYME-POEM is missing or does not fit in stanza {number}."),
     gettext_noop("A .pgold stanza is a POEM row of words and two rows of numbers."),
+    gettext_noop(
+        "Records that have lost their POEM and perhaps words, left out: {count}. They begin in these lines: {lines}."
+    ),
+    gettext_noop("The row has more cells than there are headings; a line may hold a tab."),
+    gettext_noop("A PoePy table has rows under the headings POEM, STANZA, LINE and RHYMEIDS."),
+    gettext_noop("The rhyme ids in line {number} of the file are not one number for each word."),
+    gettext_noop("Lines taken from LINE, since LINE_IN_SOURCE has more than their words: {count}."),
+    gettext_noop("Poems whose RHYMEIDS were edited, and count in place of SCHEME: {count}."),
+    gettext_noop(
+        "Lines with a rhyme before their last word, which a scheme cannot hold and leaves out: {count}; "
+        "the first is line {number} of the file."
+    ),
     # Poems and lines
     gettext_noop("A stanza has {count} lines; the limit is {limit}."),
     gettext_noop("A line has {count} characters; the limit is {limit}."),

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from iso639 import is_language
 
-from corpora.formats import jsonl, limits, own_csv, pgold, tei
+from corpora.formats import jsonl, limits, own_csv, pgold, poepy, tei
 from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import COLUMN_ROLES
@@ -46,12 +46,13 @@ FORMATS = {
     "table": "Table: CSV, TSV, Excel or ODS",
     "chicago": "Chicago corpus, raw",
     "pgold": "Chicago corpus, .pgold",
+    "poepy": "PoePy table or annotated text",
     "json": "JSON of another project",
     "dlk": "DLK JSON",
     "jsonl": "Abbacus JSONL",
 }
 _MODULES = {"json": "foreign_json", "dlk": "foreign_json"}
-OUTPUTS = ("jsonl", "tei", "csv", "pgold")
+OUTPUTS = ("jsonl", "tei", "csv", "pgold", "poepy")
 
 
 def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
@@ -104,4 +105,4 @@ def write(
         return tei.write(poems, title=title, notes=notes)
     if to == "csv":
         return own_csv.write(poems, semicolons=semicolons)
-    return {"jsonl": jsonl.write, "pgold": pgold.write}[to](poems)
+    return {"jsonl": jsonl.write, "pgold": pgold.write, "poepy": poepy.write}[to](poems)

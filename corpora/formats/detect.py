@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from corpora.formats import answer_tables, columns, jsonl, not_verse, spreadsheets
+from corpora.formats import answer_tables, columns, jsonl, not_verse, poepy, spreadsheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
@@ -17,6 +17,9 @@ _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|s
 _WIKI = re.compile(r"(?m)^\{\{\w[^{}\n]*(?:\}\}|$|\{\{)|<poem[\s>][^<]*\n[^<\n]+\n|^\[\[\w+:.+\]\]|^==+[^=\n]+==+ *$")
 # Front matter, a picture or a link.
 _MARKDOWN = re.compile(r"\A(?:---|\+\+\+) *\n[\w-]+ ?[:=]|\[[^\[\]\n]*\]\([^()\s]+[./][^()\s]+\)")
+_NUMBERS = r" *\d(?:\d|[^\S\n])*+(?:\n|$)"
+# The first record may be one that has lost its beginning.
+_PGOLD = re.compile(rf"(?:(?:.*\n)?(?:{_NUMBERS}){{2}}\s*)?POEM\d*\s.*\n+{_NUMBERS}")
 
 
 def detect(file: SourceFile, options: ReadOptions) -> str:
@@ -32,6 +35,8 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     start = re.sub("\r\n?", "\n", start.lstrip("\ufeff \t\r\n"))
     if _is_json(file.name, start):
         return "jsonl" if jsonl.is_ours(start) else "json"
+    if not options.columns and poepy.is_poepy(file.name, start):
+        return "poepy"
     not_verse.refuse_signed(file.name, start)
     if lightly_marked := _light_markup(file.name, start):
         return lightly_marked
@@ -42,7 +47,7 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
             return "html"
         if start.startswith("<?xml") or re.search(r"</\w", start):
             return "tei"
-    if re.match(r"POEM\d*\s.*\n+ *\d(\d|[^\S\n])*(\n|$)", start):
+    if _PGOLD.match(start):
         return "pgold"
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"

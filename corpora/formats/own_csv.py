@@ -39,6 +39,12 @@ def _json(data: dict[str, Any]) -> str:
     return json.dumps(data, ensure_ascii=False) if data else ""
 
 
+def named_rows(poem: Poem) -> Iterator[dict[str, str]]:
+    """Yield the poem's rows as text, by heading."""
+    for row in _rows(poem):
+        yield {heading: "" if cell is None else str(cell) for heading, cell in zip(HEADINGS, row, strict=True)}
+
+
 def _rows(poem: Poem) -> Iterator[list[object]]:
     """What holds for a whole stanza or poem stands in its first row."""
     facts = [poem.id, poem.title, poem.author, poem.year, poem.language]
@@ -93,20 +99,21 @@ def read(document: Document, body: Sequence[tuple[int, list[str]]], options: Rea
     poems = []
     for number, (at, stanzas) in enumerate(zip(starts, found, strict=True), 1):
         rows = [[row for _, row in sorted(lines.items())] for _, lines in sorted(stanzas.items())]
-        poems.append(jsonl.exact_poem(document, options, number, at, partial(_poem, rows)))
+        poems.append(jsonl.exact_poem(document, options, number, at, partial(poem_from_rows, rows)))
     document.poems = poems
     return document
 
 
-def _data(text: str) -> dict[str, Any]:
+def json_cell(text: str) -> dict[str, Any]:
     if not isinstance(data := jsonl.load("", text.strip() or "{}"), dict):
         raise InputError("A “data” cell must hold a JSON object.")
     return data
 
 
-def _poem(stanzas: list[list[dict[str, str]]], letters: str) -> Poem:
+def poem_from_rows(stanzas: list[list[dict[str, str]]], letters: str) -> Poem:
+    """Return the poem in these rows, which are given by stanza. `letters` is the notation of its schemes."""
     first = stanzas[0][0]
-    data = {key: first[key] or None for key in ("title", "author", "year", "language")} | _data(first["poem_data"])
+    data = {key: first[key] or None for key in ("title", "author", "year", "language")} | json_cell(first["poem_data"])
     data |= _added_columns([row for rows in stanzas for row in rows])
     poem = jsonl.poem_from_json(data | {"id": first["poem_id"], "stanzas": [*map(_stanza, stanzas)]}, letters=letters)
     for stanza, rows in zip(poem.stanzas, stanzas, strict=True):
@@ -125,7 +132,7 @@ def _added_columns(rows: list[dict[str, str]]) -> dict[str, Any]:
 def _stanza(rows: list[dict[str, str]]) -> dict[str, Any]:
     basis = {"basis": rows[0]["basis"]} if rows[0]["basis"] else {}
     return (
-        _data(rows[0]["stanza_data"])
+        json_cell(rows[0]["stanza_data"])
         | basis
         | {
             "lines": [row["text"] for row in rows],

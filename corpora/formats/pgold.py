@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, with_newlines, without_controls
@@ -14,16 +15,21 @@ from corpora.verse.unread import is_unread
 _UNREAD_MARK = "-unread"
 
 
+class _Record(NamedTuple):
+    """A stanza: its line in the file, its POEM number and end words, and its rows of numbers."""
+
+    at: int
+    words: list[str]
+    rows: list[str]
+
+    @property
+    def has_name(self) -> bool:
+        return re.match(r"POEM\d*\b", self.words[0]) is not None
+
+
 def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
-    records: list[tuple[int, list[str], list[str]]] = []
-    for number, line in enumerate(map(without_controls, with_newlines(text).split("\n")), 1):
-        if re.match(r"\s*POEM\d*\b", line):
-            records.append((number, line.split(), []))
-        elif records and len(records[-1][2]) < 2 and re.fullmatch(r"\s*\d[\d\s]*", line):
-            records[-1][2].append(line)
-        elif line.strip():
-            raise ReadError(file.name, "A .pgold stanza is a POEM row of words and two rows of numbers.", number)
+    records, damaged = _records(file.name, text)
     poems: list[tuple[str, RawPoem, list[str]]] = []
     unread = 0
     for number, (name, *words), rows in records:
@@ -38,9 +44,30 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         if all(across) and across != [block.scheme for block in raw_poem.blocks]:
             raw_poem.scheme = " ".join(across)
     document = Document(file.name, "pgold", [], encoding, "letters")
+    if damaged:
+        places = ", ".join(f"{number} (“{' '.join(words)[:40]}”)" for number, words, _ in damaged[:10])
+        document.warnings.append(
+            f"Records that have lost their POEM and perhaps words, left out: {len(damaged):,}. "
+            f"They begin in these lines: {places}."
+        )
     if unread:
         document.warnings.append(f"Schemes that the file marks as accepted unread, left out: {unread:,}.")
     return build_poems(document, [raw_poem for _, raw_poem, _ in poems], replace(options, repair=False))
+
+
+def _records(name: str, text: str) -> tuple[list[_Record], list[_Record]]:
+    """Return the whole records, and those that have rows of numbers but no POEM. Other text is refused."""
+    records: list[_Record] = []
+    for number, line in enumerate(map(without_controls, with_newlines(text).split("\n")), 1):
+        is_numbers = re.fullmatch(r"\s*\d[\d\s]*", line)
+        if is_numbers and records and len(records[-1].rows) < 2:
+            records[-1].rows.append(line)
+        elif line.strip():
+            records.append(_Record(number, line.split(), []))
+    damaged = [record for record in records if not record.has_name]
+    if stray := next((record for record in damaged if not record.rows), None):
+        raise ReadError(name, "A .pgold stanza is a POEM row of words and two rows of numbers.", stray.at)
+    return [record for record in records if record.has_name], damaged
 
 
 def _spaced(row: str) -> str:

@@ -68,11 +68,13 @@ def read_sheets(file: SourceFile, *, encoding: str | None = None, quoted: bool =
         yield Sheet(text_rows(file.name, text, quoted=quoted), encoding)
 
 
-def text_rows(name: str, text: str, *, quoted: bool = False) -> Iterator[tuple[int, list[str]]]:
+def text_rows(
+    name: str, text: str, *, quoted: bool = False, delimiter: str | None = None
+) -> Iterator[tuple[int, list[str]]]:
     # Excel's own way to name the delimiter.
     named = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text)
     text = text[named.end() :] if named else text
-    delimiter = named[1] if named else _guess_delimiter(text)
+    delimiter = named[1] if named else delimiter or _guess_delimiter(text)
     spaced = delimiter != "\t" and _is_spaced(text, delimiter)
     quoting: Literal[0, 3] = csv.QUOTE_NONE if not quoted and _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise, repeat
 from typing import Any
 
-from corpora.formats import answer_tables, cells, limits, not_verse, own_csv, own_fields, spreadsheets
+from corpora.formats import answer_tables, cells, limits, not_verse, own_csv, own_fields, poepy, spreadsheets
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book.wording import is_marker, section_of
 from corpora.formats.columns import Layout, lay_out, words_in
@@ -59,6 +59,9 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     for sheet in spreadsheets.read_sheets(file, encoding=options.encoding):
         document.encoding = sheet.encoding
         rows = list(sheet.rows)
+        # A workbook's headings show only here.
+        if not options.format and not options.columns and poepy.have_headings(rows):
+            return poepy.read(file, options)
         if "text" not in options.columns:
             answer_tables.refuse(file.name, (row for _, row in rows))
         try:

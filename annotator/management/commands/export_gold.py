@@ -19,7 +19,7 @@ from corpora.verse import InputError
 _TRAINING = ("types", "negatives", "ratio", "split", "shares", "seed")
 _SHEET = ("blank", "whole_poems", "author", "word", "poem")
 _ZIPS = ("copies", "sources", "zip")
-_IMPLIED = {".xml": "tei", ".tei": "tei", ".jsonl": "jsonl", ".pgold": "pgold", ".zip": "zip"}
+_IMPLIED = {".xml": "tei", ".tei": "tei", ".jsonl": "jsonl", ".pgold": "pgold", ".graphml": "graphml", ".zip": "zip"}
 
 
 def _shares(text: str) -> tuple[int, ...]:
@@ -39,6 +39,7 @@ class Command(DatabaseCommand):
             choices=[*exports.SUFFIXES, "answers", "sheet", *_ZIPS],
             help="by default, what the name after --out implies, or else pairs. "
             "pairs and answers are CSV, or Excel workbooks if the name ends in .xlsx; "
+            "graphml is the network of rhyming words, for Gephi and networkx; poepy is the table that PoePy reads; "
             "sheet is a workbook for a co-author to fill in or correct; "
             "copies (each annotator's, for `agreement`), "
             "sources (your TEI files with the gold written in) and zip (a whole release) are ZIP files",

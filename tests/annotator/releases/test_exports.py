@@ -115,7 +115,7 @@ def test_csv_and_tei_say_the_same(db):
     assert {label for _, _, label in expected} == {"rhyme", "assonance", "none"}
 
 
-@pytest.mark.parametrize(("to", "name"), [("tei", "gold.xml"), ("jsonl", "gold.jsonl")])
+@pytest.mark.parametrize(("to", "name"), [("tei", "gold.xml"), ("jsonl", "gold.jsonl"), ("poepy", "gold.tsv")])
 def test_export_then_import_changes_nothing(db, to, name):
     corpus = corpus_of(*HARD, as_gold=True)
     again = load("Again", [SourceFile(name, export(corpus, to).encode())], as_gold=True)

@@ -62,7 +62,7 @@ def test_downloads_are_streamed_under_safe_names(curator, gilded):
     response = curator.get(link)
     assert response["Content-Disposition"] == 'attachment; filename="sud-see-shi-gold-pairs.csv"'
     assert body(response) == b"\xef\xbb\xbf" + export(gilded, "pairs").encode()
-    for to in ("tei", "jsonl", "pgold"):
+    for to in ("tei", "jsonl", "pgold", "graphml", "poepy"):
         assert body(curator.get(link, {"to": to, "basis": "agreed"})).decode() == export(
             gilded, to, "--basis", "agreed"
         )

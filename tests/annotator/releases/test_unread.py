@@ -20,7 +20,7 @@ from tests.annotator.campaigns.helpers import numbered_poems
 from tests.annotator.releases.helpers import body, export, files, release_of, rows, set_gold, unzipped, whole_unit
 from tests.corpora.formats.test_writeback import EBB, FLOOD, lg, tei
 
-FORMATS = ("pairs", "jsonl", "tei", "pgold")
+FORMATS = ("pairs", "jsonl", "tei", "pgold", "graphml", "poepy")
 
 
 @pytest.fixture
@@ -58,6 +58,8 @@ def test_each_format_marks_unread_gold_however_it_is_asked_for(curator, carla, m
         "jsonl": ('"basis": "unread"', 2),
         "tei": ('<note type="basis">unread</note>', 2),
         "pgold": ("-unread ", 2),
+        "graphml": ('<data key="unread">1</data>', 4),
+        "poepy": ("\tunread\t", 2),
     }
     assert text.count(marks[to][0]) == marks[to][1]
     ticked = body(curator.get(reverse("download_gold", args=[mixed.pk]), {"to": to, "basis": Basis.values}))

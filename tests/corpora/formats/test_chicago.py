@@ -2,7 +2,7 @@ import pytest
 
 from corpora.formats import ReadError
 from corpora.verse import notation
-from tests.corpora.formats.support import BOAT, EBB, FLOOD, MILL, codes, lines, poems, schemes, text
+from tests.corpora.formats.support import BOAT, EBB, FLOOD, MILL, codes, document, lines, poems, schemes, text
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,16 @@ def test_pgold_knows_rhymes_across_stanzas_only_where_its_numbers_run_on():
     assert [poem.scheme for poem in found] == [notation.parse("abba"), None]
     with pytest.raises(ReadError, match="line 16"):
         poems(data + "stray words")
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+@pytest.mark.parametrize("rest", ["ide stone\n", ""])
+def test_a_pgold_record_without_its_beginning_is_named_and_the_others_are_read(place, rest):
+    records = ["POEM0 tide side\n1 1\n1 1", "POEM1 quay sea\n1 1\n1 1"]
+    records.insert(place, f"{rest}1 2 1 2\n1 2 1 2")
+    found = document(text(*records))
+    assert (lines(found.poems), schemes(found.poems)) == ([[["tide", "side"]], [["quay", "sea"]]], ["aa", "aa"])
+    assert found.warnings[0].endswith(f"1. They begin in these lines: {4 * place + 1} (“{rest.strip() or '1 2 1 2'}”).")
 
 
 def test_lines_in_utf8_and_in_an_older_encoding_may_be_mixed():
