@@ -9,7 +9,7 @@ from corpora.formats import limits
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8
 from corpora.formats.raw_poems import Block, RawPoem, build_poems
-from corpora.formats.tei import breaks, dates, fields, header, own, schemes, source_schemes, tree
+from corpora.formats.tei import assonance, breaks, dates, fields, header, own, schemes, source_schemes, tree
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.schemes import ends_line as ends_line
 from corpora.formats.tei.structure import Passage, find_poems, is_worded, lines_aside
@@ -30,6 +30,8 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         document.warnings.append(f"Schemes that the file marks as its source's and not as gold, left out: {kept:,}.")
     if unread := source_schemes.remove_schemes(root, source_schemes.UNREAD):
         document.warnings.append(f"Schemes that the file marks as accepted unread, left out: {unread:,}.")
+    if own.is_ours(root) or declared_notation(root):
+        assonance.restore(root)
     if own.is_ours(root):
         return own.read(document, find_poems(root), options)
     breaks.rename_plain_elements(root)

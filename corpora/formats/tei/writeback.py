@@ -10,7 +10,7 @@ from lxml import etree
 
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import as_utf8, tidy
-from corpora.formats.tei import own, reader, source_schemes, tree
+from corpora.formats.tei import assonance, own, reader, source_schemes, tree
 from corpora.formats.tei.source_schemes import label_attribute
 from corpora.formats.tei.structure import Passage, find_poems, verse_lines
 from corpora.formats.tei.tree import Element, kind, tag
@@ -97,6 +97,7 @@ def write_in_order(file: SourceFile, poems: Sequence[Poem], *, options: ReadOpti
         source_schemes.mark(root, unread, source_schemes.UNREAD)
     if keep_source:
         _keep_labels(root, old, suggested)
+    assonance.remove_stale(root)
     _declare(root, old)
     result.data = (
         b'<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root.getroottree(), encoding="utf-8") + b"\n"
@@ -115,6 +116,8 @@ def _take_labels(root: Element) -> dict[Element, str]:
         if kind(element) != "internal" and (label := element.get(label_attribute(element))) is not None:
             old[element] = label
             del element.attrib[label_attribute(element)]
+            if tag(element) == "rhyme" and kind(element) == assonance.TYPE and own.is_ours(root):
+                del element.attrib["type"]
             if element.get("resp") == MODEL:
                 del element.attrib["resp"]
     if own.is_ours(root):
@@ -142,7 +145,8 @@ def _declare(root: Element, old: Mapping[Element, str]) -> None:
     if not reader.declared_notation(root):
         mark = etree.ProcessingInstruction("abbacus", 'notation="abbacus"')
         root.addprevious(mark)
-        root.addprevious(etree.Comment(f" The gold schemes in this file were written by Abbacus. {NOTATION} "))
+        about = f"The gold schemes in this file were written by Abbacus. {NOTATION} {assonance.ABOUT_INSTRUCTIONS}"
+        root.addprevious(etree.Comment(f" {about} "))
     changed = [
         f"  line {element.sourceline}, {tag(element)}: {label}"
         for element, label in old.items()
@@ -199,7 +203,7 @@ def _write_poem(
         )
         inner = sum(len(verse) for passage in passages for verse in passage.verses) == len(list(verse_lines(element)))
         if whole and inner and regex.fullmatch(r"lg|div\d?", tag(element)):
-            element.set("rhyme", notation.write(poem.scheme))
+            assonance.set_scheme(element, poem.scheme)
             unread += [element] if is_unread(poem) else []
         elif len(poem.stanzas) > 1:
             result.left_out.append(LeftOut(poem.id, None, _NO_PLACE if whole else OTHER_LINES))
@@ -266,8 +270,8 @@ def _write_stanza(passage: Passage, lines: Sequence[str], scheme: Scheme, old: M
     if (group := _group(passage)) is None:
         return False
     passage.holder = group
-    group.set("rhyme", notation.write(scheme))
-    labels = notation.letters(scheme)[0]
+    assonance.set_scheme(group, scheme)
+    labels = notation.letters(scheme.without_assonance())[0]
     ends = [verse[-1] for verse, line in zip(passage.verses, lines, strict=True) if end_word(line)]
     # Where the source labelled its lines, it gets the new letters there too.
     for line, label in zip(ends, labels, strict=True) if len(ends) == len(labels) else ():

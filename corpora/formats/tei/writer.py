@@ -8,6 +8,7 @@ from typing import Any
 
 from corpora.formats import jsonl
 from corpora.formats.base import suggested
+from corpora.formats.tei import assonance
 from corpora.verse import Poem, Scheme, Stanza, dates, end_word, notation
 
 NOTATION_ID = "abbacus-notation"
@@ -61,6 +62,8 @@ def _header(title: str, notes: Sequence[str]) -> str:
     <encodingDesc>
       <metDecl xml:id="{NOTATION_ID}" type="rhyme">
         <p>{NOTATION}</p>
+        <p>@rhyme and @label tell of rhymes alone. A note of type assonance gives the scheme with its assonance, and a
+          rhyme element of that type holds a word that shares only its vowels.</p>
         <p>Letters start again in each stanza. Only a scheme on a whole poem tells of rhymes across stanzas.</p>
         <p>A note of type basis says how a scheme became gold. A note of type data holds further facts as JSON.</p>
       </metDecl>
@@ -81,7 +84,25 @@ def _element(name: str, text: str | None) -> list[str]:
 
 @lru_cache(maxsize=1 << 12)
 def _letters(scheme: Scheme) -> tuple[str, list[str]]:
-    return notation.write(scheme), notation.letters(scheme)[0]
+    """Return the letters of the rhymes alone, together and by line. Other programs take equal letters for a rhyme."""
+    rhymes = scheme.without_assonance()
+    return notation.write(rhymes), notation.letters(rhymes)[0]
+
+
+def _assonance(scheme: Scheme | None) -> list[str]:
+    if scheme and scheme.assonance_groups:
+        return [f'<note type="{assonance.TYPE}">{notation.write(scheme)}</note>']
+    return []
+
+
+def _word_attributes(scheme: Scheme) -> list[str]:
+    """Return the attributes of each line's `rhyme`. The type marks a word that shares only its vowels."""
+    labels = _letters(scheme)[1]
+    with_assonance = notation.letters(scheme)[0] if scheme.assonance_groups else labels
+    return [
+        f' label="{label}"' + (f' type="{assonance.TYPE}"' if full.isupper() else "")
+        for label, full in zip(labels, with_assonance, strict=True)
+    ]
 
 
 def _rhyme(scheme: Scheme | None, guess: Scheme | None) -> str:
@@ -95,7 +116,7 @@ def _notes(data: Mapping[str, Any], guess: Scheme | None) -> list[str]:
     if isinstance(basis := data.get("basis"), str):
         notes.append(f'<note type="basis"{_space(basis)}>{_escape(data.pop("basis"))}</note>')
     if guess:
-        notes.append(f'<note type="suggestion" resp="{MODEL}">{_letters(guess)[0]}</note>')
+        notes.append(f'<note type="suggestion" resp="{MODEL}">{notation.write(guess)}</note>')
     if data:
         text = _escape(json.dumps(data, ensure_ascii=False)).replace("&quot;", '"')
         notes.append(f'<note type="data">{text}</note>')
@@ -115,6 +136,7 @@ def _poem(poem: Poem) -> str:
         *_element("docAuthor", poem.author),
         *_date(poem),
         *(part for stanza in poem.stanzas if stanza.lines for part in _stanza(stanza)),
+        *_assonance(poem.scheme),
         *_notes(data, guess if poem.scheme else None),
     ]
     body = "\n        ".join(parts)
@@ -138,16 +160,17 @@ def _date(poem: Poem) -> list[str]:
 def _stanza(stanza: Stanza) -> list[str]:
     guess = suggested(stanza.extra, "groups", len(stanza.lines))
     shown = stanza.scheme or guess
-    labels = _letters(shown)[1] if shown else [""] * len(stanza.lines)
+    marks = _word_attributes(shown) if shown else [""] * len(stanza.lines)
     data = jsonl.stanza_extras(stanza)
     parts = [f'<lg type="stanza"{_rhyme(stanza.scheme, guess)}>']
-    for line, word, label in zip(stanza.lines, stanza.end_words, labels, strict=True):
-        if label and word and word in line and not _ODD_SPACE.search(word):
+    for line, word, mark in zip(stanza.lines, stanza.end_words, marks, strict=True):
+        if mark and word and word in line and not _ODD_SPACE.search(word):
             before, _, after = line.rpartition(word)
-            text = f'{_escape(before)}<rhyme label="{label}">{_escape(word)}</rhyme>{_escape(after)}'
+            text = f"{_escape(before)}<rhyme{mark}>{_escape(word)}</rhyme>{_escape(after)}"
         else:
             text = _escape(line)
             if word != end_word(line):
                 data["end_words"] = stanza.end_words
         parts.append(f"  <l{_space(line)}>{text}</l>")
-    return [*parts, *("  " + note for note in _notes(data, guess if stanza.scheme else None)), "</lg>"]
+    notes = [*_assonance(stanza.scheme), *_notes(data, guess if stanza.scheme else None)]
+    return [*parts, *("  " + note for note in notes), "</lg>"]

@@ -47,14 +47,14 @@ def written(found, to, **more):
     return "".join(formats.write(found, to, **more))
 
 
-@pytest.mark.parametrize("to", ["jsonl", "tei", "csv"])
+@pytest.mark.parametrize("to", ["jsonl", "tei", "csv", "poepy"])
 @seeded
 @given(found=st.lists(any_poems(), min_size=1, max_size=2))
 def test_export_then_import_changes_nothing(to, found):
     assert poems(written(found, to)) == found
 
 
-@pytest.mark.parametrize("to", ["jsonl", "tei", "csv"])
+@pytest.mark.parametrize("to", ["jsonl", "tei", "csv", "poepy"])
 def test_what_a_year_is_the_date_of_is_written_only_where_known(to):
     unknown, known = (written([Poem([Stanza(EBB)], year=1850, year_of=of)], to) for of in (None, YearOf.FIRST_PRINT))
     assert "year_of" not in unknown and "<date" not in unknown
@@ -84,7 +84,7 @@ def varied():
     ]
 
 
-@pytest.mark.parametrize("to", ["jsonl", "tei", "csv"])
+@pytest.mark.parametrize("to", ["jsonl", "tei", "csv", "poepy"])
 def test_a_suggestion_never_comes_back_as_a_persons_scheme(to):
     back = poems(written(varied(), to))
     assert back == varied()
@@ -98,6 +98,27 @@ def test_tei_marks_the_models_scheme_and_golds_basis():
     assert (guessed.get("rhyme"), guessed.get("resp")) == ("abab", "#model")
     assert [(mark.get("label"), mark.text) for mark in gold.iter("{*}rhyme")][:2] == [("a", "tide"), ("b", "alone")]
     assert (root.findtext(".//{*}title"), root.findtext(".//{*}availability/{*}p")) == ("Harbour", "CC0")
+
+
+def test_tei_gives_no_assonance_the_letters_of_a_rhyme():
+    poem = Poem([Stanza(EBB, scheme=notation.parse("AbAb"))], "p")
+    text = written([poem], "tei")
+    group = etree.fromstring(text.encode()).find(".//{*}lg")
+    marks = [(mark.get("label"), mark.get("type")) for mark in group.iter("{*}rhyme")]
+    assert (group.get("rhyme"), marks) == ("abcb", [("a", "assonance"), ("b", None), ("c", "assonance"), ("b", None)])
+    assert poems(text) == [poem]
+    earlier_release = text.replace('<note type="assonance">AbAb</note>', "").replace('"abcb"', '"AbAb"')
+    assert poems(earlier_release) == [poem]
+    assert poems(text.replace('"abcb"', '"abab"'))[0].stanzas[0].scheme == notation.parse("abab")
+
+
+def test_tei_written_into_again_keeps_only_the_new_assonance():
+    data = written([Poem([Stanza(EBB, scheme=notation.parse("AbAb"))], "p")], "tei").encode()
+    for letters in ("abcb", "aBaB", "abac", None):
+        poem = Poem([Stanza(EBB, scheme=letters and notation.parse(letters))], "p")
+        data = formats.write_back(formats.SourceFile("p.xml", data), {"p": poem})
+        assert poems(data)[0].stanzas[0].scheme == poem.stanzas[0].scheme
+        assert etree.fromstring(data).find(".//{*}lg").get("rhyme") == (letters and letters.replace("aBaB", "abac"))
 
 
 def test_a_scheme_edited_in_one_csv_column_only_is_not_trusted():

@@ -28,6 +28,7 @@ def test_schemes_are_written_in_and_other_markup_stays():
     before, after = etree.fromstring(SOURCE), etree.fromstring(result.data)
     for root in (before, after):
         etree.strip_attributes(root, "rhyme")
+    etree.strip_tags(after, etree.ProcessingInstruction)
     assert etree.tostring(before) == etree.tostring(after)
     assert (result.written, result.left_out) == (2, [])
 
