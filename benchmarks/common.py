@@ -1,6 +1,7 @@
 """What the benchmarks share. Run them from the checkout, as `python -m benchmarks.NAME`."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +12,14 @@ SHARED = ROOT.parent / "shared"
 
 
 @contextmanager
-def temporary_site() -> Iterator[Path]:
-    """Set Django up on a new, migrated site, for this process and its children. Import models inside."""
+def temporary_site(database: Path | None = None) -> Iterator[Path]:
+    """Set Django up on a new, migrated site, for this process and its children. Import models inside.
+
+    It starts with a copy of `database`, if that is given.
+    """
     with tempfile.TemporaryDirectory() as home:
+        if database:
+            shutil.copyfile(database, Path(home, "abbacus.sqlite3"))
         os.environ.update(ABBACUS_HOME=home, DJANGO_SETTINGS_MODULE="abbacus.settings")
         import django
         from django.conf import settings

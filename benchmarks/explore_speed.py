@@ -1,12 +1,15 @@
-"""Time every Explore page and download on a large corpus. Exits with 1 if one takes more than a second.
+"""Time Explore on a large corpus: the first count, every page and download, and from an edit to current figures.
 
-For the pages from gold, every suggestion is made gold: the most that a corpus can have.
+Exits with 1 if a page takes more than a second, or an edit more than three. For the pages from gold, every suggestion
+is made gold: the most that a corpus can have. Each poem gets made-up fields.
 """
 
 import argparse
+import resource
 import statistics
 import sys
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,14 +17,17 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import SHARED, temporary_site
+from tests.site import Site, wait_for
 
-MOST_MILLISECONDS = 1000
+MOST_MILLISECONDS, MOST_SECONDS_TO_CURRENT = 1000, 3
 LAST = "page=999999"
+FILTER = "f{genre}=genre+3&f{born}_from=1600"
 CHARTS = ["?", "?by=author", "?years=10", "schemes/?", f"schemes/?{LAST}", "unrhymed/?", "unrhymed/?by=author"]
-CHARTS += ["purity/?", "purity/?by=author"]
+CHARTS += ["purity/?", "purity/?by=author", "?by=f{genre}", "purity/?by=f{born}", f"?{FILTER}&by=f{{born}}"]
 LISTS = ["stanzas/?", "stanzas/?scheme=abab", "stanzas/?but=abab&but=aa", "stanzas/?kind=broken_line"]
 LISTS += ["pairs/?", "pairs/?band=from_99", "pairs/?band=below_50", "pairs/?first_year=1700", "dictionary/?"]
-LISTS += ["dictionary/?word=*en"]
+LISTS += ["dictionary/?word=*en", f"pairs/?{FILTER}", "stanzas/?by=f{genre}&value=genre+3"]
+EDITS = 5
 
 
 def clocked(work: Callable[[], object]) -> tuple[float, float]:
@@ -31,15 +37,23 @@ def clocked(work: Callable[[], object]) -> tuple[float, float]:
     return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - cpu)
 
 
+def database_megabytes(home: Path) -> float:
+    return sum(path.stat().st_size for path in home.glob("abbacus.sqlite3*")) / 1e6
+
+
 @contextmanager
-def running_jobs(name: str) -> Iterator[None]:
+def running_jobs(name: str, home: Path) -> Iterator[None]:
     """Time the jobs that the requests inside ask for."""
     from corpora import jobs
 
-    with jobs.inline():
+    with jobs.inline() as turns:
         yield
-        wall, cpu = time.perf_counter(), time.process_time()
-    print(f"{time.perf_counter() - wall:6.1f} s {time.process_time() - cpu:6.1f} s of CPU   {name}", flush=True)
+        wall, cpu, size = time.perf_counter(), time.process_time(), database_megabytes(home)
+    print(f"{time.perf_counter() - wall:6.1f} s {time.process_time() - cpu:6.1f} s of CPU   {name}")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    print(
+        f"{len(turns)} turns; the database grew by {database_megabytes(home) - size:.0f} MB; peak memory {peak:.0f} MB"
+    )
 
 
 def with_downloads(addresses: list[str]) -> list[str]:
@@ -49,17 +63,18 @@ def with_downloads(addresses: list[str]) -> list[str]:
 def corpus_addresses(corpus: Any, source: str) -> list[str]:
     from django.utils.http import urlencode
 
-    from annotator.explore import index
+    from annotator.counts import measures, reading, words
 
-    with index.open_index(corpus, source) as found:
-        (word,) = found.rows("SELECT folded FROM word ORDER BY pairs DESC LIMIT 1")[0]
-        (author,) = found.rows("SELECT author FROM shelf GROUP BY 1 ORDER BY sum(poems) DESC LIMIT 1")[0]
-        (longest,) = found.rows("SELECT letters FROM scheme ORDER BY length(letters) DESC LIMIT 1")[0]
+    with reading.opened(corpus, source) as figures:
+        word = words.WordsLike(figures.counting, "")[0:1][0].folded
+        author = statistics.mode(filter(None, corpus.poems.values_list("author", flat=True)))
+        longest = max(figures.tally(measures.SCHEME).totals(), key=len)
     charts = [*CHARTS, f"?{urlencode({'author': author})}", f"dictionary/?word={word}"]
-    lists = [*LISTS, f"pairs/?word={word}", f"dictionary/?word={word}"]
+    lists = [*LISTS, f"pairs/?word={word}", f"dictionary/?word={word}", f"dictionary/?word={word}&{FILTER}"]
     ends = [*with_downloads(charts), *lists, *(f"{each}&{LAST}" for each in lists)]
     ends.append(f"stanzas/?{urlencode({'scheme': longest})}")
-    return [f"{corpus.get_absolute_url()}explore/{end}&source={source}" for end in dict.fromkeys(ends)]
+    fields = dict(corpus.fields.values_list("name", "pk"))
+    return [f"{corpus.get_absolute_url()}explore/{end.format(**fields)}&source={source}" for end in dict.fromkeys(ends)]
 
 
 def fetch(client: Any, address: str) -> None:
@@ -69,11 +84,11 @@ def fetch(client: Any, address: str) -> None:
     assert not any(sign in body for sign in (b'class="empty"', b"Out of date")), address
 
 
-def measure(client: Any, addresses: list[str]) -> float:
-    """Print the median of three requests each, and return the slowest request of all."""
+def measure(client: Any, addresses: list[str], requests: int) -> float:
+    """Print the median of the requests to each address, and return the slowest request of all."""
     slowest = 0.0
     for address in addresses:
-        walls, cpus = zip(*(clocked(partial(fetch, client, address)) for _ in range(3)), strict=True)
+        walls, cpus = zip(*(clocked(partial(fetch, client, address)) for _ in range(requests)), strict=True)
         slowest = max(slowest, *walls)
         print(
             f"{statistics.median(walls):6.0f} ms{statistics.median(cpus):6.0f} ms of CPU  {address[:100]}", flush=True
@@ -81,21 +96,77 @@ def measure(client: Any, addresses: list[str]) -> float:
     return slowest
 
 
-def measure_source(client: Any, corpus: Any, source: str) -> float:
-    from annotator.explore import files
-
-    with running_jobs(f"Counting from {source}"):
+def measure_source(client: Any, corpus: Any, source: str, home: Path, requests: int) -> float:
+    with running_jobs(f"The first count from {source}", home):
         client.get(f"{corpus.get_absolute_url()}explore/?source={source}")
-    print(f"Its index has {files.index_path(corpus.pk, source).stat().st_size / 1e6:.0f} MB.")
-    return measure(client, corpus_addresses(corpus, source))
+    return measure(client, corpus_addresses(corpus, source), requests)
 
 
-def measure_longest_poem(client: Any, corpus: Any) -> float:
+def measure_longest_poem(client: Any, corpus: Any, home: Path, requests: int) -> float:
     poem = corpus.poems.latest("line_count")
     heat_map = f"{poem.get_absolute_url()}scores/?"
-    with running_jobs(f"Scoring the longest poem, of {poem.line_count:,} lines"):
+    with running_jobs(f"Scoring the longest poem, of {poem.line_count:,} lines", home):
         client.get(heat_map)
-    return measure(client, [poem.get_absolute_url(), *with_downloads([heat_map, f"{heat_map}part=999999"])])
+    return measure(client, [poem.get_absolute_url(), *with_downloads([heat_map, f"{heat_map}part=999999"])], requests)
+
+
+def measure_edits(corpus: Any, home: Path) -> float:
+    """On the real server, time changes of text and of gold until all countings are current. Return the slowest."""
+    from django.db import transaction
+
+    from annotator import gold
+    from annotator.counts import freshness
+    from annotator.editing import changes, edits
+    from annotator.models import Basis
+    from annotator.models.counts import Counting
+    from corpora.models import Job
+    from corpora.verse import Scheme
+
+    def correct(unit: Any) -> None:
+        edits.edit(
+            unit.poem, changes.Change("correct", unit.line_ids[0], "ein anderer Vers"), version=unit.poem.version
+        )
+
+    def set_gold(unit: Any) -> None:
+        with transaction.atomic():
+            gold.assign([(unit, Scheme([0] * len(unit.lines)), Basis.CURATOR)])
+
+    def seconds(change: Callable[[Any], None], poem: Any, countings: Any) -> float:
+        wait_for(lambda: not Job.objects.filter(state__in=Job.OPEN).exists())
+        unit, start = poem.units.first(), time.time()
+        change(unit)
+        wait_for(lambda: all(each.counted_at.timestamp() > start for each in countings.all()), pause=0.05)
+        taken = time.time() - start
+        assert all(map(freshness.is_current, countings.all()))
+        return taken
+
+    poems, slowest = iter(corpus.poems.order_by("?")[: 2 * EDITS + 1]), 0.0
+    site = Site(home).start()
+    try:
+        print(
+            f"{seconds(correct, next(poems), Counting.objects):6.1f} s   An edit, for which the worker loads the model"
+        )
+        for change, countings in ((correct, Counting.objects), (set_gold, Counting.objects.filter(source="gold"))):
+            times = [seconds(change, next(poems), countings) for _ in range(EDITS)]
+            print(f"{statistics.median(times):6.1f} s, at most {max(times):.1f} s   {change.__name__}", flush=True)
+            slowest = max(slowest, *times)
+    finally:
+        site.stop()
+    return slowest
+
+
+def add_fields(corpus: Any) -> None:
+    """Give each poem a made-up genre, and its author a made-up year of birth."""
+    from more_itertools import chunked
+
+    from annotator.metadata import settling
+    from corpora import field_index
+
+    for poems in chunked(list(corpus.poems.only("corpus", "author", "fields")), 500):
+        for poem in poems:
+            poem.fields = {"genre": f"genre {poem.pk % 8}", "born": 1550 + zlib.crc32(poem.author.encode()) % 350}
+        field_index.save(poems, "fields", names=["genre", "born"])
+    settling.settle(corpus)
 
 
 def make_all_gold(corpus: Any) -> None:
@@ -116,23 +187,30 @@ def make_all_gold(corpus: Any) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", type=Path, default=SHARED / "corpora" / "dlk.jsonl.gz")
-    file = parser.parse_args().file
-    with temporary_site():
+    parser.add_argument("--database", type=Path, help="a SQLite database with only that corpus, to copy and not import")
+    parser.add_argument("--requests", type=int, default=3, help="to each address")
+    options = parser.parse_args()
+    with temporary_site(options.database) as home:
         from django.core.management import call_command
         from django.test import Client
 
         from annotator.models import User
         from corpora.models import Corpus
 
-        call_command("import_poems", "--corpus", "Large", str(file))
+        if not options.database:
+            call_command("import_poems", "--corpus", "Large", str(options.file))
         corpus, client = Corpus.objects.get(), Client()
         client.force_login(User.objects.create(username="benchmark", is_curator=True))
-        slowest = max(measure_source(client, corpus, "suggestions"), measure_longest_poem(client, corpus))
+        add_fields(corpus)
+        print(f"The database has {database_megabytes(home):.0f} MB.")
+        slowest = measure_source(client, corpus, "suggestions", home, options.requests)
+        slowest = max(slowest, measure_longest_poem(client, corpus, home, options.requests))
         make_all_gold(corpus)
-        slowest = max(slowest, measure_source(client, corpus, "gold"))
-    print(f"The slowest single request took {slowest:.0f} ms.")
-    if slowest > MOST_MILLISECONDS:
-        sys.exit("The target is missed.")
+        slowest = max(slowest, measure_source(client, corpus, "gold", home, options.requests))
+        to_current = measure_edits(corpus, home)
+    print(f"The slowest single request took {slowest:.0f} ms, and the slowest change {to_current:.1f} s.")
+    if slowest > MOST_MILLISECONDS or to_current > MOST_SECONDS_TO_CURRENT:
+        sys.exit("A target is missed.")
 
 
 if __name__ == "__main__":
