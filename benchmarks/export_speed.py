@@ -16,6 +16,8 @@ DOWNLOADS = {
     "TEI": "download/?to=tei",
     "JSONL": "download/?to=jsonl",
     ".pgold": "download/?to=pgold",
+    "GraphML": "download/?to=graphml",
+    "PoePy": "download/?to=poepy",
 }
 
 

@@ -62,7 +62,7 @@ class Network:
 
 def _whole_end_words(poem: Poem) -> dict[int, str]:
     """Return the end words of the lines that are not broken, by their place in the poem, as XML can hold them."""
-    found = {}
+    found: dict[int, str] = {}
     for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
         broken = stanza.broken_lines
         found |= {

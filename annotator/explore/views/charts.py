@@ -11,7 +11,17 @@ from annotator.counts import measures
 from annotator.counts.categories import COUNTED, SCORED, Band
 from annotator.counts.listing import Listing
 from annotator.counts.words import WordsLike
-from annotator.explore import corpus_charts, dictionary, downloads, drawing, forms, passages, svg
+from annotator.explore import (
+    corpus_charts,
+    dictionary,
+    downloads,
+    drawing,
+    forms,
+    neighbours,
+    neighbours_drawing,
+    passages,
+    svg,
+)
 from annotator.explore.chart import Chart, Layout
 from annotator.explore.selection import Selection
 from annotator.explore.subset import Subset
@@ -82,6 +92,9 @@ def words(request: Request, subset: Subset, context: Context) -> HttpResponseBas
         chart = dictionary.partner_chart(subset, word)
         examples = dictionary.examples(subset, word, chart, list(paginate(request, chart.rows, _ENTRIES_A_PAGE)))
         context |= {"entry": word, "partners": examples}
+        if "to" not in request.GET:
+            near = neighbours.find(subset, word, chart.rows)
+            context |= {"neighbours": near, "neighbour_drawings": neighbours_drawing.drawings(near)}
         return _chart_response(request, subset, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
     if "to" in request.GET:
         return without_figures(request, context)
