@@ -17,6 +17,7 @@ urlpatterns = [
     path("", include("annotator.importing.urls")),
     path("", include("annotator.metadata.urls")),
     path("", include("annotator.library.urls")),
+    path("", include("annotator.poem_forms.urls")),
     path("", include("annotator.campaigns.urls")),
     path("", include("annotator.work.urls")),
     path("", include("annotator.review.urls")),

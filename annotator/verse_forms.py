@@ -27,10 +27,15 @@ BUILT_IN_NAMES = {
 }
 
 
-def catalogue(corpus: Corpus) -> tuple[VerseForm, ...]:
-    """Return the forms to try. The curator's own stand first, and so win where a built-in one fits no better."""
-    own = (VerseForm.read(form.key, form.pattern) for form in corpus.own_forms.filter(removed=False))
-    return (*own, *BUILT_IN)
+def catalogue(corpus: Corpus, *, trying: VerseForm | None = None) -> tuple[VerseForm, ...]:
+    """Return the forms to try. The curator's own stand first, and so win where a built-in one fits no better.
+
+    `trying` takes the place that it would have once it was saved.
+    """
+    own = {form.key: VerseForm.read(form.key, form.pattern) for form in corpus.own_forms.filter(removed=False)}
+    if trying:
+        own[trying.key] = trying
+    return (*own.values(), *BUILT_IN)
 
 
 def names(corpus: Corpus) -> dict[str, str]:

@@ -57,6 +57,13 @@ def poem_schemes(batch: Sequence[texts.Text], tagger: "Tagger") -> dict[int, Poe
     return found | {row.poem_id: row for row in _store_poem_schemes(lacking, results, tagger.info.version)}
 
 
+def stored_poem_schemes(batch: Sequence[texts.Text]) -> dict[int, PoemScheme]:
+    """Return those of the whole poems' schemes that are stored and fit the present text, by the poem's id."""
+    poems = {text.poem.pk: text.poem for text in batch}
+    stored = PoemScheme.objects.filter(poem__in=list(poems))
+    return {row.poem_id: row for row in stored if _fits(row, poems[row.poem_id])}
+
+
 def _fits(row: PoemScheme | None, poem: Poem) -> bool:
     if row is None:
         return False

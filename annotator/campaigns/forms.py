@@ -143,6 +143,9 @@ class RulesForm(forms.Form):
         self.field_form = (
             FieldFilterForm(corpus, data) if is_sent else poem_filter.form(corpus, self._filter.conditions)
         )
+        has_forms = data and "forms_shown" in data
+        self.form_filter = poem_filter.form_inputs(corpus, initial["poem_filter"], data if has_forms else None)
+        self._by_form = initial["poem_filter"].get("by_form")
         shown = {
             "time_zone": timezone.get_current_timezone_name(),
             "practice_round": bool(initial["practice"]),
@@ -155,6 +158,9 @@ class RulesForm(forms.Form):
         if self._filter.suspended:
             label = _("Drop the deleted field from the filter, so that more poems may join")
             self.fields["drop_suspended"] = forms.BooleanField(label=label, required=False)
+        if self._by_form:
+            label = _("Choose the poems again, by the forms that they have now")
+            self.fields["choose_again"] = forms.BooleanField(label=label, required=False)
         if self.is_bound:
             self._fill_in_missing()
         for name, reason in fixed.items():
@@ -166,6 +172,7 @@ class RulesForm(forms.Form):
         rules = self.cleaned_data | {"poem_filter": self._poem_filter()}
         del rules["time_zone"]
         rules.pop("drop_suspended", None)
+        rules.pop("choose_again", None)
         if rules.pop("practice_round"):
             return rules | {"unused_practice": ""}
         is_shipped = rules["practice"] in (self._shipped_practice(True), self._shipped_practice(False))
@@ -202,17 +209,27 @@ class RulesForm(forms.Form):
 
     def _poem_filter(self) -> dict[str, Any]:
         kept = [] if self.cleaned_data.get("drop_suspended") else self._filter.suspended
-        return poem_filter.to_json([*self.field_form.conditions(), *kept])
+        return poem_filter.to_json([*self.field_form.conditions(), *kept], self._by_form)
 
     def clean(self) -> None:
-        if self.field_form.errors:
+        if self.field_form.errors or self.form_filter.errors:
             raise forms.ValidationError(gettext("The filter has a mistake."))
         if self.field_form.names_deleted_field:
             raise forms.ValidationError(gettext("A field has been deleted meanwhile. Check the filter, then save."))
-        conditions = self.field_form.conditions()
-        is_new = conditions and self._poem_filter() != self.initial["poem_filter"]
-        if is_new and not self._corpus.poems.filter(filters.matching(conditions)).exists():
+        self._choose_by_form()
+        conditions, stored = self.field_form.conditions(), self._poem_filter()
+        fitting = self._corpus.poems.filter(filters.matching(conditions), poem_filter.chosen_by_form(stored))
+        if (conditions or self._by_form) and stored != self.initial["poem_filter"] and not fitting.exists():
             raise forms.ValidationError(gettext("No poem fits this filter."))
+
+    def _choose_by_form(self) -> None:
+        """Choose poems by their present forms, but only if the curator has changed that filter or asks for it."""
+        is_changed = self.form_filter.condition() != poem_filter.form_condition(self.initial["poem_filter"])
+        if is_changed or self.cleaned_data.get("choose_again"):
+            try:
+                self._by_form = poem_filter.choose_by_form(self.form_filter)
+            except InputError as error:
+                raise forms.ValidationError(str(error)) from error
 
     def clean_deadline(self) -> datetime | None:
         deadline: datetime | None = self.cleaned_data["deadline"]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.library import poem_search
 from annotator.metadata import breakdown
 from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
+from annotator.metadata.form_filter import FormFilterForm
 from annotator.web.fields import LineField, year_field
 from corpora.models import Corpus, Field
 from corpora.verse import InputError, Scheme, notation
@@ -52,6 +53,7 @@ class SearchForm(forms.Form):
     def __init__(self, corpus: Corpus, data: Any) -> None:
         super().__init__(data)
         self.field_form = FieldFilterForm(corpus, data)
+        self.form_filter = FormFilterForm(corpus, data)
         self._own = breakdown.by_code(self.field_form.own_fields)
         own = breakdown.choices(self.field_form.own_fields)
         self.fields["by"].choices = [("", "–"), *own]  # type: ignore[attr-defined]
@@ -67,10 +69,10 @@ class SearchForm(forms.Form):
 
     def query(self) -> poem_search.Query | None:
         """Return what is asked for, or None if an input is wrong."""
-        if not (self.is_valid() and self.field_form.is_valid()):
+        if not (self.is_valid() and self.field_form.is_valid() and self.form_filter.is_valid()):
             return None
         asked = {name: value for name, value in self.cleaned_data.items() if name != "by"}
-        return poem_search.Query(**asked, conditions=self.field_form.conditions())
+        return poem_search.Query(**asked, conditions=self.field_form.conditions(), by_form=self.form_filter.condition())
 
     @property
     def counted_field(self) -> Field | None:

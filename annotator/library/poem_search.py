@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.gold import reading
 from annotator.metadata import filters
+from annotator.metadata.form_filter import NO_CONDITION, FormCondition
 from annotator.models import Annotation, Gold, Task
 from corpora import search, texts
 from corpora.models import POEM_ORDER, Corpus, EndWordIndex, Field, Poem, Scope, Unit, WordIndex
@@ -69,6 +70,7 @@ class Query:
     source: int | None = None
     campaign: int | None = None
     conditions: tuple[filters.Condition, ...] = ()
+    by_form: FormCondition = NO_CONDITION
     order: str = ""
 
 
@@ -85,6 +87,7 @@ def poem_ids(corpus: Corpus, query: Query) -> Sequence[int] | QuerySet[Any, int]
 
 def _conditions(corpus: Corpus, query: Query) -> Iterator[Q]:
     yield filters.matching(query.conditions)
+    yield query.by_form.matching(corpus)
     if query.word:
         index = (EndWordIndex if query.at_end else WordIndex).objects.filter(corpus=corpus)
         wanted = [Q(text__contains=needle) for needle in search.needles(query.word)]

@@ -56,7 +56,7 @@ def _query(slot: SlotSample, recipe: Recipe) -> str:
         by_fields = breakdown.narrowed(recipe.conditions, recipe.groups[slot.value].condition)
     else:
         by_fields = breakdown.parameters(recipe.conditions)
-    return urlencode({**years, **by_fields}, doseq=True)
+    return urlencode({**years, **by_fields, **recipe.by_form.parameters()}, doseq=True)
 
 
 def _why_short(slot: SlotSample, rules: Rules) -> str:

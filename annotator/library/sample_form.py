@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.library.samples import Recipe
 from annotator.metadata import breakdown
 from annotator.metadata.filter_form import FieldChoice, FieldFilterForm
+from annotator.metadata.form_filter import FormFilterForm
 from annotator.web.fields import year_field
 from corpora import sampling
 from corpora.models import Corpus
@@ -48,6 +49,7 @@ class SampleForm(forms.Form):
         """Take the paper's rules for whatever is not given."""
         super().__init__(_RULES | {"seed": 0} | data.dict())
         self.field_form = FieldFilterForm(corpus, data)
+        self.form_filter = FormFilterForm(corpus, data)
         own = self.field_form.own_fields
         self._field = breakdown.by_code(own).get(data.get("by", ""))
         self._periods = not self._field or data.get("periods") != "no"
@@ -65,16 +67,17 @@ class SampleForm(forms.Form):
 
     def recipe(self) -> Recipe | None:
         """Return what is asked for, or None if an input is wrong."""
-        if not (self.is_valid() and self.field_form.is_valid()):
+        if not (self.is_valid() and self.field_form.is_valid() and self.form_filter.is_valid()):
             return None
-        return Recipe(self.rules, self.cleaned_data["seed"], self.field_form.conditions(), self._field, self._periods)
+        seed, conditions = self.cleaned_data["seed"], self.field_form.conditions()
+        return Recipe(self.rules, seed, conditions, self._field, self._periods, self.form_filter.condition())
 
     def record(self, recipe: Recipe) -> dict[str, Any]:
         """Return a sample's `sample_rules`. Fields stand there in words, and in `field_query` by their ids."""
         record = asdict(recipe.rules) | {"seed": recipe.seed}
-        query: dict[str, Any] = breakdown.parameters(recipe.conditions)
-        if recipe.conditions:
-            record["filter"] = "; ".join(self.field_form.descriptions())
+        query: dict[str, Any] = breakdown.parameters(recipe.conditions) | recipe.by_form.parameters()
+        if recipe.conditions or recipe.by_form:
+            record["filter"] = "; ".join([*self.form_filter.descriptions(), *self.field_form.descriptions()])
         if recipe.balance_by:
             record |= {"balance_by": recipe.balance_by.name, "within_periods": recipe.periods}
             query |= {name: self.cleaned_data[name] for name in ("by", "periods")}

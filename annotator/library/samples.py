@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotator import annotations, signals, suggesting
 from annotator.importing import labels
 from annotator.metadata import breakdown, filters
+from annotator.metadata.form_filter import NO_CONDITION, FormCondition
 from annotator.models import Basis, Gold, User
 from corpora import jobs, sampling, texts
 from corpora.copying import unsaved_copy
@@ -29,6 +30,7 @@ class Recipe:
     conditions: tuple[filters.Condition, ...] = ()
     balance_by: Field | None = None
     periods: bool = True
+    by_form: FormCondition = NO_CONDITION
 
     @cached_property
     def groups(self) -> dict[str, filters.Group]:
@@ -41,8 +43,10 @@ def draw(corpus: Corpus, recipe: Recipe) -> sampling.Sample:
     facts = "pk", "author", "year", "stanza_count", "longest_stanza", "has_broken_line", "fingerprint"
     poems = map(sampling.Candidate._make, corpus.poems.values_list(*facts))
     only = balance = None
-    if recipe.conditions:
-        only = set(corpus.poems.filter(filters.matching(recipe.conditions)).values_list("pk", flat=True))
+    recipe.by_form.require_current(corpus)
+    if recipe.conditions or recipe.by_form:
+        fitting = corpus.poems.filter(filters.matching(recipe.conditions), recipe.by_form.matching(corpus))
+        only = set(fitting.values_list("pk", flat=True))
     if recipe.balance_by:
         values = {label: group.poem_ids for label, group in recipe.groups.items()}
         balance = sampling.Balance(values, recipe.periods)
@@ -64,8 +68,10 @@ def notes(corpus: Corpus, recipe: Recipe, sample: sampling.Sample) -> list[str]:
 def save(
     corpus: Corpus, poem_ids: Sequence[int], *, name: str, rules: dict[str, Any], by: User | None = None
 ) -> Corpus:
-    """Make the new corpus with a record of its rules, and have a job copy the poems into it."""
+    """Make the new corpus with a record of its rules and the curator's own forms, and have a job copy the poems."""
     sample = Corpus.objects.create(name=name, sample_of=corpus, sample_rules=rules)
+    for form in corpus.own_forms.filter(removed=False):
+        sample.own_forms.create(name=form.name, pattern=form.pattern)
     jobs.enqueue("copy_sample", corpus=sample, by=by, poems=list(poem_ids))
     return sample
 

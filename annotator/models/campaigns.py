@@ -23,6 +23,7 @@ class Campaign(models.Model):
     guidelines = models.TextField(blank=True, help_text="Markdown")
     scope = models.CharField(max_length=6, choices=Scope, default=Scope.STANZA)
     assonance = models.BooleanField(default=False)
+    # With a condition on forms, it also has the ids of the poems that met it: see `campaigns/poem_filter.py`.
     poem_filter = models.JSONField(default=dict, blank=True, help_text="The fields' values that its poems must have")
     chosen_poems = models.JSONField(default=list, blank=True, help_text="Ids of the only poems that it has, if any")
     measures = models.CharField(

@@ -54,8 +54,8 @@ def search_in_words(corpus: Corpus, search: QueryDict) -> str:
         _("File"): source and source.name,
         _("Campaign"): campaign,
     }
-    conditions = [*(f"{label}: {value}" for label, value in values.items() if value), *form.field_form.descriptions()]
-    return "; ".join(conditions)
+    conditions = [f"{label}: {value}" for label, value in values.items() if value]
+    return "; ".join([*conditions, *form.form_filter.descriptions(), *form.field_form.descriptions()])
 
 
 def without_read_gold(units: QuerySet[Unit]) -> QuerySet[Unit]:

@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from annotator import verse_forms
 from annotator.trying import asking, keeping, model_process, reading
 from annotator.trying.forms import TryForm, language_name
 from annotator.web.access import Request, curator_only
 from annotator.web.parameters import form_data
 from corpora.verse import InputError, Label
-from scoring.tagged import Part
+from corpora.verse.forms import Rhymes, name_form
+from scoring.tagged import Part, TaggedPoem
 
 
 @sensitive_post_parameters()
@@ -37,10 +39,16 @@ def _shown(result: reading.Result) -> dict[str, Any]:
         return {"pair": pair, "chance": chances[pair.score.label], "languages": language_name(pair.language)}
     codes = list(dict.fromkeys(tagged.poem.language or "" for tagged in result.poems))
     return {
-        "poems": [(tagged, [(part, _lines(part)) for part in tagged.parts]) for tagged in result.poems],
+        "poems": [(tagged, _form(tagged), [(part, _lines(part)) for part in tagged.parts]) for tagged in result.poems],
         "languages": ", ".join(map(language_name, codes)),
         "shared_language": codes[0] if len(codes) == 1 else "",
     }
+
+
+def _form(tagged: TaggedPoem) -> dict[str, Any] | None:
+    """Return the name of the poem's form and whether it is irregular, unless the scheme is only a guess."""
+    found = None if tagged.warning else name_form(Rhymes.of(tagged.poem, tagged.whole.scheme))
+    return {"name": verse_forms.BUILT_IN_NAMES[found.form], "irregular": found.irregular} if found else None
 
 
 def _lines(part: Part) -> list[dict[str, Any]]:

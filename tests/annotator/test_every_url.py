@@ -39,7 +39,7 @@ OPEN_TO_USERS = re.compile(r"/(password/|tokens/|my-data/|(api/v1/)?try/?$|api/v
 OPEN_TO_MEMBERS = re.compile(r"/(work/|api/v1/campaigns/\d+/(next|annotations))")
 GARBAGE = ["x\0", "-1", "9" * 30, "²"]
 QUERY_KEYS = "page word q author year year_from year_to scheme state reason annotator first second minimum seed to file"
-QUERY_KEYS += " by value no_value campaign sheet name"
+QUERY_KEYS += " by value no_value campaign sheet name form regular"
 
 
 def routes(patterns, prefix="/"):
@@ -88,6 +88,7 @@ def urls(carla, alice, bob, dora):
         "answer_sheet_id": answers.pk,
         "removal_id": removal.pk,
         "acceptance_id": acceptance.pk,
+        "form_id": corpus.own_forms.create(name=MARKUP, pattern="(abba|abab) aabb", earlier_pattern="aa").pk,
         "field_id": field.pk,
         "change_id": change.pk,
         "sheet_key": sheet,

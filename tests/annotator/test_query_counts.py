@@ -37,6 +37,8 @@ CURATOR_PAGES = """
     /corpora/{corpus}/poems/?word=tide
     /corpora/{corpus}/poems/?by=f{field}&f{field}_has=school
     /corpora/{corpus}/sample/?by=f{field}&periods=no
+    /corpora/{corpus}/poems/?form=none
+    /corpora/{corpus}/forms/
     /corpora/{corpus}/fields/
     /corpora/{corpus}/fields/{field}/
     /corpora/{corpus}/fields/authors/

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotator import suggesting
 from annotator.accepting import candidates, forms, sampling, taking
+from annotator.metadata.form_filter import FormFilterForm
 from annotator.models.accepting import Acceptance
 from annotator.solo import bench, jobs, worklists
 from annotator.web.access import Request, corpus_view
@@ -26,6 +27,7 @@ def choose(request: Request, corpus: Corpus) -> HttpResponse:
     search, scope = forms.search_in(corpus, request.GET), worklists.scope_asked(request.GET)
     form = forms.DrawForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        FormFilterForm(corpus, request.GET).condition().require_current(corpus)
         threshold, size = form.cleaned_data["percent"] / 100, form.cleaned_data["size"]
         drawn = sampling.draw(corpus, request.user, search, scope=scope, threshold=threshold, size=size)
         return redirect("check_sample", corpus.pk, drawn.pk)

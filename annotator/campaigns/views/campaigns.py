@@ -121,9 +121,11 @@ def _filter_account(campaign: Campaign) -> dict[str, object]:
     """Return the campaign's filter in words, and what it leaves out."""
     conditions, suspended = poem_filter.read(campaign.corpus, campaign.poem_filter)
     outside = planning.outside_filter(campaign)
-    words = poem_filter.form(campaign.corpus, conditions).descriptions()
+    by_form = poem_filter.form_inputs(campaign.corpus, campaign.poem_filter).descriptions()
+    words = [*by_form, *poem_filter.form(campaign.corpus, conditions).descriptions()]
     return {
         "words": [*words, _("a field that has been deleted")] if suspended else words,
+        "is_by_form": bool(by_form),
         "is_suspended": bool(suspended),
         "outside": outside.count(),
         "notes": breakdown.filter_notes(outside, conditions),

@@ -27,6 +27,7 @@ _VALUES_SHOWN = 30
 def poems(request: Request, corpus: Corpus) -> HttpResponse:
     form = SearchForm(corpus, request.GET)
     context: dict[str, Any] = {"corpus": corpus, "form": form, "field_form": form.field_form}
+    context |= {"form_filter": form.form_filter, "is_naming": form.form_filter.is_waiting}
     if query := form.query():
         ids = poem_search.poem_ids(corpus, query)
         if field := form.counted_field:
@@ -69,6 +70,8 @@ def choose(request: Request, corpus: Corpus) -> HttpResponse:
     """Pass the ticked poems, or all results of the search in the query string, to the page in `next`."""
     if "all" in request.POST:
         query = SearchForm(corpus, request.GET).query()
+        if query:
+            query.by_form.require_current(corpus)
         ids = list(poem_search.poem_ids(corpus, query)) if query else []
         if request.POST["all"] != str(len(ids)):
             raise InputError(_("The results have changed since the list was shown. Look at them, then choose again."))

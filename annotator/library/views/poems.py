@@ -30,7 +30,8 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     related: dict[str, Any] = {"neighbours": poem_page.neighbours(poem), "copies": poem.duplicates.all()[:9]}
     related["recent"] = edits.recent_split_or_join(poem)
     related["annotate_url"] = reverse("annotate", args=[poem.corpus_id], query={"poem": poem.pk})
-    related |= {"page": page, "units": poem_page.shown_units(text, page[0])}
+    form = poem_page.form_of(text)
+    related |= {"page": page, "verse_form": form, "units": poem_page.shown_units(text, page[0], form)}
     return render(request, "library/poem.html", _poem_context(text) | related)
 
 

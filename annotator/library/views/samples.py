@@ -26,7 +26,10 @@ def sample(request: Request, corpus: Corpus) -> HttpResponse:
     if request.method == "POST" and (drawing := _draw_first(request, corpus, form)):
         return drawing
     context: dict[str, Any] = {"corpus": corpus, "form": form, "field_form": form.field_form}
-    if not (recipe := form.recipe()):
+    context |= {"form_filter": form.form_filter, "is_naming": form.form_filter.is_waiting}
+    if context["is_naming"] and request.method == "POST":
+        messages.warning(request, _("Nothing was saved."))
+    if not (recipe := form.recipe()) or context["is_naming"]:
         return render(request, "library/sample.html", context)
     try:
         drawn = samples.draw(corpus, recipe)

@@ -9,8 +9,9 @@ from typing import Any
 
 from corpora import formats, sampling
 from corpora.management.base import FilesCommand
-from corpora.sampling import where
+from corpora.sampling import by_form, where
 from corpora.verse import InputError, dates, fields
+from corpora.verse.forms import BUILT_IN
 
 _RULES = {
     "first_year": "the first slot's first year",
@@ -46,6 +47,15 @@ class Command(FilesCommand):
             metavar="FIELD=VALUE",
             help="only poems with this value, or with a number in a range such as 1600..1650; can be repeated",
         )
+        parser.add_argument(
+            "--form",
+            action="append",
+            default=[],
+            choices=[form.key for form in BUILT_IN],
+            metavar="FORM",
+            help="only poems of this form, such as petrarchan_sonnet, by their schemes or suggestions; can be repeated",
+        )
+        parser.add_argument("--regular", action="store_true", help="only poems that have a form and keep to it")
         parser.add_argument("--balance-by", metavar="FIELD", help="give each value of this field its own slots")
         parser.add_argument("--no-periods", action="store_true", help="balance by the field alone, whatever the years")
 
@@ -56,6 +66,7 @@ class Command(FilesCommand):
             raise InputError("--no-periods needs a field to balance by; give --balance-by.")
         candidates, fitting, rough, values = [], set(), set(), defaultdict(list)
         names: set[str] = set()
+        forms = by_form.FormFilter(options["form"], options["regular"])
         # The texts wait on disk: a large corpus need not fit in memory, and a pipe can be read only once.
         with tempfile.TemporaryFile() as spool:
             for poem in self.poems(options["files"], self.read_options(options)):
@@ -67,13 +78,15 @@ class Command(FilesCommand):
                 names.update(poem.fields)
                 for value in fields.items(poem.fields.get(field)):
                     values[value].append(key)
-                if where.fits(poem.fields, wanted):
+                if where.fits(poem.fields, wanted) and forms.fits(poem):
                     fitting.add(key)
                 if dates.is_rough(poem.date or ""):
                     rough.add(key)
             if self.unread and not candidates:
                 return
             _check_names([*wanted, *([field] if field else [])], names)
+            for remark in forms.remarks():
+                self.warn(remark)
             balance = sampling.Balance(dict(sorted(values.items())), periods) if field else None
             sample = sampling.draw(candidates, rules=rules, seed=options["seed"], only=fitting, balance=balance)
             if not sample.keys:

@@ -38,17 +38,14 @@ class Fit:
         self.departing.update(lines)
 
 
-def fit(rhymes: Rhymes, parts: Sequence[Placed], allowed: int) -> Fit | None:
-    """Return how the poem fits the parts. None if a stanza ends among `?` lines, which have no other shape."""
+def fit(rhymes: Rhymes, parts: Sequence[Placed], allowed: int) -> Fit:
+    """Return how the poem fits the parts."""
     found = Fit(allowed)
     lines_of: dict[int | str, list[int]] = defaultdict(list)
     for start, signs in parts:
         for line, sign in enumerate(signs, start):
             lines_of[sign].append(line)
-            if line > start and line in rhymes.breaks:
-                if sign == ANY_RHYME:
-                    return None
-                found.odd_breaks += 1
+            found.odd_breaks += line > start and line in rhymes.breaks
     for sign, lines in lines_of.items():
         if sign == ANY_RHYME:
             _check_any_rhyme(rhymes, lines, found)

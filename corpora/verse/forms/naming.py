@@ -82,39 +82,35 @@ def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> N
 
 def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
     allowed = allowed_misses(len(rhymes))
-    placing = place(rhymes, pattern, allowed)
-    found = placing and fit(rhymes, placing.parts, allowed)
-    if not placing or not found:
+    if not (placing := place(rhymes, pattern, allowed)):
+        return None
+    found = fit(rhymes, placing.parts, allowed)
+    # Any rhyme satisfies an open pattern, so fewer may be missing, and its stanzas are all the shape that it has.
+    if pattern.is_open and (found.odd_breaks or found.misses > allowed // 2):
+        return None
+    if found.misses + placing.misses + found.odd_breaks > allowed:
+        return None
+    if _is_another_design(rhymes, pattern, placing.parts, found):
         return None
     found.miss(placing.misses, placing.left_over)
-    if pattern.is_open:
-        # Any rhyme satisfies such a pattern, so fewer may be missing.
-        allowed //= 2
-    if found.misses + found.odd_breaks > allowed or _is_another_design(rhymes, pattern, placing.parts, found):
-        return None
     return found
 
 
 def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], found: Fit) -> bool:
     """Tell whether a poem that misses the pattern by little is yet no instance of it."""
-    # In a short poem or a single stanza, a line that rhymes elsewhere is no slip: abababab is no triolet.
-    is_short = len(rhymes) < _SONNET or len(parts) == 1
-    if is_short and not found.departing <= rhymes.lone_lines and not _is_added(parts, found):
+    spans = [range(start, start + len(signs)) for start, signs in parts]
+    # A line that rhymes elsewhere is no slip in a short poem, nor in every stanza: abababab is no octave.
+    elsewhere = found.departing and found.departing - rhymes.lone_lines
+    if elsewhere and (len(rhymes) < _SONNET or all(elsewhere.intersection(span) for span in spans)):
         return True
     if not pattern.repeated:
         # A close that is wholly rhymed, but otherwise: abab cdcd efe fef is no Shakespearean sonnet.
-        close = set(range(parts[-1][0], len(rhymes)))
-        return close <= found.departing - rhymes.lone_lines
+        return elsewhere.issuperset(spans[-1])
     # An opening unlike the rest is the form's mark: without it, -a -a -a is no ghazal.
     first = pattern.parts[0]
-    if canonical(first) != canonical(pattern.repeated) and found.departing.intersection(range(len(first))):
+    if canonical(first) != canonical(pattern.repeated) and found.departing.intersection(spans[0]):
         return True
     return len(pattern.repeated) <= _TERCET and _stands_still(rhymes, parts)
-
-
-def _is_added(parts: list[Placed], found: Fit) -> bool:
-    """Tell whether only lines between the parts depart, as the third line of a triplet does."""
-    return not any(found.departing.intersection(range(start, start + len(signs))) for start, signs in parts)
 
 
 def _stands_still(rhymes: Rhymes, parts: list[Placed]) -> bool:

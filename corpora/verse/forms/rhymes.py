@@ -12,7 +12,6 @@ from corpora.verse.poem import Poem
 from corpora.verse.scheme import Scheme
 
 _VOWEL = re.compile("[aeiouyæøœαεηιουωаеиоуыэюяіє]")
-_SYLLABLE = re.compile(f"{_VOWEL.pattern}+")
 
 
 class Rhymes:
@@ -95,9 +94,9 @@ def _spelt_alike(first: str, second: str) -> bool:
     vowels = _VOWEL.findall(shared)
     if len(vowels) != 1:
         return bool(vowels)
-    # A lone e and a last vowel are mostly unstressed, except in words of one syllable.
+    # A lone e and a last vowel are mostly unstressed, except in words that have no other.
     is_weak = vowels == ["e"] or shared[0] == vowels[0]
-    return not is_weak or all(len(_SYLLABLE.findall(word)) == 1 for word in (first, second))
+    return not is_weak or _VOWEL.findall(first) == _VOWEL.findall(second) == vowels
 
 
 @lru_cache(maxsize=4096)

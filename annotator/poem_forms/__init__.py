@@ -1,0 +1,1 @@
+"""The page of a corpus's verse forms, and the forms that a curator adds."""
