@@ -25,6 +25,7 @@ BUILT_IN_NAMES = {
     "monorhyme": _("Monorhyme"),
     "couplets": _("Couplets"),
 }
+SONNETS = ("petrarchan_sonnet", "shakespearean_sonnet", "spenserian_sonnet", "sonnet")
 
 
 def catalogue(corpus: Corpus, *, trying: VerseForm | None = None) -> tuple[VerseForm, ...]:

@@ -1,19 +1,22 @@
 """Build the charts of a corpus: schemes, unrhymed stanzas and the model's confidence."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from annotator.counts import measures
-from annotator.counts.arrays import Numbers
 from annotator.counts.categories import COUNTED, SCORED, Band, Source, StanzaKind
 from annotator.counts.records import MILLION
-from annotator.explore import totals
-from annotator.explore.chart import Chart, Column, Layout, Row, per_cent
+from annotator.explore import shares, totals
+from annotator.explore.chart import PAIRS, Chart, Column, Layout, Row, per_cent, with_sign
+from annotator.explore.intervals import Interval
+from annotator.explore.selection import Group
+from annotator.explore.shares import LazyRows, Shares
 from annotator.explore.subset import Subset
-from annotator.explore.totals import Totals, by_group
+from annotator.explore.totals import Totals
 from annotator.web.numbers import decimal
 
 SCHEME_COLUMNS = 8
@@ -32,11 +35,9 @@ def _common_fields(all_totals: Totals) -> dict[str, Any]:
 def _fields_with_row_heading(all_totals: Totals) -> dict[str, Any]:
     subset, account = all_totals.subset, _common_fields(all_totals)
     account["notes"] += totals.row_notes(subset)
-    if field := subset.selection.field:
-        # A field may be named like any other column, so the name is not the code.
-        return account | {"row_heading": field.name, "row_code": "value"}
-    heading, code = (_("Author"), "author") if subset.selection.by == "author" else (_("Years"), "years")
-    return account | {"row_heading": heading, "row_code": code}
+    # A field may be named like any other column, so the name is not the code.
+    code = "years" if subset.selection.rows_by == "year" else subset.selection.rows_by
+    return account | {"row_heading": subset.selection.row_heading, "row_code": code}
 
 
 def _title(subset: Subset, by_period: str, by_author: str, by_field: str) -> str:
@@ -45,19 +46,13 @@ def _title(subset: Subset, by_period: str, by_author: str, by_field: str) -> str
     return by_author if subset.selection.by == "author" else by_period
 
 
-def _stanza_rows(all_totals: Totals, table: Numbers, figure: Callable[[list[int]], str] | None = None) -> list[Row]:
-    """Make a row for each group. `table` divides each poem's counted stanzas among the chart's columns."""
-    groups = all_totals.groups
-    counts, poems = by_group(groups, table).tolist(), by_group(groups, all_totals.sizes > 0).tolist()
-    return [
-        Row(group.label, group.query, sum(own), own, figure(own) if figure else "", {"poems": number} | facts)
-        for group, own, number, facts in zip(groups, counts, poems, all_totals.facts(), strict=True)
-    ]
+def _stanza_row(all_totals: Totals, counts: Shares, group: Group) -> Row:
+    poems = int(np.count_nonzero(all_totals.sizes[group.poems]))
+    return counts.row(group, {"poems": poems, **all_totals.facts(group)})
 
 
-def _commonest(subset: Subset) -> list[tuple[str, int]]:
-    counts = subset.figures.tally(measures.SCHEME).totals(subset.chosen)
-    return sorted(counts.items(), key=lambda item: (-item[1], len(item[0]), item[0]))
+def _commonest(subset: Subset) -> list[str]:
+    return [letters for letters, _n in shares.commonest(subset.figures.tally(measures.SCHEME), subset.chosen)]
 
 
 def _about_schemes() -> str:
@@ -67,24 +62,30 @@ def _about_schemes() -> str:
 def schemes(subset: Subset, followed: str = "") -> Chart:
     """Chart the commonest schemes in each row, after the one that the reader follows."""
     all_totals = totals.stanza_totals(subset)
-    commonest = [letters for letters, _n in _commonest(subset)[:SCHEME_COLUMNS]]
+    commonest = _commonest(subset)[:SCHEME_COLUMNS]
     shown = list(dict.fromkeys([followed, *commonest] if followed else commonest))[:SCHEME_COLUMNS]
     table = subset.figures.tally(measures.SCHEME).table(shown)
-    rows = _stanza_rows(all_totals, np.column_stack([table, all_totals.sizes - table.sum(axis=1)]))
+    counts = Shares(subset, np.column_stack([table, all_totals.sizes - table.sum(axis=1)]), all_totals.sizes)
     columns = [Column(letters, letters, {"scheme": letters}) for letters in shown]
     return Chart(
         layout=Layout.GRID,
         title=_title(subset, _("Schemes by period"), _("Schemes by author"), _("Schemes by “%s”")),
         about=" ".join([_("Each cell gives a scheme’s share of the row’s stanzas, in per cent."), _about_schemes()]),
-        columns=[*columns, Column(_("other"), "other_schemes", {"but": shown})],
-        rows=rows,
+        columns=[*columns, Column(_("other"), "other_schemes", {"but": shown}, is_rest=True)],
+        rows=LazyRows(all_totals.groups, partial(_stanza_row, all_totals, counts)),
+        of_schemes=True,
         **_fields_with_row_heading(all_totals),
     )
 
 
 def ranking(subset: Subset) -> Chart:
-    account = _common_fields(totals.stanza_totals(subset))
-    total, facts = account["total"], {"stanzas_left_out": sum(item.number for item in account["left_out"])}
+    all_totals = totals.stanza_totals(subset)
+    account, tally = _common_fields(all_totals), subset.figures.tally(measures.SCHEME)
+    facts = {"stanzas_left_out": sum(item.number for item in account["left_out"])}
+
+    def describe(letters: str) -> dict[str, Any]:
+        return {"label": letters, "query": {"scheme": letters}, "facts": facts}
+
     return Chart(
         layout=Layout.RANKING,
         title=_("All schemes, the commonest first"),
@@ -92,7 +93,8 @@ def ranking(subset: Subset) -> Chart:
         row_heading=_("Scheme"),
         row_code="scheme",
         columns=[Column(_("Stanzas"), "stanzas", {})],
-        rows=[Row(letters, {"scheme": letters}, total, [n], facts=facts) for letters, n in _commonest(subset)],
+        rows=shares.ranking(subset, tally, all_totals.sizes, _commonest(subset), describe),
+        of_schemes=True,
         **account,
     )
 
@@ -101,10 +103,7 @@ def unrhymed(subset: Subset) -> Chart:
     all_totals, is_gold = totals.stanza_totals(subset), subset.source != Source.SUGGESTIONS
     # Suggestions always cover the whole poem, and are made without assonance.
     kinds = COUNTED[1:] if is_gold else (StanzaKind.UNRHYMED, StanzaKind.ONLY_ACROSS)
-    table = all_totals.table[:, [*kinds, StanzaKind.RHYMED]]
-    rows = _stanza_rows(
-        all_totals, table, lambda counts: _unrhymed_share(dict(zip(kinds, counts, strict=False)), sum(counts))
-    )
+    rows = _unrhymed_rows(all_totals, [*kinds, StanzaKind.RHYMED])
     about = _("A stanza is unrhymed if none of its lines rhymes with any line of the poem.")
     limit = (
         _("Gold for single stanzas does not say what rhymes across them, so the share may be a range.")
@@ -129,10 +128,20 @@ def _column(parameter: str, each: StanzaKind | Band, *, drawn: bool) -> Column:
     return Column(str(each.label), each.name.lower(), {parameter: each.name.lower()}, drawn)
 
 
-def _unrhymed_share(sums: dict[StanzaKind, int], total: int) -> str:
-    least = sums[StanzaKind.UNRHYMED]
-    bounds = dict.fromkeys([least, least + sums.get(StanzaKind.ACROSS_UNKNOWN, 0)])
-    return "–".join(per_cent(bound / total) for bound in bounds) + "%" if total else ""
+def _unrhymed_rows(all_totals: Totals, kinds: list[StanzaKind]) -> LazyRows:
+    """Give each row the least and the most that may be unrhymed, and an interval that takes in both."""
+    subset, table, sizes = all_totals.subset, all_totals.table, all_totals.sizes
+    counts = Shares(subset, table[:, kinds], sizes)
+    bounds = Shares(subset, table[:, [StanzaKind.UNRHYMED, StanzaKind.ACROSS_UNKNOWN]].cumsum(axis=1), sizes)
+
+    def row(group: Group) -> Row:
+        sample = bounds.estimate(group).sample
+        least, most = sample.intervals
+        figure = with_sign("–".join(map(per_cent, dict.fromkeys(sample.shares.tolist())))) if sample.total else ""
+        interval = Interval(min(least.low, most.low), max(least.high, most.high)) if least and most else None
+        return replace(_stanza_row(all_totals, counts, group), figure=figure, figure_interval=interval)
+
+    return LazyRows(all_totals.groups, row)
 
 
 def confidence(subset: Subset) -> Chart:
@@ -152,7 +161,8 @@ def confidence(subset: Subset) -> Chart:
             _("The model’s confidence by “%s”"),
         ),
         about=about % subset.model,
-        in_pairs=True,
+        counted=PAIRS,
+        uses_model=True,
         figure_heading=_("Mean confidence"),
         axis=_("Share of rhyme pairs with a confidence below 0.99"),
         columns=[_column("band", band, drawn=band != Band.FROM_99) for band in SCORED],
@@ -161,14 +171,16 @@ def confidence(subset: Subset) -> Chart:
     )
 
 
-def _confidence_rows(all_totals: Totals) -> list[Row]:
-    subset, groups = all_totals.subset, all_totals.groups
+def _confidence_rows(all_totals: Totals) -> LazyRows:
+    subset = all_totals.subset
     scores, searched = subset.figures.tally(measures.SCORE_SUM).by_poem(), totals.stanzas_searched(subset)
-    sums = by_group(groups, np.column_stack([scores, searched, all_totals.table[:, list(SCORED)]])).tolist()
-    rows = []
-    for group, (score, stanzas, *counts), left_out in zip(groups, sums, all_totals.facts(), strict=True):
-        mean = score / MILLION / sum(counts) if any(counts) else None
+    counts = Shares(subset, all_totals.table[:, list(SCORED)], all_totals.sizes)
+
+    def row(group: Group) -> Row:
+        score, stanzas, pairs = (int(each[group.poems].sum()) for each in (scores, searched, all_totals.sizes))
+        mean = score / MILLION / pairs if pairs else None
         # Scripts may still read the column under its earlier name.
-        facts = {"mean_confidence": mean, "stanzas_searched": stanzas, **left_out, "mean_purity": mean}
-        rows.append(Row(group.label, group.query, sum(counts), counts, decimal(mean, 3), facts, stanzas))
-    return rows
+        facts = {"mean_confidence": mean, "stanzas_searched": stanzas, **all_totals.facts(group), "mean_purity": mean}
+        return replace(counts.row(group, facts), figure=decimal(mean, 3), stanzas=stanzas)
+
+    return LazyRows(all_totals.groups, row)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 from more_itertools import chunked
@@ -10,8 +11,8 @@ from annotator.counts import listing, words
 from annotator.counts.categories import Band
 from annotator.counts.measures import Partners
 from annotator.counts.words import Word
-from annotator.explore import passages, totals
-from annotator.explore.chart import Chart, Column, Layout, Row
+from annotator.explore import passages, shares, totals
+from annotator.explore.chart import PAIRS, Chart, Column, Layout, Row
 from annotator.explore.subset import Subset
 
 _EXAMPLES = 2
@@ -36,19 +37,23 @@ def pairs(subset: Subset, word: Word, partner: str | None = None) -> listing.Lis
 
 
 def partner_chart(subset: Subset, word: Word) -> Chart:
-    found = partners(subset, word)
-    total = sum(n for _partner, n in found)
+    found, tally = partners(subset, word), subset.figures.tally(Partners(word.folded))
+    spellings = {each.folded: each.spelling for each, _n in found}
     facts = {"word": word.spelling, "stanzas_searched": int(totals.stanzas_searched(subset)[subset.chosen].sum())}
+
+    def describe(folded: str) -> dict[str, Any]:
+        return {"label": spellings[folded], "query": {"partner": folded}, "facts": facts}
+
     return Chart(
         layout=Layout.RANKING,
         title=_("Rhymes on “%s”") % word.spelling,
         about=_("Each two lines that the schemes call a rhyme are one pair. Assonances are not among them."),
         row_heading=_("Partner"),
         row_code="partner",
-        in_pairs=True,
+        counted=PAIRS,
         columns=[Column(_("Rhyme pairs"), "pairs", {})],
-        rows=[Row(each.spelling, {"partner": each.folded}, total, [n], facts=facts) for each, n in found],
-        total=total,
+        rows=shares.ranking(subset, tally, tally.by_poem(), list(spellings), describe),
+        total=sum(n for _partner, n in found),
         list_url=subset.url("explore_pairs", {"word": word.folded}),
         notes=notes(subset),
     )
@@ -66,7 +71,11 @@ def examples(
 
 
 def notes(subset: Subset) -> list[str]:
+    return [*searched_notes(subset), *totals.filter_notes(subset)]
+
+
+def searched_notes(subset: Subset) -> list[str]:
     bands = totals.pair_totals(subset).overall
     lacking = totals.describe_counts(bands, _UNENTERED)
-    found = [*totals.searched_notes(subset), *totals.filter_notes(subset)]
+    found = list(totals.searched_notes(subset))
     return [*found, _("Pairs not in the dictionary: %s.") % lacking] if lacking else found

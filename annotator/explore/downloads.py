@@ -1,35 +1,56 @@
 """Write charts as SVG, PDF, CSV and XLSX files that say where their figures come from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import zip_longest
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from annotator.explore import drawing, svg
-from annotator.explore.chart import Chart, Layout
+from annotator.explore.chart import Chart, Row
 from annotator.explore.subset import Subset
 from annotator.web.downloads import attachment, csv_attachment, xlsx_attachment
+
+_RESAMPLED = ("resampled", "resampled_number", "largest_part")
 
 
 def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
     """Return the chart as an SVG file. `extent` says which of its rows these are."""
     omitted = "; ".join(f"{item.label} ({intcomma(item.number)})" for item in chart.left_out)
     account = " ".join(filter(None, [chart.basis, omitted and _("Left out: %s.") % omitted, *chart.notes, extent]))
-    drawn = drawing.draw(chart, linked=False)
-    return svg.document(drawn, chart.title, subset.caption, [chart.about, account, chart.footnote])
+    drawn = drawing.draw(chart, drawing.PRINT, linked=False)
+    below = [f"{chart.about} {chart.method}", account, chart.footnote, chart.finding]
+    return svg.document(drawn, chart.title, subset.caption, below)
 
 
 def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
-    facts = subset.facts(scored=chart.in_pairs and chart.layout != Layout.RANKING)
+    facts = subset.facts(scored=chart.uses_model)
     if field := subset.selection.field:
         facts["field"] = field.name
-    total = "pairs_counted" if chart.in_pairs else "stanzas_counted"
-    codes = [column.code for column in chart.columns]
+    record: dict[str, object] = {}
     for row in chart.rows:
-        counts = dict(zip(codes, row.counts, strict=True))
-        shares = {f"share_{code}": n / row.total if row.total else None for code, n in counts.items()}
-        yield {chart.row_code: row.label, total: row.total, **counts, **shares, **row.facts, **facts}
+        # New columns go last, since scripts may read the others by their place.
+        yield (record := _counts(chart, row) | dict(row.facts) | facts | _intervals(chart, row))
+    if chart.last_record:
+        yield dict.fromkeys(record) | dict(chart.last_record) | facts
+
+
+def _counts(chart: Chart, row: Row) -> dict[str, object]:
+    found = {column.code: number for column, number in zip(chart.columns, row.counts, strict=True)}
+    counts = {chart.count_prefix + code: number for code, number in found.items()}
+    shares = {f"share_{code}": number / row.total if row.total else None for code, number in found.items()}
+    return {chart.row_code: row.label, f"{chart.counted.code}_counted": row.total, **counts, **shares}
+
+
+def _intervals(chart: Chart, row: Row) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for column, interval in zip_longest(chart.columns, row.intervals):
+        found[f"low_{column.code}"], found[f"high_{column.code}"] = interval or (None, None)
+    if not (resampled := row.resampled):
+        return found | dict.fromkeys(_RESAMPLED)
+    unit = "authors" if resampled.by_author else "poems"
+    return found | dict(zip(_RESAMPLED, [unit, resampled.number, resampled.largest_share], strict=True))
 
 
 def respond(

@@ -3,6 +3,9 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from annotator.counts.arrays import Poems
@@ -31,11 +34,22 @@ def _category_field(categories: type[StanzaKind] | type[Band]) -> forms.TypedCho
     return forms.TypedChoiceField(choices=choices, coerce=by_name.get, empty_value=None, required=False)
 
 
+class LongSelect(forms.Select):
+    """A menu that may have thousands of entries. Django's own renders a template for each."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = "".join(
+            f'<option value="{escape(key)}"{" selected" * (key == value)}>{escape(label)}</option>'
+            for key, label in self.choices
+        )
+        return mark_safe(f"<select{flatatt({'name': name, **self.build_attrs(self.attrs, attrs)})}>{options}</select>")
+
+
 class ExploreForm(forms.Form):
     """The fields that all pages share. Authors and languages are offered, not required: the poems may have changed."""
 
     source = forms.ChoiceField(label=_("Source"), choices=Source, required=False)
-    author = forms.CharField(label=_("Author"), widget=forms.Select, required=False)
+    author = forms.CharField(label=_("Author"), widget=LongSelect, required=False)
     language = forms.CharField(label=_("Language"), widget=forms.Select, required=False)
 
     def __init__(self, corpus: Corpus, data: Any) -> None:
@@ -56,7 +70,7 @@ class ExploreForm(forms.Form):
 
     def selection(self) -> Selection:
         return Selection(
-            **{name: value for name, value in self.cleaned_data.items() if name in PARAMETERS},
+            **{name: value for name, value in self.cleaned_data.items() if name in (*PARAMETERS, "form_name")},
             field=breakdown.by_code(self.field_form.own_fields).get(self.cleaned_data.get("by", "")),
             conditions=self.field_form.conditions(),
             condition_words=tuple(self.field_form.descriptions()),

@@ -16,7 +16,8 @@ from corpora.models import Corpus, Field
 from corpora.slots import Period, Slot
 
 Query = Mapping[str, str | int | list[str]]
-PARAMETERS = ("author", "language", "first_year", "last_year", "missing", "value", "by", "years")
+PARAMETERS = ("author", "language", "first_year", "last_year", "missing", "value", "by", "years", "form")
+NO_GROUPS, ANY_SONNET = "none", "any_sonnet"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +25,7 @@ class Selection:
     """A page's filters. `by` and `years` define a chart's rows, which add years, a `value` or what is `missing`.
 
     `field` is the own field that `by` names. `conditions` filter by own fields, and `condition_words` describe them.
+    `form` is the key of a verse form, which `Subset` filters by, since it depends on the source.
     """
 
     author: str = ""
@@ -34,6 +36,8 @@ class Selection:
     value: str = ""
     by: str = ""
     years: int | None = None
+    form: str = ""
+    form_name: str = ""
     field: Field | None = None
     conditions: tuple[Condition, ...] = ()
     condition_words: tuple[str, ...] = ()
@@ -72,12 +76,17 @@ class Selection:
         row = _missing_label(self.missing) if self.missing else self.value
         if row and self.field:
             row = f"{self.field.name}: {row}"
-        return [part for part in (self.author, language, *self.condition_words, years, row) if part]
+        return [part for part in (self.author, language, self.form_name, *self.condition_words, years, row) if part]
 
     @property
     def rows_by(self) -> str:
-        """Return what a chart's rows are: `year`, `author`, or an own field's `value`."""
-        return "value" if self.field else "author" if self.by == "author" else "year"
+        """Return what a chart's rows are: `year`, `author`, `language`, or an own field's `value`."""
+        return "value" if self.field else self.by if self.by in ("author", "language") else "year"
+
+    @property
+    def row_heading(self) -> str:
+        headings = {"year": _("Years"), "author": _("Author"), "language": _("Language")}
+        return self.field.name if self.field else headings[self.rows_by]
 
 
 class Group(NamedTuple):
@@ -89,12 +98,15 @@ class Group(NamedTuple):
 
 
 def _missing_label(what: str) -> str:
-    return {"year": _("Without a year"), "author": _("Without an author"), "value": _("Without a value")}[what]
+    labels = {"year": _("Without a year"), "author": _("Without an author"), "language": _("Without a language")}
+    return labels.get(what, _("Without a value"))
 
 
 def _lacking(poems: Poems, values: FieldValues, what: str) -> Mask:
     if what == "value":
         return np.equal(values.per_poem, 0)
+    if what == "language":
+        return poems.languages.where(lambda language: not language)
     return (poems.years if what == "year" else poems.authors).where(lambda value: value is None)
 
 
@@ -106,6 +118,8 @@ def groups(poems: Poems, chosen: Mask, selection: Selection, sizes: Numbers, val
     what = selection.rows_by
     if what == "value":
         named = [Group(value, {"value": value}, own) for value, own in values.split(chosen).items()]
+    elif what == "language":
+        named = [Group(code, {what: code}, own) for code, own in sorted(poems.languages.split(chosen).items()) if code]
     else:
         named = _authors(poems, chosen, sizes) if what == "author" else _periods(poems, chosen, selection)
     rest = np.flatnonzero(chosen & _lacking(poems, values, what))

@@ -9,13 +9,14 @@ from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
+from annotator import verse_forms
 from annotator.counts.arrays import Mask
 from annotator.counts.categories import Source
 from annotator.counts.listing import Listing
-from annotator.counts.measures import Measure
+from annotator.counts.measures import FORM, Measure
 from annotator.counts.reading import Figures
 from annotator.explore.own_fields import FieldValues
-from annotator.explore.selection import Query, Selection
+from annotator.explore.selection import ANY_SONNET, Query, Selection
 from corpora.models import Corpus
 from scoring import versions
 
@@ -42,6 +43,14 @@ class Subset:
     @cached_property
     def chosen(self) -> Mask:
         """Which of `figures.poems` pass the filters."""
+        if not (form := self.selection.form):
+            return self.of_any_form
+        keys = verse_forms.SONNETS if form == ANY_SONNET else (form,)
+        return self.of_any_form & (self.figures.tally(FORM).by_poem(keys.__contains__) > 0)
+
+    @cached_property
+    def of_any_form(self) -> Mask:
+        """Which poems pass all filters but that by form."""
         return self.selection.choose(self.corpus, self.figures.poems, self.field_values)
 
     def listing(self, measure: Measure, wanted: Callable[[str], bool]) -> Listing:

@@ -40,7 +40,7 @@ def tag(name: str, markup: str = "", /, **attributes: object) -> str:
 
 def text(x: float, y: float, words: str, *, quiet: bool = False, anchor: str | None = None, **more: object) -> str:
     look = {"fill": QUIET, "class_": "quiet", "font_size": 12} if quiet else {"fill": INK}
-    return tag("text", _safe(words), x=x, y=y, text_anchor=anchor, **(look | more))
+    return tag("text", _safe(words), x=x, y=y, text_anchor=anchor, **(look | more)) if words else ""
 
 
 def line(x1: float, y1: float, x2: float, y2: float) -> str:
@@ -58,7 +58,7 @@ def shaded_cell(
     box = tag("rect", x=x + 1, y=y + 1, width=width - 2, height=height - 2, rx=2, fill=SHADES[shade])
     colour = "#fff" if shade > 2 else INK
     middle, baseline = x + width / 2, y + height / 2 + size / 3 - (6 if below else 0)
-    label = text(middle, baseline, words, anchor="middle", fill=colour, font_size=size) if words else ""
+    label = text(middle, baseline, words, anchor="middle", fill=colour, font_size=size)
     if below:
         label += text(middle, baseline + 12, below, anchor="middle", fill=colour, font_size=9 if width < 48 else 10)
     return tag("g", box + label, class_=f"shade{shade}")

@@ -5,27 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from annotator.counts import measures
 from annotator.counts.arrays import Mask, Numbers
-from annotator.counts.categories import COUNTED, SCORED, Band, StanzaKind
+from annotator.counts.categories import COUNTED, SCORED, Band, Gap, StanzaKind
 from annotator.explore.chart import LeftOut
 from annotator.explore.selection import Group, groups
 from annotator.explore.subset import Subset
 from annotator.metadata import breakdown
 
 _WITHOUT_PAIRS = (StanzaKind.WITHOUT_GOLD, StanzaKind.DUPLICATE, StanzaKind.UNKNOWN_LANGUAGE)
-
-
-def by_group(found: Sequence[Group], by_poem: Numbers | Mask) -> Numbers:
-    """Add up each group's poems. `by_poem` has a number or a row of numbers for each poem, and so has the result."""
-    rows = by_poem[np.concatenate([group.poems for group in found])]
-    running = np.insert(np.cumsum(rows, axis=0), 0, 0, axis=0)
-    sums: Numbers = np.diff(running[np.cumsum([0, *(len(group.poems) for group in found)])], axis=0)
-    return sums
 
 
 @dataclass(frozen=True)
@@ -66,11 +57,10 @@ class Totals:
         subset = self.subset
         return groups(subset.figures.poems, subset.chosen, subset.selection, self.sizes, subset.field_values)
 
-    def facts(self) -> list[dict[str, object]]:
-        """Return for each group how many are left out, by the reason."""
-        others = [each for each in self._all if each not in self.counted]
-        names = [f"left_out_{each.name.lower()}" for each in others]
-        return [dict(zip(names, row, strict=True)) for row in by_group(self.groups, self.table[:, others]).tolist()]
+    def facts(self, group: Group) -> dict[str, object]:
+        """Return how many a group leaves out, by the reason."""
+        sums = self.table[group.poems].sum(axis=0).tolist()
+        return {f"left_out_{each.name.lower()}": sums[each] for each in self._all if each not in self.counted}
 
     def left_out(self) -> list[LeftOut]:
         sums = self.overall
@@ -115,6 +105,7 @@ def missing_metadata_notes(subset: Subset) -> Iterator[str]:
         yield _("Poems without a year (not excluded): %s.") % intcomma(number)
     if number := _how_many(subset, poems.authors.where(lambda author: author is None)):
         yield _("Poems without an author (not excluded): %s.") % intcomma(number)
+        yield _("The intervals take each of them for the work of another author, and are too narrow if that is not so.")
 
 
 def row_notes(subset: Subset) -> Iterator[str]:
@@ -131,4 +122,8 @@ def row_notes(subset: Subset) -> Iterator[str]:
 
 
 def filter_notes(subset: Subset) -> list[str]:
-    return breakdown.filter_notes(subset.corpus.poems.all(), subset.selection.conditions)
+    notes = breakdown.filter_notes(subset.corpus.poems.all(), subset.selection.conditions)
+    forms = subset.figures.tally(measures.FORM).totals(subset.of_any_form) if subset.selection.form else {}
+    if reasons := "; ".join(f"{gap.label} ({intcomma(forms[gap])})" for gap in Gap if gap in forms):
+        notes.append(_("Poems that the filter leaves out because their form is not counted: %s.") % reasons)
+    return notes

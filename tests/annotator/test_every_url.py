@@ -115,7 +115,9 @@ def urls(carla, alice, bob, dora):
     ]
     filled += [reverse(page, args=[corpus.pk], query={"name": MARKUP}) for page in ("author", "merge_authors")]
     by_field = {"by": f"f{field.pk}", f"f{field.pk}": MARKUP}
-    filled += [reverse(page, args=[corpus.pk], query=by_field) for page in ("poems", "sample", "explore")]
+    filled += [
+        reverse(page, args=[corpus.pk], query=by_field) for page in ("poems", "sample", "explore", "explore_compare")
+    ]
     filled += [reverse(page, args=[campaign.pk], query=by_field) for page in ("campaign", "agreement")]
     filled += [reverse("change_poems", args=[corpus.pk], query={"poem": first.poem_id})]
     filled += [reverse("remove_poems", args=[corpus.pk], query={"file": ids["source_id"]})]

@@ -56,6 +56,8 @@ CURATOR_PAGES = """
     /corpora/{corpus}/explore/
     /corpora/{corpus}/explore/?by=f{field}&f{field}_has=school
     /corpora/{corpus}/explore/schemes/
+    /corpora/{corpus}/explore/compare/?by=author&count=forms
+    /corpora/{corpus}/explore/compare/verses/?count=forms
     /corpora/{corpus}/explore/unrhymed/
     /corpora/{corpus}/explore/purity/
     /corpora/{corpus}/explore/dictionary/

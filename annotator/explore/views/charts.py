@@ -1,4 +1,4 @@
-"""The Explore pages of a corpus. With `to=svg` or `to=csv`, a chart's page gives it as a file."""
+"""The Explore pages of a corpus. With `to=svg`, `pdf`, `csv` or `xlsx`, a chart's page gives it as a file."""
 
 from dataclasses import replace
 
@@ -31,11 +31,11 @@ from annotator.web.access import Request
 from annotator.web.parameters import paginate
 
 _ROWS_A_PAGE = 50
-_ENTRIES_A_PAGE = 20
+ENTRIES_A_PAGE = 20
 _WORDS_A_PAGE = 120
 
 
-def _chart_response(
+def chart_response(
     request: Request,
     subset: Subset,
     context: Context,
@@ -58,7 +58,7 @@ def _chart_response(
     widths = {"wide": drawing.WIDE, "narrow": drawing.NARROW} if chart.total else {}
     drawings = [svg.inline(drawing.draw(shown, width), chart.title, kind) for kind, width in widths.items()]
     unfiltered = request.GET.copy()
-    for name in context["field_form"].fields:
+    for name in (*context["field_form"].fields, "first_year", "last_year", "form"):
         unfiltered.pop(name, None)
     context["unfiltered"] = unfiltered
     more = {"chart": shown, "drawings": drawings, "page": page, "has_table": chart.layout != Layout.RANKING}
@@ -67,22 +67,22 @@ def _chart_response(
 
 @explore_view(forms.SchemesForm)
 def schemes(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
-    return _chart_response(request, subset, context, corpus_charts.schemes(subset, context["asked"]["scheme"]))
+    return chart_response(request, subset, context, corpus_charts.schemes(subset, context["asked"]["scheme"]))
 
 
 @explore_view(forms.ExploreForm)
 def ranking(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
-    return _chart_response(request, subset, context, corpus_charts.ranking(subset))
+    return chart_response(request, subset, context, corpus_charts.ranking(subset))
 
 
 @explore_view(forms.ChartForm)
 def unrhymed(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
-    return _chart_response(request, subset, context, corpus_charts.unrhymed(subset))
+    return chart_response(request, subset, context, corpus_charts.unrhymed(subset))
 
 
 @explore_view(forms.ChartForm)
 def confidence(request: Request, subset: Subset, context: Context) -> HttpResponseBase:
-    return _chart_response(request, subset, context, corpus_charts.confidence(subset), "explore/confidence.html")
+    return chart_response(request, subset, context, corpus_charts.confidence(subset), "explore/confidence.html")
 
 
 @explore_view(forms.DictionaryForm)
@@ -90,12 +90,12 @@ def words(request: Request, subset: Subset, context: Context) -> HttpResponseBas
     typed = context["asked"]["word"]
     if word := dictionary.look_up(subset, typed):
         chart = dictionary.partner_chart(subset, word)
-        examples = dictionary.examples(subset, word, chart, list(paginate(request, chart.rows, _ENTRIES_A_PAGE)))
+        examples = dictionary.examples(subset, word, chart, list(paginate(request, chart.rows, ENTRIES_A_PAGE)))
         context |= {"entry": word, "partners": examples}
         if "to" not in request.GET:
             near = neighbours.find(subset, word, chart.rows)
             context |= {"neighbours": near, "neighbour_drawings": neighbours_drawing.drawings(near)}
-        return _chart_response(request, subset, context, chart, "explore/entry.html", _ENTRIES_A_PAGE)
+        return chart_response(request, subset, context, chart, "explore/entry.html", ENTRIES_A_PAGE)
     if "to" in request.GET:
         return without_figures(request, context)
     subset = replace(subset, selection=Selection())  # the list of words is the whole corpus's
@@ -115,7 +115,7 @@ def stanzas(request: Request, subset: Subset, context: Context) -> HttpResponseB
         kind, letters = measures.kind_and_scheme(value)
         return kind in kinds and asked["scheme"] in ("", letters) and letters not in filter(None, asked["but"])
 
-    page = paginate(request, subset.listing(measures.STANZA, is_wanted), _ENTRIES_A_PAGE)
+    page = paginate(request, subset.listing(measures.STANZA, is_wanted), ENTRIES_A_PAGE)
     return render(request, "explore/stanzas.html", context | {"page": page, "entries": passages.entries(page)})
 
 
@@ -133,6 +133,6 @@ def pairs(request: Request, subset: Subset, context: Context) -> HttpResponseBas
     else:
         bands = SCORED if asked["band"] is None else [asked["band"]]
         found = subset.listing(measures.BAND, lambda band: int(band) in bands)
-    page = paginate(request, found, _ENTRIES_A_PAGE)
+    page = paginate(request, found, ENTRIES_A_PAGE)
     context |= {"page": page, "entries": passages.entries(page), "names": known}
     return render(request, "explore/pairs.html", context)

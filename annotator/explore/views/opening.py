@@ -14,6 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from annotator.counts import freshness, measures, reading
 from annotator.counts.categories import Source
 from annotator.explore import forms
+from annotator.explore.selection import NO_GROUPS
 from annotator.explore.subset import Subset
 from annotator.metadata import breakdown
 from annotator.models import Basis
@@ -59,6 +60,8 @@ def _call_with_figures(request: Request, corpus: Corpus, context: Context, view:
         raise Http404
     source = Source(form.cleaned_data["source"])
     shared = {name: form.cleaned_data.get(name) for name in ("source", "author", "language", "by", "years")}
+    if shared["by"] in ("language", NO_GROUPS):
+        del shared["by"]  # Only Compare has these.
     shared |= breakdown.parameters(form.field_form.conditions())
     context["shared"] = urlencode({name: value for name, value in shared.items() if value}, doseq=True)
     context |= {"source": source, "field_form": form.field_form}

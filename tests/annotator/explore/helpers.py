@@ -92,3 +92,34 @@ def end_words(response):
     return [
         " ".join(entry.xpath(".//*[@class='end']/text()")) for entry in select(response, "//*[@class='unit entry']")
     ]
+
+
+def sonnet(name, sestet, *, across=True, **metadata):
+    """A sonnet with the octave abbaabba, whose lines begin with its name. Its gold covers the poem, or each stanza."""
+    letters = "abbaabba" + sestet
+    rhymes = {"a": "ight", "b": "ay", "c": "ore", "d": "ell", "e": "ine"}
+    lines = [
+        f"{name} goes on to {onset}{rhymes[letter]}" for onset, letter in zip("lmsnfdrtbwchgp", letters, strict=True)
+    ]
+    spans = [slice(0, 4), slice(4, 8), slice(8, 11), slice(11, 14)]
+    stanzas = [lines[span] for span in spans]
+    if across:
+        return whole(letters, *stanzas, title=name, **metadata)
+    return poem(*stanzas, schemes=[letters[span] for span in spans], title=name, **metadata)
+
+
+def sonnets():
+    """Four women, who mostly end in cdecde, four men, who mostly do not, and what a count of sestets leaves out."""
+    found = []
+    for number, author in enumerate(["Ada", "Bea", "Cora", "Dora", "Eli", "Finn", "Gus", "Hal"]):
+        sex, usual, rare = ("f", "cdecde", "cdcdcd") if number < 4 else ("m", "cdcdcd", "cdecde")
+        for turn, sestet in enumerate([usual, usual, rare if number % 2 else usual]):
+            found.append(sonnet(f"{author}{'xyz'[turn]}", sestet, author=author, year=1700 + 12 * turn, sex=sex))
+    couplets = ending(*(onset + rhyme for rhyme in ("ell", "ay", "ight", "ore", "ine", "and", "ill") for onset in "sl"))
+    return [
+        *found,
+        sonnet("Apart", "cdecde", across=False, author="Ada", year=1700, sex="f"),
+        sonnet("Nameless", "ccdeed", language="de"),
+        poem(couplets, schemes=["aabbccddeeffgg"], title="Couplets", author="Eli", year=1700, sex="m"),
+        poem(TIDE, schemes=["abab"], title="Short", author="Eli", year=1700, sex="m"),
+    ]

@@ -10,7 +10,7 @@ from tests.annotator.explore.helpers import Reader, ending, gold_corpus, pdf_tex
 from tests.factories import poem
 
 MARKUP = "=1+<b id=x>\"'&"
-CHARTS = ("explore", "explore_ranking", "explore_unrhymed", "explore_purity", "explore_dictionary")
+CHARTS = ("explore", "explore_ranking", "explore_unrhymed", "explore_purity", "explore_dictionary", "explore_compare")
 SVG = "{http://www.w3.org/2000/svg}"
 
 

@@ -1,0 +1,1 @@
+"""The page Compare: any measure by any grouping, with the difference between two groups."""
