@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.safestring import SafeString
@@ -130,5 +131,5 @@ def _wrapped(word: str, room: float) -> list[str]:
 
 def _name(x: float, y: float, lines: list[str], anchor: str) -> str:
     """Write the lines of a name, with the middle of the first at `y`."""
-    font = {"font_family": svg.SERIF, "font_size": _FONT_SIZE}
+    font: dict[str, Any] = {"font_family": svg.SERIF, "font_size": _FONT_SIZE}
     return "".join(svg.text(x, y + 5 + n * _LINE, line, anchor=anchor, **font) for n, line in enumerate(lines))
