@@ -59,18 +59,25 @@ class Column(NamedTuple):
 
 
 class Resampled(NamedTuple):
-    """What a row's intervals resample, and how much of the row the largest of these holds. An author has a name."""
+    """What a row's intervals resample, and how much of the row the largest of these holds. An author has a name.
 
-    by_author: bool
-    number: int
+    Beside `authors`, the `poems` are those without one.
+    """
+
+    authors: int
+    poems: int
     largest_share: float
     largest_name: str
 
     @property
+    def number(self) -> int:
+        return self.authors + self.poems
+
+    @property
     def label(self) -> str:
-        if self.by_author:
-            return ngettext("%s author", "%s authors", self.number) % intcomma(self.number)
-        return ngettext("%s poem", "%s poems", self.number) % intcomma(self.number)
+        authors = ngettext("%s author", "%s authors", self.authors) % intcomma(self.authors)
+        poems = ngettext("%s poem", "%s poems", self.poems) % intcomma(self.poems)
+        return f"{authors} + {poems}" if self.authors and self.poems else authors if self.authors else poems
 
     @property
     def is_lopsided(self) -> bool:
@@ -188,7 +195,7 @@ class Chart:
         notes = [_("† Fewer than %d: too few to lean on.") % FEW] if any(row.is_small for row in self.rows) else []
         named = [f"{row.label} ({resampled.largest})" for row, resampled in lopsided[:_MOST_NAMED]]
         if lopsided:
-            listed = "; ".join([*named, "…"] if len(lopsided) > _MOST_NAMED else named)
+            listed = "; ".join([*named, _("and more")] if len(lopsided) > _MOST_NAMED else named)
             notes.append("‡ " + _("Over half comes from one author or poem: %s.") % listed)
         return " ".join(notes)
 

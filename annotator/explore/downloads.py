@@ -12,8 +12,6 @@ from annotator.explore.chart import Chart, Row
 from annotator.explore.subset import Subset
 from annotator.web.downloads import attachment, csv_attachment, xlsx_attachment
 
-_RESAMPLED = ("resampled", "resampled_number", "largest_part")
-
 
 def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
     """Return the chart as an SVG file. `extent` says which of its rows these are."""
@@ -47,10 +45,8 @@ def _intervals(chart: Chart, row: Row) -> dict[str, object]:
     found: dict[str, object] = {}
     for column, interval in zip_longest(chart.columns, row.intervals):
         found[f"low_{column.code}"], found[f"high_{column.code}"] = interval or (None, None)
-    if not (resampled := row.resampled):
-        return found | dict.fromkeys(_RESAMPLED)
-    unit = "authors" if resampled.by_author else "poems"
-    return found | dict(zip(_RESAMPLED, [unit, resampled.number, resampled.largest_share], strict=True))
+    authors, poems, largest, _name = row.resampled or (None,) * 4
+    return found | {"resampled_authors": authors, "resampled_poems": poems, "largest_part": largest}
 
 
 def respond(

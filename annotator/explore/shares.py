@@ -61,10 +61,11 @@ class _Clusters:
             cells = np.array([self.by_author[cells[0]], *cells[1:]])
         sample = Sample(self.by_author[members] if by_author else members, sizes[members], cells, columns)
         if not sample.total:
-            return Estimate(sample, Resampled(False, 0, 0, ""))
+            return Estimate(sample, Resampled(0, 0, 0, ""))
         largest = sample.sizes.argmax()
         share, name = float(sample.sizes[largest] / sample.total), self.name(sample.clusters[largest])
-        return Estimate(sample, Resampled(by_author, len(sample.clusters), share, name))
+        authors = int((sample.clusters >= len(self.poems)).sum())
+        return Estimate(sample, Resampled(authors, len(sample.clusters) - authors, share, name))
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Shares:
         poems, columns = own.nonzero()
         cells = np.array([group.poems[poems], columns, own[poems, columns]])
         sample, resampled = clusters.estimate(group.poems, self.sizes, cells, own.shape[1])
-        is_by_poem = sample.total and not resampled.by_author
+        is_by_poem = sample.total and not resampled.authors
         if is_by_poem and self._authors_are_mixed and (name := clusters.name(clusters.by_author[sample.clusters[0]])):
             resampled = resampled._replace(largest_share=1.0, largest_name=name)
         return Estimate(sample, resampled)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
+from more_itertools import strip
 
 from annotator.counts.arrays import Numbers
 from annotator.explore import shares, totals
 from annotator.explore.chart import Chart, Column, Layout, LeftOut, Row
-from annotator.explore.compare.question import COLUMNS, Question, key_of
+from annotator.explore.compare.question import COLUMNS, MISSING, Question, key_of
 from annotator.explore.selection import Group
 from annotator.explore.shares import LazyRows, Shares
 
@@ -97,6 +98,15 @@ class Table:
         poems, left_out = np.count_nonzero(self.question.sizes[group.poems]), self._left_out[group.poems].sum()
         return self.shares.row(group, {"poems": int(poems), "left_out": int(left_out), "measure": self.question.title})
 
+    def _groups(self) -> list[Group]:
+        """Return the groups that have something to count, and between such periods the empty ones."""
+        question = self.question
+        if question.subset.selection.rows_by != "year":
+            return list(question.filled.values())
+        periods = [key for key in question.groups if key not in ("", MISSING)]
+        inner = strip(periods, lambda key: key not in question.filled)
+        return [question.groups[key] for key in ("", *inner, MISSING) if key in periods or key in question.filled]
+
     def _title(self) -> str:
         question, selection = self.question, self.question.subset.selection
         what = question.title if question.value is None else f"{question.title}: {self.columns[0].label[:60]},"
@@ -120,6 +130,6 @@ class Table:
             row_code="group",
             count_prefix="count_",
             columns=self.columns,
-            rows=LazyRows(list(question.groups.values()), self.row),
+            rows=LazyRows(self._groups(), self.row),
             **account,
         )

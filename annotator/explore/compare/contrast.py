@@ -56,7 +56,7 @@ class Difference(NamedTuple):
 def chosen_keys(question: Question) -> tuple[str, str]:
     """Return the keys of the two groups. Where there are only two, nobody has to choose them."""
     first, second = question.asked["group1"], question.asked["group2"]
-    named = [key for key, group in question.groups.items() if key not in ("", MISSING) and len(group.poems)]
+    named = [key for key in question.filled if key not in ("", MISSING)]
     if not first and not second and len(named) == 2:
         return named[0], named[1]
     return first, second or OTHERS

@@ -82,6 +82,11 @@ class Question:
             key: group._replace(query={"group": key} if key else {}) for key, group in zip(keys, found, strict=True)
         }
 
+    @cached_property
+    def filled(self) -> dict[str, Group]:
+        """The groups that have something to count."""
+        return {key: group for key, group in self.groups.items() if self.sizes[group.poems].any()}
+
     def others(self, key: str) -> Group:
         """Return the poems that are not in a group, without those that are in none."""
         outside = self.subset.chosen.copy()

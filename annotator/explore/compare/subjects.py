@@ -52,6 +52,11 @@ class Subject:
     of_schemes: bool = False
 
 
+@lru_cache(maxsize=1 << 14)
+def _line_count(stanza_lengths: str) -> int:
+    return sum(map(int, stanza_lengths.split()))
+
+
 def _sonnet_part(first: int, last: int, first_letter: str) -> OfPoem:
     """Return the measure for some lines of sonnets. A curator's own form of 14 lines is taken for a sonnet."""
     lines = measures.line_range(first, last, of=14)
@@ -60,8 +65,11 @@ def _sonnet_part(first: int, last: int, first_letter: str) -> OfPoem:
     def from_first_letter(letters: str) -> str:
         return "".join(chr(ord(letter) - ord("a") + ord(first_letter)) for letter in letters)
 
-    def value(form: str, *columns: str) -> str:
-        if (found := lines.value(*columns)) in _GAPS and found != Gap.ACROSS_UNKNOWN:
+    def value(form: str, gap: str, scheme: str, stanza_lengths: str) -> str:
+        # This reason comes first, so that the others say how many sonnets may be lost.
+        if _line_count(stanza_lengths) != 14:
+            return Gap.OTHER_LENGTH
+        if (found := lines.value(gap, scheme, stanza_lengths)) in _GAPS and found != Gap.ACROSS_UNKNOWN:
             return found
         if not form or (form in verse_forms.BUILT_IN_NAMES and form not in verse_forms.SONNETS):
             return NO_SONNET

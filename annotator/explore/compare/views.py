@@ -73,7 +73,7 @@ def _offer(form: CompareForm, question: Question) -> None:
     """Fill the menus of values and groups."""
     values = [*question.values[:_MOST_VALUES_OFFERED], *([] if question.value is None else [question.value])]
     shares = [(key_of(value), Truncator(label).chars(40)) for value, label in question.labels(values).items()]
-    groups = [(key, group.label) for key, group in question.groups.items() if key and len(group.poems)]
+    groups = [(key, group.label) for key, group in question.filled.items() if key]
     form.fields["share"].widget.choices = [("", _("The commonest, side by side")), *shares]
     form.fields["group1"].widget.choices = [("", "–"), *groups]
     form.fields["group2"].widget.choices = [("", _("All others")), *groups]

@@ -43,11 +43,13 @@ def left_out(response):
 def test_sestets_by_a_field_with_their_difference(reader):
     query = by_sex(reader)
     table = reader.table(PAGE, **query)
-    assert columns(table, "group", "poems_counted", "count_cdecde", "left_out", "resampled", "resampled_number") == [
-        ("All", "25", "12", "3", "authors", "9"),
-        ("f", "12", "10", "1", "authors", "4"),
-        ("m", "12", "2", "2", "authors", "4"),
-        ("Without a value", "1", "0", "0", "poems", "1"),
+    assert columns(
+        table, "group", "poems_counted", "count_cdecde", "left_out", "resampled_authors", "resampled_poems"
+    ) == [
+        ("All", "25", "12", "3", "8", "1"),
+        ("f", "12", "10", "1", "4", "0"),
+        ("m", "12", "2", "2", "4", "0"),
+        ("Without a value", "1", "0", "0", "0", "1"),
         ("f − m", "", "", "", "", ""),
     ]
     authors = np.arange(4)
@@ -176,7 +178,7 @@ def test_a_wrong_or_stale_address_says_what_is_wrong(reader):
 
 def test_the_other_charts_have_intervals_too(reader):
     same = [reader.table(route, by="author")[1] for route in ("explore", PAGE)]
-    assert len({(row["low_abba"], row["high_abba"], row["resampled"]) for row in same}) == 1
+    assert len({(row["low_abba"], row["high_abba"], row["resampled_poems"]) for row in same}) == 1
     for route, code in (
         ("explore_ranking", "stanzas"),
         ("explore_unrhymed", "rhymed"),
@@ -184,4 +186,4 @@ def test_the_other_charts_have_intervals_too(reader):
     ):
         row = reader.table(route, word="light")[0]
         assert float(row[f"low_{code}"]) < float(row[f"share_{code}"]) <= float(row[f"high_{code}"])
-        assert row["resampled"] == "authors"
+        assert row["resampled_authors"] == "8"
