@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import regex
 
 from corpora.verse import Poem, Scheme, Stanza, notation
+
+if TYPE_CHECKING:
+    from corpora.verse.forms import Naming
+    from scoring.kinds import PoemKinds
 
 # Those of static/web/verse.css. They only tint, so that the text stays readable in light and dark notebooks.
 _COLOURS = ("#0072b2", "#d55e00", "#008a64", "#b8578f", "#b37b00", "#3a9ad0", "#6b5fa8")
@@ -30,6 +34,19 @@ class _Suggestion(_Guess, Protocol):
     def warning(self) -> str | None: ...
     @property
     def note(self) -> str | None: ...
+    @property
+    def finds_rhymes_across_stanzas(self) -> bool: ...
+
+
+def form_of(suggestion: _Suggestion, kinds: "PoemKinds") -> "Naming | None":
+    """Return the form that the suggested scheme gives the poem."""
+    # Reading the forms takes time, which tagging without them should not cost.
+    from corpora.verse.forms import Rhymes, name_form
+
+    poem, sounds = suggestion.poem, [line.sounds if line else "" for line in kinds.lines]
+    if suggestion.finds_rhymes_across_stanzas:
+        return name_form(Rhymes.of(poem, suggestion.scheme, sounds))
+    return name_form(Rhymes.of_stanzas([stanza.scheme for stanza in suggestion.stanzas], poem.end_words, sounds))
 
 
 class Row(NamedTuple):
@@ -63,15 +80,25 @@ class TaggedPoem:
     stanzas: list[Part]
     warning: str | None
     note: str | None
+    kinds: "PoemKinds | None" = None
+    form: "Naming | None" = None
 
     @classmethod
-    def of(cls, suggestion: _Suggestion) -> Self:
-        """Copy a suggestion of the network or of EM."""
+    def of(cls, suggestion: _Suggestion, kinds: "PoemKinds | None" = None) -> Self:
+        """Copy a suggestion of the network or of EM. With its kinds, those are shown too, and the poem's form."""
         poem = suggestion.poem
         guesses = zip(poem.stanzas, suggestion.stanzas, strict=True)
         stanzas = [Part([stanza], guess.scheme, guess.confidence) for stanza, guess in guesses]
         whole = Part(poem.stanzas, suggestion.scheme, suggestion.confidence)
-        return cls(poem, whole, stanzas, suggestion.warning, suggestion.note)
+        return cls(
+            poem,
+            whole,
+            stanzas,
+            suggestion.warning,
+            suggestion.note,
+            kinds,
+            form_of(suggestion, kinds) if kinds else None,
+        )
 
     @property
     def parts(self) -> list[Part]:
@@ -83,22 +110,42 @@ class TaggedPoem:
         """Write the verse with a column of letters, and each scheme's confidence under it."""
         width = max(map(_width, self.poem.lines), default=0)
         blocks = [self._heading()] if self._heading() else []
+        remarks = iter(self._remarks())
         for part in self.parts:
             for rows in part.rows():
-                blocks.append("\n".join(f"{row.text}{' ' * (width - _width(row.text))}  {row.letter}" for row in rows))
+                lines = (f"{row.text}{' ' * (width - _width(row.text))}  {row.letter}  {next(remarks)}" for row in rows)
+                blocks.append("\n".join(line.rstrip() for line in lines))
             blocks[-1] += f"\n  [{self._caption(part)}]"
+        if self.form:
+            blocks[-1] += f"\n  [{self._form_name()}]"
         return "\n\n".join(blocks) + "\n"
 
     def as_html(self) -> str:
         """Write the verse as tables that need no style sheet."""
         blocks = [f"<p><b>{escape(self._heading())}</b></p>"] if self._heading() else []
+        remarks = iter(self._remarks())
         for part in self.parts:
-            stanzas = ("".join(map(_html_row, rows)) for rows in part.rows())
+            stanzas = ("".join(_html_row(row, next(remarks)) for row in rows) for rows in part.rows())
             body = '<tr style="background:none;height:1em"><td style="border:0"></td></tr>'.join(stanzas)
             caption = f'<caption style="caption-side:bottom;{_CELL};opacity:.7">{self._caption(part)}</caption>'
             blocks.append(f'<table style="margin:0 0 1em;font:1.1em/1.6 serif;border:0">{caption}{body}</table>')
-        blocks += [f"<p><i>{escape(remark)}</i></p>" for remark in (self.warning, self.note) if remark]
+        blocks += [
+            f"<p><i>{escape(remark)}</i></p>" for remark in (self._form_name(), self.warning, self.note) if remark
+        ]
         return f'<div lang="{escape(self.poem.language or "")}">{"".join(blocks)}</div>'
+
+    def _repr_html_(self) -> str:
+        return self.as_html()
+
+    def _remarks(self) -> list[str]:
+        """Return each line's cadence, and the kind of its rhyme with the nearest partner above it."""
+        if not self.kinds:
+            return [""] * len(self.poem.lines)
+        nearest = {pair.second: str(pair) for pair in self.kinds.pairs}
+        return [f"{cadence or '':9}  {nearest.get(n, '')}".rstrip() for n, cadence in enumerate(self.kinds.cadences)]
+
+    def _form_name(self) -> str:
+        return self.form.form.replace("_", " ") + ", irregular" * self.form.irregular if self.form else ""
 
     def _heading(self) -> str:
         return " · ".join(filter(None, [self.poem.title, self.poem.author]))
@@ -113,8 +160,9 @@ def _width(text: str) -> int:
     return len(regex.findall(r"\X", text))
 
 
-def _html_row(row: Row) -> str:
+def _html_row(row: Row, remark: str) -> str:
     tint = "" if row.colour is None else f";background:{_COLOURS[row.colour]}55"
     letter = f'<i style="padding:0 .45em;border-radius:1em{tint}">{row.letter}</i>'
-    cells = "".join(f'<td style="{_CELL}">{content}</td>' for content in (escape(row.text), letter))
+    contents = [escape(row.text), letter, *([f"<small>{escape(remark)}</small>"] if remark else [])]
+    cells = "".join(f'<td style="{_CELL}">{content}</td>' for content in contents)
     return f'<tr style="background:none">{cells}</tr>'

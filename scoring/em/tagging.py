@@ -46,6 +46,7 @@ class PoemGuess:
     stanzas: list[StanzaGuess]
     warning: str = _WARNING
     note: str | None = None
+    finds_rhymes_across_stanzas = False
 
     @property
     def scheme(self) -> Scheme:

@@ -23,6 +23,7 @@ __all__ = ["FORMAT", "SHIPPED_MODEL", "Labels", "ModelInfo", "read_info", "read_
 
 FORMAT = 2
 SHIPPED_MODEL = Path(__file__).with_name("shipped.safetensors")
+SHIPPED_PRONOUNCER = Path(__file__).with_name("pronouncing") / "shipped.safetensors"
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -81,7 +82,8 @@ def _checksum(description: Mapping[str, Any], arrays: Arrays) -> str:
     return digest.hexdigest()
 
 
-def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
+def read_checked(path: Path, newest_format: int) -> tuple[str, dict[str, Any], Arrays]:
+    """Return the version, description and arrays of a file that `write_checked` wrote."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -90,17 +92,31 @@ def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
         arrays = safetensors.load(data)
         header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
         description = json.loads(header["__metadata__"]["abbacus"])
-        newer = description["format"] > FORMAT
+        newer = description["format"] > newest_format
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path.name} is not an Abbacus model, or is damaged.") from error
     if newer:
         raise InputError(f"{path.name} was made by a newer Abbacus (format {description['format']}): please upgrade.")
     if description.pop("checksum", None) != _checksum(description, arrays):
         raise InputError(f"{path.name} is damaged: its contents do not match its checksum.")
+    return hashlib.sha256(data).hexdigest()[:12], description, arrays
+
+
+def write_checked(path: Path, description: Mapping[str, Any], arrays: Arrays) -> None:
+    """Write the arrays with their description, which names the `format`, and a checksum of both."""
+    described = {**description, "checksum": _checksum(description, arrays)}
+    with atomic.replacing(path) as draft:
+        draft.write_bytes(safetensors.save(arrays, {"abbacus": json.dumps(described, separators=(",", ":"))}))
+
+
+def _read(path: Path) -> tuple[ModelInfo, dict[str, Any], Arrays]:
+    version, description, arrays = read_checked(path, FORMAT)
+    if "fingerprints" not in arrays:
+        raise InputError(f"{path.name} is not a model of rhyme schemes.")
     # Format 1 has no such entry: it was trained only on people's labels.
     labels = description.get("labels", {})
     info = ModelInfo(
-        version=hashlib.sha256(data).hexdigest()[:12],
+        version=version,
         format=description["format"],
         languages=tuple(sorted(description["languages"])),
         _seen=_fingerprints.unpack(arrays.pop("fingerprints")),
@@ -114,7 +130,4 @@ def _write(
 ) -> None:
     halves = {name: array.astype(np.float16) for name, array in arrays.items()}
     stored: Arrays = {**halves, "fingerprints": _fingerprints.pack(fingerprints)}
-    described = {"format": FORMAT, **description}
-    described["checksum"] = _checksum(described, stored)
-    with atomic.replacing(path) as draft:
-        draft.write_bytes(safetensors.save(stored, {"abbacus": json.dumps(described, separators=(",", ":"))}))
+    write_checked(path, {"format": FORMAT, **description}, stored)

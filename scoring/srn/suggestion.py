@@ -85,6 +85,8 @@ class PoemSuggestion:
     `warning` says that the language is only guessed, and `note` that it was learnt without labels.
     """
 
+    finds_rhymes_across_stanzas = True
+
     def __init__(
         self,
         poem: Poem,

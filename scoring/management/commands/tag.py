@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from itertools import tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +16,15 @@ from corpora.management.writing import WritingCommand
 from corpora.verse import InputError, Poem, notation
 from scoring import em, srn
 from scoring.srn import processes
-from scoring.tagged import TaggedPoem
+from scoring.tagged import TaggedPoem, form_of
 
 if TYPE_CHECKING:
+    from scoring.kinds import PoemKinds
     from scoring.srn import PoemSuggestion
 
     Suggestion = PoemSuggestion | em.PoemGuess
+    # The kinds are None without --kinds.
+    Tagged = tuple[Suggestion, PoemKinds | None]
 
 # Of input. For less, a second process is not worth its start.
 _HELPER_BYTES = 5_000_000
@@ -37,6 +41,9 @@ class Command(WritingCommand):
         )
         parser.add_argument("--start", choices=em.STARTS, help="with --model em: what it first takes for a rhyme")
         parser.add_argument("--assonance", action="store_true", help="also suggest assonances")
+        parser.add_argument(
+            "--kinds", action="store_true", help="also give cadences, kinds of rhyme and the poem's form"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         with ExitStack() as stack:
@@ -44,17 +51,34 @@ class Command(WritingCommand):
 
     def _tag(self, options: dict[str, Any], stack: ExitStack) -> None:
         to = self.chosen_output(options)
+        if options["kinds"] and to not in ("jsonl", "text"):
+            raise InputError(f"{to.upper()} has no place for kinds of rhyme: use --to jsonl or --to text with --kinds.")
         poems = self.poems(options["files"], self.read_options(options))
         is_em = options["model"] in ("em", "EM")
         version, found = _by_em(poems, options) if is_em else _by_network(poems, options, stack)
         suggestions = tqdm(self._counting_warnings(found), unit=" poems", delay=2, disable=None)
-        chunks = _as_text(suggestions) if to == "text" else _as_data(suggestions, version, to, options["semicolons"])
+        tagged = self._with_kinds(suggestions) if options["kinds"] else ((each, None) for each in suggestions)
+        chunks = _as_text(tagged) if to == "text" else _as_data(tagged, version, to, options["semicolons"])
         # Spare the collector from going through torch's million objects again and again.
         gc.freeze()
         try:
             self.deliver(chunks, to, options["out"])
         finally:
             gc.unfreeze()
+
+    def _with_kinds(self, suggestions: Iterable["Suggestion"]) -> Iterator["Tagged"]:
+        from scoring.kinds import LANGUAGES, language_of
+        from scoring.srn.pronouncing import Pronouncer
+
+        ahead, behind = tee(suggestions)
+        described = Pronouncer.load().describe_many((each.poem, each.scheme) for each in ahead)
+        unknown = 0
+        for suggestion, kinds in zip(behind, described, strict=True):
+            unknown += language_of(suggestion.poem) is None
+            yield suggestion, kinds
+        if unknown:
+            count = f"{unknown} {'poem' if unknown == 1 else 'poems'}"
+            self.warn(f"{count}: Cadences and kinds are given only for {', '.join(LANGUAGES)}.")
 
     def _counting_warnings(self, suggestions: Iterable["Suggestion"]) -> Iterator["Suggestion"]:
         warnings: Counter[str] = Counter()
@@ -88,19 +112,21 @@ def _by_em(poems: Iterable[Poem], options: dict[str, Any]) -> tuple[str, Iterabl
     return f"em-{start}", em.tag(poems, em.STARTS[start])
 
 
-def _as_text(suggestions: Iterable["Suggestion"]) -> Iterator[str]:
-    for number, suggestion in enumerate(suggestions):
-        yield ("\n\n" if number else "") + TaggedPoem.of(suggestion).as_text()
+def _as_text(tagged: Iterable["Tagged"]) -> Iterator[str]:
+    for number, (suggestion, kinds) in enumerate(tagged):
+        yield ("\n\n" if number else "") + TaggedPoem.of(suggestion, kinds).as_text()
 
 
-def _as_data(suggestions: Iterable["Suggestion"], version: str, to: str, semicolons: bool) -> Iterator[str]:
-    mark = _annotated if to == "jsonl" else _replaced
-    poems = (mark(suggestion, version) for suggestion in suggestions)
+def _as_data(tagged: Iterable["Tagged"], version: str, to: str, semicolons: bool) -> Iterator[str]:
+    poems = (
+        _annotated(suggestion, version, kinds) if to == "jsonl" else _replaced(suggestion, version)
+        for suggestion, kinds in tagged
+    )
     note = f"The rhyme schemes are suggestions by the Abbacus model {version}. Nobody has checked them."
     return formats.write(poems, to, notes=[note], semicolons=semicolons)
 
 
-def _annotated(suggestion: "Suggestion", version: str) -> Poem:
+def _annotated(suggestion: "Suggestion", version: str, kinds: "PoemKinds | None" = None) -> Poem:
     """The poem with the suggestions beside its own schemes."""
     poem = suggestion.poem
     for extra in (poem.extra, *(stanza.extra for stanza in poem.stanzas)):
@@ -112,6 +138,12 @@ def _annotated(suggestion: "Suggestion", version: str) -> Poem:
         stanza.extra["suggestion"] = suggestion.stanzas[n].to_json()
         if stanza.scheme:
             stanza.extra["suspicion"] = round(suggestion.suspicion(stanza.scheme, stanza=n), 3)
+    if kinds:
+        whole, stanzas = kinds.to_json(list(poem.spans()))
+        form = form_of(suggestion, kinds)
+        poem.extra["suggestion"] |= whole | (form.to_json() if form else {"form": None})
+        for stanza, keys in zip(poem.stanzas, stanzas, strict=True):
+            stanza.extra["suggestion"] |= keys
     return poem
 
 
