@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing, suppress
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from abbacus.backups import databases
 from annotator import gold
@@ -248,6 +248,7 @@ def test_a_new_labeller_has_everything_counted_again(corpus, monkeypatch):
     assert_as_from_scratch(corpus, "suggestions")
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="a test may open no second database")
 @pytest.mark.django_db(transaction=True)
 def test_a_backup_has_no_counts(corpus, tmp_path):
     set_gold(factories.stanzas(count(corpus, "suggestions"))[0], "abab")
