@@ -3,12 +3,16 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+from django.db.models import Aggregate, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 from annotator.counts.measures import Row
+from annotator.models.counts import PoemTally
 from corpora.models import POEM_ORDER, Corpus
 from corpora.statistics import author_name
 from corpora.verse import dates
@@ -44,7 +48,10 @@ class Coded(Generic[_Value]):
         items = np.flatnonzero(chosen)
         items = items[np.argsort(self.codes[items], kind="stable")]
         codes, starts = np.unique(self.codes[items], return_index=True)
-        return dict(zip((self.values[code] for code in codes), np.split(items, starts[1:]), strict=False))
+        bounds = pairwise([*starts.tolist(), len(items)])
+        return {
+            self.values[code]: items[start:stop] for code, (start, stop) in zip(codes.tolist(), bounds, strict=True)
+        }
 
 
 @dataclass(frozen=True)
@@ -78,9 +85,9 @@ class Poems:
     def _by_id(self) -> Numbers:
         return np.argsort(self.ids)
 
-    def indexes(self, poem_ids: Iterable[int]) -> Numbers:
+    def indexes(self, poem_ids: Sequence[int] | Numbers) -> Numbers:
         """Return each poem's index, or -1 for one that is not among these."""
-        ids = np.fromiter(poem_ids, np.int64)
+        ids = np.asarray(poem_ids, np.int64)
         if not len(self):
             return np.full_like(ids, -1)
         nearest = self._by_id[np.searchsorted(self.ids[self._by_id], ids).clip(max=len(self) - 1)]
@@ -88,6 +95,15 @@ class Poems:
 
     def mask(self, poem_ids: Iterable[int]) -> Mask:
         return np.isin(self.ids, np.fromiter(poem_ids, np.int64))
+
+
+class _Lines(Aggregate):
+    """Joins a column's texts. Django has this only for PostgreSQL."""
+
+    function, output_field = "GROUP_CONCAT", TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="STRING_AGG")
 
 
 @dataclass(frozen=True)
@@ -101,10 +117,25 @@ class Tally:
 
     @classmethod
     def of(cls, poems: Poems, found: Iterable[Row]) -> "Tally":
-        """Make a tally of the rows, without those of poems that have been removed since they were counted."""
         rows = list(found)
-        indexes, numbers = poems.indexes([row[0] for row in rows]), np.array([row[2] for row in rows], np.int64)
-        return cls(len(poems), indexes, Coded.of([row[1] for row in rows]), numbers)._only(indexes >= 0)
+        poem_ids, numbers = (np.array([row[column] for row in rows], np.int64) for column in (0, 2))
+        return cls._of_columns(poems, poem_ids, [row[1] for row in rows], numbers)
+
+    @classmethod
+    def stored(cls, poems: Poems, rows: QuerySet[PoemTally]) -> "Tally":
+        """Fetch each column as one text, which is much quicker than fetching rows."""
+        columns = {name: _Lines(Cast(name, TextField()), Value("\n")) for name in ("poem", "value", "number")}
+        texts = rows.aggregate(**{f"all_{name}s": lines for name, lines in columns.items()})
+        if texts["all_poems"] is None:
+            return cls.of(poems, [])
+        poem_ids, numbers = (np.fromstring(texts[name], np.int64, sep="\n") for name in ("all_poems", "all_numbers"))
+        return cls._of_columns(poems, poem_ids, (texts["all_values"] or "").split("\n"), numbers)
+
+    @classmethod
+    def _of_columns(cls, poems: Poems, poem_ids: Numbers, values: list[str], numbers: Numbers) -> "Tally":
+        """Make a tally, without the rows of poems that have been removed since they were counted."""
+        indexes = poems.indexes(poem_ids)
+        return cls(len(poems), indexes, Coded.of(values), numbers)._only(indexes >= 0)
 
     def _only(self, rows: Mask) -> "Tally":
         coded = Coded(self.coded.values, self.coded.codes[rows])

@@ -8,6 +8,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from annotator.counts import words
 from annotator.counts.categories import COUNTED, Gap, StanzaKind
 from annotator.counts.records import Pair, Record, as_list
@@ -47,14 +49,15 @@ class Tallied:
     """A measure whose values are stored under `name` while a poem is counted: see `counting.labeller`.
 
     `read` turns a stored value into the measure's, or into None to pass it over. So measures can share their rows.
+    No value has a line break.
     """
 
     name: str
     per: Per
     read: Callable[[str], str | None] = str
 
-    def rows(self, counting: Counting) -> Iterable[Row]:
-        return PoemTally.objects.filter(counting=counting, measure=self.name).values_list("poem", "value", "number")
+    def rows(self, counting: Counting) -> QuerySet[PoemTally]:
+        return PoemTally.objects.filter(counting=counting, measure=self.name)
 
     def places(self, poem_id: int, record: Record, wanted: Callable[[str], bool]) -> Iterator[Place]:
         spans = list(record.spans())

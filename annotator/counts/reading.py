@@ -15,7 +15,7 @@ from annotator.counts.categories import Source
 from annotator.counts.measures import Measure, Tallied
 from annotator.gold.reading import snapshot
 from annotator.models import Gold
-from annotator.models.counts import Counting, PoemTally
+from annotator.models.counts import Counting
 from corpora.models import Corpus, Unit
 
 
@@ -39,15 +39,19 @@ class Figures:
 
     def tally(self, measure: Measure) -> Tally:
         if measure not in self._tallies:
-            if isinstance(measure, Tallied) and measure.read is not str:
-                self._tallies[measure] = self.tally(replace(measure, read=str)).mapped(measure.read)
-            else:
-                self._tallies[measure] = Tally.of(self.poems, measure.rows(self.counting))
+            self._tallies[measure] = self._read(measure)
         return self._tallies[measure]
+
+    def _read(self, measure: Measure) -> Tally:
+        if not isinstance(measure, Tallied):
+            return Tally.of(self.poems, measure.rows(self.counting))
+        if measure.read is str:
+            return Tally.stored(self.poems, measure.rows(self.counting))
+        return self.tally(replace(measure, read=str)).mapped(measure.read)
 
     def totals(self, measure: Tallied) -> Counter[str]:
         """Add up the whole corpus as it was counted, which is quicker than by a tally."""
-        rows = PoemTally.objects.filter(counting=self.counting, measure=measure.name).values_list("value")
+        rows = measure.rows(self.counting).values_list("value")
         found = Counter[str]()
         for stored, number in rows.annotate(Sum("number")).order_by():
             if (value := measure.read(stored)) is not None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -49,19 +50,20 @@ def pairs_text(record: Record) -> str:
 
 
 def partners(counting: Counting, folded: str) -> Iterator[tuple[int, str, int]]:
-    """Yield a poem's id, a partner of the word there, and how often the two rhyme in it."""
+    """Yield a row of a tally for each of the word's pairs: the poem's id, the partner, and 1."""
     needle = f"\t{folded}\t"
     for poem, text in PoemPairs.objects.filter(counting=counting, text__contains=needle).values_list("poem", "text"):
-        pairs = (line[1:-1].split("\t") for line in text.split("\n") if needle in line)
-        found = Counter(second if first == folded else first for first, second in pairs)
-        yield from ((poem, partner, number) for partner, number in found.items())
+        for line in text.split("\n"):
+            if needle in line:
+                yield poem, line.replace(needle, "", 1).strip("\t"), 1
 
 
 def pairs_among(counting: Counting, folded: Collection[str], poem_ids: Collection[int]) -> Counter[tuple[str, str]]:
     """Count the pairs among some dozens of words in these poems. A pair's words are in alphabetical order."""
     wanted = {_line(first, second): (min(first, second), max(first, second)) for first in folded for second in folded}
     rows, poems = PoemPairs.objects.filter(counting=counting).values_list("poem", "text"), set(poem_ids)
-    return Counter(wanted[line] for poem, text in rows if poem in poems for line in text.split("\n") if line in wanted)
+    lines = chain.from_iterable(text.split("\n") for poem, text in rows if poem in poems)
+    return Counter(filter(None, map(wanted.get, lines)))
 
 
 def replace(counting: Counting, old: Iterable[Record], new: Iterable[Record]) -> None:

@@ -20,9 +20,8 @@ class FieldValues:
 
     @classmethod
     def of(cls, poems: Poems, field: Field | None) -> Self:
-        groups = filters.groups(field) if field else []
-        indexes = poems.indexes(poem for group in groups for poem in group.poem_ids)
-        coded = Coded.of([group.label for group in groups for _ in group.poem_ids])
+        rows = filters.labelled(field) if field else []
+        indexes, coded = poems.indexes([poem for _, poem in rows]), Coded.of([label for label, _ in rows])
         indexes, codes = indexes[indexes >= 0], coded.codes[indexes >= 0]
         return cls(indexes, Coded(coded.values, codes), np.bincount(indexes, minlength=len(poems)))
 

@@ -138,6 +138,13 @@ def groups(field: Field) -> list[Group]:
     return found + single
 
 
+def labelled(field: Field) -> list[tuple[str, int]]:
+    """Return the label of each of the `groups` with each of its poems' ids. It is quicker where there are very many."""
+    if field.kind in ORDERED_KINDS:
+        return [(group.label, poem) for group in groups(field) for poem in group.poem_ids]
+    return sorted(visible_values(field).values_list("text", "poem"), key=lambda row: row[0].casefold())
+
+
 def _span_width(numbers: set[float]) -> float:
     """Return a round width that gives about twenty spans at most, or 0 if the numbers are few enough."""
     if len(numbers) <= _MOST_GROUPS:
