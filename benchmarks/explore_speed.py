@@ -24,6 +24,10 @@ LAST = "page=999999"
 FILTER = "f{genre}=genre+3&f{born}_from=1600"
 CHARTS = ["?", "?by=author", "?years=10", "schemes/?", f"schemes/?{LAST}", "unrhymed/?", "unrhymed/?by=author"]
 CHARTS += ["purity/?", "purity/?by=author", "?by=f{genre}", "purity/?by=f{born}", f"?{FILTER}&by=f{{born}}"]
+DOWNLOADED = ["?by=author", "schemes/?", "compare/?count=poem_schemes&by=author"]
+# What Compare is asked for each thing that it can count, after the inputs that some of them need.
+INPUTS = "first_line=1&last_line=4&word={word}"
+QUESTIONS = ["", "by=author", "by=none", f"{FILTER}&by=f{{genre}}&group1=genre+3&form=any_sonnet"]
 LISTS = ["stanzas/?", "stanzas/?scheme=abab", "stanzas/?but=abab&but=aa", "stanzas/?kind=broken_line"]
 LISTS += ["pairs/?", "pairs/?band=from_99", "pairs/?band=below_50", "pairs/?first_year=1700", "dictionary/?"]
 LISTS += ["dictionary/?word=*en", f"pairs/?{FILTER}", "stanzas/?by=f{genre}&value=genre+3"]
@@ -56,8 +60,16 @@ def running_jobs(name: str, home: Path) -> Iterator[None]:
     )
 
 
-def with_downloads(addresses: list[str]) -> list[str]:
-    return [address + to for address in addresses for to in ("", "&to=svg", "&to=csv")]
+def with_downloads(addresses: list[str], formats: tuple[str, ...] = ("svg", "pdf", "csv", "xlsx")) -> list[str]:
+    return [*addresses, *(f"{address}&to={to}" for address in addresses for to in formats)]
+
+
+def comparisons() -> list[str]:
+    from annotator.explore.compare.subjects import SUBJECTS
+
+    asked = [f"?count={subject}&{INPUTS}" for subject in SUBJECTS]
+    pages = [f"compare/{each}&{question}" for each in asked for question in QUESTIONS]
+    return [*pages, *(f"compare/verses/{each}&{LAST}" for each in asked)]
 
 
 def corpus_addresses(corpus: Any, source: str) -> list[str]:
@@ -69,11 +81,12 @@ def corpus_addresses(corpus: Any, source: str) -> list[str]:
         word = words.WordsLike(figures.counting, "")[0:1][0].folded
         author = statistics.mode(filter(None, corpus.poems.values_list("author", flat=True)))
         longest = max(figures.tally(measures.SCHEME).totals(), key=len)
-    charts = [*CHARTS, f"?{urlencode({'author': author})}", f"dictionary/?word={word}"]
+    charts = [*CHARTS, f"?{urlencode({'author': author})}"]
+    downloaded = with_downloads([*DOWNLOADED, f"dictionary/?word={word}"])
     lists = [*LISTS, f"pairs/?word={word}", f"dictionary/?word={word}", f"dictionary/?word={word}&{FILTER}"]
-    ends = [*with_downloads(charts), *lists, *(f"{each}&{LAST}" for each in lists)]
+    ends = [*charts, *downloaded, *comparisons(), *lists, *(f"{each}&{LAST}" for each in lists)]
     ends.append(f"stanzas/?{urlencode({'scheme': longest})}")
-    fields = dict(corpus.fields.values_list("name", "pk"))
+    fields = dict(corpus.fields.values_list("name", "pk"), word=word)
     return [f"{corpus.get_absolute_url()}explore/{end.format(**fields)}&source={source}" for end in dict.fromkeys(ends)]
 
 
@@ -107,11 +120,18 @@ def measure_longest_poem(client: Any, corpus: Any, home: Path, requests: int) ->
     heat_map = f"{poem.get_absolute_url()}scores/?"
     with running_jobs(f"Scoring the longest poem, of {poem.line_count:,} lines", home):
         client.get(heat_map)
-    return measure(client, [poem.get_absolute_url(), *with_downloads([heat_map, f"{heat_map}part=999999"])], requests)
+    return measure(
+        client,
+        [poem.get_absolute_url(), *with_downloads([heat_map, f"{heat_map}part=999999"], ("svg", "csv"))],
+        requests,
+    )
 
 
-def measure_edits(corpus: Any, home: Path) -> float:
-    """On the real server, time changes of text and of gold until all countings are current. Return the slowest."""
+def measure_edits(client: Any, corpus: Any, home: Path) -> tuple[float, float]:
+    """With the real workers, time changes of text and of gold until all countings are current.
+
+    Return the seconds of the slowest, and the milliseconds of the slowest first view after one.
+    """
     from django.db import transaction
 
     from annotator import gold
@@ -138,9 +158,11 @@ def measure_edits(corpus: Any, home: Path) -> float:
         wait_for(lambda: all(each.counted_at.timestamp() > start for each in countings.all()), pause=0.05)
         taken = time.time() - start
         assert all(map(freshness.is_current, countings.all()))
+        views.append(clocked(partial(fetch, client, page))[0])
         return taken
 
-    poems, slowest = iter(corpus.poems.order_by("?")[: 2 * EDITS + 1]), 0.0
+    poems, slowest = iter(corpus.poems.order_by("?")[: 2 * EDITS + 2]), 0.0
+    page, views = f"{corpus.get_absolute_url()}explore/?source=suggestions", list[float]()
     site = Site(home).start()
     try:
         print(
@@ -150,9 +172,13 @@ def measure_edits(corpus: Any, home: Path) -> float:
             times = [seconds(change, next(poems), countings) for _ in range(EDITS)]
             print(f"{statistics.median(times):6.1f} s, at most {max(times):.1f} s   {change.__name__}", flush=True)
             slowest = max(slowest, *times)
+        print(f"{statistics.median(views):6.0f} ms, at most {max(views):.0f} ms   The first view of current figures")
+        correct(next(poems).units.first())
+        views.append(clocked(partial(client.get, page))[0])
+        print(f"{views[-1]:6.0f} ms   A view while the change is being counted")
     finally:
         site.stop()
-    return slowest
+    return slowest, max(views)
 
 
 def add_fields(corpus: Any) -> None:
@@ -207,7 +233,8 @@ def main() -> None:
         slowest = max(slowest, measure_longest_poem(client, corpus, home, options.requests))
         make_all_gold(corpus)
         slowest = max(slowest, measure_source(client, corpus, "gold", home, options.requests))
-        to_current = measure_edits(corpus, home)
+        to_current, first_view = measure_edits(client, corpus, home)
+        slowest = max(slowest, first_view)
     print(f"The slowest single request took {slowest:.0f} ms, and the slowest change {to_current:.1f} s.")
     if slowest > MOST_MILLISECONDS or to_current > MOST_SECONDS_TO_CURRENT:
         sys.exit("A target is missed.")

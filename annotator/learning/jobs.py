@@ -7,6 +7,7 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_noop
 
 from annotator import signals, suggesting
+from annotator.counts import freshness
 from annotator.learning import choosing, new_languages, training
 from annotator.learning.planning import HoldOutOptions
 from annotator.models.releases import Release
@@ -33,6 +34,8 @@ def rescore(run: jobs.Run) -> None:
     corpus = Corpus.with_deleted.get(jobs=run.job)
     suggesting.request_suggestions(corpus)
     checking.recheck(corpus)
+    # Behind the suggestions in the queue, so that the count finds them made.
+    freshness.catch_up(corpus)
 
 
 @receiver(signals.corpus_purged)

@@ -250,7 +250,7 @@ def test_a_new_labeller_has_everything_counted_again(corpus, monkeypatch):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="a test may open no second database")
 @pytest.mark.django_db(transaction=True)
-def test_a_backup_has_no_counts(corpus, tmp_path):
+def test_a_backup_has_no_counts_and_a_restored_site_counts_again(corpus, tmp_path):
     set_gold(factories.stanzas(count(corpus, "suggestions"))[0], "abab")
     databases.snapshot(tmp_path / "copy")
     with closing(sqlite3.connect(tmp_path / "copy")) as copy:
@@ -258,3 +258,9 @@ def test_a_backup_has_no_counts(corpus, tmp_path):
         assert [table for table in tables if copy.execute(f"SELECT 1 FROM {table}").fetchone()] == ["annotator_gold"]
     assert b"\ttide\tside\t" not in (tmp_path / "copy").read_bytes()
     assert CountedPoem.objects.exists() and Uncounted.objects.exists()
+    before, _scores = stored(corpus, "suggestions")
+    databases.load(tmp_path / "copy")
+    with reading.opened(corpus, "suggestions") as figures:
+        assert figures is None
+    run_counting()
+    assert is_current(corpus, "suggestions") and stored(corpus, "suggestions")[0] == before

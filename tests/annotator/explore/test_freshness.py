@@ -7,6 +7,7 @@ from annotator.counts import counting, freshness, updating
 from annotator.counts import jobs as counting_jobs
 from annotator.editing import changes, edits
 from annotator.explore import pair_scores
+from annotator.learning import choosing
 from annotator.metadata import changes as details_changes
 from annotator.metadata import plans
 from annotator.models import Basis
@@ -61,7 +62,9 @@ def test_another_model_means_new_figures_and_a_new_heat_map(curator, corpus, tmp
     reader.counted()
     info, description, arrays = modelfile._read(modelfile.SHIPPED_MODEL)
     modelfile._write(tmp_path / "other", description | {"note": "another"}, arrays, info._seen)
-    versions.activate(model := versions.add(tmp_path / "other", "Seminar model"))
+    choosing.use(model := versions.add(tmp_path / "other", "Seminar model"))
+    jobs.execute(Job.objects.get(kind=choosing.RESCORE_JOB).pk)
+    assert Job.objects.filter(kind=freshness.JOB, state=Job.State.QUEUED).count() == 1
     page = reader.get().text
     assert "Out of date" in page
     assert info.version in page
