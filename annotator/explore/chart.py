@@ -84,6 +84,10 @@ class Resampled(NamedTuple):
         return self.largest_share > 0.5 and (self.number > 1 or bool(self.largest_name))
 
     @property
+    def is_one_author(self) -> bool:
+        return not self.authors and bool(self.largest_name)
+
+    @property
     def largest(self) -> str:
         return f"{self.largest_name or _('one poem')}, {with_sign(per_cent(self.largest_share, 0))}"
 

@@ -204,8 +204,8 @@ class _OnAxis(_Painter):
     def rules(self, y: int) -> Iterator[str]:
         return (svg.line(self.x(tick), y + 4 * self.is_narrow, self.x(tick), y + 34) for tick in self.ticks)
 
-    def figure(self, row: Row, y: int, words: str) -> str:
-        if not (interval := self.interval(row)):
+    def figure(self, y: int, words: str, interval: Interval | None) -> str:
+        if not interval:
             return svg.text(self.width, y + 21, words, anchor="end")
         below = svg.text(self.width, y + 29, ends(interval), quiet=True, anchor="end", font_size=10.5)
         return svg.text(self.width, y + 16, words, anchor="end") + below
@@ -238,7 +238,7 @@ class _Bars(_OnAxis):
             "rect", x=self.left, y=y + 9, width=end - self.left, height=_BAR, fill=svg.SHADES[2], class_="bar"
         )
         dot = svg.tag("circle", cx=end, cy=y + 17, r=3, fill=svg.INK, class_="dot")
-        figure = self.figure(row, y, with_sign(per_cent(cell.share)))
+        figure = self.figure(y, with_sign(per_cent(cell.share)), cell.interval)
         yield self.mark(row, cell, bar + self.whisker(row, y + 17) + dot + figure)
 
 
@@ -250,7 +250,11 @@ class _Stacks(_OnAxis):
         return 20 * len(self.drawn) + 54
 
     def interval(self, row: Row) -> Interval | None:
-        return row.figure_interval
+        """Return the figure's interval or, where the figure is no share, that of the whole bar."""
+        if row.figure_interval:
+            return row.figure_interval
+        undrawn = next(cell.interval for cell in self.chart.cells(row) if not cell.column.drawn)
+        return Interval(1 - undrawn.high, 1 - undrawn.low) if undrawn else None
 
     def swatch(self, place: int, x: float, y: float, length: float) -> str:
         fill = f"url(#texture-{self.width}-{place})"
@@ -272,7 +276,7 @@ class _Stacks(_OnAxis):
                 length = max(1.0, self.x(cell.share) - self.left)
                 yield self.mark(row, cell, self.swatch(place, self.x(before) + 0.5, y + 6.5, length))
                 before += cell.share
-        yield self.whisker(row, y + 27) + self.figure(row, y, row.figure)
+        yield self.whisker(row, y + 27) + self.figure(y, row.figure, row.figure_interval)
 
 
 def _colour(place: int) -> str:

@@ -49,21 +49,25 @@ class Sample:
     @cached_property
     def intervals(self) -> list[Interval | None]:
         """Return an interval for each column. A single cluster gives none."""
+        return self.intervals_among(1)
+
+    def intervals_among(self, comparisons: int) -> list[Interval | None]:
+        """Return intervals so wide that as many as `comparisons` hold together 95 times in 100 (Bonferroni)."""
         if len(self.clusters) < 2:
             return [None] * len(self.counts)
         # Imported here, or every command would wait for it.
         from scipy.special import betaincinv, stdtrit
 
-        share, variance = self.shares, self._variances()
+        share, variance, tail = self.shares, self._variances(), _TAIL / comparisons
         degrees = max(self.effective_clusters - 1, 1)
-        for_few_clusters = (stdtrit(self.total - 1, _TAIL) / stdtrit(degrees, _TAIL)) ** 2
+        for_few_clusters = (stdtrit(self.total - 1, tail) / stdtrit(degrees, tail)) ** 2
         varies = variance > 0
         trials = np.minimum(share * (1 - share) / np.where(varies, variance, 1), self.total) * for_few_clusters
         # Where all clusters agree, as at 0% and 100%, each is taken for one observation.
         trials = np.where(varies, trials, self.effective_clusters)
         hits, misses = share * trials, (1 - share) * trials
-        low = np.where(hits > 0, betaincinv(hits, misses + 1, _TAIL), 0)
-        high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - _TAIL), 1)
+        low = np.where(hits > 0, betaincinv(hits, misses + 1, tail), 0)
+        high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - tail), 1)
         return [Interval(*ends) for ends in zip(low.tolist(), high.tolist(), strict=True)]
 
     def _variances(self) -> Floats:
@@ -86,9 +90,9 @@ class Sample:
         return without - float(self.shares[column])
 
 
-def difference(first: Sample, second: Sample, column: int) -> Interval | None:
+def difference(first: Sample, second: Sample, column: int, comparisons: int = 1) -> Interval | None:
     """Return the interval of the first share minus the second, if both have one."""
-    one, other = first.intervals[column], second.intervals[column]
+    one, other = first.intervals_among(comparisons)[column], second.intervals_among(comparisons)[column]
     if one is None or other is None:
         return None
     a, b = float(first.shares[column]), float(second.shares[column])
@@ -106,5 +110,8 @@ def _correlation(first: Sample, second: Sample, column: int) -> float:
     one, other = first.shifts(column), second.shifts(column)
     scale = float(np.linalg.norm(one) * np.linalg.norm(other))
     found = float(one[here] @ other[there]) / scale if scale > 1e-18 else 0.0
-    are_few = min(first.effective_clusters, second.effective_clusters) < _CLUSTERS_FOR_CORRELATION
-    return min(found, 0) if are_few else found
+    clusters = min(first.effective_clusters, second.effective_clusters)
+    if found <= 0 or clusters < _CLUSTERS_FOR_CORRELATION:
+        return min(found, 0)
+    # A continuity correction. Without it, authors who are all alike in both groups would give an interval of no width.
+    return max(found - 2 / clusters, 0)

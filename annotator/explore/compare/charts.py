@@ -71,6 +71,15 @@ class Table:
         question = self.question
         return question.value is None and len(question.values) > COLUMNS and not question.subject.overlaps
 
+    @property
+    def comparisons(self) -> int:
+        """Return how many shares a reader sees side by side, and so may have picked the most striking one from."""
+        values = len(self.question.values)
+        if self.question.subject.overlaps:
+            return max(min(values, COLUMNS), 1)
+        # Of two shares, each is what the other leaves.
+        return min(values, COLUMNS + 1) if values > 2 else 1
+
     @cached_property
     def columns(self) -> list[Column]:
         question = self.question

@@ -1,25 +1,20 @@
-"""Set two groups against each other: the differences between their shares, and what may be said of them."""
+"""Set two groups against each other, and find the differences between their shares."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
-from annotator.counts.categories import Source
 from annotator.explore import intervals
-from annotator.explore.chart import Cell, Chart, Row, per_cent, rounded_outwards, with_sign
+from annotator.explore.chart import Cell, Chart, Row, rounded_outwards
 from annotator.explore.compare.charts import Table
 from annotator.explore.compare.question import MISSING, OTHERS, Question
 from annotator.explore.intervals import Interval
 from annotator.explore.selection import Group
 from annotator.explore.shares import Estimate
-from annotator.explore.subset import corpus_label
 from annotator.web.numbers import decimal
 
-_FEW_CLUSTERS = 10
 # An end nearer to zero than this is printed as zero, and so must not be said to exclude it.
 _LEAST_PRINTED = 0.001
 
@@ -28,10 +23,17 @@ def _signed(number: str) -> str:
     return number if number.startswith("−") or not number.strip("0.,") else f"+{number}"
 
 
+def _excludes_zero(interval: Interval | None) -> bool:
+    return interval is not None and max(interval.low, -interval.high) >= _LEAST_PRINTED
+
+
 class Difference(NamedTuple):
+    """A difference `stands` if it allows for the number of comparisons, and speaks for more than one author."""
+
     first: Cell
     second: Cell
     interval: Interval | None
+    stands: bool
 
     @property
     def value(self) -> float:
@@ -50,7 +52,7 @@ class Difference(NamedTuple):
 
     @property
     def excludes_zero(self) -> bool:
-        return self.interval is not None and max(self.interval.low, -self.interval.high) >= _LEAST_PRINTED
+        return _excludes_zero(self.interval)
 
 
 def chosen_keys(question: Question) -> tuple[str, str]:
@@ -88,75 +90,23 @@ class Contrast:
         return [self.table.row(group) for group in self.groups]
 
     @cached_property
-    def _estimates(self) -> list[Estimate]:
+    def estimates(self) -> list[Estimate]:
         return [self.table.shares.estimate(group) for group in self.groups]
 
     @cached_property
     def differences(self) -> list[Difference]:
-        one, other = (estimate.sample for estimate in self._estimates)
-        cells = zip(*map(self.chart.cells, self.rows), strict=True)
-        return [Difference(a, b, intervals.difference(one, other, column)) for column, (a, b) in enumerate(cells)]
+        one, other = (estimate.sample for estimate in self.estimates)
+        found = []
+        for column, (first, second) in enumerate(zip(*map(self.chart.cells, self.rows), strict=True)):
+            widened = intervals.difference(one, other, column, self.table.comparisons)
+            stands = _excludes_zero(widened) and not self.of_one_author
+            found.append(Difference(first, second, intervals.difference(one, other, column), stands))
+        return found
 
     @property
-    def finding(self) -> str:
-        """Say in words that can be quoted how the groups differ in the chart's first column."""
-        return " ".join([self._shares(), *self._verdict(), *self._cautions()])
-
-    def _shares(self) -> str:
-        question, difference = self.table.question, self.differences[0]
-        subset, filters = question.subset, "; ".join(question.subset.selection.words)
-        first, second = (
-            _("%(share)s for “%(group)s” (%(part)s of %(whole)s)")
-            % {
-                "share": with_sign(per_cent(cell.share)),
-                "group": row.label,
-                "part": intcomma(cell.number),
-                "whole": intcomma(row.total),
-            }
-            for row, cell in zip(self.rows, (difference.first, difference.second), strict=True)
-        )
-        return _("In the corpus %(corpus)s, the share of “%(value)s” %(among)s is %(first)s and %(second)s.") % {
-            "corpus": corpus_label(subset.corpus) + (f" ({filters})" if filters else ""),
-            "value": difference.first.column.label[:200],
-            "among": question.fill_in(question.subject.among),
-            "first": first,
-            "second": second,
-        }
-
-    def _verdict(self) -> Iterator[str]:
-        difference = self.differences[0]
-        if not difference.interval:
-            yield (
-                _("The difference of %s percentage points has no interval, since a group has only one poem.")
-                % difference.points
-            )
-            return
-        first, second = (estimate.resampled.label for estimate in self._estimates)
-        yield _(
-            "The difference is %(points)s percentage points "
-            "(95%% interval %(ends)s, from resampling %(first)s and %(second)s)."
-        ) % {"points": difference.points, "ends": difference.ends, "first": first, "second": second}
-        if difference.excludes_zero:
-            higher = self.rows[0 if difference.value > 0 else 1].label
-            yield (
-                _("The interval excludes zero: the share is higher for “%s” by more than chance would readily explain.")
-                % higher
-            )
-        else:
-            yield _("The interval includes zero: these poems show neither that the groups differ nor that they agree.")
-
-    def _cautions(self) -> Iterator[str]:
-        question = self.table.question
-        for row, (sample, resampled) in zip(self.rows, self._estimates, strict=True):
-            if resampled.is_lopsided:
-                names = {"group": row.label, "largest": resampled.largest}
-                yield _("Over half of “%(group)s” comes from one author or poem (%(largest)s).") % names
-            elif resampled.number > 1 and sample.effective_clusters < _FEW_CLUSTERS:
-                yield _("“%s” rests mostly on a few authors or poems.") % row.label
-        if question.subset.source != Source.GOLD:
-            yield question.subset.origin
-        if question.subject.caution:
-            yield str(question.subject.caution)
+    def of_one_author(self) -> bool:
+        """Tell whether a group that reads like the work of several authors has only one."""
+        return any(estimate.resampled.is_one_author for estimate in self.estimates)
 
     @property
     def record(self) -> dict[str, object]:

@@ -14,7 +14,7 @@ from annotator.counts.categories import Gap
 from annotator.counts.listing import Listing
 from annotator.counts.measures import Measure, Per
 from annotator.explore import passages
-from annotator.explore.compare import charts, contrast, excerpts
+from annotator.explore.compare import charts, contrast, excerpts, finding
 from annotator.explore.compare.forms import CompareForm, VersesForm
 from annotator.explore.compare.question import COLUMNS, OTHERS, Question, key_of
 from annotator.explore.selection import NO_GROUPS, Group
@@ -65,7 +65,7 @@ def compare(request: Request, question: Question, context: Context) -> HttpRespo
             context["no_contrast"] = pair
         else:
             context["contrast"] = found = contrast.Contrast(table, chart, pair)
-            chart = replace(chart, finding=found.finding, last_record=found.record)
+            chart = replace(chart, finding=finding.in_words(found), last_record=found.record)
     return chart_response(request, question.subset, context, chart, "explore/compare/compare.html")
 
 

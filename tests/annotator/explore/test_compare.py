@@ -18,6 +18,7 @@ from tests.annotator.explore.helpers import (
     sonnets,
     whole,
 )
+from tests.factories import TIDE
 
 PAGE, VERSES = "explore_compare", "explore_compare_verses"
 INPUTS = {"word": "light", "first_line": 1, "last_line": 4}
@@ -95,7 +96,7 @@ def test_each_subject_counts_its_own_thing(reader):
     assert ranking("lines", first_line=2, last_line=3, poem_lines=4) == [("ab", "1")]
     assert ranking("lines", first_line=1, last_line=4, form="couplets") == [("aabb", "1")]
     assert ranking("schemes", form="any_sonnet")[0] == ("abba", "52")
-    assert ranking("partners", word="LIGHT", author="Eli") == [("night", "4")]
+    assert ranking("partners", word="LIGHT", author="Eli") == [("night", "3"), ("sight", "1")]
     by_language = reader.table(PAGE, count="sestets", by="language")
     assert columns(by_language, "group", "poems_counted")[1:3] == [("de", "1"), ("en", "24")]
 
@@ -124,13 +125,37 @@ def test_a_clear_difference_is_called_so_and_one_long_work_makes_none(curator):
     assert "excludes zero: the share is higher for “1750–1799”" in finding("1750–1799")
     assert "−76.9 percentage points" in finding("1800–1849") and "includes zero" in finding("1800–1849")
     assert "Over half of “1800–1849” comes from one author or poem (Epic, 77%)" in finding("1800–1849")
-    assert "12 authors and 2 poems" in finding("1850–1899") and "(Alone, 100%)" in finding("1850–1899")
+    assert "12 authors and 2 poems" in finding("1850–1899") and "is by Alone" in finding("1850–1899")
     assert "for “All others” (53 of 66)" in finding("")
     assert "has no interval, since a group has only one poem" in finding("1750–1799", author="Poet A")
     # The scheme of a long poem is too long for an address.
     page = reader.get(PAGE, count="poem_schemes", by="none")
     url = page.context["chart"].url(page.context["chart"].rows[-1])
     assert "lines 1 to 28 of 160" in text(curator.get(url))
+
+
+def test_neither_one_author_nor_the_pick_of_many_shares_makes_a_finding(curator):
+    def quatrains(year, authors, schemes):
+        return [
+            whole(letters, [f"{'la ' * (year - 1700 + number)}{line}" for line in TIDE], author=author, year=year)
+            for number, (author, letters) in enumerate(zip(authors, schemes, strict=True))
+        ]
+
+    names, rare = [f"Poet {number}" for number in range(12)], ["abba", "aaaa", "abcb", "abac"]
+    poems = quatrains(1700, names, ["abab"] * 8 + rare)
+    poems += quatrains(1750, [f"Later {name}" for name in names], ["abab"] + ["aabb"] * 11)
+    poems += quatrains(1800, ["Alone"] * 12, ["aabb"] * 12)
+    reader = Reader(curator, gold_corpus(*poems)).counted()
+
+    def page(second, **more):
+        return reader.get(PAGE, years=50, group1="1700–1749", group2=second, **more)
+
+    assert "all 6 shares that are compared, the groups differ in: aabb." in text(page("1750–1799"), "//blockquote")
+    assert len(select(page("1750–1799"), "//td/strong")) == 1
+    assert "only if this share was chosen beforehand" in text(page("1750–1799", share="abab"))
+    alone = page("1800–1849")
+    assert "a single author cannot show that the groups differ. All of “1800–1849” is by Alone." in text(alone)
+    assert not select(alone, "//td/strong")
 
 
 def test_every_number_leads_to_as_many_verses(curator):
@@ -187,3 +212,4 @@ def test_the_other_charts_have_intervals_too(reader):
         row = reader.table(route, word="light")[0]
         assert float(row[f"low_{code}"]) < float(row[f"share_{code}"]) <= float(row[f"high_{code}"])
         assert row["resampled_authors"] == "8"
+    assert select(reader.get("explore_purity"), "//*[@class='whisker']")

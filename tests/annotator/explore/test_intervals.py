@@ -51,6 +51,16 @@ def test_authors_in_both_groups_are_left_out_of_both_at_once():
     assert apart.low < 0 < paired.low < 0.05 < paired.high < apart.high
 
 
+def test_authors_who_are_alike_in_both_groups_leave_room_for_one_who_is_not():
+    same = sample([1, 0] * 10, [1] * 20)
+    assert difference(same, same, 0).high > 0.1
+
+
+def test_many_comparisons_widen_an_interval():
+    (found,) = sample([1] * 120 + [0] * 280, [1] * 400).intervals_among(5)
+    assert found == pytest.approx(stats.binomtest(120, 400).proportion_ci(0.99), abs=2e-4)
+
+
 @pytest.mark.parametrize("clusters", [3, 20])
 def test_intervals_hold_the_truth_in_simulation(clusters):
     held, width = simulation.share_coverage(simulation.WORLDS["3%, very unequal, habits alike"], clusters, 200)
