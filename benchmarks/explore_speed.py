@@ -161,13 +161,13 @@ def measure_edits(client: Any, corpus: Any, home: Path) -> tuple[float, float]:
         views.append(clocked(partial(fetch, client, page))[0])
         return taken
 
-    poems, slowest = iter(corpus.poems.order_by("?")[: 2 * EDITS + 2]), 0.0
+    poems, started = iter(corpus.poems.order_by("?")[: 2 * EDITS + 2]), time.time()
     page, views = f"{corpus.get_absolute_url()}explore/?source=suggestions", list[float]()
-    site = Site(home).start()
+    site = Site(home, ABBACUS_PRELOAD="1").start()
     try:
-        print(
-            f"{seconds(correct, next(poems), Counting.objects):6.1f} s   An edit, for which the worker loads the model"
-        )
+        wait_for(lambda: all(each.counted_at.timestamp() > started for each in Counting.objects.all()))
+        slowest = seconds(correct, next(poems), Counting.objects)
+        print(f"{slowest:6.1f} s   The first edit after the start")
         for change, countings in ((correct, Counting.objects), (set_gold, Counting.objects.filter(source="gold"))):
             times = [seconds(change, next(poems), countings) for _ in range(EDITS)]
             print(f"{statistics.median(times):6.1f} s, at most {max(times):.1f} s   {change.__name__}", flush=True)

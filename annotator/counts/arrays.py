@@ -11,8 +11,8 @@ from django.db.models import Aggregate, QuerySet, TextField, Value
 from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
-from annotator.counts.measures import Row
-from annotator.models.counts import PoemTally
+from annotator.counts.measures import OfPoem, Row
+from annotator.models.counts import Counting, PoemTally
 from corpora.models import POEM_ORDER, Corpus
 from corpora.statistics import author_name
 from corpora.verse import dates
@@ -98,9 +98,12 @@ class Poems:
 
 
 class _Lines(Aggregate):
-    """Joins a column's texts. Django has this only for PostgreSQL."""
+    """Joins a column's values into the lines of a text. Django has this only for PostgreSQL."""
 
     function, output_field = "GROUP_CONCAT", TextField()
+
+    def __init__(self, column: str) -> None:
+        super().__init__(Cast(column, TextField()), Value("\n"))
 
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         return self.as_sql(compiler, connection, function="STRING_AGG")
@@ -119,23 +122,33 @@ class Tally:
     def of(cls, poems: Poems, found: Iterable[Row]) -> "Tally":
         rows = list(found)
         poem_ids, numbers = (np.array([row[column] for row in rows], np.int64) for column in (0, 2))
-        return cls._of_columns(poems, poem_ids, [row[1] for row in rows], numbers)
+        return cls._of_columns(poems, poem_ids, Coded.of([row[1] for row in rows]), numbers)
 
     @classmethod
     def stored(cls, poems: Poems, rows: QuerySet[PoemTally]) -> "Tally":
         """Fetch each column as one text, which is much quicker than fetching rows."""
-        columns = {name: _Lines(Cast(name, TextField()), Value("\n")) for name in ("poem", "value", "number")}
-        texts = rows.aggregate(**{f"all_{name}s": lines for name, lines in columns.items()})
+        texts = rows.aggregate(all_poems=_Lines("poem"), all_values=_Lines("value"), all_numbers=_Lines("number"))
         if texts["all_poems"] is None:
             return cls.of(poems, [])
-        poem_ids, numbers = (np.fromstring(texts[name], np.int64, sep="\n") for name in ("all_poems", "all_numbers"))
-        return cls._of_columns(poems, poem_ids, (texts["all_values"] or "").split("\n"), numbers)
+        values = Coded.of((texts["all_values"] or "").split("\n"))
+        return cls._of_columns(poems, _numbers(texts["all_poems"]), values, _numbers(texts["all_numbers"]))
 
     @classmethod
-    def _of_columns(cls, poems: Poems, poem_ids: Numbers, values: list[str], numbers: Numbers) -> "Tally":
+    def of_whole_poems(cls, poems: Poems, measure: OfPoem, counting: Counting) -> "Tally":
+        """Work the measure's value out once for all poems that are alike in its columns."""
+        alike: list[Any] = list(measure.rows(counting).values_list(*measure.columns).annotate(_ids=_Lines("poem")))
+        poem_ids = _numbers("\n".join(row[-1] for row in alike))
+        values = Coded.of([measure.value(*row[:-1]) for row in alike])
+        sizes = np.array([row[-1].count("\n") + 1 for row in alike], np.int64)
+        return cls._of_columns(
+            poems, poem_ids, Coded(values.values, values.codes.repeat(sizes)), np.ones_like(poem_ids)
+        )
+
+    @classmethod
+    def _of_columns(cls, poems: Poems, poem_ids: Numbers, values: Coded[str], numbers: Numbers) -> "Tally":
         """Make a tally, without the rows of poems that have been removed since they were counted."""
         indexes = poems.indexes(poem_ids)
-        return cls(len(poems), indexes, Coded.of(values), numbers)._only(indexes >= 0)
+        return cls(len(poems), indexes, values, numbers)._only(indexes >= 0)
 
     def _only(self, rows: Mask) -> "Tally":
         coded = Coded(self.coded.values, self.coded.codes[rows])
@@ -165,6 +178,10 @@ class Tally:
         column = np.array([columns.get(value, 0) for value in self.coded.values], np.int64)[part.coded.codes]
         sums = _sums(part.poems * len(values) + column, part.numbers, self.poem_count * len(values))
         return sums.reshape(self.poem_count, len(values))
+
+
+def _numbers(lines: str) -> Numbers:
+    return np.fromstring(lines, np.int64, sep="\n")
 
 
 def _sums(keys: Numbers, numbers: Numbers, length: int) -> Numbers:

@@ -108,6 +108,15 @@ def request_marked() -> None:
     if busy_class.is_busy():
         return
     marked = Uncounted.objects.filter(corpus=OuterRef("corpus"), source=OuterRef("source"))
-    waiting = Counting.objects.filter(Exists(marked), corpus__deleted_at=None).exclude(counted_at=None)
-    for counting in waiting.select_related("corpus"):
+    for counting in _in_use().filter(Exists(marked)):
         request(counting.corpus, counting.source)
+
+
+def request_all() -> None:
+    """Have all that has been counted before brought up to date, as after an upgrade."""
+    for counting in _in_use():
+        request(counting.corpus, counting.source)
+
+
+def _in_use() -> QuerySet[Counting]:
+    return Counting.objects.filter(corpus__deleted_at=None).exclude(counted_at=None).select_related("corpus")

@@ -81,9 +81,8 @@ class OfPoem:
     lines: range | None = None
     per = Per.POEM
 
-    def rows(self, counting: Counting) -> Iterable[Row]:
-        rows = CountedPoem.objects.filter(counting=counting).values_list("poem", *self.columns)
-        return [(row[0], self.value(*row[1:]), 1) for row in rows]
+    def rows(self, counting: Counting) -> QuerySet[CountedPoem]:
+        return CountedPoem.objects.filter(counting=counting)
 
     def places(self, poem_id: int, record: Record, wanted: Callable[[str], bool]) -> Iterator[Place]:
         length = sum(stanza.length for stanza in record.stanzas)

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Sum
 from annotator.counts import freshness
 from annotator.counts.arrays import Poems, Tally
 from annotator.counts.categories import Source
-from annotator.counts.measures import Measure, Tallied
+from annotator.counts.measures import Measure, OfPoem, Tallied
 from annotator.gold.reading import snapshot
 from annotator.models import Gold
 from annotator.models.counts import Counting
@@ -43,6 +43,8 @@ class Figures:
         return self._tallies[measure]
 
     def _read(self, measure: Measure) -> Tally:
+        if isinstance(measure, OfPoem):
+            return Tally.of_whole_poems(self.poems, measure, self.counting)
         if not isinstance(measure, Tallied):
             return Tally.of(self.poems, measure.rows(self.counting))
         if measure.read is str:

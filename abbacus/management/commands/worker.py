@@ -4,7 +4,10 @@ import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
+
 from abbacus import processes
+from annotator.counts import freshness
 from corpora import jobs
 from corpora.management.database import DatabaseCommand
 
@@ -26,6 +29,9 @@ class Command(DatabaseCommand):
         gc.set_threshold(10_000, 10, 100)
         processes.end_with_parent()
         name = processes.show_life(queue)
+        # Counting loads the model, which the first edit would otherwise wait for.
+        if queue == jobs.DEFAULT_QUEUE and settings.ABBACUS_PRELOAD:
+            freshness.request_all()
         # Solo: torch hangs in a process forked after it has computed.
         app.worker_main(
             ["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={name}", "--loglevel=ERROR",

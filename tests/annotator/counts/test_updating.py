@@ -248,6 +248,14 @@ def test_a_new_labeller_has_everything_counted_again(corpus, monkeypatch):
     assert_as_from_scratch(corpus, "suggestions")
 
 
+def test_a_start_after_an_upgrade_counts_again_what_was_counted_before(corpus, monkeypatch):
+    count(corpus, "gold")
+    monkeypatch.setattr(counting, "RULES", counting.RULES + 1)
+    freshness.request_all()
+    run_counting()
+    assert [source for source in SOURCES if is_current(corpus, source)] == ["gold"]
+
+
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="a test may open no second database")
 @pytest.mark.django_db(transaction=True)
 def test_a_backup_has_no_counts_and_a_restored_site_counts_again(corpus, tmp_path):
