@@ -123,10 +123,17 @@ class Cell(NamedTuple):
     interval: Interval | None
 
     @property
+    def per_cent(self) -> str:
+        return with_sign(per_cent(self.share))
+
+    @property
+    def ends(self) -> str:
+        return ends(self.interval) if self.interval else ""
+
+    @property
     def figure(self) -> str:
         """Return the share with its interval: 12.5% (8.1–18.3)."""
-        share = with_sign(per_cent(self.share))
-        return f"{share} ({ends(self.interval)})" if self.interval else share
+        return f"{self.per_cent} ({self.ends})" if self.interval else self.per_cent
 
 
 class LeftOut(NamedTuple):

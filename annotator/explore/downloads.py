@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from annotator.explore import drawing, svg
@@ -12,13 +13,17 @@ from annotator.explore.chart import Chart, Row
 from annotator.explore.subset import Subset
 from annotator.web.downloads import attachment, csv_attachment, xlsx_attachment
 
+_LONGEST_NAME = 100
+
 
 def chart_svg(subset: Subset, chart: Chart, extent: str) -> str:
     """Return the chart as an SVG file. `extent` says which of its rows these are."""
     omitted = "; ".join(f"{item.label} ({intcomma(item.number)})" for item in chart.left_out)
     account = " ".join(filter(None, [chart.basis, omitted and _("Left out: %s.") % omitted, *chart.notes, extent]))
     drawn = drawing.draw(chart, drawing.PRINT, linked=False)
-    below = [f"{chart.about} {chart.method}", account, chart.footnote, chart.finding]
+    in_full = "; ".join(Truncator(name).chars(_LONGEST_NAME) for name in drawing.shortened_names(chart))
+    names = in_full and _("In full: %s.") % in_full
+    below = [chart.finding, f"{chart.about} {chart.method}", account, chart.footnote, names]
     return svg.document(drawn, chart.title, subset.caption, below)
 
 
@@ -61,9 +66,8 @@ def respond(
         return attachment(f"{name}.pdf", [pdf.from_svg(picture())])
     if request.GET["to"] == "csv":
         semicolons = "semicolons" in request.GET
-        return csv_attachment(
-            name, _with_decimal_mark(_rows(records), "," if semicolons else "."), semicolons=semicolons
-        )
+        rows = _with_fractions(_rows(records), _WithComma if semicolons else _WithPoint)
+        return csv_attachment(name, rows, semicolons=semicolons)
     if request.GET["to"] == "xlsx":
         return xlsx_attachment(name, _rows(records))
     raise Http404
@@ -76,7 +80,20 @@ def _rows(records: Iterable[Mapping[str, object]]) -> Iterator[list[object]]:
         yield list(record.values())
 
 
-def _with_decimal_mark(rows: Iterable[list[object]], mark: str) -> Iterator[list[object]]:
-    """Write fractions with this mark: an Excel that splits at semicolons takes 0.125 for 125."""
+class _WithPoint(float):
+    """A fraction as CSV has it. It stays a number, since text that begins with a minus would get an apostrophe."""
+
+    def __str__(self) -> str:
+        return f"{self:.6f}"
+
+
+class _WithComma(_WithPoint):
+    """For an Excel that splits at semicolons, and takes 0.125 for 125."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace(".", ",")
+
+
+def _with_fractions(rows: Iterable[list[object]], kind: type[float]) -> Iterator[list[object]]:
     for row in rows:
-        yield [f"{value:.6f}".replace(".", mark) if isinstance(value, float) else value for value in row]
+        yield [kind(value) if isinstance(value, float) else value for value in row]

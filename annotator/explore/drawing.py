@@ -17,6 +17,7 @@ from annotator.explore.intervals import Interval
 # For print a drawing is less wide, so that its type is still large enough on a page.
 WIDE, PRINT, NARROW = 860, 700, 350
 _BAR = 16
+_NAMES_AT_LEAST, _NAMES_AT_MOST = 108, 216
 _NAME_FONT: dict[str, Any] = {"font_family": svg.SERIF, "font_size": 14}
 _SCHEME_FONT: dict[str, Any] = {"font_family": svg.MONO, "font_size": 12}
 _SHADE_BOUNDS = (0.05, 0.1, 0.2, 0.4)
@@ -33,6 +34,11 @@ def draw(chart: Chart, width: int = WIDE, *, linked: bool = True) -> svg.Drawing
     for number, row in enumerate(chart.rows):
         parts += painter.row(row, painter.y(number))
     return svg.Drawing(width, painter.y(len(chart.rows)) + 2, "".join(parts))
+
+
+def shortened_names(chart: Chart) -> list[str]:
+    """Return the names of the rows that a wide drawing has no room for."""
+    return [row.label for row in chart.rows if svg.width_of(row.label) > _NAMES_AT_MOST + 1]
 
 
 @dataclass
@@ -56,8 +62,8 @@ class _Painter(ABC):
 
     @cached_property
     def names_end(self) -> int:
-        longest = max((len(row.label) for row in self.chart.rows), default=0)
-        return int(min(max(longest, 13), 30) * svg.LETTER_WIDTH) + 1
+        longest = max((svg.width_of(row.label) for row in self.chart.rows), default=0)
+        return int(min(max(longest, _NAMES_AT_LEAST), _NAMES_AT_MOST)) + 1
 
     @property
     def top(self) -> int:
@@ -191,7 +197,8 @@ class _OnAxis(_Painter):
         return [tick * n for n in range(steps + 1) if tick * (n - 1) < most - 1e-9]
 
     def x(self, share: float) -> float:
-        return self.left + share * (self.width - self.left - 104) / self.ticks[-1]
+        figures = max(90, 0.92 * svg.width_of(self.chart.figure_heading)) + 14
+        return self.left + share * (self.width - self.left - figures) / self.ticks[-1]
 
     def head(self) -> Iterator[str]:
         yield from super().head()
@@ -238,7 +245,7 @@ class _Bars(_OnAxis):
             "rect", x=self.left, y=y + 9, width=end - self.left, height=_BAR, fill=svg.SHADES[2], class_="bar"
         )
         dot = svg.tag("circle", cx=end, cy=y + 17, r=3, fill=svg.INK, class_="dot")
-        figure = self.figure(y, with_sign(per_cent(cell.share)), cell.interval)
+        figure = self.figure(y, cell.per_cent, cell.interval)
         yield self.mark(row, cell, bar + self.whisker(row, y + 17) + dot + figure)
 
 

@@ -98,7 +98,10 @@ class HeatMap:
     @cached_property
     def _names(self) -> int:
         """Return the width that the end words need."""
-        return int(min(max(len(line.word) for line in self.lines) + 2, 16) * svg.LETTER_WIDTH) + 1
+        return (
+            int(min(max(svg.width_of(line.word) for line in self.lines), 14 * svg.LETTER_WIDTH) + 2 * svg.LETTER_WIDTH)
+            + 1
+        )
 
     def _corner(self, column: Line, row: Line) -> tuple[int, int]:
         first = self.lines[0].number

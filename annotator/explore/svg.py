@@ -2,8 +2,10 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Sequence
 from html import escape
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
@@ -20,6 +22,7 @@ FONT_SIZE = 13
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARGIN = 24
+_MOST_MEASURED = 200
 
 
 class Drawing(NamedTuple):
@@ -70,9 +73,25 @@ def link(url: str | None, title: str, markup: str, *, tab_stop: bool = True) -> 
     return tag("a", named, href=url, tabindex=None if tab_stop else -1) if url else tag("g", named)
 
 
+def _letter_width(letter: str) -> float:
+    if unicodedata.combining(letter):
+        return 0
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 2 * LETTER_WIDTH
+    is_greek_or_cyrillic = "\u0370" <= letter <= "\u052f"
+    return LETTER_WIDTH * (1.45 if letter.isupper() else 1.2 if is_greek_or_cyrillic else 1)
+
+
+def width_of(words: str) -> float:
+    """Estimate how wide a text is set. Of a very long one, which fits nowhere, only the start is measured."""
+    return sum(map(_letter_width, words[:_MOST_MEASURED]))
+
+
 def shorten(words: str, width: float) -> str:
-    most = int(width / LETTER_WIDTH)
-    return words if len(words) <= most else words[: most - 1] + "…"
+    if width_of(words) <= width:
+        return words
+    ends = accumulate(map(_letter_width, words[:_MOST_MEASURED]))
+    return words[: sum(end <= width - LETTER_WIDTH for end in ends)] + "…"
 
 
 def _root(drawing: Drawing, **attributes: object) -> str:
@@ -85,21 +104,25 @@ def inline(drawing: Drawing, title: str, kind: str) -> SafeString:
     return mark_safe(_root(drawing, role="group", aria_label=title, class_=f"drawing {kind}"))
 
 
-def _wrapped(paragraphs: Iterable[str], letters: int) -> list[str]:
-    return [part for paragraph in paragraphs for part in textwrap.wrap(paragraph, letters)]
+def _wrapped(paragraph: str, width: float, font_size: float) -> list[str]:
+    letter = max(width_of(paragraph) / len(paragraph[:_MOST_MEASURED] or " "), LETTER_WIDTH)
+    return textwrap.wrap(paragraph, int(width / letter * FONT_SIZE / font_size))
 
 
 def document(drawing: Drawing, title: str, above: Sequence[str], below: Sequence[str]) -> str:
     """Return an SVG file that stands alone: on white, with its title and source above and its notes below."""
     width, y, parts = max(drawing.width, 560), _MARGIN, []
-    for words in _wrapped([title], width // 12):
+    for words in _wrapped(title, width, 21):
         parts.append(text(_MARGIN, (y := y + 26) - 6, words, font_family=SERIF, font_size=21))
-    for words in _wrapped(above, int(width / LETTER_WIDTH)):
-        parts.append(text(_MARGIN, y := y + 18, words))
+    for paragraph in above:
+        for words in _wrapped(paragraph, width, FONT_SIZE):
+            parts.append(text(_MARGIN, y := y + 18, words))
     parts.append(tag("g", drawing.body, transform=f"translate({_MARGIN} {y + 18})"))
-    y += drawing.height + 24
-    for words in _wrapped(below, int(width / 6.6)):
-        parts.append(text(_MARGIN, y := y + 17, words, quiet=True))
+    y += drawing.height + 20
+    for paragraph in filter(None, below):
+        y += 6
+        for words in _wrapped(paragraph, width, 11.5):
+            parts.append(text(_MARGIN, y := y + 16, words, quiet=True))
     width, height = width + 2 * _MARGIN, y + _MARGIN
     head = tag("title", _safe(title)) + tag("desc", _safe(" ".join(above)))
     body = head + tag("rect", width=width, height=height, fill="#fff") + "".join(parts)

@@ -98,26 +98,26 @@ def _how_many(subset: Subset, poems: Mask) -> int:
     return int((poems & subset.chosen).sum())
 
 
-def missing_metadata_notes(subset: Subset) -> Iterator[str]:
-    """Yield notes that count the poems without a year and without an author."""
+def missing_metadata_notes(subset: Subset, counted: Mask | bool = True) -> Iterator[str]:
+    """Yield notes that count the poems without a year and without an author, among those that are `counted`."""
     poems = subset.figures.poems
-    if number := _how_many(subset, poems.years.where(lambda year: year is None)):
+    if number := _how_many(subset, counted & poems.years.where(lambda year: year is None)):
         yield _("Poems without a year (not excluded): %s.") % intcomma(number)
-    if number := _how_many(subset, poems.authors.where(lambda author: author is None)):
+    if number := _how_many(subset, counted & poems.authors.where(lambda author: author is None)):
         yield _("Poems without an author (not excluded): %s.") % intcomma(number)
         yield _("The intervals take each of them for the work of another author, and are too narrow if that is not so.")
 
 
-def row_notes(subset: Subset) -> Iterator[str]:
+def row_notes(subset: Subset, counted: Mask | bool = True) -> Iterator[str]:
     """Yield notes that count the poems which do not fall plainly into one row."""
     rows_by, values = subset.selection.rows_by, subset.field_values.per_poem
-    if rows_by == "year" and (number := _how_many(subset, subset.figures.poems.roughly_dated)):
+    if rows_by == "year" and (number := _how_many(subset, counted & subset.figures.poems.roughly_dated)):
         yield breakdown.rough_note(number)
     if subset.selection.field and (note := breakdown.years_note(subset.selection.field)):
         yield note
-    if rows_by == "value" and (number := _how_many(subset, values == 0)):
+    if rows_by == "value" and (number := _how_many(subset, counted & (values == 0))):
         yield _("Poems without a value, which have a row of their own: %s.") % intcomma(number)
-    if number := _how_many(subset, values > 1):
+    if number := _how_many(subset, counted & (values > 1)):
         yield breakdown.several_note(number)
 
 

@@ -22,19 +22,21 @@ def _account(question: Question) -> dict[str, Any]:
     """Return the parts of a chart that say what was counted."""
     subset, subject = question.subset, question.subject
     found = subset.figures.tally(question.whole).totals(subset.chosen)
+    way_back = {**question.pair, **({} if question.value is None else {"charted": key_of(question.value)})}
     left_out = [
-        LeftOut(str(label), found[reason], question.url(_VERSES, {"left_out": reason}))
+        LeftOut(str(label), found[reason], question.url(_VERSES, {**way_back, "left_out": reason}))
         for reason, label in subject.left_out.items()
         if reason in found
     ]
+    missing = totals.missing_metadata_notes(subset, question.sizes > 0)
     return {
         "about": " ".join(filter(None, map(str, [subject.about, subject.caution]))),
         "counted": subject.counted,
         "of_schemes": subject.of_schemes,
         "total": int(question.sizes[subset.chosen].sum()),
-        "list_url": question.url(_VERSES),
+        "list_url": question.url(_VERSES, way_back),
         "left_out": left_out,
-        "notes": [*subject.notes(subset), *totals.missing_metadata_notes(subset), *totals.filter_notes(subset)],
+        "notes": [*subject.notes(subset), *missing, *totals.filter_notes(subset)],
     }
 
 
@@ -83,9 +85,8 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         question = self.question
-        pair = {name: question.asked[name] for name in ("group1", "group2") if question.asked[name]}
         found = [
-            Column(label, value, query, url=question.url("explore_compare", {**query, **pair}))
+            Column(label, value, query, url=question.url("explore_compare", {**query, **question.pair}))
             for value, label in question.labels(self._values).items()
             for query in [{"share": key_of(value)}]
         ]
@@ -126,9 +127,9 @@ class Table:
 
     def chart(self) -> Chart:
         question, account = self.question, _account(self.question)
-        account["notes"] += totals.row_notes(question.subset)
+        account["notes"] += totals.row_notes(question.subset, question.sizes > 0)
         if question.value is None:
-            account["about"] = f"{_('Each cell gives a share in per cent, above its interval.')} {account['about']}"
+            account["about"] = _("Each cell gives a share in per cent, above its interval.") + " " + account["about"]
         else:
             among = {"value": self.columns[0].label[:40], "among": question.fill_in(question.subject.among)}
             account["axis"] = _("Share of “%(value)s” %(among)s") % among

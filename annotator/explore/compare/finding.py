@@ -8,7 +8,6 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from annotator.counts.categories import Source
-from annotator.explore.chart import per_cent, with_sign
 from annotator.explore.compare.contrast import Contrast
 from annotator.explore.subset import corpus_label
 
@@ -26,7 +25,7 @@ def _shares(contrast: Contrast) -> str:
     first, second = (
         _("%(share)s for “%(group)s” (%(part)s of %(whole)s)")
         % {
-            "share": with_sign(per_cent(cell.share)),
+            "share": cell.per_cent,
             "group": row.label,
             "part": intcomma(cell.number),
             "whole": intcomma(row.total),

@@ -103,9 +103,13 @@ class CompareForm(ChartForm):
 
 
 class VersesForm(CompareForm):
-    """The verses of one `group` or of all `outside` it: those with the `share`, the `rest`, or some `left_out`."""
+    """The verses of one `group` or of all `outside` it: those with the `share`, the `rest`, or some `left_out`.
+
+    `charted` is the share that the chart showed, for the way back.
+    """
 
     group = forms.CharField(required=False, strip=False)
     outside = forms.CharField(required=False, strip=False)
     rest = forms.BooleanField(required=False)
     left_out = forms.CharField(required=False)
+    charted = forms.CharField(required=False, strip=False)

@@ -104,6 +104,11 @@ class Question:
         lines = self.asked["poem_lines"]
         return _("%(title)s in poems of %(lines)d lines") % {"title": title, "lines": lines} if lines else title
 
+    @property
+    def pair(self) -> Query:
+        """The two groups that the address sets against each other."""
+        return {name: self.asked[name] for name in ("group1", "group2") if self.asked[name]}
+
     def url(self, route: str, query: Query | None = None) -> str:
         own = {name: self.asked[name] for name in ("count", *self.subject.inputs) if self.asked[name]}
         return self.subset.url(route, {**own, **(query or {})})

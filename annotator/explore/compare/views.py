@@ -74,7 +74,7 @@ def _offer(form: CompareForm, question: Question) -> None:
     values = [*question.values[:_MOST_VALUES_OFFERED], *([] if question.value is None else [question.value])]
     shares = [(key_of(value), Truncator(label).chars(40)) for value, label in question.labels(values).items()]
     groups = [(key, group.label) for key, group in question.filled.items() if key]
-    form.fields["share"].widget.choices = [("", _("The commonest, side by side")), *shares]
+    form.fields["share"].widget.choices = [("", _("The commonest")), *shares]
     form.fields["group1"].widget.choices = [("", "–"), *groups]
     form.fields["group2"].widget.choices = [("", _("All others")), *groups]
     first, second = contrast.chosen_keys(question)
@@ -93,7 +93,9 @@ def verses(request: Request, question: Question, context: Context) -> HttpRespon
     else:
         context["entries"] = passages.entries(page)
     context |= {"page": page, "question": question, "what": what, "group": group}
-    return render(request, "explore/compare/verses.html", context | {"back": question.url("explore_compare")})
+    charted = {"share": question.asked["charted"]} if question.asked["charted"] else {}
+    context["back"] = question.url("explore_compare", {**charted, **question.pair})
+    return render(request, "explore/compare/verses.html", context)
 
 
 def _group(question: Question) -> Group:

@@ -14,6 +14,7 @@ from tests.annotator.explore.helpers import (
     ending,
     gold_corpus,
     pdf_text,
+    records,
     select,
     sonnets,
     whole,
@@ -58,6 +59,11 @@ def test_sestets_by_a_field_with_their_difference(reader):
     assert (float(table[1]["low_cdecde"]), float(table[1]["high_cdecde"])) == pytest.approx(expected, abs=1e-6)
     assert (table[3]["low_cdecde"], table[4]["share_cdecde"]) == ("", "0.666667")
 
+    assert table[4]["share_cdcdcd"] == "-0.666667"
+    assert (
+        records(reader.get(PAGE, **query, to="csv", semicolons="on"), delimiter=";")[4]["share_cdcdcd"] == "-0,666667"
+    )
+
     page = reader.get(PAGE, **query, share="cdecde")
     assert left_out(page) == {
         "Not marked across stanzas": 1,
@@ -77,6 +83,10 @@ def test_sestets_by_a_field_with_their_difference(reader):
         assert part in printed
     sheet = load_workbook(io.BytesIO(reader.get(PAGE, **query, to="xlsx").getvalue())).active
     assert dict(zip(*list(sheet.values)[:3:2], strict=True))["low_cdecde"] == pytest.approx(expected.low)
+
+    chosen = reader.get(PAGE, **query, share="cdecde", group1="m")
+    back = reader.client.get(chosen.context["chart"].list_url).context["back"]
+    assert text(reader.client.get(back), "//blockquote") == text(chosen, "//blockquote")
 
     sestets = reader.get(VERSES, **query, group="m", share="cdecde")
     assert text(sestets, "//ul[@class='remarks']//a") == "Finnz Halz"
@@ -174,6 +184,13 @@ def test_every_number_leads_to_as_many_verses(curator):
             listed = curator.get(url)
             assert re.search(r"in this list: (\d+)", listed.text)[1] == str(number), url
             assert len(select(listed, "//*[@class='unit entry']")) == min(number, 20), url
+
+
+def test_print_gives_in_full_a_name_that_the_chart_must_shorten(curator):
+    name = "МИХАИЛ САЛТЫКОВ-ЩЕДРИН ст."
+    reader = Reader(curator, gold_corpus(whole("abab", TIDE, author=name))).counted()
+    printed = pdf_text(reader.get(PAGE, by="author", to="pdf"))
+    assert "…" in printed and f"In full: {name}" in printed
 
 
 def test_a_wrong_or_stale_address_says_what_is_wrong(reader):
