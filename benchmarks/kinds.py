@@ -27,7 +27,7 @@ from scoring.srn import Tagger
 from scoring.srn.further import _dictionaries
 from scoring.srn.further._rules import stressed
 from scoring.srn.pronouncing import Pronouncer, _lessons
-from scoring.srn.pronouncing._rules import french_ending, transcribe
+from scoring.srn.pronouncing._rules import english_ways, french_ending, transcribe
 from scoring.srn.training._examples import plain_words
 from scoring.srn.training._phonetics import espeak
 
@@ -72,8 +72,10 @@ def from_lessons(language: str, trained_on: list[Poem]) -> Reference:
             place = next(n for n, letter in enumerate(sounds) if STRESS in letter)
             sounds = list(transcribe(stressed(word, place), language))
         if language == "fr":
-            sounds = french_ending(sounds)
-        found[word] = " ".join(notation.with_fixed_stress(sounds, language))
+            sounds = french_ending(sounds, word)
+        fixed = notation.with_fixed_stress(sounds, language)
+        ways = dict.fromkeys(english_ways(fixed, word) if language == "en" else [fixed])
+        found[word] = notation.write(notation.Reading(way, 1 / number) for number, way in enumerate(ways, 1))
     return found, words.held_out
 
 

@@ -54,6 +54,9 @@ def compare(one: Ending, other: Ending) -> Likeness:
         return _RICH if shared + len(one.tail) - one.after >= _FRENCH_RICH else _PERFECT
     # A Russian rhyme that ends in its stressed vowel needs the consonant before it: вода and беда, but not рука.
     needed = int(language == "ru" and len(one.tail) == 1)
+    # The glide of a diphthong is not enough for a rich rhyme: fuerte, muerte.
+    if language in ("es", "it", "pt") and shared and first[0] in ("j", "w"):
+        return _RICH if shared > 1 or first == second else _PERFECT
     supports = ["".join(sound for sound in each[:1] if not is_vowel(sound)) for each in (first, second)]
     if needed and supports[0] != supports[1]:
         return Likeness(Kind.IMPERFECT, consonants=(correspondence(supports[0], supports[1], language),))

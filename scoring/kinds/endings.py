@@ -105,7 +105,7 @@ def endings(end: LineEnd, last: str, before: str, language: str) -> tuple[Ending
         joined = (*notation.read(before)[0].sounds, *_unstressed(last, language))
         found = [Ending(language, words, joined, *start) for start in _starts(joined, language)]
         return _ordered([_within_last(ending, len(notation.read(before)[0].sounds)) for ending in found])
-    if language == "cs" and words[1] not in READING.leaning(language):
+    if language == "cs" and words[1] not in READING.leaning(language) and not end.is_joined:
         return alone
     leaning, standing = _leaning_costs(end, language)
     most = 0 if language in ("de", "en") and alone else 1
@@ -133,7 +133,7 @@ def _leaning_costs(end: LineEnd, language: str) -> tuple[float, float]:
     key = end.last.key
     if language == "fr" and key == "le":
         return _WRENCHED, 0
-    if key in _NEVER_STRESSED.get(language, ()) or (end.is_joined and language in ("pt", "ru")):
+    if key in _NEVER_STRESSED.get(language, ()) or (end.is_joined and language in ("cs", "pt", "ru")):
         return 0, math.inf
     is_weak = key in _SELDOM_STRESSED.get(language, ()) or language in ("es", "it", "pt")
     return (0, _UNUSUAL) if is_weak else (_UNUSUAL, 0)

@@ -14,36 +14,20 @@ from scoring.srn._endings import READING, _in_language, language_code
 ACUTE = "\u0301"
 _LONGEST = 40
 # A Czech preposition takes the stress from the word after it.
-PREPOSITIONS = frozenset(
-    [
-        "na",
-        "do",
-        "za",
-        "po",
-        "o",
-        "u",
-        "od",
-        "ode",
-        "ve",
-        "ze",
-        "ke",
-        "ku",
-        "se",
-        "při",
-        "před",
-        "nad",
-        "pod",
-        "bez",
-        "přes",
-        "pro",
-    ]
-)
+PREPOSITIONS = frozenset({
+    "na", "do", "za", "po", "o", "u", "od", "ode", "ve", "ze", "ke", "ku", "se", "při", "před", "nad", "pod", "bez",
+    "přes", "pro",
+})  # fmt: skip
+# After a hyphen, these have no stress of their own: vê-la, tká-li.
+_ENCLITIC = {"pt": regex.compile("[ln][ao]s?"), "cs": regex.compile("li")}
 
 _HYPHENS = "-‐‑⸗"
 _APOSTROPHES = "'’ʼ‘´`"
 _PIECE = r"\p{L}[\p{L}\p{M}]*(?:\[\p{L}{1,3}\][\p{L}\p{M}]*)?"
 _PART = regex.compile(rf"{_PIECE}(?:[{_APOSTROPHES}\u00ad]{_PIECE})*", regex.REVERSE)
 _DIGIT = regex.compile(r"\d")
+# A number that touches the word or stands in brackets points to a note, and is not spoken.
+_NOTE_MARK = regex.compile(r"(?:[^\s\d-]*\d{1,3}|\D*[\[(]\d{1,3}[\])])\D*")
 _LATIN, _CYRILLIC = regex.compile(r"[\p{Latin}\p{M}']+"), regex.compile(r"[а-яё'\u0301]+")
 _ELISION = regex.compile(r"(.+)'(?=[^']*[aeiouyàâéèêëìîïòôùûœ])")
 _RUSSIAN_VOWEL = regex.compile("[аеёиоуыэюяѣі]\u0301?")
@@ -97,7 +81,7 @@ def line_end(line: str, end_word: str, language: str) -> LineEnd | None:
     if start < 0 or not end_word:
         return None
     rest = line[start + len(end_word) :]
-    if line[start - 1 : start].isdigit() or (rest and _DIGIT.search(rest)):
+    if line[start - 1 : start].isdigit() or (rest and _DIGIT.search(rest) and not _NOTE_MARK.fullmatch(rest)):
         return None
     # Italian can write a last accent as an apostrophe, and only the whole line tells that from a quotation mark.
     is_accented = language == "it" and _in_language(line, end_word, language) != _in_language("", end_word, language)
@@ -128,7 +112,7 @@ def _last_word(text: str, language: str, is_accented: bool) -> tuple[LineEnd | N
         key = _with_printed_stress(key, printed)
     if len(key) > _LONGEST or not (_CYRILLIC if language == "ru" else _LATIN).fullmatch(key):
         return None, False
-    is_enclitic = language == "pt" and len(printed) < len(text) and regex.fullmatch("[ln][ao]s?", key)
+    is_enclitic = language in _ENCLITIC and len(printed) < len(text) and _ENCLITIC[language].fullmatch(key)
     return LineEnd(Word(key, printed, elided)), key in READING.leaning(language) or bool(is_enclitic)
 
 

@@ -1,7 +1,7 @@
 """Choose the words that a language's network learns, with their weights and a label for each letter."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -73,12 +73,18 @@ def gather(language: str, poems: Sequence[Poem]) -> Words:
         sounds, counts = _italian(poems)
     else:
         counts = _counts(language, poems)
-        readers = {"de": lambda: _lexicons.german(counts), "en": _lexicons.english, "fr": _lexicons.french}
-        sounds = readers[language]()
+        sounds = _lexicon(language, poems, counts)
     ranked = sorted((word for word in sounds if word in counts), key=lambda word: (-counts[word], word))[:_MOST]
     buckets = {word: zlib.crc32(word.encode()) % 100 for word in ranked[_ALWAYS_TAUGHT:]}
     held_out, validation = ({word for word, n in buckets.items() if n in part} for part in (range(4), [4]))
     return Words({word: sounds[word] for word in ranked}, counts, held_out, validation)
+
+
+def _lexicon(language: str, poems: Sequence[Poem], counts: Counts) -> _lexicons.Lexicon:
+    if language == "de":
+        printed = Counter(word.replace("ſ", "s") for poem in poems for word in poem.end_words)
+        return _lexicons.german(counts, printed)
+    return _lexicons.english() if language == "en" else _lexicons.french()
 
 
 def _counts(language: str, poems: Sequence[Poem]) -> Counts:

@@ -1,6 +1,7 @@
 """The network that labels each letter of a word with its sounds, which may be none."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 import torch
@@ -29,6 +30,7 @@ _FACTORS = torch.tensor(
 )
 _NEVER = -1e4
 _LIKELY = 0.05
+_BATCH = 512
 
 # A label for each letter, and the chance of that stress.
 Labelled = tuple[list[str], float]
@@ -38,6 +40,7 @@ class Network(nn.Module):
     """Two biLSTM layers learn the rules of a spelling, and a linear `memory` over runs of letters its exceptions.
 
     The layers alone would need hours to learn `love`, `move` and `rove` apart. All words of a batch have one length.
+    `exceptions` has the labels of the taught words that both still get wrong, such as `one`, with commas between them.
     """
 
     memory: Tensor
@@ -49,15 +52,18 @@ class Network(nn.Module):
         self.layers = nn.LSTM(_LETTER_SIZE, hidden, num_layers=2, bidirectional=True, batch_first=True)
         self.head = nn.Linear(2 * hidden, len(labels))
         self.register_buffer("memory", torch.zeros(memory))
+        self.exceptions: dict[str, str] = {}
         self._stressed = torch.tensor([STRESS in label for label in labels])
 
     def describe(self) -> dict[str, Any]:
         sizes = {"hidden": self.layers.hidden_size, "memory": len(self.memory)}
-        return {"letters": self.alphabet.letters, "labels": self.labels, **sizes}
+        return {"letters": self.alphabet.letters, "labels": self.labels, "exceptions": self.exceptions, **sizes}
 
     @classmethod
     def from_description(cls, data: Mapping[str, Any]) -> Self:
-        return cls(data["letters"], data["labels"], data["hidden"], data["memory"])
+        network = cls(data["letters"], data["labels"], data["hidden"], data["memory"])
+        network.exceptions = data["exceptions"]
+        return network
 
     def encode(self, words: Sequence[str]) -> Tensor:
         return torch.from_numpy(self.alphabet.encode(words, len(words[0])))
@@ -74,8 +80,22 @@ class Network(nn.Module):
         hashes = (around.double() @ _FACTORS).long()
         return labels, logits, (hashes[:, :, None, :] + 7919 * labels[..., None]) % len(self.memory)
 
-    def label(self, words: Sequence[str]) -> list[list[Labelled]]:
+    def label(self, words: Iterable[str]) -> dict[str, list[Labelled]]:
         """Return each word's labels with the main stress at its likeliest place, and at a second if that is likely."""
+        found: dict[str, list[Labelled]] = {"": []}
+        by_length = defaultdict(list)
+        for word in dict.fromkeys(filter(None, words)):
+            if word in self.exceptions:
+                found[word] = [(self.exceptions[word].split(","), 1.0)]
+            else:
+                by_length[len(word)].append(word)
+        for group in by_length.values():
+            for start in range(0, len(group), _BATCH):
+                batch = group[start : start + _BATCH]
+                found.update(zip(batch, self._label_batch(batch), strict=True))
+        return found
+
+    def _label_batch(self, words: Sequence[str]) -> list[list[Labelled]]:
         labels, logits, places = self.candidates(self.encode(words))
         chances = (logits + self.memory[places].sum(-1)).softmax(-1)
         stressed = self._stressed[labels]

@@ -24,8 +24,8 @@ def _each(pattern: str, letters: Iterable[str], sounds: Iterable[str]) -> list[t
 # Within the rules, ˈ follows its vowel. A capital is a sound that later rules must leave alone.
 _SPELLINGS = {
     "cs": [
-        ("'", ""), ("w", "v"), ("qu?", "kv"), ("x", "ks"), ("ph", "f"), ("th", "t"), ("ch", "x"), ("h", "ɦ"),
-        ("g", "ɡ"),
+        ("'", ""), ("(?<=^(?:ne)?[nz]a)u", ".u"), ("w", "v"), ("qu?", "kv"), ("x", "ks"), ("ph", "f"), ("th", "t"),
+        ("ch", "x"), ("h", "ɦ"), ("g", "ɡ"),
         ("[td]?[cç]|ts$", "ts"), ("t?č", "tʃ"), ("d(?=[ěií])|ď", "ɟ"), ("t(?=[ěií])|ť", "c"), ("n(?=[ěií])|ň", "ɲ"),
         ("mě", "mɲe"), ("(?<=[bpvf])ě", "je"), ("(?<=[iíy])(?=[aeiouáéí])", "j"), ("š", "ʃ"), ("ž", "ʒ"),
         ("[eěäö]", "ɛ"), ("[iyü]", "ɪ"), ("[íý]", "iː"), ("á", "aː"), ("é", "ɛː"), ("ó", "oː"), ("[úů]", "uː"),
@@ -54,7 +54,7 @@ _SPELLINGS = {
         ("[cp](?=[tç])", ""), ("s?c(?=[ei])|s?ç|ss|z$", "s"), ("[cq]", "k"), ("rr|(?<=^|[lns])r", "ʁ"), ("r", "ɾ"),
         (r"([^aeiou])\1", r"\1"), ("ã(ˈ?)o|a(ˈ?)m$", r"ã\1\2w"), ("(?<=[ãõ]ˈ?)[ei]", "j"),
         ("e(ˈ?)(?:m$|n(?=s$))", r"ẽ\1j"),
-        ("(?<=eˈ)o(?=s?$)", "w"), ("(?<=aˈ)e(?=s?$)", "j"),
+        ("(?<=ˈ.+)o(?=a)|(?<=eˈ)o(?=s?$)", "w"), ("(?<=aˈ)e(?=s?$)|(?<=eˈ)(?=as?$)", "j"),
         *_each("#(ˈ?)[mn](?![aeiouãõẽ])", "aeiou", [rf"{nasal}\1" for nasal in "ãẽĩõũ"]),
         ("(?<=[aeou]ˈ?)i(?!ˈ)|(?<=ˈ.+)i(?=[aeo])", "j"),
         ("(?<=[aeio]ˈ?)u(?!ˈ)|(?<=[kɡ]|ˈ.+)[uü](?=[aeioãẽ])", "w"),
@@ -73,6 +73,7 @@ _SPELLINGS = {
         # Vowels without stress are reduced.
         ("[ая]$", "ə"), ("(?<=ˈ.*)я(?=[мх]|т$)", "ə"), ("(?:[еия]|(?<=[чщ])а)(?!ˈ)", "ɪ"), ("э(?!ˈ)", "ы"),
         (f"[ао](?=[^аеёиоуыэюяɪəˈ]*{_RUSSIAN_VOWEL}ˈ)|^[ао](?!ˈ)", "ɐ"), ("[ао](?!ˈ)", "ə"),
+        (f"(?<=(?:{_RUSSIAN_VOWEL}|[ɪəɐ])ˈ?)й(?=ɪ)", ""),
         *_each("#", "бвгджзйклмнпрстфхшаяеэиыоёую", "bvɡdʐzjklmnprstfxʂaaeeiɨoouu"),
         ("ц", "ts"), ("ч", "tɕ"), ("щ", "ɕː"),
     ],
@@ -84,6 +85,14 @@ _FRENCH_ENDINGS = [
     for old, new in [
         ("(?<=[aeiouyɑɔəɛøœ].*) ə$", ""), ("[eə](?=(?: [^aeiouyɑɔəɛøœ ])+$)", "ɛ"), ("ɔ(?=(?: z)?$)", "o"),
         ("œ(?=(?: z)?$)", "ø"), ("ø(?= ʁ$)", "œ"),
+    ]
+]  # fmt: skip
+# The network labels each letter by itself, so it can mix two readings of an ending: a spelling, the mix, and its mend.
+_FRENCH_SLIPS = [
+    (regex.compile(spelt), regex.compile(heard), sound)
+    for spelt, heard, sound in [
+        ("e[rz]$", "ɛ$", "e"), ("ers$", "ɛ$", "ɛ ʁ"),
+        ("ans?$", "a$", "ɑ̃"), ("ons?$", "[oɔ]$", "ɔ̃"), ("ins?$", "i$", "ɛ̃"),
     ]
 ]  # fmt: skip
 _STRESSED = regex.compile("(.)ˈ")
@@ -102,9 +111,20 @@ def transcribe(word: str, language: str) -> tuple[str, ...]:
     return notation.with_fixed_stress(notation.marks_on_vowels(signs), language) if known.issuperset(signs) else ()
 
 
-def french_ending(sounds: Iterable[str]) -> list[str]:
+def english_ways(sounds: tuple[str, ...], word: str) -> list[tuple[str, ...]]:
+    """Return the sounds, and a second way where speakers differ. CMUdict mixes the vowels of LOT and THOUGHT."""
+    text = " ".join(sounds)
+    if regex.search("[ao]ught|aw|al[lk]", word):
+        return [tuple(regex.sub("(?<=ˈ)ɑ(?! r)", "ɔː", text).split())]
+    # Cost, off and gone have either.
+    return [sounds, tuple(regex.sub("(?<=ˈ)ɑ(?= (?:[sfθŋɡ]|n$))", "ɔː", text).split())]
+
+
+def french_ending(sounds: Iterable[str], word: str) -> list[str]:
     """Return French sounds without a final mute e, and with the last vowel open or closed as its place demands."""
     text = " ".join(sounds)
+    for spelt, heard, sound in _FRENCH_SLIPS:
+        text = heard.sub(sound, text) if spelt.search(word) else text
     for pattern, sound in _FRENCH_ENDINGS:
         text = pattern.sub(sound, text)
     return text.split()

@@ -1,4 +1,4 @@
-"""Train one language's network: first its layers, then its memory."""
+"""Train one language's network: its layers, then its memory, then its list of exceptions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -52,8 +52,8 @@ def train_language(language: str, files: Sequence[Path]) -> tuple[Network, float
     words = gather(language, poems_in(files, language))
     network = teach(lessons(language, words), PLANS[language])
     with torch.no_grad():
-        found = {word: network.label([word])[0][0][0] for word in words.validation}
-    right = [labels == labels_of(word, words.sounds[word], language) for word, labels in found.items()]
+        found = network.label(words.validation)
+    right = [found[word][0][0] == labels_of(word, words.sounds[word], language) for word in words.validation]
     return network, sum(right) / max(len(right), 1)
 
 
@@ -67,7 +67,16 @@ def teach(taught: Sequence[Lesson], plan: Plan) -> Network:
     _teach_layers(network, groups, plan.steps)
     with torch.no_grad():
         _teach_memory(network.eval(), groups)
+        network.exceptions = _exceptions(network, taught)
     return network
+
+
+def _exceptions(network: Network, taught: Sequence[Lesson]) -> dict[str, str]:
+    """Return the labels of the words that the network gets wrong, though it was taught them."""
+    # The dictionaries spell out abbreviations, which have few letters or many sounds on one.
+    words = {word: labels for word, labels, _ in taught if len(word) > 2 and all(one.count(" ") < 2 for one in labels)}
+    found = network.label(words)
+    return {word: ",".join(labels) for word, labels in words.items() if found[word][0][0] != labels}
 
 
 def _by_length(network: Network, taught: Sequence[Lesson]) -> list[_Words]:

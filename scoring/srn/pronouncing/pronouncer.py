@@ -23,7 +23,7 @@ from scoring.srn._submodel import one_thread
 from scoring.srn.further._rules import RUSSIAN_VOWELS, stress_by_spelling, stressed
 from scoring.srn.pronouncing import _spellings
 from scoring.srn.pronouncing._network import Labelled, Network
-from scoring.srn.pronouncing._rules import french_ending, transcribe
+from scoring.srn.pronouncing._rules import english_ways, french_ending, transcribe
 
 FORMAT = 1
 _BATCH = 512
@@ -112,14 +112,7 @@ class Pronouncer:
         return ([Reading(transcribe(form, language), chance) for form, chance in forms] for forms in stresses)
 
     def _labelled(self, words: Sequence[str], language: str) -> list[list[Labelled]]:
-        by_length = defaultdict(list)
-        for word in dict.fromkeys(filter(None, words)):
-            by_length[len(word)].append(word)
-        found: dict[str, list[Labelled]] = {"": []}
-        for group in by_length.values():
-            for start in range(0, len(group), _BATCH):
-                batch = group[start : start + _BATCH]
-                found.update(zip(batch, self._networks[language].label(batch), strict=True))
+        found = self._networks[language].label(words)
         return [found[word] for word in words]
 
     def _by_network(self, words: Sequence[str], language: str) -> Iterator[list[Reading]]:
@@ -130,7 +123,7 @@ class Pronouncer:
                 # An abbreviation cannot be said, but the s of "geht 's" can.
                 yield [Reading((word,))] if word in ("s", "t") else []
             else:
-                yield [Reading(_with_stress(" ".join(labels).split(), language), chance) for labels, chance in ways]
+                yield [each for labels, chance in ways for each in _from_labels(labels, chance, word, language)]
 
     def _french(self, words: Sequence[str]) -> Iterator[list[Reading]]:
         twins = [_spellings.french_twins(word) for word in words]
@@ -191,10 +184,14 @@ def _by_spelling(word: str, language: str) -> list[tuple[str, float]]:
     return [(form, 1.0), *((stressed(word, found.start()), _POSSIBLE) for found in others)] if form else []
 
 
-def _with_stress(sounds: list[str], language: str) -> tuple[str, ...]:
-    """Return the network's sounds with a main stress, or none if they have no vowel."""
-    fixed = notation.with_fixed_stress(french_ending(sounds) if language == "fr" else sounds, language)
-    return fixed if any(STRESS in sound for sound in fixed) else ()
+def _from_labels(labels: Sequence[str], chance: float, word: str, language: str) -> list[Reading]:
+    """Return the readings that the network's labels give: none if they have no vowel."""
+    said = " ".join(labels).split()
+    sounds = notation.with_fixed_stress(french_ending(said, word) if language == "fr" else said, language)
+    if not any(STRESS in sound for sound in sounds):
+        return []
+    ways = english_ways(sounds, word) if language == "en" else [sounds]
+    return [Reading(way, chance / number) for number, way in enumerate(ways, 1)]
 
 
 def _distinct(readings: Iterable[Reading]) -> list[Reading]:

@@ -8,7 +8,7 @@ from scoring import kinds
     ("language", "typed", "stored", "shown"),
     [
         ("de", " /'li:bə/ ", "l ˈiː b ə", "ˈliːbə"),
-        ("de", "[ˈaːbn̩tˌʁoːt]", "ˈaː b ə n t r ˌoː t", "ˈaːbəntˌroːt"),
+        ("de", "[ˈaːbn̩tˌʁoːt]", "ˈaː b ə n t r ˌoː t", "ˈaːbənˌtroːt"),
         ("de", "g l ʏ k", "ɡ l ˈʏ k", "ˈɡlʏk"),
         ("de", "t͡saɪ̯t", "t s ˈaɪ t", "ˈtsaɪt"),
         ("en", "wɪnd | waind", "w ˈɪ n d@1|w ˈaɪ n d@0.5", "ˈwɪnd | ˈwaɪnd"),
