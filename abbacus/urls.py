@@ -27,4 +27,5 @@ urlpatterns = [
     path("", include("annotator.sheets.urls")),
     path("", include("annotator.learning.urls")),
     path("", include("annotator.explore.urls")),
+    path("", include("annotator.sounds.urls")),
 ]

@@ -4,6 +4,7 @@ from django.apps import AppConfig
 
 _WITH_JOBS = (
     "counts",
+    "sounds",
     "metadata",
     "importing",
     "review",

@@ -15,6 +15,8 @@ from corpora import verse
 from corpora.verse import Scheme, notation
 
 if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
     from scoring.srn import Tagger
 
 # Raise it when the rules of counting, the records or the decoder change, and every poem is counted again.
@@ -49,27 +51,27 @@ class Count:
 
 
 Labeller = Callable[[Sequence[Count]], None]
-_labellers: dict[str, Labeller] = {}
+_labellers: dict[Labeller, "StrOrPromise"] = {}
 
 
-def labeller(rules: str) -> Callable[[Labeller], Labeller]:
+def labeller(rules: "StrOrPromise") -> Callable[[Labeller], Labeller]:
     """Register a function that calls `put` on each poem of a batch. A change of `rules` has all poems counted again."""
 
     def register(function: Labeller) -> Labeller:
-        _labellers[rules] = function
+        _labellers[function] = rules
         return function
 
     return register
 
 
 def rules() -> str:
-    return "; ".join([str(RULES), *sorted(_labellers)])
+    return "; ".join([str(RULES), *sorted(map(str, _labellers.values()))])
 
 
 def count(batch: Sequence[LoadedPoem], tagger: "Tagger") -> list[Count]:
     counts = [_with_stanzas(loaded) for loaded in batch]
     _add_pairs([each for each in counts if each.left_out is None], tagger)
-    for function in _labellers.values():
+    for function in _labellers:
         function(counts)
     return counts
 

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, ExpressionWrapper, OuterRef, Q, QuerySet
+from django.db.models import Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
 from django.db.models.fields import BooleanField
 
 from annotator.counts import counting as counting_rules
 from annotator.counts import naming
 from annotator.counts.categories import Source
-from annotator.models.counts import CountedPoem, Counting, Uncounted
+from annotator.models.counts import CountedPoem, Counting, PoemTally, Uncounted
 from corpora import jobs
 from corpora.jobs import busy_class
 from corpora.models import Corpus, Job, Poem
@@ -33,6 +33,17 @@ class Due(NamedTuple):
 def count_again(poem_ids: Collection[int]) -> None:
     """Have poems counted again from each source. Call it in the transaction that changes what their counts rest on."""
     Uncounted.add(poem_ids, Source.values)
+
+
+def count_again_by_tally(corpus: Corpus, tallies: Q) -> None:
+    """Have the poems with such a tally counted again. Call it in the transaction that changes what they rest on."""
+    for source in Source.values:
+        counting = Counting.objects.get_or_create(corpus=corpus, source=source)[0]
+        # A batch that is under way has no tallies to be found by. This makes its worker start it again.
+        Counting.objects.filter(pk=counting.pk).update(revision=F("revision") + 1)
+        poem_ids = PoemTally.objects.filter(tallies, counting=counting).values_list("poem", flat=True)
+        Uncounted.add(list(poem_ids), [source])
+    catch_up(corpus)
 
 
 def complete_counting(corpus: Corpus, source: str) -> Counting | None:

@@ -1,7 +1,7 @@
 """What was counted in one poem: its stanzas and pairs, and each measure's values for them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from annotator.models.counts import Counting, PoemRecord
@@ -33,12 +33,16 @@ class Pair(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
-    """`scheme` has the whole poem's letters. `values` has a list for each measure, by its name."""
+    """`scheme` has the whole poem's letters. `values` has a list for each measure, by its name.
+
+    `details` are what a labeller keeps for the lists of verses, and are not tallied.
+    """
 
     scheme: str
     stanzas: list[CountedStanza]
     pairs: list[Pair]
     values: dict[str, list[Values]]
+    details: dict[str, Any] = field(default_factory=dict)
 
     def spans(self) -> Iterator[range]:
         """Yield each stanza's place among the poem's lines."""
@@ -47,12 +51,12 @@ class Record:
             yield range(start, start := start + stanza.length)
 
     def to_json(self) -> list[Any]:
-        return [self.scheme, self.stanzas, self.pairs, self.values]
+        return [self.scheme, self.stanzas, self.pairs, self.values, self.details]
 
     @classmethod
     def from_json(cls, data: list[Any]) -> Self:
-        scheme, stanzas, pairs, values = data
-        return cls(scheme, [CountedStanza(*each) for each in stanzas], [Pair(*each) for each in pairs], values)
+        scheme, stanzas, pairs, *rest = data
+        return cls(scheme, [CountedStanza(*each) for each in stanzas], [Pair(*each) for each in pairs], *rest)
 
 
 def as_list(values: Values) -> list[str]:

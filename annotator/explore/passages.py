@@ -1,12 +1,15 @@
 """Add their verse to the stanzas, lines, pairs and poems of a list."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from annotator.counts import measures
 from annotator.counts.categories import Band, StanzaKind
 from annotator.counts.measures import Per, Place
 from annotator.counts.records import MILLION
+from annotator.sounds.hearing import Heard
+from annotator.sounds.shown import HeardVerse, LineEnd, Marks, ShownPair, Span
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 
@@ -31,6 +34,7 @@ class Passage:
     stanza: Stanza
     span: range
     marked: list[int]
+    rhyming: Sequence[Span | None] = ()
 
     @property
     def lines(self) -> list[StoredLine]:
@@ -55,6 +59,7 @@ class Entry:
 
     place: Place
     passages: list[Passage]
+    heard: HeardVerse | None = None
 
     @property
     def band(self) -> Band | None:
@@ -78,16 +83,46 @@ class Entry:
     def lines(self) -> list[StoredLine]:
         return [line for passage in self.passages for line in passage.marked_lines]
 
+    @property
+    def rhyming(self) -> list[Span | None]:
+        """Return the rhyming parts of `lines`."""
+        return self.heard.spans(self.place.lines) if self.heard else []
+
+    @property
+    def heard_pair(self) -> ShownPair | None:
+        return self.heard.pair(self.place.number) if self.heard and self.place.per is Per.PAIR else None
+
+    @property
+    def heard_line(self) -> LineEnd | None:
+        return self.heard.end(self.place.number) if self.heard and self.place.per is Per.LINE else None
+
+    @cached_property
+    def marks(self) -> Marks | None:
+        """Return a listed stanza's pairs."""
+        lines = self.place.lines
+        if not (self.heard and self.place.per is Per.STANZA and isinstance(lines, range)):
+            return None
+        return self.heard.marks(lines[:_MOST_LINES])
+
 
 def entries(places: Iterable[Place]) -> list[Entry]:
     """Return an entry for each of a page's places."""
     touched = [(place, dict(_stanzas_of(place))) for place in places]
     ids = [place.record.stanzas[number].unit for place, stanzas in touched for number in stanzas]
     units = Unit.with_hidden.select_related("poem").in_bulk(ids)
-    return [
-        Entry(place, [_passage(_stanza(place, number, units), lines) for number, lines in stanzas.items()])
-        for place, stanzas in touched
-    ]
+    return [_entry(place, stanzas, units) for place, stanzas in touched]
+
+
+def _entry(place: Place, stanzas: Mapping[int, list[int]], units: Mapping[int, Unit]) -> Entry:
+    entry = Entry(place, [_passage(_stanza(place, number, units), lines) for number, lines in stanzas.items()])
+    if entry.is_edited or not (heard := Heard.of_record(place.record)):
+        return entry
+    spans = list(place.record.spans())
+    placed = [(spans[number], passage) for number, passage in zip(stanzas, entry.passages, strict=True)]
+    lines = {n: line for span, passage in placed for n, line in zip(span, passage.stanza.unit.lines, strict=True)}
+    verse = HeardVerse(entry.unit.poem, heard, lines)
+    marked = [replace(passage, rhyming=verse.spans(span[n] for n in passage.span)) for span, passage in placed]
+    return Entry(place, marked, verse)
 
 
 def _stanzas_of(place: Place) -> Iterator[tuple[int, list[int]]]:

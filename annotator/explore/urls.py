@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotator.explore.compare import views as compare
-from annotator.explore.views import charts, heat_map, opening
+from annotator.explore.views import charts, heat_map, kinds, opening
 
 _EXPLORE = "corpora/<int:corpus_id>/explore/"
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path(_EXPLORE, charts.schemes, name="explore"),
     path(f"{_EXPLORE}schemes/", charts.ranking, name="explore_ranking"),
     path(f"{_EXPLORE}unrhymed/", charts.unrhymed, name="explore_unrhymed"),
+    path(f"{_EXPLORE}kinds/", kinds.kinds, name="explore_kinds"),
     path(f"{_EXPLORE}purity/", charts.confidence, name="explore_purity"),
     path(f"{_EXPLORE}dictionary/", charts.words, name="explore_dictionary"),
     path(f"{_EXPLORE}stanzas/", charts.stanzas, name="explore_stanzas"),

@@ -11,6 +11,7 @@ from annotator import verse_forms
 from annotator.counts import poem_forms
 from annotator.gold import standing
 from annotator.models import Annotation
+from annotator.sounds.shown import Marks
 from corpora import texts
 from corpora.models import POEM_ORDER, Poem, Unit
 from corpora.verse import Scheme
@@ -29,6 +30,7 @@ class ShownUnit:
     suggestion: Suggestion | None
     # The places in the unit of the lines that depart from the poem's form.
     departing: set[int]
+    marks: Marks | None = None
 
     @property
     def has_problem(self) -> bool:

@@ -9,6 +9,7 @@ from annotator.models import (  # noqa: F401
     review,
     sent_forms,
     sheets,
+    sounds,
     uploads,
 )
 from annotator.models.accounts import AccessLink, User

@@ -6,6 +6,7 @@ from django.db import connection, models
 from django.utils import timezone
 from more_itertools import chunked
 
+from annotator.models.sounds import EstimatedSounds
 from corpora.models import Corpus, Poem
 
 
@@ -134,4 +135,4 @@ class PairScores(models.Model):
 
 ROWS_OF_POEMS = (CountedPoem, PoemTally, PoemRecord, PoemPairs)
 # Backups leave out the rows of these.
-DERIVED = (Counting, *ROWS_OF_POEMS, RhymeWord, Uncounted, PairScores)
+DERIVED = (Counting, *ROWS_OF_POEMS, RhymeWord, Uncounted, PairScores, EstimatedSounds)

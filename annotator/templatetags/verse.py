@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django import template
+from django.utils.html import format_html
 
 from annotator.web import reader_messages
 from corpora.models import StoredLine
@@ -23,21 +24,38 @@ def verse(
     marked: Collection[int] = (),
     language: str = "",
     part: range | None = None,
+    rhyming: Sequence[tuple[int, int] | None] = (),
 ) -> dict[str, Any]:
     """Show a unit's lines, each group with its letter, colour and arcs.
 
     `marked` indexes the lines to highlight. `part` keeps to some of the lines, which then have no arcs.
+    `rhyming` says where each line's rhyming part starts and stops. Pages for answering and blind reading give none.
     """
     fitting = scheme if isinstance(scheme, Scheme) and len(scheme) == len(lines) else None
     tokens, joins = notation.letters(fitting) if fitting else ([""] * len(lines), [])
     colours = notation.colours(fitting) if fitting else [None] * len(lines)
+    spans = rhyming or [None] * len(lines)
     rows = [
-        {"line": line, "parts": _around_end_word(line), "letter": token, "colour": colour, "marked": index in marked}
-        for index, (line, token, colour) in enumerate(zip(lines, tokens, colours, strict=True))
+        {"line": line, "parts": _parts(line, span), "letter": token, "colour": colour, "marked": index in marked}
+        for index, (line, token, colour, span) in enumerate(zip(lines, tokens, colours, spans, strict=True))
         if part is None or index in part
     ]
     arcs = _arcs(fitting, colours) if fitting and len(rows) == len(lines) else []
     return {"rows": rows, "arcs": arcs, "joins": ["~".join(join) for join in joins], "language": language}
+
+
+def _parts(line: StoredLine, rhyming: tuple[int, int] | None) -> Sequence[str]:
+    """Return what stands before the end word, the word and the rest, with the rhyming part marked in them."""
+    parts = _around_end_word(line)
+    if not rhyming:
+        return parts
+    found, offset = [], 0
+    for text in parts:
+        start, stop = (max(0, end - offset) for end in rhyming)
+        inside = text[start:stop]
+        found.append(format_html("{}<mark>{}</mark>{}", text[:start], inside, text[stop:]) if inside else text)
+        offset += len(text)
+    return found
 
 
 def _around_end_word(line: StoredLine) -> tuple[str, str, str]:

@@ -196,4 +196,8 @@ PATTERNS = (
     gettext_noop("{what}: {names}."),
     gettext_noop("{file}, line {number}: {what}"),
     gettext_noop("{file}: {what}"),
+    # A word's sounds, as a curator types them
+    gettext_noop("“{sign}” is not among this language's sounds."),
+    gettext_noop("Give the word's sounds, with at least one vowel."),
+    gettext_noop("Put ˈ or ' before the stressed syllable."),
 )

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from annotator.counts.measures import Place
+from annotator.sounds.hearing import Heard
+from annotator.sounds.shown import HeardVerse, Span
 from corpora.models import StoredLine, Unit
 from corpora.verse import Scheme, notation
 
@@ -23,6 +25,7 @@ class Excerpt:
     span: range
     length: int
     is_edited: bool
+    rhyming: list[Span | None]
 
 
 def excerpts(places: Iterable[Place], *, lettered: bool) -> list[Excerpt]:
@@ -60,4 +63,6 @@ def _excerpt(place: Place, window: range, units: Mapping[int, Unit], lettered: b
     scheme = Scheme(letters) if letters and lettered and not is_edited else None
     is_whole = len(place.lines) == _length(place)
     marked = [] if is_whole or is_edited else [line - window.start for line in window if line in place.lines]
-    return Excerpt(own[0], lines, scheme, marked, window, _length(place), is_edited)
+    heard = None if is_edited else Heard.of_record(place.record)
+    rhyming = HeardVerse(own[0].poem, heard, {}).spans(window) if heard else []
+    return Excerpt(own[0], lines, scheme, marked, window, _length(place), is_edited, rhyming)

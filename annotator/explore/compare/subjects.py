@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
@@ -13,9 +13,10 @@ from annotator import verse_forms
 from annotator.counts import measures, words
 from annotator.counts.categories import COUNTED, Gap, StanzaKind
 from annotator.counts.measures import Measure, OfPoem
-from annotator.explore import dictionary
-from annotator.explore.chart import PAIRS, POEMS, STANZAS, Counted
+from annotator.explore import dictionary, kinds
+from annotator.explore.chart import LINES, PAIRS, POEMS, STANZAS, Counted
 from annotator.explore.subset import Subset
+from annotator.sounds import measures as heard
 from corpora.verse import InputError
 
 if TYPE_CHECKING:
@@ -106,6 +107,9 @@ def _spellings(subset: Subset, values: Sequence[str]) -> Mapping[str, str]:
 
 
 _NOT_SONNETS = {**_GAPS, NO_SONNET: _("Of 14 lines, but no sonnet")}
+_by_sounds = partial(
+    Subject, counted=PAIRS, left_out=heard.REASONS, labels=kinds.labels, notes=kinds.notes, caution=heard.CAUTION
+)
 
 # The keys stand in addresses, so they never change.
 SUBJECTS: dict[str, Subject] = {
@@ -166,6 +170,53 @@ SUBJECTS: dict[str, Subject] = {
         left_out=_GAPS,
         inputs=("first_line", "last_line", "poem_lines"),
         of_schemes=True,
+    ),
+    "cadences": _by_sounds(
+        name=_("Cadences"),
+        about=_(
+            "Shares are of rhymed lines. After the rhyming vowel, a masculine line has no further syllable, "
+            "a feminine line has one, and a dactylic line has two or more."
+        ),
+        among=_("among rhymed lines"),
+        counted=LINES,
+        measure=heard.CADENCE,
+    ),
+    "kinds": _by_sounds(
+        name=_("Kinds of rhyme"),
+        about=_(
+            "Shares are of rhyme pairs. A perfect rhyme sounds the same from the last stressed vowel on, "
+            "a rich one also just before it, and an identical one repeats the word. All others are imperfect."
+        ),
+        among=_("among rhyme pairs"),
+        measure=heard.KIND,
+    ),
+    "vowels": _by_sounds(
+        name=_("Vowel correspondences"),
+        about=_(
+            "Shares are of all rhyme pairs, perfect ones too. A correspondence is two vowels that an imperfect "
+            "rhyme sets against each other, and a pair can have several."
+        ),
+        among=_("among rhyme pairs"),
+        measure=heard.VOWELS,
+        whole=heard.KIND,
+        overlaps=True,
+    ),
+    "consonants": _by_sounds(
+        name=_("Consonant correspondences"),
+        about=_(
+            "Shares are of all rhyme pairs, perfect ones too. A correspondence is two consonants that an imperfect "
+            "rhyme sets against each other, and a pair can have several."
+        ),
+        among=_("among rhyme pairs"),
+        measure=heard.CONSONANTS,
+        whole=heard.KIND,
+        overlaps=True,
+    ),
+    "eye_rhymes": _by_sounds(
+        name=_("Eye rhymes"),
+        about=_("Shares are of rhyme pairs. An eye rhyme is imperfect, though its rhyming parts are spelt the same."),
+        among=_("among rhyme pairs"),
+        measure=heard.EYE,
     ),
     "partners": Subject(
         name=_("A word’s partners"),

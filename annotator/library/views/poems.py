@@ -1,5 +1,6 @@
 """Pages that show and edit poems."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from annotator.editing import changes, descriptions, duplicates, edits
 from annotator.library import poem_page, source_schemes
+from annotator.sounds import poems as heard_poems
 from annotator.web import reader_messages
 from annotator.web.access import Request, poem_view
 from annotator.web.parameters import posted_number
@@ -31,7 +33,10 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     related["recent"] = edits.recent_split_or_join(poem)
     related["annotate_url"] = reverse("annotate", args=[poem.corpus_id], query={"poem": poem.pk})
     form = poem_page.form_of(text)
-    related |= {"page": page, "verse_form": form, "units": poem_page.shown_units(text, page[0], form)}
+    units = poem_page.shown_units(text, page[0], form)
+    heard = heard_poems.marks(text, page[0], {shown.unit.pk: shown.leading[1] for shown in units})
+    units = [replace(shown, marks=heard.by_unit.get(shown.unit.pk)) for shown in units]
+    related |= {"page": page, "verse_form": form, "units": units, "heard": heard}
     return render(request, "library/poem.html", _poem_context(text) | related)
 
 

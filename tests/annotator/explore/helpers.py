@@ -89,9 +89,8 @@ def select(response, path):
 
 def end_words(response):
     """Of each entry of a list."""
-    return [
-        " ".join(entry.xpath(".//*[@class='end']/text()")) for entry in select(response, "//*[@class='unit entry']")
-    ]
+    entries = select(response, "//*[@class='unit entry']")
+    return [" ".join(end.text_content() for end in entry.xpath(".//*[@class='end']")) for entry in entries]
 
 
 def sonnet(name, sestet, *, across=True, **metadata):
