@@ -13,6 +13,7 @@ from annotator.importing import labels
 from annotator.metadata import breakdown, filters
 from annotator.metadata.form_filter import NO_CONDITION, FormCondition
 from annotator.models import Basis, Gold, User
+from annotator.sounds import corrections
 from corpora import jobs, sampling, texts
 from corpora.copying import unsaved_copy
 from corpora.models import Corpus, Field, Poem, Source
@@ -68,10 +69,11 @@ def notes(corpus: Corpus, recipe: Recipe, sample: sampling.Sample) -> list[str]:
 def save(
     corpus: Corpus, poem_ids: Sequence[int], *, name: str, rules: dict[str, Any], by: User | None = None
 ) -> Corpus:
-    """Make the new corpus with a record of its rules and the curator's own forms, and have a job copy the poems."""
+    """Make the new corpus with its rules and the curator's forms and sounds, and have a job copy the poems."""
     sample = Corpus.objects.create(name=name, sample_of=corpus, sample_rules=rules)
     for form in corpus.own_forms.filter(removed=False):
         sample.own_forms.create(name=form.name, pattern=form.pattern)
+    corrections.copy(corpus, sample)
     jobs.enqueue("copy_sample", corpus=sample, by=by, poems=list(poem_ids))
     return sample
 

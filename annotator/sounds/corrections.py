@@ -30,6 +30,12 @@ def sounds_by_word(corpus: Corpus | int, language: str) -> dict[str, str]:
     return dict(in_force(corpus).filter(language=language).values_list("word", "sounds"))
 
 
+def copy(corpus: Corpus, sample: Corpus) -> None:
+    """Give a new sample the corrections that hold in its corpus."""
+    found = in_force(corpus).values("language", "word", "sounds", "by_id", "at")
+    SoundCorrection.objects.bulk_create(SoundCorrection(corpus=sample, step=1, **each) for each in found)
+
+
 @dataclass(frozen=True)
 class Word:
     """A word of a corpus, by its key."""

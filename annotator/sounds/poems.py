@@ -55,7 +55,7 @@ def hear(text: texts.Text, poem: verse.Poem, sounds: Mapping[str, str]) -> Heard
 
 
 def marks(text: texts.Text, units: Sequence[Unit], schemes: Schemes) -> PoemMarks:
-    """Mark some units of a poem by the schemes that their page shows."""
+    """Mark a page's units by the schemes that it shows. They follow each other in the poem."""
     language = kinds.language_of(text.plain())
     if not language:
         return PoemMarks({}, lacks_language=True)
@@ -64,10 +64,22 @@ def marks(text: texts.Text, units: Sequence[Unit], schemes: Schemes) -> PoemMark
         return PoemMarks({}, is_waiting=True)
     own_whole = schemes.get(text.whole.pk) if text.whole else None
     suggested = suggestions.stored_poem_schemes([text]).get(text.poem.pk)
-    poem = with_schemes(text, schemes, own_whole or (suggested.scheme if suggested else None))
-    heard = hear(text, poem, sounds)
-    found = {unit.pk: heard.marks(span) for unit, span in text.spans() if unit in units}
-    if text.whole and own_whole:
+    found = _stanza_marks(text, units, schemes, own_whole or (suggested.scheme if suggested else None), sounds)
+    if text.whole and own_whole and len(own_whole) == text.poem.line_count:
+        poem = text.plain()
         poem.scheme = own_whole
         found[text.whole.pk] = hear(text, poem, sounds).marks(range(len(own_whole)))
     return PoemMarks(found)
+
+
+def _stanza_marks(
+    text: texts.Text, units: Sequence[Unit], schemes: Schemes, whole: Scheme | None, sounds: Mapping[str, str]
+) -> dict[int, Marks]:
+    """Hear only the page's stanzas, which are all but in a very long poem."""
+    shown = [(unit, span) for unit, span in text.spans() if unit in units]
+    if not shown:
+        return {}
+    part, lines = texts.Text(text.poem, [unit for unit, _span in shown]), range(shown[0][1].start, shown[-1][1].stop)
+    across = whole.select(lines) if whole and len(whole) == text.poem.line_count else None
+    heard = hear(part, with_schemes(part, schemes, across), sounds)
+    return {unit.pk: heard.marks(span) for unit, span in part.spans()}

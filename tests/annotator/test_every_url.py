@@ -119,6 +119,7 @@ def urls(carla, alice, bob, dora):
         reverse(page, args=[corpus.pk], query=by_field) for page in ("poems", "sample", "explore", "explore_compare")
     ]
     filled += [reverse(page, args=[campaign.pk], query=by_field) for page in ("campaign", "agreement")]
+    filled += [reverse("word_sounds", args=[corpus.pk], query={"word": "tide", "language": "en", "sounds": MARKUP})]
     filled += [reverse("change_poems", args=[corpus.pk], query={"poem": first.poem_id})]
     filled += [reverse("remove_poems", args=[corpus.pk], query={"file": ids["source_id"]})]
     filled += [reverse("split_poem", args=[first.poem_id], query={"stanza": second.pk, "title": "line"})]

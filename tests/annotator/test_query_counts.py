@@ -59,6 +59,9 @@ CURATOR_PAGES = """
     /corpora/{corpus}/explore/compare/?by=author&count=forms
     /corpora/{corpus}/explore/compare/verses/?count=forms
     /corpora/{corpus}/explore/unrhymed/
+    /corpora/{corpus}/explore/kinds/
+    /corpora/{corpus}/explore/compare/verses/?count=kinds
+    /corpora/{corpus}/explore/sounds/
     /corpora/{corpus}/explore/purity/
     /corpora/{corpus}/explore/dictionary/
     /corpora/{corpus}/explore/dictionary/?word=tide

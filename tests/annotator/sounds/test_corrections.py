@@ -1,10 +1,12 @@
 import pytest
+from django.db import connection
 from django.urls import reverse
 
+from abbacus.backups import databases
 from annotator.accounts import erasure
 from annotator.counts import freshness, storing, updating
-from annotator.library import deletion, purging
-from annotator.models.counts import DERIVED, Uncounted
+from annotator.library import deletion, purging, samples
+from annotator.models.counts import Uncounted
 from annotator.models.sounds import EstimatedSounds, SoundCorrection
 from annotator.sounds import corrections, estimates
 from scoring import kinds
@@ -126,10 +128,27 @@ def test_a_correction_outlasts_its_author_and_goes_with_its_corpus(reader, carla
     page = reader.get("sound_corrections")
     assert "ˈɡlɪk" in page.text
     assert "dorothea" not in page.text.lower()
-    assert (EstimatedSounds in DERIVED, SoundCorrection in DERIVED) == (True, False)
 
     assert estimates.stored("de", ["glück"])
     deletion.delete_corpus(reader.corpus)
     purging.start(reader.corpus, by=carla)
     factories.run_jobs()
     assert traces.tables_with("glück") == set()
+
+
+def test_a_sample_takes_the_corrections_that_hold(carla):
+    corpus = gold_corpus(*POEMS)
+    for key, sounds, seen in (("glück", "ɡ l ˈɪ k", 0), ("heim", "h ˈaɪ n", 0), ("heim", "", 1)):
+        corrections.correct(corrections.Word(corpus, "de", key), sounds, seen_steps=seen, by=carla)
+    sample = samples.save(corpus, [corpus.poems.first().pk], name="Part", rules={})
+    assert corrections.sounds_by_word(sample, "de") == {"glück": "ɡ l ˈɪ k"}
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="a test may open no second database")
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_has_the_corrections_and_no_estimates(reader, tmp_path):
+    send(reader, proposing(reader, "glɪk"), "save")
+    databases.snapshot(tmp_path / "copy")
+    databases.load(tmp_path / "copy")
+    assert not EstimatedSounds.objects.exists()
+    assert counts(reader.counted(), "vowels") == {"ü : i": 1}

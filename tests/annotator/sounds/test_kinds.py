@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from annotator.editing import changes, edits
+from annotator.library import poem_page
 from annotator.models.sounds import EstimatedSounds
 from annotator.sounds import estimates
 from tests import factories
@@ -98,6 +99,15 @@ def test_a_poems_page_has_its_words_pronounced_and_then_marks_them(curator):
     assert heard(page) == pairs * 2  # beside the second stanza, and beside the whole poem
     assert texts(page, "//*[@class='text']")[0] == stanzas[0][0]
     assert "one whose sounds are not known" in curator.get(slovak.get_absolute_url()).text
+
+
+def test_each_page_of_a_long_poem_has_its_own_pairs(curator, monkeypatch):
+    monkeypatch.setattr(poem_page, "_LINES_A_PAGE", 4)
+    stanzas = [["Ein Blick", "die Sonne"], ["zum Glück", "und Wonne"], ["Die Hand", "das Land"]]
+    poem = Reader(curator, gold_corpus(whole("ababcc", *stanzas, language="de"))).counted().corpus.poems.get()
+    pages = [curator.get(poem.get_absolute_url(), {"page": number}) for number in (1, 2, 3)]
+    assert texts(pages[1], "//mark") == ["and", "and"]
+    assert len(heard(pages[2])) == 3
 
 
 def test_a_student_is_shown_nothing_of_it(client, alice):
