@@ -24,6 +24,8 @@ LAST = "page=999999"
 FILTER = "f{genre}=genre+3&f{born}_from=1600"
 CHARTS = ["?", "?by=author", "?years=10", "schemes/?", f"schemes/?{LAST}", "unrhymed/?", "unrhymed/?by=author"]
 CHARTS += ["purity/?", "purity/?by=author", "?by=f{genre}", "purity/?by=f{born}", f"?{FILTER}&by=f{{born}}"]
+CHARTS += ["kinds/?", "kinds/?by=author", "kinds/?what=vowels", f"kinds/?{FILTER}&by=f{{born}}"]
+CHARTS += ["sounds/word/?word={word}&language=de"]
 DOWNLOADED = ["?by=author", "schemes/?", "compare/?count=poem_schemes&by=author"]
 # What Compare is asked for each thing that it can count, after the inputs that some of them need.
 INPUTS = "first_line=1&last_line=4&word={word}"
