@@ -11,6 +11,7 @@ from corpora.verse.forms.rhymes import Rhymes
 # A part of a pattern on the poem: its first line, and for each line the number of its rhyme or another sign.
 Placed = tuple[int, Sequence[int | str]]
 _TERCET = 3
+_QUATRAIN = 4
 # How many neighbours are compared, of lines or of groups.
 _REACH = 8
 
@@ -116,12 +117,15 @@ def _goes_on(rhymes: Rhymes, earlier: list[int], later: list[int]) -> bool:
 
 
 def _check_any_rhyme(rhymes: Rhymes, lines: list[int], found: Fit) -> None:
-    """Check lines that may rhyme with any other. Two that do not are one missed rhyme."""
+    """Check lines that may rhyme with any other. Two that do not are one missed rhyme, if they stand near."""
     lone = [line for line in lines if line in rhymes.lone_lines]
     if lone and not rhymes.across_stanzas:
         found.presumed = True
         lone = [line for line in lone if not _may_rhyme_in_another_stanza(rhymes, line)]
-    found.miss((len(lone) + 1) // 2, lone)
+    while lone:
+        taken = 2 if len(lone) > 1 and lone[1] - lone[0] <= _QUATRAIN else 1
+        found.miss(1, lone[:taken])
+        del lone[:taken]
 
 
 def _may_rhyme_in_another_stanza(rhymes: Rhymes, line: int) -> bool:

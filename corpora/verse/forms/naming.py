@@ -81,7 +81,8 @@ def name_form(rhymes: Rhymes | None, forms: Sequence[VerseForm] = BUILT_IN) -> N
 
 
 def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
-    allowed = allowed_misses(len(rhymes))
+    returns = _refrain_returns(rhymes, pattern)
+    allowed = allowed_misses(len(rhymes)) + returns
     if not (placing := place(rhymes, pattern, allowed)):
         return None
     found = fit(rhymes, placing.parts, allowed)
@@ -90,10 +91,21 @@ def _near_fit(rhymes: Rhymes, pattern: Pattern) -> Fit | None:
         return None
     if found.misses + placing.misses + found.odd_breaks > allowed:
         return None
-    if _is_another_design(rhymes, pattern, placing.parts, found):
+    if not returns and _is_another_design(rhymes, pattern, placing.parts, found):
         return None
     found.miss(placing.misses, placing.left_over)
     return found
+
+
+def _refrain_returns(rhymes: Rhymes, pattern: Pattern) -> int:
+    """Count how often the pattern's refrains come back, if each keeps an end word of its own. Else return 0.
+
+    Refrains show a form more surely than rhymes do, so a villanelle in slant rhyme is known by them.
+    """
+    words = [{rhymes.words[line] for line in lines} - {""} for lines in pattern.refrains]
+    if any(len(own) != 1 for own in words) or len(set().union(*words)) < len(words):
+        return 0
+    return sum(len(lines) - 1 for lines in pattern.refrains)
 
 
 def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], found: Fit) -> bool:

@@ -1,6 +1,7 @@
 """Reads the notation of forms: `abba abba (cde cde|cdc dcd)`, `ababcc ...`, `aba bcb ... c`, `-a-a`, `???`."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -16,8 +17,9 @@ MOST_PATTERNS = 200
 MOST_LINES = 200
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
-# As in the villanelle's A1bA2. A refrain rhymes like any other line.
+# As in the villanelle's A1bA2.
 _REFRAIN_MARK = re.compile(r"(?<=[a-z])[0-9¹²³₁₂₃'′]")
+_LINE = re.compile(rf"[a-z?-](?:{_REFRAIN_MARK.pattern})?")
 _STRAY = re.compile(rf"[^a-z?()|{REPEAT}\s-]")
 
 
@@ -43,11 +45,13 @@ class Pattern:
     """One arrangement of rhymes, in parts between which a stanza may end. Each part has a sign for each line.
 
     `opening` comes first. Then comes `repeated`, if there is one, once or more, and after it `ending`.
+    `refrains` has the lines of each refrain, in a pattern that does not repeat.
     """
 
     opening: tuple[str, ...]
     repeated: str = ""
     ending: tuple[str, ...] = ()
+    refrains: tuple[tuple[int, ...], ...] = ()
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -116,8 +120,7 @@ def read_patterns(text: str) -> tuple[Pattern, ...]:
 def _tidied(line: str) -> str:
     line = re.sub(r"\.{3,}", REPEAT, line.lower())
     line = re.sub("[–—]", UNRHYMED, re.sub("[/,;]", " ", line))
-    line = _REFRAIN_MARK.sub("", line)
-    if stray := _STRAY.search(line):
+    if stray := _STRAY.search(_REFRAIN_MARK.sub("", line)):
         raise PatternError("stray", stray[0])
     return line
 
@@ -134,11 +137,14 @@ def _variants(line: str) -> list[str]:
 
 
 def _pattern(variant: str) -> Pattern:
-    start, repeats, end = variant.partition(REPEAT)
+    start, repeats, end = _REFRAIN_MARK.sub("", variant).partition(REPEAT)
     parts = tuple(start.split())
     if repeats and (not parts or REPEAT in end):
         raise PatternError("repeats")
-    pattern = Pattern(parts[:-1], parts[-1], tuple(end.split())) if repeats else Pattern(parts)
+    if repeats:
+        pattern = Pattern(parts[:-1], parts[-1], tuple(end.split()))
+    else:
+        pattern = Pattern(parts, refrains=_refrains(variant))
     signs = "".join(pattern.parts)
     if not signs:
         raise PatternError("empty")
@@ -147,3 +153,12 @@ def _pattern(variant: str) -> Pattern:
     if signs.count(ANY_RHYME) < 2 and not any(signs.count(sign) > 1 for sign in signs if sign.isalpha()):
         raise PatternError("unrhymed", variant.strip())
     return pattern
+
+
+def _refrains(variant: str) -> tuple[tuple[int, ...], ...]:
+    """Return the lines that have the same letter with the same mark."""
+    lines_of = defaultdict(list)
+    for line, sign in enumerate(_LINE.findall(variant)):
+        if len(sign) > 1:
+            lines_of[sign].append(line)
+    return tuple(map(tuple, lines_of.values()))

@@ -89,6 +89,11 @@ def _steps_from(rhymes: Rhymes, part: str, line: int, last: int) -> Iterator[_St
     if size > 2:
         yield _Step(size - 1, max(2, size // 2))
         yield _Step(size + 1, max(3, size // 2))
+    # A much shorter stanza, such as the quatrain that heads a canto.
+    if line == 0 or line in rhymes.breaks:
+        length = rhymes.stanza_lengths[rhymes.stanza_of[line]]
+        if 1 < length < size - 1:
+            yield _Step(length, max(2, length // 2))
 
 
 def _misses(rhymes: Rhymes, part: str, start: int) -> int:

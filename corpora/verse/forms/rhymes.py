@@ -12,6 +12,8 @@ from corpora.verse.poem import Poem
 from corpora.verse.scheme import Scheme
 
 _VOWEL = re.compile("[aeiouyæøœαεηιουωаеиоуыэюяіє]")
+# Backwards: -as, -os, -an, -am and -ing.
+_INFLECTIONS = ("sa", "so", "na", "ma", "gni")
 
 
 class Rhymes:
@@ -94,8 +96,8 @@ def _spelt_alike(first: str, second: str) -> bool:
     vowels = _VOWEL.findall(shared)
     if len(vowels) != 1:
         return bool(vowels)
-    # A lone e and a last vowel are mostly unstressed, except in words that have no other.
-    is_weak = vowels == ["e"] or shared[0] == vowels[0]
+    # A lone e, a last vowel and an inflection are mostly unstressed, except in words that have no other.
+    is_weak = vowels == ["e"] or shared[0] == vowels[0] or shared.startswith(_INFLECTIONS)
     return not is_weak or _VOWEL.findall(first) == _VOWEL.findall(second) == vowels
 
 

@@ -54,7 +54,7 @@ REGULAR = {
 }
 NO_FORM = """a, aa, abab, abba, aab-, ababcc, --------------, ---- ---- --- ---, -a-a -b-b -c-c dd, abab cdcd,
     abab cdcd efef ghgh, ababccb dedeffe, abababab, abab abab abab, abababababababab, -a-a-a-a-a-a-a-a-a-a, aba cdc efe,
-    aaa bbb ccc, aabccb ddeffe, ababa-c, abab ab cc de, aabb ---- ccdd ----, abba abba --- ---"""
+    aaa bbb ccc, aabccb ddeffe, ababa-c, abab ab cc de, aabb ---- ccdd ----, abba abba --- ---, -aabbccddee-ff"""
 
 
 @pytest.mark.parametrize("form", BUILT_IN, ids=lambda form: form.key)
@@ -106,6 +106,19 @@ def test_a_repeated_word_rhymes_though_the_scheme_leaves_it_unmarked():
     assert verdict(rhymes("------ " * 6 + "---", " ".join(order.replace(" ", "")))) == ("sestina",)
 
 
+def test_a_villanelle_in_slant_rhyme_is_known_by_its_refrains():
+    letters = "aba a-a aba --a -ba a-aa"
+    words = "home sea {0} comb day home foam free {0} arm sky home warm tree {0} roam you home {0}"
+    found = name_form(rhymes(letters, words.format("loam")))
+    assert (found.form, found.irregular) == ("villanelle", True)
+    assert verdict(rhymes(letters)) is None
+    assert verdict(rhymes(letters, words.format("home"))) is None
+
+
+def test_a_short_stanza_at_the_head_of_a_canto_is_all_that_departs():
+    assert verdict(canto("abab", *["ababbcbcc"] * 6)) == ("spenserian_stanza", 0, 1, 2, 3)
+
+
 def test_a_returning_rhyme_with_a_new_letter_is_known_by_its_spelling_or_sounds():
     letters, words = "abab cdcd efef gg", "sand {} hand {} say night way light bright cold sight old sea free"
     assert verdict(rhymes(letters, words.format("day", "play"))) == ("spenserian_sonnet",)
@@ -113,6 +126,11 @@ def test_a_returning_rhyme_with_a_new_letter_is_known_by_its_spelling_or_sounds(
     assert verdict(unlike) == ("shakespearean_sonnet",)
     sounds = ["eɪ" if line in (1, 3, 4, 6) else "" for line in range(14)]
     assert verdict(Rhymes(unlike.groups, [4, 4, 4, 2], unlike.words, sounds=sounds)) == ("spenserian_sonnet",)
+
+
+def test_a_shared_inflection_does_not_make_two_rhymes_one():
+    words = "obras manos vanos cobras hebras dedos miedos quiebras luz mar sol cruz dar farol"
+    assert verdict(rhymes("abba cddc efg efg", words)) == ("sonnet",)
 
 
 def test_with_stanzas_alone_a_name_that_needs_links_between_them_is_presumed_from_the_end_words():
