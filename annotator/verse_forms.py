@@ -11,6 +11,7 @@ BUILT_IN_NAMES = {
     "shakespearean_sonnet": _("Shakespearean sonnet"),
     "spenserian_sonnet": _("Spenserian sonnet"),
     "sonnet": _("Other sonnet"),
+    "tailed_sonnet": _("Tailed sonnet"),
     "ottava_rima": _("Ottava rima"),
     "terza_rima": _("Terza rima"),
     "rhyme_royal": _("Rhyme royal"),

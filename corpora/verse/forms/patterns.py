@@ -20,6 +20,7 @@ _CHOICE = re.compile(r"\(([^()]*)\)")
 # As in the villanelle's A1bA2.
 _REFRAIN_MARK = re.compile(r"(?<=[a-z])[0-9¹²³₁₂₃'′]")
 _LINE = re.compile(rf"[a-z?-](?:{_REFRAIN_MARK.pattern})?")
+_TWO_SIGNS = re.compile(r"[a-z?-][0-9]?[a-z?-]|[()]")
 _STRAY = re.compile(rf"[^a-z?()|{REPEAT}\s-]")
 
 
@@ -118,7 +119,13 @@ def read_patterns(text: str) -> tuple[Pattern, ...]:
 
 
 def _tidied(line: str) -> str:
-    line = re.sub(r"\.{3,}", REPEAT, line.lower())
+    line = re.sub(r"\.( ?\.)+", REPEAT, line.lower())
+    # As elsewhere, x is an unrhymed line unless its neighbours in the alphabet show it to be a letter.
+    if "w" not in line and "y" not in line:
+        line = line.replace("x", UNRHYMED)
+    # In a b a b / c d c d, the spaces stand between lines. Only one letter, as in a a a ..., is meant as written.
+    if not _TWO_SIGNS.search(line) and len(set(filter(str.isalpha, line))) > 1:
+        line = "".join(line.split())
     line = re.sub("[–—]", UNRHYMED, re.sub("[/,;]", " ", line))
     if stray := _STRAY.search(_REFRAIN_MARK.sub("", line)):
         raise PatternError("stray", stray[0])

@@ -37,6 +37,7 @@ REGULAR = {
     "spenserian_sonnet": "abab bcbc cdcd ee, ababbcbccdcdee, abab bcbc cdcd aa",
     "sonnet": """abba cddc efg efg, abab cdcd eef ggf, abab cdcd efe fef, abba cddc effe gg, ababacdcedefef,
         aabb ccdd eef ggf, aab ccb deed fggf""",
+    "tailed_sonnet": "abba abba cdc dcd dee, abba abba cde cde eff fgg ghh",
     "ottava_rima": "abababcc, abababcc dededeff, abababccdededeff, abababcc abababcc abababcc",
     "rhyme_royal": "ababbcc, ababbcc dedeeff, ababbccdedeeff",
     "spenserian_stanza": "ababbcbcc, ababbcbcc dedeefeff",
@@ -163,6 +164,10 @@ def test_an_own_form_wins_a_tie_and_yields_to_a_better_fit():
     [
         ("aabccb ...", "aabccb ddeffe gghiih", "aabccb ddeeff"),
         ("-a-a…", "-a-a -b-b -c-c", "abab cdcd efef"),
+        ("xaxa ..", "-a-a -b-b -c-c", "abab cdcd efef"),
+        ("wxwx . . .", "abab cdcd efef", "-a-a -b-b -c-c"),
+        ("a b a b ...", "abab cdcd efef", "ababbb"),
+        ("a b b a / c d d c", "abba cddc", "abab cdcd"),
         ("abab bcbc ...", "abab bcbc cdcd dede", "abab cdcd efef ghgh"),
         ("aaab cccb ...", "aaab cccb dddb eeeb fffb", "aaab cccb ddde fffe gggh"),
         ("A1bA2 / abA1A2", "aba abaa", "aba cdcc"),
