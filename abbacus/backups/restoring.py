@@ -38,6 +38,9 @@ def restore(path: Path, *, overwrite: bool = False) -> Path | None:
 
 def _make_room(overwrite: bool) -> Path | None:
     try:
+        # A SQLite file is replaced whole, so a new site needs no tables first.
+        if connection.vendor == "sqlite" and not connection.introspection.table_names():
+            return None
         migrate()
         if not Corpus.with_deleted.exists() and not User.objects.exists():
             return None
