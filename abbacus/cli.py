@@ -30,6 +30,9 @@ def main() -> None:
             execute_from_command_line(sys.argv)
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        # On its way out Python would search all objects for garbage, which takes a third of a short command's time.
+        gc.freeze()
 
 
 def _overview() -> str:
