@@ -1,6 +1,7 @@
 """A fixed cast: the curator Carla, and the students Alice, Bob and Dora. Builders are in `tests.factories`."""
 
 import gc
+import os
 
 import pytest
 from django.db import connections
@@ -13,6 +14,8 @@ from tests import factories, services
 from tests.site import Site
 
 gc.set_threshold(*cli.COLLECTOR_THRESHOLDS)
+# Every core has tests to run already, so a second thread in torch would mostly wait for its turn.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
@@ -22,6 +25,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & set(item.fixturenames):
             item.add_marker("database")
+
+
+def pytest_collection_finish():
+    """The modules loaded by now stay to the end, so the garbage collector need not search them again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -60,10 +68,25 @@ def new_site(tmp_path):
         site.stop()
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A SQLite file as the first start leaves it. Migrating takes seconds, so it is done once."""
+    site = Site(tmp_path_factory.mktemp("empty") / "home")
+    site.home.mkdir()
+    site.run("migrate", "--skip-checks")
+    return site.database
+
+
 @pytest.fixture
-def site(new_site):
+def migrated_site(new_site, empty_database):
+    """Like `new_site`, for tests that are not about the first start: each site begins with its tables."""
+    return lambda **variables: new_site(**variables).with_database(empty_database)
+
+
+@pytest.fixture
+def site(migrated_site):
     """The real server with its workers."""
-    return new_site().start()
+    return migrated_site().start()
 
 
 @pytest.fixture(scope="session")

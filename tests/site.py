@@ -1,13 +1,18 @@
 """The product as users run it: commands and `serve` in processes of their own."""
 
+import io
+import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from urllib.error import URLError
 from urllib.request import urlopen
+
+from django.core.management import call_command
 
 from tests.shared import ROOT
 
@@ -19,8 +24,14 @@ class Site:
         inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
         # Loading the model costs seconds, and few tests use the first page's box.
         self.home, self.env = home, inherited | {"ABBACUS_HOME": str(home), "ABBACUS_PRELOAD": "0", **variables}
-        self.log = home.with_suffix(".log")
+        self.log, self.database = home.with_suffix(".log"), home / "abbacus.sqlite3"
         self.command, self.process, self.url = COMMAND, None, None
+
+    def with_database(self, path):
+        """Begin with a copy of this SQLite file."""
+        self.home.mkdir()
+        shutil.copy(path, self.database)
+        return self
 
     def run(self, *args, check=True):
         done = subprocess.run(
@@ -28,6 +39,11 @@ class Site:
         )
         assert not check or done.returncode == 0, done.stderr
         return done
+
+    def outputs(self, *commands):
+        """What each of the commands prints. They share one process, which is much faster than a `run` for each."""
+        code = f"from tests.site import print_outputs; print_outputs({commands!r})"
+        return json.loads(self.run("shell", "--verbosity=0", "--command", code).stdout)
 
     def start(self, *args, port=0):
         with self.log.open("w") as log:
@@ -59,6 +75,15 @@ class Site:
                 return response.status == 200
         except (URLError, TimeoutError):
             return False
+
+
+def print_outputs(commands):
+    """The part of `Site.outputs` that runs in the site's process."""
+    outputs = []
+    for command in commands:
+        call_command(*command, stdout=(output := io.StringIO()))
+        outputs.append(output.getvalue())
+    print(json.dumps(outputs))
 
 
 def wait_for(condition, seconds=120, pause=0.1):

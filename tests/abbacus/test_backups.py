@@ -20,10 +20,10 @@ POEMS = [
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory):
+def original(tmp_path_factory, empty_database):
     """A site with gold, and its backup."""
     folder = tmp_path_factory.mktemp("original")
-    site = Site(folder / "home")
+    site = Site(folder / "home").with_database(empty_database)
     (folder / "poems.jsonl").write_bytes(jsonl_file(*POEMS).data)
     site.run("import_poems", "--corpus", "Harbour", "--gold", "--no-suggest", folder / "poems.jsonl")
     site.backup = folder / "site.zip"
@@ -38,7 +38,7 @@ def exports(site):
         ("Harbour", "jsonl"),
         ("Harbour", "tei"),
     ]
-    return [site.run("export_gold", "--corpus", name, "--to", *rest).stdout for name, *rest in wanted]
+    return site.outputs(*(["export_gold", "--corpus", name, "--to", *rest] for name, *rest in wanted))
 
 
 def rows(site):
@@ -68,8 +68,8 @@ def test_a_released_backup_goes_to_postgresql_and_back_with_identical_exports(ne
     assert "Poems added: 1" in server.run("import_poems", "--corpus", "New ids", "--no-suggest", "more.txt").stdout
 
 
-def test_restore_overwrites_only_when_asked_and_keeps_what_it_replaced(original, new_site):
-    site = new_site()
+def test_restore_overwrites_only_when_asked_and_keeps_what_it_replaced(original, migrated_site):
+    site = migrated_site()
     site.run("restore", original.backup)
     assert "add --overwrite" in site.run("restore", original.backup, check=False).stderr
     site.run("restore", original.backup, "--overwrite")
@@ -79,7 +79,7 @@ def test_restore_overwrites_only_when_asked_and_keeps_what_it_replaced(original,
 def test_restore_replaces_a_damaged_database(original, new_site):
     site = new_site()
     site.home.mkdir()
-    (site.home / "abbacus.sqlite3").write_bytes(b"no database" * 500)
+    site.database.write_bytes(b"no database" * 500)
     assert "not a database" in site.run("backup", site.home / "b.zip", check=False).stderr
     site.run("restore", original.backup, "--overwrite")
     assert "tide,side" in site.run("export_gold", "--corpus", "Harbour", "--to", "pairs").stdout
@@ -115,10 +115,10 @@ def test_backup_does_not_overwrite_another_kind_of_file(original, tmp_path):
 def test_a_database_is_backed_up_before_it_is_migrated_and_a_newer_one_is_refused(original, new_site, tmp_path):
     site = new_site()
     site.run("restore", original.backup)
-    site.run("migrate", "sessions", "zero")
+    site.run("migrate", "--skip-checks", "sessions", "zero")
     site.run("backup", tmp_path / "b.zip")
     assert len(list(site.home.glob("backups/before-upgrade-*.zip"))) == 1
-    with closing(sqlite3.connect(site.home / "abbacus.sqlite3")) as database, database:
+    with closing(sqlite3.connect(site.database)) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'corpora', '9999_future', '2099-01-01')")
     assert "a newer Abbacus" in site.run("backup", tmp_path / "b.zip", check=False).stderr
 

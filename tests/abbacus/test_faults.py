@@ -46,8 +46,8 @@ def run_service():
         process.wait()
 
 
-def test_a_hundred_students_work_on_sqlite_during_an_import(new_site, tmp_path):
-    site = new_site()
+def test_a_hundred_students_work_on_sqlite_during_an_import(migrated_site, tmp_path):
+    site = migrated_site()
     site.run("import_poems", "--corpus", "Class", "--no-suggest", poems_file(tmp_path / "class.jsonl", 120))
     students = classroom.enrol(site.start(), 100)
     classroom.inside(site, "start_import", str(poems_file(tmp_path / "more.jsonl", 1000)))

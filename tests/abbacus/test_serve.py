@@ -41,8 +41,8 @@ def try_in_the_box(site, text):
     wait_for(lambda: "These words rhyme." in post(f"{site.url}/try/", text=text))
 
 
-def test_serve_restarts_a_dead_worker_or_model_and_ctrl_c_stops_everything(new_site):
-    site = new_site(ABBACUS_PRELOAD="1").start()
+def test_serve_restarts_a_dead_worker_or_model_and_ctrl_c_stops_everything(migrated_site):
+    site = migrated_site(ABBACUS_PRELOAD="1").start()
     (model,) = wait_for(lambda: children_that_run(site, "--multiprocessing-fork"))
     try_in_the_box(site, "seaweed reed")
     assert not any(b"seaweed" in file.read_bytes() for file in [site.log, *site.home.glob("*.sqlite3*")])
@@ -73,16 +73,16 @@ def test_a_port_in_use_is_one_sentence(new_site):
     assert len(done.stderr.splitlines()) == 1
 
 
-def test_another_host_is_allowed_and_comes_with_a_warning(new_site):
-    site = new_site().start("--host", "0.0.0.0", "--no-workers")
+def test_another_host_is_allowed_and_comes_with_a_warning(migrated_site):
+    site = migrated_site().start("--host", "0.0.0.0", "--no-workers")
     name = f"{network.names('0.0.0.0')[0]}:{site.port}"
     assert site.first_link.startswith(f"http://{name}/")
     assert urlopen(Request(f"{site.url}/login/", headers={"Host": name})).status == 200
     assert "the internet needs HTTPS" in site.log.read_text()
 
 
-def test_behind_an_https_proxy_the_deployment_check_is_clean(new_site):
-    site = new_site(ABBACUS_URL="https://rhyme.example")
+def test_behind_an_https_proxy_the_deployment_check_is_clean(migrated_site):
+    site = migrated_site(ABBACUS_URL="https://rhyme.example")
     assert "no issues" in site.run("check", "--deploy").stdout
     site.start("--no-workers")
     headers = urlopen(Request(f"{site.url}/login/", headers={"Host": "rhyme.example"})).headers

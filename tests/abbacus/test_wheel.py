@@ -7,8 +7,9 @@ from urllib.request import Request, urlopen
 from tests.shared import ROOT
 
 
-def test_the_wheel_serves_outside_the_checkout(new_site, tmp_path):
+def test_the_wheel_serves_outside_the_checkout(new_site, tmp_path, monkeypatch):
     """The new environment borrows the dependencies, but not the checkout's own editable install."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT], check=True)

@@ -131,9 +131,9 @@ def test_from_tei_to_reviewed_gold_pairs(site, new_page):
     assert [[notation.write(s.scheme) for s in poem.stanzas] for poem in poems] == [["abab", "aabb"], ["abba"]]
 
 
-def test_the_demo_shows_suggestions_kappa_and_flags(new_site, page):
+def test_the_demo_shows_suggestions_kappa_and_flags(migrated_site, page):
     # The key decides which poems are blind, and on some draws two of the annotators agree throughout.
-    site = new_site(ABBACUS_SECRET_KEY="for tests only").start()
+    site = migrated_site(ABBACUS_SECRET_KEY="for tests only").start()
     sign_up(page, site.first_link, "Carla")
     assert serious_problems(page) == []
     click(page, "Load the demo corpus")
