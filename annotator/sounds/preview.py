@@ -40,7 +40,7 @@ class Change(NamedTuple):
 def sample(word: Word, first_poem: int | None) -> Sample:
     """Return the word's first poems, beginning with the one that the curator has come from."""
     ids = list(dict.fromkeys([first_poem, *_candidates(word)] if first_poem else _candidates(word)))
-    found, chosen, lines = word.corpus.poems.in_bulk(ids), [], 0
+    found, chosen, lines = word.corpus.poems.in_bulk(ids), list[Poem](), 0
     for poem in (found[pk] for pk in ids if pk in found):
         if len(chosen) < _MOST_POEMS and lines < _MOST_LINES:
             chosen.append(poem)

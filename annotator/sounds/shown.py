@@ -101,5 +101,5 @@ class HeardVerse:
         return reverse("word_sounds", args=[self.poem.corpus_id])
 
     def _links(self, words: Iterable[str]) -> list[tuple[str, str]]:
-        own = {"language": self.poem.language, "poem": self.poem.pk}
+        own = {"language": self.poem.language, "poem": str(self.poem.pk)}
         return [(word, f"{self._address}?{urlencode({'word': word, **own})}") for word in words]

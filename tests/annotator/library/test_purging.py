@@ -23,6 +23,7 @@ pytestmark = pytest.mark.django_db
 
 # A model that is not listed here must hang on a corpus by foreign keys that cascade, or a purge would leave its rows.
 OF_THE_WHOLE_SITE = {"User", "AccessLink", "ApiToken", "SentForm", "Worker", "ModelVersion", "FineTuning"}
+OF_THE_WHOLE_SITE |= {"EstimatedSounds"}  # which a purge empties
 DOOMED = ["Lanternfish", "lanternfish", "Ottilie"]
 
 

@@ -121,6 +121,7 @@ def test_a_correction_during_the_first_count_is_not_lost(carla, monkeypatch):
     assert_as_from_scratch(count(corpus, "gold"), "gold")
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_correction_outlasts_its_author_and_goes_with_its_corpus(reader, carla):
     dora = factories.person("dorothea", is_curator=True)
     corrections.correct(corrections.Word(reader.corpus, "de", "glück"), "ɡ l ˈɪ k", seen_steps=0, by=dora)

@@ -62,6 +62,7 @@ def test_the_dictionary_marks_its_examples(reader):
 
 
 def test_an_edit_pronounces_only_its_new_word(reader, carla, monkeypatch):
+    reader.counted(source="suggestions")
     pronouncer, asked = estimates._pronouncer(), []
     real = pronouncer.pronounce
     monkeypatch.setattr(pronouncer, "pronounce", lambda words, language: asked.extend(words) or real(words, language))
@@ -70,8 +71,9 @@ def test_an_edit_pronounces_only_its_new_word(reader, carla, monkeypatch):
     assert "Out of date" in reader.get("explore_kinds").text
     run_counting()
     assert asked == ["reim"]
-    assert counts(reader, "kinds") == {"imperfect": 2, "perfect": 3, "identical": 1}
-    assert_as_from_scratch(reader.corpus, "gold")
+    page = reader.get("explore_dictionary", word="Heim", source="suggestions")
+    assert heard(page) == ["Heim [aɪm] : Reim [aɪm] masculine, perfect"]
+    assert_as_from_scratch(reader.corpus, "gold", "suggestions")
 
 
 @pytest.mark.django_db
