@@ -54,8 +54,11 @@ def hear(text: texts.Text, poem: verse.Poem, sounds: Mapping[str, str]) -> Heard
     return HeardVerse(text.poem, hearing.hear(poem, sounds, rhymes.rhyme_pairs(poem).near), dict(enumerate(lines)))
 
 
-def marks(text: texts.Text, units: Sequence[Unit], schemes: Schemes) -> PoemMarks:
-    """Mark a page's units by the schemes that it shows. They follow each other in the poem."""
+def marks(text: texts.Text, units: Sequence[Unit], schemes: Schemes, *, are_suggested: bool) -> PoemMarks:
+    """Mark a page's units, which follow each other in the poem, by the schemes that it shows.
+
+    Only where all these `are_suggested` does the model add rhymes across stanzas, or they would pass for gold.
+    """
     language = kinds.language_of(text.plain())
     if not language:
         return PoemMarks({}, lacks_language=True)
@@ -63,7 +66,7 @@ def marks(text: texts.Text, units: Sequence[Unit], schemes: Schemes) -> PoemMark
     if sounds is None:
         return PoemMarks({}, is_waiting=True)
     own_whole = schemes.get(text.whole.pk) if text.whole else None
-    suggested = suggestions.stored_poem_schemes([text]).get(text.poem.pk)
+    suggested = suggestions.stored_poem_schemes([text]).get(text.poem.pk) if are_suggested else None
     found = _stanza_marks(text, units, schemes, own_whole or (suggested.scheme if suggested else None), sounds)
     if text.whole and own_whole and len(own_whole) == text.poem.line_count:
         poem = text.plain()

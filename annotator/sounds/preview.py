@@ -96,8 +96,10 @@ def _keys(found: HeardVerse, line: int, language: str) -> Sequence[str | None]:
 def _with_schemes(batch: Sequence[texts.Text]) -> Iterator[tuple[texts.Text, verse.Poem]]:
     """Give each stanza its gold, or else the model's suggestion."""
     suggested = suggestions.current(unit.pk for text in batch for unit in text.stanzas)
-    schemes = {pk: each.scheme for found in (suggested, standing.of_texts(batch)) for pk, each in found.items()}
-    wholes = {pk: each.scheme for pk, each in suggestions.stored_poem_schemes(batch).items()}
+    gold, wholes = standing.of_texts(batch), suggestions.stored_poem_schemes(batch)
+    schemes = {pk: each.scheme for found in (suggested, gold) for pk, each in found.items()}
     for text in batch:
-        gold = schemes.get(text.whole.pk) if text.whole else None
-        yield text, poems.with_schemes(text, schemes, gold or wholes.get(text.poem.pk))
+        whole = schemes.get(text.whole.pk) if text.whole else None
+        if text.poem.pk in wholes and not any(unit.pk in gold for unit in text.units):
+            whole = wholes[text.poem.pk].scheme
+        yield text, poems.with_schemes(text, schemes, whole)

@@ -34,7 +34,9 @@ def poem(request: Request, poem: Poem) -> HttpResponse:
     related["annotate_url"] = reverse("annotate", args=[poem.corpus_id], query={"poem": poem.pk})
     form = poem_page.form_of(text)
     units = poem_page.shown_units(text, page[0], form)
-    heard = heard_poems.marks(text, page[0], {shown.unit.pk: shown.leading[1] for shown in units})
+    schemes = {shown.unit.pk: shown.leading[1] for shown in units}
+    are_suggested = all(shown.leading[0] == "suggestion" for shown in units)
+    heard = heard_poems.marks(text, page[0], schemes, are_suggested=are_suggested)
     units = [replace(shown, marks=heard.by_unit.get(shown.unit.pk)) for shown in units]
     related |= {"page": page, "verse_form": form, "units": units, "heard": heard}
     return render(request, "library/poem.html", _poem_context(text) | related)

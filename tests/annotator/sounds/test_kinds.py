@@ -103,6 +103,18 @@ def test_a_poems_page_has_its_words_pronounced_and_then_marks_them(curator):
     assert "one whose sounds are not known" in curator.get(slovak.get_absolute_url()).text
 
 
+def test_suggested_rhymes_across_stanzas_do_not_stand_beside_gold(curator):
+    stanzas = [
+        [f"Die Zeile endet hier mit {word}" for word in words.split()]
+        for words in ("Sonne Nacht Land", "Wonne Pracht Hand")
+    ]
+    plain = factories.corpus_of(factories.poem(*stanzas, language="de")).poems.get()
+    gold = gold_corpus(factories.poem(*stanzas, schemes=["abc", "abc"], language="de"), name="Gold").poems.get()
+    curator.get(reverse("pronouncing", args=[plain.pk]))
+    factories.run_jobs()
+    assert [len(heard(curator.get(poem.get_absolute_url()))) for poem in (plain, gold)] == [3, 0]
+
+
 def test_each_page_of_a_long_poem_has_its_own_pairs(curator, monkeypatch):
     monkeypatch.setattr(poem_page, "_LINES_A_PAGE", 4)
     stanzas = [["Ein Blick", "die Sonne"], ["zum Glück", "und Wonne"], ["Die Hand", "das Land"]]
