@@ -6,12 +6,14 @@ import pytest
 from django.utils import translation
 
 import corpora
+from annotator.poem_forms.forms import PATTERN_ERRORS
 from annotator.web.reader_messages import translated
 from corpora import formats
+from corpora.verse.forms import PatternError
 
 LIBRARIES = Path(corpora.__file__).parent
-# They write files, or answer only the commands.
-NOT_FOR_PAGES = ("writer.py", "writeback.py", "source_schemes.py", "formats/__init__.py")
+# They write files, answer only the commands, or have their messages translated by a code.
+NOT_FOR_PAGES = ("writer.py", "writeback.py", "source_schemes.py", "formats/__init__.py", "forms/patterns.py")
 
 
 def sentences(node):
@@ -32,6 +34,12 @@ def test_every_sentence_of_the_readers_has_german():
     assert len(found) > 90
     with translation.override("de"):
         assert sorted(text for text in found if translated(text) == text) == []
+
+
+def test_every_fault_of_a_pattern_has_german():
+    assert PATTERN_ERRORS == PatternError.MESSAGES
+    with translation.override("de"):
+        assert [code for code, text in PatternError.MESSAGES.items() if PATTERN_ERRORS[code] == text] == []
 
 
 @pytest.mark.parametrize(
