@@ -208,6 +208,10 @@ class Chart:
         if lopsided:
             listed = "; ".join([*named, _("and more")] if len(lopsided) > _MOST_NAMED else named)
             notes.append("‡ " + _("Over half comes from one author or poem: %s.") % listed)
+        if any(count in (0, row.total) for row in self.rows if any(row.intervals) for count in row.counts):
+            notes.append(
+                _("At 0 and 100 per cent an interval is wide, since nothing shows how far such poems can vary.")
+            )
         return " ".join(notes)
 
     def url(self, row: Row, column: Column | None = None) -> str:

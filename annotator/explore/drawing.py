@@ -96,14 +96,14 @@ class _Painter(ABC):
         font = _SCHEME_FONT if self.is_ranking and self.chart.of_schemes else _NAME_FONT
         name = svg.text(0, line, svg.shorten(row.label, room), **font, font_weight=None if row.query else "bold")
         said = f"n = {intcomma(number)}" if self.is_narrow else intcomma(number)
-        yield self.link(url, row.label, name + svg.text(self.numbers_end, y + 21, said, quiet=True, anchor="end"))
+        yield self.link(url, row.label, name + svg.text(self.numbers_end, line, said, quiet=True, anchor="end"))
         if resampled:
             yield svg.text(0, y + 29, resampled.label + " ‡" * resampled.is_lopsided, quiet=True, font_size=10.5)
         if row.is_small and not self.is_ranking:
-            yield svg.text(self.numbers_end + 1, y + 21, "†", quiet=True)
+            yield svg.text(self.numbers_end + 1, line, "†", quiet=True)
         if row.stanzas is not None:
             said = _("%s st.") % intcomma(row.stanzas) if self.is_narrow else intcomma(row.stanzas)
-            yield svg.text(self.numbers_end - 80 - 10 * self.is_narrow, y + 21, said, quiet=True, anchor="end")
+            yield svg.text(self.numbers_end - 80 - 10 * self.is_narrow, line, said, quiet=True, anchor="end")
         if number:
             yield from self.plot(row, y + self.drop)
         else:

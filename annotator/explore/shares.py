@@ -56,7 +56,7 @@ class _Clusters:
 
     def estimate(self, members: Numbers, sizes: Numbers, cells: Numbers, columns: int) -> Estimate:
         """Resample the authors of some poems if there are several, and else the poems. `cells` begin with a poem."""
-        members = members[sizes[members] > 0]
+        members, cells = members[sizes[members] > 0], cells[:, sizes[cells[0]] > 0]
         if by_author := self.are_several_authors(members):
             cells = np.array([self.by_author[cells[0]], *cells[1:]])
         sample = Sample(self.by_author[members] if by_author else members, sizes[members], cells, columns)

@@ -100,7 +100,7 @@ def _cautions(contrast: Contrast) -> Iterator[str]:
             yield _("Over half of “%(group)s” comes from one author or poem (%(largest)s).") % names
         elif resampled.number > 1 and sample.effective_clusters < _FEW_CLUSTERS:
             yield _("“%s” rests mostly on a few authors or poems.") % row.label
-    in_both = np.intersect1d(*(group.poems for group in contrast.groups))
+    in_both = np.intersect1d(contrast.groups[0].poems, contrast.groups[1].poems)
     if number := np.count_nonzero(question.sizes[in_both]):
         yield _("Poems that are in both groups: %s.") % intcomma(int(number))
     if question.subset.source != Source.GOLD:

@@ -16,10 +16,11 @@ from tests.annotator.explore.helpers import (
     pdf_text,
     records,
     select,
+    sonnet,
     sonnets,
     whole,
 )
-from tests.factories import TIDE
+from tests.factories import TIDE, poem
 
 PAGE, VERSES = "explore_compare", "explore_compare_verses"
 INPUTS = {"word": "light", "first_line": 1, "last_line": 4}
@@ -109,6 +110,12 @@ def test_each_subject_counts_its_own_thing(reader):
     assert ranking("partners", word="LIGHT", author="Eli") == [("night", "3"), ("sight", "1")]
     by_language = reader.table(PAGE, count="sestets", by="language")
     assert columns(by_language, "group", "poems_counted")[1:3] == [("de", "1"), ("en", "24")]
+
+
+def test_a_ranking_passes_over_the_poems_that_are_left_out(curator):
+    reader = Reader(curator, gold_corpus(sonnet("Only", "cdecde"), poem(TIDE, title="Without gold"))).counted()
+    assert columns(reader.table(PAGE, count="forms", by="none"), "value", "count") == [("Petrarchan sonnet", "1")]
+    assert "nothing to count" in text(reader.get(PAGE, count="lines", first_line=20, last_line=21, by="none"))
 
 
 def test_a_clear_difference_is_called_so_and_one_long_work_makes_none(curator):
