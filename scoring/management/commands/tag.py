@@ -78,7 +78,7 @@ class Command(WritingCommand):
             yield suggestion, kinds
         if unknown:
             count = f"{unknown} {'poem' if unknown == 1 else 'poems'}"
-            self.warn(f"{count}: Cadences and kinds are given only for {', '.join(LANGUAGES)}.")
+            self.warn(f"{count}: Cadences and kinds are given only for {', '.join(LANGUAGES)}. See --language.")
 
     def _counting_warnings(self, suggestions: Iterable["Suggestion"]) -> Iterator["Suggestion"]:
         warnings: Counter[str] = Counter()

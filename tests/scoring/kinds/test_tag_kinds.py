@@ -49,6 +49,14 @@ def test_kinds_are_shown_as_text_and_in_a_notebook(run, pronouncer):
     assert "STRUT : GOOSE" in shown._repr_html_()
 
 
+@pytest.mark.parametrize(("to", "name"), [("text", "tagged.txt"), ("jsonl", "tagged.jsonl")])
+def test_output_with_kinds_is_read_back_as_the_same_verse(run, to, name):
+    tagged = run("tag", jsonl(SONNET), "--kinds", "--to", to)[0]
+    stanzas = json.loads(run("convert", tagged, name=name)[0])["stanzas"]
+    assert [stanza["lines"] for stanza in stanzas] == [stanza.lines for stanza in SONNET.stanzas]
+    assert stanzas[0].get("scheme") == ("abba" if to == "text" else None)
+
+
 @pytest.mark.parametrize("options", [("--model", "em"), ("--assonance",)])
 def test_kinds_go_with_the_other_options(run, options):
     tagged = json.loads(run("tag", jsonl(poem("tide stone side alone")), "--kinds", *options)[0])
