@@ -119,9 +119,12 @@ def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], fo
         # A close that is wholly rhymed, but otherwise: abab cdcd efe fef is no Shakespearean sonnet.
         return elsewhere.issuperset(spans[-1])
     # An opening unlike the rest is the form's mark: without it, -a -a -a is no ghazal.
-    first = pattern.parts[0]
-    if canonical(first) != canonical(pattern.repeated) and found.departing.intersection(spans[0]):
-        return True
+    if canonical(pattern.parts[0]) != canonical(pattern.repeated):
+        opening = range(spans[len(pattern.opening)].start)
+        # Nor may it use up the misses that a long poem is allowed: abbacc deedff ... is no tailed sonnet.
+        is_far_off = len(found.departing.intersection(opening)) > allowed_misses(_SONNET)
+        if is_far_off or found.departing.intersection(spans[0]):
+            return True
     return len(pattern.repeated) <= _TERCET and _stands_still(rhymes, parts)
 
 

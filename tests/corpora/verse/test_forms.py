@@ -116,6 +116,10 @@ def test_a_villanelle_in_slant_rhyme_is_known_by_its_refrains():
     assert verdict(rhymes(letters, words.format("home"))) is None
 
 
+def test_a_long_poem_needs_a_sonnet_at_its_head_to_be_a_tailed_one():
+    assert verdict(canto(*["abbacc"] * 15)) is None
+
+
 def test_a_short_stanza_at_the_head_of_a_canto_is_all_that_departs():
     assert verdict(canto("abab", *["ababbcbcc"] * 6)) == ("spenserian_stanza", 0, 1, 2, 3)
 
