@@ -70,14 +70,17 @@ def mark(unit_ids: Iterable[int]) -> None:
 
 def waiting(corpus: Corpus) -> QuerySet[Unit]:
     """Return the corpus's units that wait for the check."""
-    return _unchecked().filter(poem__corpus=corpus)
+    # With `pk__in`, SQLite would go through all the marks again for each poem.
+    is_marked = Exists(Unchecked.objects.filter(unit=OuterRef("pk")))
+    return Unit.with_hidden.filter(is_marked, poem__corpus=corpus, poem__visible=True)
 
 
 def enqueue_waiting() -> None:
     """Queue a check for each corpus with changed units. A failed or cancelled check is retried after a pause."""
     if not Unchecked.objects.exists():
         return
-    for corpus in Corpus.objects.filter(pk__in=list(_unchecked().values_list("poem__corpus", flat=True).distinct())):
+    changed = Unchecked.objects.filter(unit__poem__visible=True).values_list("unit__poem__corpus", flat=True)
+    for corpus in Corpus.objects.filter(pk__in=list(changed.distinct())):
         earlier = Job.objects.filter(kind="check", corpus=corpus)
         if earlier.filter(state__in=Job.OPEN).exists():
             continue
@@ -106,10 +109,6 @@ def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None)
         if busy_class.is_busy():
             break  # there will always be more, and other jobs are waiting
     return len(checked)
-
-
-def _unchecked() -> QuerySet[Unit]:
-    return Unit.with_hidden.filter(pk__in=Unchecked.objects.values("unit"), poem__visible=True)
 
 
 def _batches(sizes: Sequence[tuple[int, int]]) -> Iterator[list[int]]:
