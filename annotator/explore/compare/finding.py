@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotator.counts.categories import Source
 from annotator.explore.compare.contrast import Contrast
+from annotator.explore.compare.question import Question
 from annotator.explore.subset import corpus_label
 
 _FEW_CLUSTERS = 10
@@ -103,6 +104,10 @@ def _cautions(contrast: Contrast) -> Iterator[str]:
     in_both = np.intersect1d(contrast.groups[0].poems, contrast.groups[1].poems)
     if number := np.count_nonzero(question.sizes[in_both]):
         yield _("Poems that are in both groups: %s.") % intcomma(int(number))
+
+
+def reservations(question: Question) -> Iterator[str]:
+    """Yield what must be quoted with a finding, and what a printed chart's caption says already."""
     if question.subset.source != Source.GOLD:
         yield question.subset.origin
     if question.subject.caution:

@@ -65,6 +65,7 @@ def compare(request: Request, question: Question, context: Context) -> HttpRespo
             context["no_contrast"] = pair
         else:
             context["contrast"] = found = contrast.Contrast(table, chart, pair)
+            context["reservations"] = list(finding.reservations(question))
             chart = replace(chart, finding=finding.in_words(found), last_record=found.record)
     return chart_response(request, question.subset, context, chart, "explore/compare/compare.html")
 
