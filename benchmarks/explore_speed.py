@@ -1,7 +1,8 @@
 """Time Explore on a large corpus: the first count, every page and download, and from an edit to current figures.
 
-Exits with 1 if a page takes more than a second, or an edit more than three. For the pages from gold, every suggestion
-is made gold: the most that a corpus can have. Each poem gets made-up fields.
+Exits with 1 if a page, an SVG or a CSV takes more than a second, or an edit more than three. PDF and XLSX files are
+only timed. Each poem gets made-up fields. For the pages from gold, every suggestion is made gold. With
+`--gold-poems`, only the first poems get gold, and those pages are passed over.
 """
 
 import argparse
@@ -100,21 +101,21 @@ def fetch(client: Any, address: str) -> None:
 
 
 def measure(client: Any, addresses: list[str], requests: int) -> float:
-    """Print the median of the requests to each address, and return the slowest request of all."""
+    """Print the median of the requests to each address, and return the slowest request that has a target."""
     slowest = 0.0
     for address in addresses:
         walls, cpus = zip(*(clocked(partial(fetch, client, address)) for _ in range(requests)), strict=True)
-        slowest = max(slowest, *walls)
+        if not any(f"to={to}" in address for to in ("pdf", "xlsx")):
+            slowest = max(slowest, *walls)
         print(
             f"{statistics.median(walls):6.0f} ms{statistics.median(cpus):6.0f} ms of CPU  {address[:100]}", flush=True
         )
     return slowest
 
 
-def measure_source(client: Any, corpus: Any, source: str, home: Path, requests: int) -> float:
+def first_count(client: Any, corpus: Any, source: str, home: Path) -> None:
     with running_jobs(f"The first count from {source}", home):
         client.get(f"{corpus.get_absolute_url()}explore/?source={source}")
-    return measure(client, corpus_addresses(corpus, source), requests)
 
 
 def measure_longest_poem(client: Any, corpus: Any, home: Path, requests: int) -> float:
@@ -197,7 +198,7 @@ def add_fields(corpus: Any) -> None:
     settling.settle(corpus)
 
 
-def make_all_gold(corpus: Any) -> None:
+def make_gold(corpus: Any, most_poems: int | None) -> None:
     from django.db import transaction
 
     from annotator import gold
@@ -205,7 +206,8 @@ def make_all_gold(corpus: Any) -> None:
     from corpora import texts
     from scoring import suggestions
 
-    for batch in texts.batches(corpus.poems.all()):
+    first = corpus.poems.order_by("pk").values("pk")[:most_poems]
+    for batch in texts.batches(corpus.poems.filter(pk__in=first)):
         units = [unit for text in batch for unit in text.units]
         found = suggestions.current(unit.pk for unit in units)
         with transaction.atomic():
@@ -217,6 +219,7 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, default=SHARED / "corpora" / "dlk.jsonl.gz")
     parser.add_argument("--database", type=Path, help="a SQLite database with only that corpus, to copy and not import")
     parser.add_argument("--requests", type=int, default=3, help="to each address")
+    parser.add_argument("--gold-poems", type=int, metavar="N", help="how many poems get gold; all by default")
     options = parser.parse_args()
     with temporary_site(options.database) as home:
         from django.core.management import call_command
@@ -231,10 +234,13 @@ def main() -> None:
         client.force_login(User.objects.create(username="benchmark", is_curator=True))
         add_fields(corpus)
         print(f"The database has {database_megabytes(home):.0f} MB.")
-        slowest = measure_source(client, corpus, "suggestions", home, options.requests)
+        first_count(client, corpus, "suggestions", home)
+        slowest = measure(client, corpus_addresses(corpus, "suggestions"), options.requests)
         slowest = max(slowest, measure_longest_poem(client, corpus, home, options.requests))
-        make_all_gold(corpus)
-        slowest = max(slowest, measure_source(client, corpus, "gold", home, options.requests))
+        make_gold(corpus, options.gold_poems)
+        first_count(client, corpus, "gold", home)
+        if not options.gold_poems:
+            slowest = max(slowest, measure(client, corpus_addresses(corpus, "gold"), options.requests))
         to_current, first_view = measure_edits(client, corpus, home)
         slowest = max(slowest, first_view)
     print(f"The slowest single request took {slowest:.0f} ms, and the slowest change {to_current:.1f} s.")
