@@ -15,11 +15,8 @@ def _broker() -> dict[str, Any]:
         # A page that enqueues a job must not hang while Redis is down.
         options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
-    messages, control = settings.ABBACUS_HOME / "broker" / "messages", settings.ABBACUS_HOME / "broker" / "control"
-    for folder in (messages, control):
-        folder.mkdir(parents=True, exist_ok=True)
-    folders = {"data_folder_in": str(messages), "data_folder_out": str(messages), "control_folder": str(control)}
-    return {"broker_url": "filesystem://", "broker_transport_options": folders | {"polling_interval": 0.25}}
+    files = {"folder": str(settings.ABBACUS_HOME / "broker" / "messages"), "polling_interval": 0.25}
+    return {"broker_transport": "abbacus.file_broker:Transport", "broker_transport_options": files}
 
 
 app = Celery("abbacus")

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from typing import NoReturn
 
 from django.conf import settings
@@ -17,11 +16,13 @@ from django.db import connection
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock, Timeout
 
+from abbacus import tidying
 from corpora import jobs
 from corpora.models import Worker
 
 _SUPERVISED = "ABBACUS_SUPERVISED"
 _SWEEP_SECONDS = 1.5
+_TIDY_SECONDS = 3600
 _BEAT_SECONDS = 8
 SWEEP = "sweep"
 
@@ -99,13 +100,13 @@ def show_life(queue: str) -> str:
     def heartbeat() -> None:
         Worker.objects.update_or_create(name=name, queue=queue, defaults={"seen_at": timezone.now()})
 
-    Worker.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
     in_background(heartbeat, _BEAT_SECONDS)
     return name
 
 
 def sweep_forever() -> NoReturn:
     show_life(SWEEP)
+    in_background(tidying.tidy, _TIDY_SECONDS)
     repeat(jobs.sweep, _SWEEP_SECONDS)
 
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils import timezone
 
-from abbacus.backups import databases
+from abbacus.backups import databases, faults
 from corpora import atomic, store
 from corpora.verse import InputError
 
@@ -27,12 +26,13 @@ _MEMBER = re.compile(rf"{DATABASE}|{SECRET}|files/[0-9a-f]{{64}}")
 def write(path: Path) -> None:
     """Write a backup. It appears only once it is whole, and is private because it holds password hashes."""
     with (
-        tempfile.TemporaryDirectory(dir=path.parent, prefix=".abbacus-backup-") as folder,
+        faults.explained(f"The backup {path} could not be written"),
+        atomic.scratch_folder(path.parent) as folder,
         atomic.replacing(path, private=True) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
     ):
         # The database comes first: stored files never change, so all that it names is there afterwards.
-        database = Path(folder, DATABASE)
+        database = folder / DATABASE
         databases.snapshot(database)
         checksums = {}
         for name, member in [(DATABASE, database), *_site_files()]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from abbacus.backups import archive
 from corpora import store
+from corpora.verse import InputError
 
 KEEP = 5
 
@@ -21,8 +22,12 @@ def daily() -> Path | None:
 
 
 def before_migration(**signal: object) -> None:
-    if connection.vendor == "sqlite":
+    if connection.vendor != "sqlite":
+        return
+    try:
         make("before-upgrade")
+    except InputError as error:
+        raise InputError(f"{error} The database is upgraded only after a backup, so it is unchanged.") from error
 
 
 def make(occasion: str) -> Path:

@@ -1,6 +1,6 @@
 """Putting a backup in the place of a site."""
 
-import tempfile
+import sqlite3
 from pathlib import Path
 
 from django.conf import settings
@@ -8,9 +8,9 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from abbacus import processes
-from abbacus.backups import archive, automatic, databases
+from abbacus.backups import archive, automatic, databases, faults
 from annotator.models import User
-from corpora import store
+from corpora import atomic, store
 from corpora.management.database import migrate
 from corpora.models import Corpus, Worker
 from corpora.verse import InputError
@@ -20,8 +20,7 @@ def restore(path: Path, *, overwrite: bool = False) -> Path | None:
     """Check the backup, then load it. Returns where the site that it replaced was saved."""
     if processes.is_serving():
         raise InputError("Abbacus is running on this data folder: stop it before you restore.")
-    with tempfile.TemporaryDirectory(dir=settings.ABBACUS_HOME, prefix="restore-") as name:
-        folder = Path(name)
+    with faults.explained(f"{path} could not be restored"), atomic.scratch_folder(settings.ABBACUS_HOME) as folder:
         archive.unpack(path, folder)
         databases.bring_up_to_date(folder / archive.DATABASE)
         saved = _make_room(overwrite)
@@ -47,8 +46,9 @@ def _make_room(overwrite: bool) -> Path | None:
         if not overwrite:
             raise InputError("This site has data already: add --overwrite to replace it, after a backup of its own.")
         return automatic.make("before-restore")
-    except DatabaseError as error:
-        if connection.vendor != "sqlite":
+    except (DatabaseError, sqlite3.Error) as error:
+        # A database on a full disk is not damaged.
+        if connection.vendor != "sqlite" or faults.disk_fault(error):
             raise
         if not overwrite:
             raise InputError(f"This site's database is damaged ({error}): add --overwrite to set it aside.") from error

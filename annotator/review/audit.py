@@ -1,11 +1,10 @@
 """Runs the audit: for poems that the active model was trained on, trains other models to check them."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 from more_itertools import chunked
@@ -13,7 +12,7 @@ from more_itertools import chunked
 from annotator.models import User
 from annotator.models.review import Fold, HeldOut, Item
 from annotator.review import checking, queue, records
-from corpora import jobs, store, verse
+from corpora import atomic, jobs, store, verse
 from corpora.models import Corpus, Job, Poem, Unit
 from scoring import versions
 from scoring.srn import crossfit
@@ -118,8 +117,8 @@ def _train_fold(corpus: Corpus, entries: Sequence[_AuditPoem], fold: int, progre
     # A poem counts as annotated once one stanza is, so only now is the amount known.
     if sum(len(poem.lines) for poem in examples) < FEWEST_LINES // 2:
         raise _too_few_poems()
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "fold.safetensors"
+    with atomic.scratch_folder(settings.ABBACUS_HOME) as folder:
+        path = folder / "fold.safetensors"
         info = crossfit.train(examples, fold, path, progress=progress)
         sha256 = store.put(path.read_bytes())
     # Another version of a poem may have stood in another fold.

@@ -85,7 +85,11 @@ def _carry_out(request: HttpRequest, respond: Respond, sent: SentForm, cipher: F
                 sent.save()
             else:
                 sent.delete()
-            SentForm.objects.filter(sent_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
+            forget_old()
+
+
+def forget_old() -> None:
+    SentForm.objects.filter(sent_at__lt=timezone.now() - _REMEMBERED_FOR).delete()
 
 
 def _same_reply(reply: dict[str, Any]) -> HttpResponse:

@@ -7,7 +7,7 @@ from corpora.jobs.queue import cancel, enqueue, go_on_later, inline, retry
 from corpora.jobs.registry import DEFAULT_QUEUE, QUEUES, TRAINING_QUEUE, handler, on_sweep
 from corpora.jobs.running import Cancelled, Run, execute, explain, is_disk_full
 from corpora.jobs.summary import failure_is_current, summarise
-from corpora.jobs.sweeping import idle_queues, living_workers, noteworthy, sweep
+from corpora.jobs.sweeping import forget_old, idle_queues, living_workers, noteworthy, sweep
 
 __all__ = [
     "DEFAULT_QUEUE",
@@ -20,6 +20,7 @@ __all__ = [
     "execute",
     "explain",
     "failure_is_current",
+    "forget_old",
     "go_on_later",
     "handler",
     "idle_queues",

@@ -44,8 +44,10 @@ def _dispatch(job: Job) -> None:
 
 def send(job: Job) -> bool:
     """Tell a worker. If the broker is down, the job stays due and the sweep tries again."""
+    # The file broker keeps one message for each id, and takes those of one instant in the order of their ids.
+    task_id = f"job-{job.pk:012}"
     try:
-        import_string(settings.CELERY_APP).send_task(TASK_NAME, [job.pk], queue=job.queue, retry=False)
+        import_string(settings.CELERY_APP).send_task(TASK_NAME, [job.pk], queue=job.queue, task_id=task_id, retry=False)
     except Exception as error:
         logger.warning("Job %s waits, because the broker does not answer: %s", job.pk, error)
         return False

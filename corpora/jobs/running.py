@@ -106,7 +106,9 @@ def execute(job_id: int, *, watch: Callable[[Job, int, int], None] | None = None
 
 def _fail(run: Run, error: Exception, *, may_retry: bool) -> None:
     final = isinstance(error, InputError)
-    if not final:
+    if is_disk_full(error):
+        logger.warning("Job %s (%s) found the disk full.", run.job.pk, run.job.kind)
+    elif not final:
         logger.error("Job %s (%s) failed", run.job.pk, run.job.kind, exc_info=error)
     if final or not may_retry or run.job.attempts >= MAX_ATTEMPTS:
         run._row().update(state=Job.State.FAILED, error=explain(error), finished_at=timezone.now())
@@ -117,7 +119,7 @@ def _fail(run: Run, error: Exception, *, may_retry: bool) -> None:
 
 def is_disk_full(error: Exception) -> bool:
     if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     return isinstance(error, DatabaseError) and any(words in str(error) for words in ("disk is full", "No space left"))
 
 

@@ -2,8 +2,9 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, ManyToOneRel, OuterRef, Q, QuerySet
 from django.utils import timezone
+from more_itertools import chunked
 
 from corpora.jobs.queue import send
 from corpora.jobs.registry import QUEUES, kinds, sweepers
@@ -12,6 +13,7 @@ from corpora.models import Job, Worker
 
 WORKER_SILENCE = timedelta(seconds=30)
 _KEEP_ROUTINE = timedelta(minutes=10)
+_KEEP_FINISHED = timedelta(days=30)
 
 
 def sweep() -> None:
@@ -24,6 +26,21 @@ def sweep() -> None:
         old.delete()
     for sweeper in sweepers():
         sweeper()
+
+
+def forget_old() -> None:
+    """Delete the jobs that ended long ago, except those that something still needs.
+
+    A corpus keeps its last round of each kind: pages show its failures, and a deleted corpus resumes it.
+    """
+    ended = Job.objects.filter(finished_at__lt=timezone.now() - _KEEP_FINISHED).exclude(state__in=Job.OPEN)
+    later = Job.objects.filter(corpus=OuterRef("corpus"), kind=OuterRef("kind"), created_at__gt=OuterRef("finished_at"))
+    old = set(ended.filter(Q(corpus=None) | Exists(later)).values_list("pk", flat=True))
+    for relation in Job._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):  # such as an upload, whose page shows how its job ended
+            old -= set(relation.field.model._base_manager.values_list(relation.field.name, flat=True))
+    for batch in chunked(old, 500):
+        ended.filter(pk__in=batch).delete()
 
 
 def noteworthy() -> QuerySet[Job]:

@@ -1,5 +1,6 @@
 """Commands that use the database: they create and migrate it, and finish their jobs before they exit."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -53,7 +54,7 @@ class DatabaseCommand(PlainCommand):
             settings.ABBACUS_HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.prepare_database()
             super().execute(*args, **options)
-        except (OSError, DatabaseError) as error:
+        except (OSError, DatabaseError, sqlite3.Error) as error:
             raise Error(f"The site's data cannot be used: {' '.join(str(error).split())}") from error
         except InputError as error:
             raise Error(str(error)) from error

@@ -1,8 +1,9 @@
 """The base of the commands that write poems, to standard output or to the file after `--out`."""
 
+import shutil
 from argparse import ArgumentParser
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -40,18 +41,31 @@ class WritingCommand(FilesCommand):
         return to
 
     def deliver(self, chunks: Iterable[str], to: str, out: Path | None) -> None:
-        """Write the result. An earlier file stays as it is unless the new one is whole."""
+        """Write the result to the file, or else to standard output."""
         if not out:
             self.emit(chunks)
             return
-        # A pipe or a device cannot be replaced.
-        target = nullcontext(out) if out.exists() and not out.is_file() else atomic.replacing(out.resolve())
         # Without a byte order mark, Excel reads UTF-8 as a legacy encoding.
         encoding = "utf-8-sig" if to == "csv" else "utf-8"
-        with target as draft, draft.open("w", encoding=encoding, newline="\n") as file:
+        with output_file(out) as draft, draft.open("w", encoding=encoding, newline="\n") as file:
             file.writelines(chunks)
             if self.unread and not self.poems_read:
                 raise InputError(f"No poem could be read, so {out} was not written.")
+
+
+@contextmanager
+def output_file(out: Path) -> Iterator[Path]:
+    """Yield where to write the file that `--out` names. An earlier file stays as it is unless the new one is whole."""
+    if out.exists() and not out.is_file():  # a pipe or a device cannot be replaced
+        yield out
+        return
+    try:
+        with atomic.replacing(out.resolve()) as draft:
+            if out.exists():
+                shutil.copymode(out, draft)
+            yield draft
+    except OSError as error:
+        raise InputError(f"{out} could not be written: {(error.strerror or str(error)).lower()}.") from error
 
 
 def _check_target(out: Path, inputs: Iterable[Path]) -> None:

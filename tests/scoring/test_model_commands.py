@@ -188,7 +188,7 @@ def test_out_never_loses_a_file(run, tmp_path, text, name, cause):
     with pytest.raises(CommandError, match=cause):
         run("tag", text, "--out", tmp_path / name, name="poems.txt")
     assert (tmp_path / name).read_text() == "tide\nside"
-    assert not list(tmp_path.glob("draft-*"))
+    assert not list(tmp_path.glob(".abbacus-draft-*"))
 
 
 def test_a_tagged_poem_shows_itself_in_a_notebook():

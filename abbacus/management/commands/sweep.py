@@ -5,7 +5,7 @@ from corpora.management.database import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Resend overdue jobs and start checks, until stopped. `serve` does so by itself."
+    help = "Resend overdue jobs, start checks and tidy up, until stopped. `serve` does so by itself."
 
     def handle(self, *args: Any, **options: Any) -> None:
         processes.sweep_forever()

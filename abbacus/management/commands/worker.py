@@ -19,7 +19,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--queue", choices=jobs.QUEUES, default=jobs.DEFAULT_QUEUE)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
-        from abbacus.celery import app  # makes the broker's folders
+        from abbacus.celery import app  # other commands need not load Celery
 
         warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it never reads pickles
         # A student who waits for a page comes first.
@@ -33,7 +33,10 @@ class Command(DatabaseCommand):
         if queue == jobs.DEFAULT_QUEUE and settings.ABBACUS_PRELOAD:
             freshness.request_all()
         # Solo: torch hangs in a process forked after it has computed.
-        app.worker_main(
-            ["--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={name}", "--loglevel=ERROR",
-             "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        worker = app.Worker(
+            pool_cls="solo", queues=[queue], hostname=name, loglevel="ERROR", quiet=True,
+            without_gossip=True, without_mingle=True, without_heartbeat=True,
         )  # fmt: skip
+        worker.start()
+        if worker.exitcode:
+            raise SystemExit(worker.exitcode)

@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from annotator.releases import answers, archive, exports, pairs, tei_sources
 from annotator.sheets import writing
 from annotator.web import streams, workbooks
 from corpora.management.database import DatabaseCommand, corpus_named
+from corpora.management.writing import output_file
 from corpora.models import Corpus
 from corpora.verse import InputError
 
@@ -93,7 +93,8 @@ class Command(DatabaseCommand):
         else:
             blocks = _release_zip(release, to) if release else _other_export(corpus, to, chosen, out)
         if out:
-            _save(blocks, out)
+            with output_file(out) as draft, draft.open("wb") as file:
+                file.writelines(blocks)
         else:
             self.emit(block.decode() for block in blocks)
 
@@ -178,11 +179,3 @@ def _table(rows: Iterable[Iterable[object]], options: exports.Options, out: Path
     if out and out.suffix.lower() == ".xlsx":
         return iter([workbooks.write(rows)])
     return streams.encoded(streams.csv(rows, semicolons=options.semicolons), for_excel=bool(out))
-
-
-def _save(blocks: Iterable[bytes], out: Path) -> None:
-    """Write the blocks to a file, which is emptied only once there is something to write."""
-    blocks = iter(blocks)
-    first = next(blocks)
-    with out.open("wb") as file:
-        file.writelines(chain([first], blocks))

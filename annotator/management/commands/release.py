@@ -9,6 +9,7 @@ from annotator.models.releases import Release
 from annotator.releases import archive, exports, forms, identifiers, making
 from corpora import jobs
 from corpora.management.database import DatabaseCommand, corpus_named
+from corpora.management.writing import output_file
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
 
@@ -69,8 +70,7 @@ class Command(DatabaseCommand):
         if not details.unread and exports.has_unread(corpus):
             self.warn("Gold that was accepted unread is left out; --with-unread adds it.")
         if out:
-            with out.open("wb") as file:
-                file.writelines(archive.blocks(archive.checked_path(release)))
+            _save(release, out)
 
     def _report(self, release: Release, *, saved: bool) -> None:
         card = release.card
@@ -81,6 +81,17 @@ class Command(DatabaseCommand):
             self.warn("No standard --licence was given, so the citation files name none, and ask for closed access.")
         if not saved:
             self.warn(f"For its ZIP, run export_gold with --release {release.number} --out FILE.zip.")
+
+
+def _save(release: Release, out: Path) -> None:
+    blocks = archive.blocks(archive.checked_path(release))
+    try:
+        with output_file(out) as draft, draft.open("wb") as file:
+            file.writelines(blocks)
+    except InputError as error:
+        # Running the command again would make a second release.
+        advice = f"The release is made: for its ZIP, run export_gold with --release {release.number} --out FILE.zip."
+        raise InputError(f"{error} {advice}") from error
 
 
 def _details(corpus: Corpus, options: dict[str, Any]) -> making.Details:
