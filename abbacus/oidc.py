@@ -2,9 +2,12 @@
 
 import hashlib
 import logging
+from datetime import timedelta
 from functools import cache
 from typing import Any
+from urllib.parse import quote
 
+import jwt
 import requests
 from django.conf import settings
 from django.contrib import messages
@@ -15,7 +18,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from jwt import PyJWTError
 from mozilla_django_oidc import auth, views
 
 from annotator.models import User
@@ -27,10 +29,15 @@ _ENDPOINTS = {
     "OIDC_OP_USER_ENDPOINT": "userinfo_endpoint",
     "OIDC_OP_JWKS_ENDPOINT": "jwks_uri",
 }
+# The ways to show the client's secret, the standard's default first.
+_BASIC, _POST = "client_secret_basic", "client_secret_post"
+# How far the provider's clock may be from this computer's.
+_CLOCK_SKEW = timedelta(minutes=5)
+_NAME_CLAIMS = ("name", "given_name", "family_name", "preferred_username")
 
 
 @cache
-def _discover(issuer: str) -> dict[str, str]:
+def _discover(issuer: str) -> dict[str, Any]:
     response = requests.get(f"{issuer}/.well-known/openid-configuration", timeout=settings.OIDC_TIMEOUT)
     response.raise_for_status()
     return dict(response.json())
@@ -59,13 +66,32 @@ class Backend(auth.OIDCAuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:
         return User.objects.filter(pk=user_id, is_active=True).first()
 
+    def get_token(self, payload: dict[str, str]) -> Any:
+        """Show the client's secret in a way that the provider offers. It may have registered this site for only one."""
+        offered = _discover(settings.OIDC_ISSUER).get("token_endpoint_auth_methods_supported") or (_BASIC, _POST)
+        methods = [method for method in (_BASIC, _POST) if method in offered]
+        if not methods:
+            raise SuspiciousOperation(f"The provider takes no client secret, only {', '.join(offered)}.")
+        for method in methods:
+            response = _ask_for_token(self.OIDC_OP_TOKEN_ENDPOINT, payload, method)
+            if not _refuses_client(response):
+                break
+        self.raise_token_response_error(response)
+        return response.json()
+
+    def get_payload_data(self, token: str, key: Any) -> dict[str, Any]:
+        """Check the signature and the times. `get_userinfo` checks whom the token is for."""
+        algorithms = [settings.OIDC_RP_SIGN_ALGO]
+        return jwt.decode(token, key, algorithms, options={"verify_aud": False}, leeway=_CLOCK_SKEW)
+
     def get_userinfo(self, access_token: str, id_token: str, payload: dict[str, Any]) -> Any:
         claims = super().get_userinfo(access_token, id_token, payload)
         audience = payload.get("aud", ())
         for_us = settings.OIDC_RP_CLIENT_ID in ([audience] if isinstance(audience, str) else audience)
         if not for_us or payload.get("iss", "").rstrip("/") != settings.OIDC_ISSUER or claims["sub"] != payload["sub"]:
             raise SuspiciousOperation("The token is for another site or person.")
-        return claims
+        # Some providers put the names only into the ID token.
+        return claims | {name: claims.get(name) or payload.get(name) or "" for name in _NAME_CLAIMS}
 
     def verify_claims(self, claims: dict[str, Any]) -> bool:
         return bool(claims.get("sub"))
@@ -77,7 +103,20 @@ class Backend(auth.OIDCAuthenticationBackend):  # type: ignore[misc]
         """The account is in no campaign until its owner opens a link to join one."""
         subject, wanted = _subject(claims), slugify(claims.get("preferred_username", ""))[:100] or "student"
         username = f"{wanted}-{hashlib.sha256(subject.encode()).hexdigest()[:8]}"
-        return User.objects.create_user(username, name=str(claims.get("name", ""))[:150], oidc_subject=subject)
+        name = claims.get("name") or f"{claims.get('given_name', '')} {claims.get('family_name', '')}".strip()
+        return User.objects.create_user(username, name=str(name)[:150], oidc_subject=subject)
+
+
+def _ask_for_token(endpoint: str, payload: dict[str, str], method: str) -> requests.Response:
+    fields, login = dict(payload), None
+    if method == _BASIC:
+        # The standard has both parts encoded as in a form, which matters for a secret with "+" or "%".
+        login = (quote(fields["client_id"], safe=""), quote(fields.pop("client_secret"), safe=""))
+    return requests.post(endpoint, fields, auth=login, timeout=settings.OIDC_TIMEOUT)
+
+
+def _refuses_client(response: requests.Response) -> bool:
+    return response.status_code == 401 or (response.status_code == 400 and "invalid_client" in response.text)
 
 
 def _subject(claims: dict[str, Any]) -> str:
@@ -103,7 +142,7 @@ def _through(view: Any, request: HttpRequest) -> Any:
         raise Http404
     try:
         return view.as_view()(request)
-    except (requests.RequestException, PyJWTError, SuspiciousOperation, KeyError) as error:
+    except (requests.RequestException, jwt.PyJWTError, SuspiciousOperation, KeyError) as error:
         logger.warning("The login through %s failed: %r", settings.OIDC_ISSUER, error)
         return _failed(request)
 
