@@ -4,8 +4,9 @@ FROM python:3.11-slim
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1 ABBACUS_HOME=/data
 
-COPY requirements.txt /source/
-RUN pip install --index-url "$TORCH_INDEX" "$(grep ^torch /source/requirements.txt)" \
+COPY requirements.txt constraints.txt /source/
+RUN pip install --upgrade pip \
+    && pip install --no-deps --index-url "$TORCH_INDEX" --constraint /source/constraints.txt torch \
     && pip install --requirement /source/requirements.txt
 COPY . /source
 RUN pip install --no-deps /source \

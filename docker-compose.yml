@@ -65,6 +65,8 @@ services:
   postgres:
     image: postgres:15
     restart: unless-stopped
+    # Parallel queries fail in the 64 MB of shared memory that a container has by default.
+    shm_size: 256mb
     environment:
       POSTGRES_USER: abbacus
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a database password}
