@@ -1,13 +1,15 @@
 """The `abbacus` command."""
 
 import gc
+import glob
 import io
 import os
 import sys
-from importlib.metadata import version
 
 import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+from abbacus import __version__
 
 _APPS = ("abbacus", "annotator", "scoring", "corpora")
 # By default Python looks for garbage after every 700 new objects, which takes a sixth of a command's time.
@@ -21,18 +23,30 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are files: the same bytes on every platform and in every locale.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
             print(_overview())
         elif sys.argv[1:] in (["version"], ["--version"]):
-            print(version("abbacus"))
+            print(__version__)
         else:
-            execute_from_command_line(sys.argv)
+            execute_from_command_line(with_wildcards_expanded(sys.argv) if os.name == "nt" else sys.argv)
     except KeyboardInterrupt:
         sys.exit(130)
     finally:
         # On its way out Python would search all objects for garbage, which takes a third of a short command's time.
         gc.freeze()
+
+
+def with_wildcards_expanded(words: list[str]) -> list[str]:
+    """Turn `*.xml` into the files' names, which the shells of Windows leave to the program."""
+    expanded = []
+    for word in words:
+        # Brackets are common in file names, and no wildcard on Windows.
+        found = glob.glob(word.replace("[", "[[]")) if "*" in word or "?" in word else []  # noqa: PTH207
+        expanded += sorted(found) or [word]
+    return expanded
 
 
 def _overview() -> str:

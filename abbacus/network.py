@@ -2,7 +2,6 @@
 
 import errno
 import ipaddress
-import os
 import socket
 from contextlib import suppress
 
@@ -23,7 +22,7 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"Port {port} is in use, perhaps by Abbacus itself: choose another with --port.") from None
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "the name is unknown"
+        cause = (error.strerror or "the name is unknown").partition(" (while attempting")[0].rstrip(".")
         raise InputError(f"Abbacus cannot listen on {host}, port {port}: {cause}.") from None
 
 

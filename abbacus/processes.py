@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from django.conf import settings
 from django.db import connection
@@ -58,24 +58,36 @@ class Workers:
 
 
 def _spawn(queue: str) -> subprocess.Popen[bytes]:
+    # Ctrl-C is for the server, which then stops the workers. So they get a process group of their own.
+    apart: dict[str, Any]
+    if sys.platform == "win32":
+        # The priority stands in for the worker's `nice`.
+        apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    else:
+        # In a session of their own, Linux would ignore their `nice`.
+        apart = {"process_group": 0}
     return subprocess.Popen(
         [sys.executable, "-m", "abbacus", "worker", "--queue", queue],
         stdin=subprocess.PIPE,
-        env=os.environ | {_SUPERVISED: "1", "C_FORCE_ROOT": "1"},
-        # Ctrl-C is for the server, which then stops them. In a session of their own, Linux would ignore their `nice`.
-        process_group=0,
+        # Under `manage.py`, only this process's own path leads to the package.
+        env=os.environ | {_SUPERVISED: "1", "C_FORCE_ROOT": "1", "PYTHONPATH": os.pathsep.join(sys.path)},
+        **apart,
     )
 
 
 def end_with_parent() -> None:
     """In a worker that `serve` started: end when the pipe from it closes, even if it was killed."""
+    if not os.environ.get(_SUPERVISED):
+        return
+    # On Windows, a waiting read of standard input blocks all else that touches it, such as a library being loaded.
+    pipe = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
 
     def wait() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         os._exit(0)
 
-    if os.environ.get(_SUPERVISED):
-        threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def repeat(chore: Callable[[], object], seconds: float) -> NoReturn:

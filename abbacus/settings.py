@@ -10,12 +10,14 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.utils.functional import lazy
 
+from abbacus import __version__
 from abbacus.home import home, secret_key
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and styles inside the package; a checkout has them at its top.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 ABBACUS_HOME = home()
+ABBACUS_VERSION = __version__
 
 SECRET_KEY = lazy(secret_key, str)()
 DEBUG = os.environ.get("ABBACUS_DEBUG") == "1"

@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from filelock import FileLock
 
+from corpora import open_files
+
 _SCRATCH = ".abbacus-draft-"
 
 
@@ -21,7 +23,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        draft.replace(path)
+        open_files.move(draft, path)
 
 
 @contextmanager

@@ -36,10 +36,22 @@ def put(chunks: bytes | Iterable[bytes]) -> str:
             spool.write(chunk)
         spool.seek(0)
         target = path(digest.hexdigest())
+        # Windows cannot replace a file that somebody is reading.
+        if _is_whole(target):
+            target.touch()
+            return target.name
         target.parent.mkdir(exist_ok=True)
         with atomic.replacing(target, private=True) as draft, draft.open("wb") as file:
             shutil.copyfileobj(spool, file)
     return target.name
+
+
+def _is_whole(stored: Path) -> bool:
+    try:
+        with stored.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == stored.name
+    except OSError:
+        return False
 
 
 def get(sha256: str) -> bytes:

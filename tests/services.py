@@ -13,12 +13,13 @@ import psycopg
 import pytest
 
 from tests.site import wait_for
+from tests.systems import NOTHING_MAY_BE_MISSING, WINDOWS
 
 
 def program(name):
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
     found = debian[-1] if debian else shutil.which(name)
-    if not found and not os.environ.get("CI"):
+    if not found and not NOTHING_MAY_BE_MISSING:
         pytest.skip(f"{name} is not installed")
     return str(found)
 
@@ -47,6 +48,8 @@ class Postgres:
 
 @contextmanager
 def postgres(*, fsync=False):
+    if WINDOWS:
+        pytest.skip("the throwaway PostgreSQL is set up for POSIX systems")
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
     with tempfile.TemporaryDirectory(prefix="abbacus-postgres-") as folder:
         if user:

@@ -15,8 +15,12 @@ from urllib.request import urlopen
 from django.core.management import call_command
 
 from tests.shared import ROOT
+from tests.systems import WINDOWS
 
 COMMAND = [sys.executable, str(ROOT / "manage.py")]
+# Windows sends no Ctrl-C to a single program, only Ctrl-Break to a group.
+_INTERRUPT = signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGINT
+_OWN_GROUP = subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0
 
 
 class Site:
@@ -48,7 +52,9 @@ class Site:
     def start(self, *args, port=0):
         with self.log.open("w") as log:
             command = [*self.command, "serve", "--no-browser", *args, "--port", str(port)]
-            self.process = subprocess.Popen(command, env=self.env, cwd=self.home.parent, stdout=log, stderr=log)
+            self.process = subprocess.Popen(
+                command, env=self.env, cwd=self.home.parent, stdout=log, stderr=log, creationflags=_OWN_GROUP
+            )
         self.port = int(wait_for(lambda: self._find(r"listens on port (\d+)")))
         self.url = f"http://127.0.0.1:{self.port}"
         wait_for(self._is_healthy)
@@ -56,7 +62,7 @@ class Site:
 
     def stop(self):
         if self.process and self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
+            self.process.send_signal(_INTERRUPT)
             self.process.wait(30)
 
     @property
@@ -64,7 +70,7 @@ class Site:
         return self._find(r"(http\S+/welcome/\S+)")
 
     def _find(self, pattern):
-        text = self.log.read_text()
+        text = self.log.read_text("utf-8")
         assert self.process.poll() is None, text
         found = re.search(pattern, text)
         return found and found[1]

@@ -8,7 +8,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from django.conf import settings
@@ -40,7 +39,7 @@ def write(path: Path) -> None:
                 checksum = _checksum(member)
                 archive.write(member, name)
                 checksums[name] = checksum
-        about = {"abbacus_backup": FORMAT, "version": version("abbacus"), "made": timezone.now().isoformat()}
+        about = {"abbacus_backup": FORMAT, "version": settings.ABBACUS_VERSION, "made": timezone.now().isoformat()}
         archive.writestr(MANIFEST, json.dumps(about | {"sha256": checksums}, indent=1))
 
 

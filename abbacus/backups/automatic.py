@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from abbacus.backups import archive
-from corpora import store
+from corpora import open_files, store
 from corpora.verse import InputError
 
 KEEP = 5
@@ -36,7 +36,7 @@ def make(occasion: str) -> Path:
     path.parent.mkdir(exist_ok=True)
     archive.write(path)
     for old in _made(occasion)[:-KEEP]:
-        old.unlink()
+        open_files.remove(old)
     return path
 
 

@@ -1,5 +1,6 @@
 """Putting a backup in the place of a site."""
 
+import gc
 import sqlite3
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from django.utils import timezone
 from abbacus import processes
 from abbacus.backups import archive, automatic, databases, faults
 from annotator.models import User
-from corpora import atomic, store
+from corpora import atomic, open_files, store
 from corpora.management.database import migrate
 from corpora.models import Corpus, Worker
 from corpora.verse import InputError
@@ -26,11 +27,11 @@ def restore(path: Path, *, overwrite: bool = False) -> Path | None:
         saved = _make_room(overwrite)
         for file in (folder / "files").iterdir():
             store.path(file.name).parent.mkdir(parents=True, exist_ok=True)
-            file.replace(store.path(file.name))
+            open_files.move(file, store.path(file.name))
         databases.load(folder / archive.DATABASE)
         if (secret := folder / archive.SECRET).exists():
             secret.chmod(0o600)
-            secret.replace(settings.ABBACUS_HOME / archive.SECRET)
+            open_files.move(secret, settings.ABBACUS_HOME / archive.SECRET)
     Worker.objects.all().delete()
     return saved
 
@@ -52,14 +53,16 @@ def _make_room(overwrite: bool) -> Path | None:
             raise
         if not overwrite:
             raise InputError(f"This site's database is damaged ({error}): add --overwrite to set it aside.") from error
-        return _set_damaged_file_aside()
+    return _set_damaged_file_aside()
 
 
 def _set_damaged_file_aside() -> Path:
     connection.close()
+    # A connection that failed while it was being opened still holds the file, which Windows then cannot move.
+    gc.collect()
     database = Path(connection.settings_dict["NAME"])
     aside = database.with_name(f"damaged-{timezone.now():%Y-%m-%d-%H%M%S}")
     aside.mkdir()
     for file in database.parent.glob(f"{database.name}*"):
-        file.replace(aside / file.name)
+        open_files.move(file, aside / file.name)
     return aside

@@ -18,7 +18,7 @@ from annotator.importing.duplicates import DuplicateFinder
 from annotator.importing.items import Again, Item
 from annotator.importing.report import FileReport
 from annotator.models import User
-from corpora import formats, store, texts, verse
+from corpora import formats, open_files, store, texts, verse
 from corpora.jobs import busy_class
 from corpora.models import Corpus, Poem, Source, Unit
 
@@ -100,7 +100,7 @@ class _ImportedFile:
     def discard(self) -> None:
         discard(self.source)
         if self.newly_stored and not Source.with_removed.filter(sha256=self.source.sha256).exists():
-            store.path(self.source.sha256).unlink(missing_ok=True)
+            open_files.remove(store.path(self.source.sha256))
 
 
 class _Batch:

@@ -15,7 +15,7 @@ from more_itertools import chunked
 from annotator import signals
 from annotator.library import samples
 from annotator.models import Annotation, Membership, User
-from corpora import compacting, jobs, store
+from corpora import compacting, jobs, open_files, store
 from corpora.models import Corpus, Job, Poem
 from corpora.verse import InputError
 
@@ -68,7 +68,7 @@ def purge(corpus: Corpus, annotator_ids: list[int], run: jobs.Run) -> None:
         _delete_unless_needed(annotator_ids)
         # Before the commit: if this fails, the rows still say which files are left.
         for sha256 in files_before - _files_in_use():
-            store.path(sha256).unlink(missing_ok=True)
+            open_files.remove(store.path(sha256))
         compacting.request()
 
 

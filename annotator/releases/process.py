@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from importlib.metadata import version
 
+from django.conf import settings
 from django.db.models import Count, Exists, F, OuterRef, Q
 
 from annotator import agreement, annotations
@@ -164,7 +164,7 @@ def software(facts: Facts) -> Facts:
     used |= {each["model_version"] for each in facts["unread"]["acceptances"]}
     active = versions.active()
     return {
-        "abbacus": version("abbacus"),
+        "abbacus": settings.ABBACUS_VERSION,
         "models": [versions.label(each) for each in sorted(used)],
         "model_in_use": versions.label(active.version if active else versions.info_of(None).version),
     }

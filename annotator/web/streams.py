@@ -58,6 +58,7 @@ def zipped(files: Iterable[File], *, day: tuple[int, int, int] = (1980, 1, 1)) -
         for name, blocks in files:
             entry = zipfile.ZipInfo(name, (*day, 0, 0, 0))
             entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+            entry.create_system = 3  # Unix, so that a release has the same bytes on Windows
             with archive.open(entry, "w") as member:
                 for block in blocks:
                     member.write(block)

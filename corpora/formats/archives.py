@@ -38,7 +38,8 @@ def find_files(paths: Iterable[Path]) -> Iterator[SourceFile | ReadError]:
             yield from _load(path, path.name)
             continue
         inside = [Path(folder, name) for folder, _, names in os.walk(path) for name in names]
-        wanted = [item for item in sorted(inside) if item.is_file() and _wanted(item.relative_to(path).as_posix())]
+        inside.sort(key=lambda item: item.parts)  # paths themselves sort otherwise on Windows
+        wanted = [item for item in inside if item.is_file() and _wanted(item.relative_to(path).as_posix())]
         if not wanted:
             yield ReadError(str(path), "The folder has no files with poems.")
         for item in wanted:

@@ -31,6 +31,13 @@ def refuse_newer_database(database: BaseDatabaseWrapper, what: str) -> None:
         raise InputError(f"The {what} comes from a newer Abbacus: upgrade this one first.")
 
 
+def _refuse_old_sqlite() -> None:
+    # Before 3.35 it lacks RETURNING, by which rows that are inserted together get their ids.
+    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < (3, 35):
+        found = ".".join(map(str, sqlite3.sqlite_version_info))
+        raise InputError(f"Abbacus needs SQLite 3.35 or newer, and this Python has {found}: install a newer Python.")
+
+
 def migrate() -> None:
     with FileLock(settings.ABBACUS_HOME / "migrate.lock"):
         refuse_newer_database(connection, "database")
@@ -51,6 +58,7 @@ def corpus_named(name: str) -> Corpus:
 class DatabaseCommand(PlainCommand):
     def execute(self, *args: Any, **options: Any) -> None:
         try:
+            _refuse_old_sqlite()
             settings.ABBACUS_HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.prepare_database()
             super().execute(*args, **options)

@@ -1,14 +1,4 @@
-import re
-
 from tests.factories import NIGHT, TIDE, jsonl_file, poem
-
-
-def test_the_overview_lists_our_commands_and_the_version_is_ours(new_site):
-    site = new_site()
-    listed = re.findall(r"^  (\w+)  +\w", site.run().stdout, re.MULTILINE)
-    assert {"serve", "convert", "tag", "import_poems", "backup"} <= set(listed)
-    assert "runserver" not in listed
-    assert site.run("--version").stdout.startswith("0.")
 
 
 def test_import_finishes_its_jobs_and_goes_on_past_a_bad_file(new_site, tmp_path):

@@ -10,6 +10,7 @@ import requests
 from abbacus import network
 from tests.factories import PASSWORD
 from tests.site import wait_for
+from tests.systems import linux_only
 
 
 def children(site):
@@ -41,6 +42,7 @@ def try_in_the_box(site, text):
     wait_for(lambda: "These words rhyme." in post(f"{site.url}/try/", text=text))
 
 
+@linux_only
 def test_serve_restarts_a_dead_worker_or_model_and_ctrl_c_stops_everything(migrated_site):
     site = migrated_site(ABBACUS_PRELOAD="1").start()
     (model,) = wait_for(lambda: children_that_run(site, "--multiprocessing-fork"))
@@ -58,6 +60,7 @@ def test_serve_restarts_a_dead_worker_or_model_and_ctrl_c_stops_everything(migra
     assert len(list(site.home.glob("backups/daily-*.zip"))) == 1
 
 
+@linux_only
 def test_workers_end_when_the_server_is_killed(site):
     workers = children(site)
     site.process.kill()

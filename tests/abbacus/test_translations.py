@@ -1,6 +1,5 @@
 """The German catalogue. When one of these fails, run `make messages`, translate what is new, and run it again."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from abbacus import library_strings
 from corpora import fetch, formats
 from corpora.verse.repair import REPAIRS
 from tests.annotator.work.helpers import campaign_of
+from tests.systems import NOTHING_MAY_BE_MISSING
 
 ROOT = Path(library_strings.__file__).parent.parent
 CATALOGUE = ROOT / "abbacus/locale/de/LC_MESSAGES/django.po"
@@ -23,7 +23,7 @@ PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[.\d]*[sdf]|\{\w+\}|</?\w[^>]*>")
 GERMAN = {"Accept-Language": "de-AT,de;q=0.9,en;q=0.5"}
 
 needs_gettext = pytest.mark.skipif(
-    not shutil.which("xgettext") and not os.environ.get("CI"), reason="GNU gettext is not on PATH"
+    not shutil.which("xgettext") and not NOTHING_MAY_BE_MISSING, reason="GNU gettext is not on PATH"
 )
 
 

@@ -1,7 +1,8 @@
-import os
+import shutil
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 from urllib.request import Request, urlopen
 
 from tests.shared import ROOT
@@ -14,12 +15,13 @@ def test_the_wheel_serves_outside_the_checkout(new_site, tmp_path, monkeypatch):
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("abbacus-*.whl")
-    subprocess.run([*pip, "--python", tmp_path / "env/bin/python", "install", "--no-deps", wheel], check=True)
-    (packages,) = (tmp_path / "env").glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + os.linesep)
+    places = sysconfig.get_paths("venv", {"base": tmp_path / "env", "platbase": tmp_path / "env"})
+    packages = Path(places["purelib"])
+    subprocess.run([*pip, "--python", tmp_path / "env", "install", "--no-deps", wheel], check=True)
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib") + "\n")
 
     site = new_site()
-    site.command = [str(tmp_path / "env/bin/abbacus")]
+    site.command = [shutil.which("abbacus", path=places["scripts"])]
     site.start()
     page = urlopen(Request(f"{site.url}/login/", headers={"Accept-Language": "de"})).read().decode()
     assert "Zum Inhalt" in page

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.systems import NOTHING_MAY_BE_MISSING
+
 expect.set_options(timeout=30_000)
 # The headless shell is the same engine. It builds no window around each page, which costs more than most tests do.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
@@ -14,7 +16,7 @@ PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 @pytest.fixture(scope="package")
 def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
-    if not path and not os.environ.get("CI"):
+    if not path and not NOTHING_MAY_BE_MISSING:
         pytest.skip("Chromium is not on PATH; install it or set CHROMIUM")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop running, which Django would take for async code.

@@ -6,6 +6,7 @@ import pytest
 
 from corpora import atomic
 from tests.shared import ROOT
+from tests.systems import posix_only
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(tmp_path):
@@ -16,6 +17,7 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"model": "old"}
 
 
+@posix_only
 def test_a_private_file_is_private_from_the_start(tmp_path):
     with atomic.replacing(tmp_path / "key", private=True) as draft:
         assert draft.stat().st_mode & 0o777 == 0o600

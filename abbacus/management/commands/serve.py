@@ -1,4 +1,5 @@
 import signal
+import sys
 import threading
 import webbrowser
 from argparse import ArgumentParser
@@ -28,6 +29,8 @@ class Command(DatabaseCommand):
         workers = None if options["no_workers"] else processes.Workers()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
+        if sys.platform == "win32":
+            signal.signal(signal.SIGBREAK, signal.default_int_handler)
         if workers:
             workers.start()
             threading.Thread(target=processes.sweep_forever, daemon=True).start()

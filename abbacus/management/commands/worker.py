@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -23,7 +24,7 @@ class Command(DatabaseCommand):
 
         warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it never reads pickles
         # A student who waits for a page comes first.
-        if hasattr(os, "nice"):
+        if sys.platform != "win32":
             os.nice(10)
         # With torch loaded, a full collection takes 0.2 s, and students wait if it falls into a transaction.
         gc.set_threshold(10_000, 10, 100)

@@ -15,7 +15,7 @@ from annotator.importing.uploads import staging
 from annotator.metadata import details
 from annotator.metadata.details import Details
 from annotator.models.uploads import Upload, UploadFile
-from corpora import texts, verse
+from corpora import open_files, texts, verse
 from corpora.models import Poem
 
 
@@ -72,7 +72,7 @@ def store(file: UploadFile, comparison: Comparison, poems: Iterable[verse.Poem])
     entries = list(_entries(comparison, poems))
     draft = staging.path(file, "differences-draft")
     draft.write_text(json.dumps([vars(entry) for entry in entries]))
-    draft.replace(staging.path(file, "differences"))
+    open_files.move(draft, staging.path(file, "differences"))
     return dict(Counter(entry.kind for entry in entries))
 
 

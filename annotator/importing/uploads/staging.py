@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from annotator.importing import SOURCE_NAME, Again, Item
 from annotator.models.uploads import Upload, UploadFile
-from corpora import fetch, formats, jobs
+from corpora import fetch, formats, jobs, open_files
 from corpora.models import Job
 from corpora.verse import InputError
 
@@ -92,7 +92,7 @@ def stage(upload: Upload, files: Iterable[formats.SourceFile | formats.ReadError
         run.confirm()
         UploadFile.objects.bulk_create(rows)
     for number in range(len(upload.received)):
-        received_path(upload, number).unlink(missing_ok=True)
+        open_files.remove(received_path(upload, number))
 
 
 def clear(upload: Upload) -> None:

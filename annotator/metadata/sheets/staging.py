@@ -12,6 +12,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from annotator.metadata.changes import KEEP_DRAFTS
+from corpora import open_files
 from corpora.formats import SourceFile, spreadsheets
 from corpora.formats.decoding import tidy
 from corpora.models import Corpus
@@ -54,7 +55,7 @@ def keep(corpus: Corpus, tables: Iterable[Table]) -> str:
     """Store the tables for a day, and return their token."""
     token = secrets.token_hex(12)
     _folder().mkdir(parents=True, exist_ok=True)
-    (_folder() / f"{corpus.pk}-{token}").write_text(json.dumps([vars(table) for table in tables]))
+    _path(corpus, token).write_text(json.dumps([vars(table) for table in tables]))
     return token
 
 
@@ -98,9 +99,14 @@ def _filled_rows(file_name: str, rows: Iterable[tuple[int, list[str]]]) -> list[
     return found
 
 
+def _path(corpus: Corpus, token: str) -> Path:
+    # The token comes back from a form, and Windows would follow a "\.." in it out of the folder.
+    return _folder() / f"{corpus.pk}-{''.join(filter(str.isalnum, token))[:50]}"
+
+
 def load(corpus: Corpus, token: str) -> list[Table]:
     try:
-        return [Table(**table) for table in json.loads((_folder() / f"{corpus.pk}-{token[:100]}").read_text())]
+        return [Table(**table) for table in json.loads(_path(corpus, token).read_text())]
     except FileNotFoundError:
         raise InputError(_("This spreadsheet is no longer there. Upload it again.")) from None
 
@@ -111,7 +117,7 @@ def discard_all(corpus: Corpus) -> None:
 
 
 def discard(corpus: Corpus, token: str) -> None:
-    (_folder() / f"{corpus.pk}-{token}").unlink(missing_ok=True)
+    open_files.remove(_path(corpus, token))
 
 
 def clear_old() -> None:

@@ -3,7 +3,6 @@ import hashlib
 import io
 import json
 import os
-import resource
 import zipfile
 from datetime import timedelta
 
@@ -21,6 +20,7 @@ from corpora.formats import limits
 from corpora.models import Corpus, Job, Poem, Source
 from tests.corpora.test_fetch import server, small_dtr  # noqa: F401
 from tests.factories import EBB, MILL, NIGHT, TIDE, WHEEL, jsonl_file, poem, stanzas
+from tests.systems import posix_only
 
 LABELLED = jsonl_file(poem(TIDE, NIGHT, schemes=["abab", "aabb"], id="ebb", title="Ebb")).data
 GERMAN = "Die Möwe fliegt über das Meer,\nund der Hafen ist öde und leer.\n"
@@ -132,7 +132,10 @@ def test_a_folder_keeps_its_paths_and_loses_its_clutter(curator, empty):
     assert [file.name for file in upload.files.order_by("number")] == ["b.jsonl", "early/a.jsonl"]
 
 
+@posix_only
 def test_more_files_than_a_process_may_hold_open_are_taken(curator, empty):
+    import resource
+
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (200, hard))
     try:
