@@ -30,5 +30,5 @@ def _when_free(path: Path, change: Callable[[], object]) -> None:
         except PermissionError as error:
             if getattr(error, "winerror", None) not in _IN_USE:
                 raise
-    cause = "The file is open in another program, or is read-only. Close it and try again."
+    cause = "It is open in another program, such as Excel, or is read-only"
     raise PermissionError(errno.EACCES, cause, str(path))
