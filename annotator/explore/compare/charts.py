@@ -85,6 +85,9 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         question = self.question
+        if not self._values:
+            # As where no rhyme has a correspondence. The one column then has all that was counted.
+            return [Column(_("without any"), "(none)", {})]
         found = [
             Column(label, value, query, url=question.url("explore_compare", {**query, **question.pair}))
             for value, label in question.labels(self._values).items()
@@ -95,7 +98,7 @@ class Table:
     @cached_property
     def shares(self) -> Shares:
         table, sizes = self.question.tally.table(self._values), self.question.sizes
-        if self._has_rest:
+        if self._has_rest or not self._values:
             table = np.column_stack([table, sizes - table.sum(axis=1)])
         return Shares(self.question.subset, table, sizes)
 

@@ -55,6 +55,15 @@ def test_an_eye_rhyme_is_imperfect_and_a_rhyme_can_cover_two_words(curator):
     assert texts(page, "//*[@class='rhyme-end']/i")[2:] == ["know it", "show it"]
 
 
+def test_a_chart_of_correspondences_says_that_perfect_rhymes_have_none(curator):
+    poems = [whole("aa", [f"{name} saw the light", "and then the night"], author=name) for name in ("Ann", "Bea")]
+    reader = Reader(curator, gold_corpus(*poems)).counted()
+    assert "without any" in reader.get("explore_kinds", what="consonants").text
+    assert columns(reader.table("explore_compare", count="vowels"), "pairs_counted", "count_(none)")[0] == ("2", "2")
+    for query in ({"by": "author", "group1": "Ann"}, {"by": "none"}, {"by": "none", "to": "svg"}, {"to": "svg"}):
+        assert reader.get("explore_compare", count="vowels", **query).status_code == 200
+
+
 def test_the_dictionary_marks_its_examples(reader):
     page = reader.get("explore_dictionary", word="Heim")
     assert heard(page) == ["Heim [aɪm] : Wein [aɪn] masculine, imperfect (m : n)"]
