@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -9,6 +10,7 @@ from corpora.formats import answer_tables, columns, jsonl, not_verse, poepy, spr
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
+from corpora.formats.headings import exact_role
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _TEI = re.compile(r"<(\w+:)?(TEI(\.2)?|teiCorpus|teiHeader|lg|l)[\s>]")
@@ -17,6 +19,10 @@ _HTML = re.compile(r"<(!doctype html|(html|head|body|p|br|div|pre|h[1-6]|table|s
 _WIKI = re.compile(r"(?m)^\{\{\w[^{}\n]*(?:\}\}|$|\{\{)|<poem[\s>][^<]*\n[^<\n]+\n|^\[\[\w+:.+\]\]|^==+[^=\n]+==+ *$")
 # Front matter, a picture or a link.
 _MARKDOWN = re.compile(r"\A(?:---|\+\+\+) *\n[\w-]+ ?[:=]|\[[^\[\]\n]*\]\([^()\s]+[./][^()\s]+\)")
+# What no punctuation looks like: a cell right after its comma, an empty cell, a tab between words, or a bar.
+_DELIMITER = re.compile(r"""[,;]"?\w(?<!\d,\d)|\d,\d+,|[,;]{2}|^[,;]|\S *\t+\S|\|""")
+# A rhyme letter in a column beside the verse, as `tag --to text` writes it.
+_LETTER_APART = re.compile(r"\S  +(?:[A-Za-z]\d{0,3}|-)(?:$|  )")
 _NUMBERS = r" *\d(?:\d|[^\S\n])*+(?:\n|$)"
 # The first record may be one that has lost its beginning.
 _PGOLD = re.compile(rf"(?:(?:.*\n)?(?:{_NUMBERS}){{2}}\s*)?POEM\d*\s.*\n+{_NUMBERS}")
@@ -52,7 +58,12 @@ def detect(file: SourceFile, options: ReadOptions) -> str:
     if re.search(r"(?m)^[ \t]*RHYME(-POEM)?[ \t:]+(\w{1,2}[ \t]+\w{1,2}\b|[a-z]+[ \t*]*$)", start):
         return "chicago"
     rows = _first_rows(file.name, start)
-    if options.columns or _has_known_headings(file.name, rows) or answer_tables.kind_of(rows):
+    if options.columns or answer_tables.kind_of(rows):
+        return "table"
+    if _is_punctuated_text(file.name, start, rows):
+        not_verse.refuse_by_lines(file.name, start)
+        return "text"
+    if _has_known_headings(file.name, rows):
         return "table"
     not_verse.refuse_by_lines(file.name, start)
     return "table" if _looks_like_table(file.name, start, rows) else "text"
@@ -86,6 +97,42 @@ def _first_rows(name: str, start: str) -> list[list[str]]:
     return rows
 
 
+def _is_punctuated_text(name: str, start: str, rows: list[list[str]]) -> bool:
+    """Tell whether the commas and semicolons are the verse's own, however evenly they divide its lines.
+
+    A program puts no space after a delimiter. Where there always is one, only a row of headings or a column of rhyme
+    letters or of numbers shows that someone has typed a table.
+    """
+    lines = [line for line in start.split("\n", 200)[:200] if line.strip()]
+    delimited = sum(bool(_DELIMITER.search(line)) for line in lines)
+    if name.lower().endswith(_TABLE_SUFFIXES) or not rows or delimited > len(lines) / 20:
+        return False
+    if (index := columns.heading_row(rows)) is not None and _are_headings(rows, index):
+        return False
+    if sum(bool(_LETTER_APART.search(line)) for line in lines) > len(lines) / 2:
+        return True
+    # A comma at the end of a line begins no cell.
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    divided = [cells for cells in filled if len(cells) > 1]
+    return len(divided) < 0.8 * len(rows) or not any(map(_are_labels, zip(*divided, strict=False)))
+
+
+def _are_headings(rows: list[list[str]], index: int) -> bool:
+    """Tell a row of headings from a verse that has a word such as "Verse" or "Song" between its commas."""
+    cells = [cell for cell in rows[index] if cell.strip()]
+    known = {exact_role(cell) for cell in cells} - {None}
+    # Under headings, most rows have as many cells, or more where a line's own comma was not quoted.
+    full = sum(len(row) >= len(cells) for row in rows[index + 1 :]) >= len(rows[index + 1 :]) / 2
+    return len(known) > 1 and full and (index == 0 or len(rows[index - 1]) < len(rows[index]))
+
+
+def _are_labels(cells: Sequence[str]) -> bool:
+    """Tell whether the cells are numbers or rhyme letters, and not a refrain's "O" or a closing quotation mark."""
+    if sum(map(str.isdigit, cells)) >= 0.8 * len(cells):
+        return True
+    return columns.are_schemes(cells) and columns.are_schemes(["".join(cells[:4])])
+
+
 def _has_known_headings(name: str, rows: list[list[str]]) -> bool:
     if not rows or (heading := columns.heading_row(rows)) is None:
         return False
@@ -104,4 +151,5 @@ def _looks_like_table(name: str, start: str, rows: list[list[str]]) -> bool:
         return named and width == 1 and count == len(rows) and bool(re.search(r'(?m)^".*"$', start))
     cells = [[row[i].strip() for row in rows if len(row) == width and row[i].strip()] for i in range(width)]
     numeric = any(column and sum(cell.isdigit() for cell in column) >= 0.8 * count for column in cells)
-    return named or any(map(columns.are_schemes, cells)) or (numeric and width > 2)
+    lettered = any(columns.are_schemes(column) and any(map(str.isalpha, "".join(column))) for column in cells)
+    return named or lettered or (numeric and width > 2)
