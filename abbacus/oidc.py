@@ -21,6 +21,7 @@ from django.utils.translation import gettext as _
 from mozilla_django_oidc import auth, views
 
 from annotator.models import User
+from corpora.verse.storable import storable
 
 logger = logging.getLogger(__name__)
 _ENDPOINTS = {
@@ -104,7 +105,7 @@ class Backend(auth.OIDCAuthenticationBackend):  # type: ignore[misc]
         subject, wanted = _subject(claims), slugify(claims.get("preferred_username", ""))[:100] or "student"
         username = f"{wanted}-{hashlib.sha256(subject.encode()).hexdigest()[:8]}"
         name = claims.get("name") or f"{claims.get('given_name', '')} {claims.get('family_name', '')}".strip()
-        return User.objects.create_user(username, name=str(name)[:150], oidc_subject=subject)
+        return User.objects.create_user(username, name=storable(str(name))[:150], oidc_subject=subject)
 
 
 def _ask_for_token(endpoint: str, payload: dict[str, str], method: str) -> requests.Response:

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI
+from ninja.parser import Parser
 from ninja.security import HttpBearer
 
 from annotator.accounts import credentials
@@ -19,6 +20,7 @@ from annotator.trying.model_process import Unavailable
 from annotator.work.answers import Conflict
 from corpora.jobs import explain, is_disk_full
 from corpora.verse import InputError
+from corpora.verse.storable import storable
 
 
 class _Token(HttpBearer):
@@ -28,11 +30,19 @@ class _Token(HttpBearer):
         return user
 
 
+class _StorableText(Parser):
+    """An emoji that a script has cut in half must not cost the answer whose comment it stands in."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return storable(super().parse_body(request))
+
+
 api = NinjaAPI(
     title="Abbacus",
     version="1",
     urls_namespace="api",
     auth=_Token(),
+    parser=_StorableText(),
     description='Send `Authorization: Bearer TOKEN`. Errors come as `{"detail": …}`.',
 )
 for _part in (corpora, jobs, campaigns, review, releases, trying):

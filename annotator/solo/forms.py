@@ -8,6 +8,7 @@ from annotator.solo import tickets
 from annotator.solo.saving import Entry
 from annotator.work.forms import LARGEST_ID, ScriptForm
 from corpora.verse import notation
+from corpora.verse.storable import storable
 
 
 class NextForm(ScriptForm):
@@ -41,5 +42,5 @@ class SaveForm(TokenForm):
 
 
 def _entry(unit: dict[str, Any]) -> Entry:
-    given = _EntryForm.read(unit)
+    given = _EntryForm.read(storable(unit))
     return Entry(tickets.read(given["ticket"]), given["stamp"], notation.parse(given["scheme"]), given["follows"])

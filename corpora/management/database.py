@@ -19,6 +19,7 @@ from corpora import jobs
 from corpora.management.base import Error, PlainCommand
 from corpora.models import Corpus, Job
 from corpora.verse import InputError
+from corpora.verse.storable import storable
 
 # Sent before a database that holds data is migrated. An error in a receiver stops the migration.
 about_to_upgrade = Signal()
@@ -55,9 +56,19 @@ def corpus_named(name: str) -> Corpus:
     raise InputError(f"There is no corpus named “{name}”; there {f'are: {known}' if known else 'is none yet'}.")
 
 
+def _refuse_unreadable_text(options: dict[str, Any]) -> None:
+    """Refuse an argument that a terminal or a script sent in another encoding. Paths may be in any."""
+    for value in options.values():
+        for text in value if isinstance(value, list) else [value]:
+            if isinstance(text, str) and storable(text) != text:
+                cause = f"The argument “{storable(text)}” has a character that cannot be read"
+                raise InputError(f"{cause}; set the terminal, or save the script, as UTF-8.")
+
+
 class DatabaseCommand(PlainCommand):
     def execute(self, *args: Any, **options: Any) -> None:
         try:
+            _refuse_unreadable_text(options)
             _refuse_old_sqlite()
             settings.ABBACUS_HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.prepare_database()

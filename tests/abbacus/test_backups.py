@@ -1,3 +1,4 @@
+import hashlib
 import json
 import sqlite3
 import zipfile
@@ -52,17 +53,38 @@ def rewritten(backup, path, change):
     return path
 
 
+def with_unstorable_text(backup, folder):
+    """Return the backup with a NUL and half a surrogate pair in it, which earlier releases stored on SQLite."""
+    with zipfile.ZipFile(backup) as archive:
+        file = Path(archive.extract("database.sqlite3", folder))
+    before = hashlib.sha256(file.read_bytes()).hexdigest().encode()
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("UPDATE corpora_source SET warnings = ?", [json.dumps(["😀\ud83d\0 \\ud83d"])])
+        database.execute("UPDATE corpora_corpus SET description = ?", ["Sea\0side"])
+    after = hashlib.sha256(file.read_bytes()).hexdigest().encode()
+
+    def change(name, data):
+        return file.read_bytes() if name == file.name else data.replace(before, after)
+
+    return rewritten(backup, folder / "odd.zip", change)
+
+
 def test_a_released_backup_goes_to_postgresql_and_back_with_identical_exports(new_site, postgres, tmp_path):
     """The file holds the model-labelled demo with a verdict and a release. It must never be made anew."""
     first, server, laptop = new_site(), new_site(DATABASE_URL=postgres.new_database()), new_site()
-    first.run("restore", RELEASED / "backup-format-1.zip")
-    server.run("restore", RELEASED / "backup-format-1.zip")
+    backup = with_unstorable_text(RELEASED / "backup-format-1.zip", tmp_path)
+    first.run("restore", backup)
+    server.run("restore", backup)
     server.run("backup", tmp_path / "server.zip")
     laptop.run("restore", tmp_path / "server.zip")
     expected = exports(first)
     assert expected[0] == expected[1] == (RELEASED / "backup-format-1-pairs.csv").read_text("utf-8")
     assert exports(server) == expected
-    assert rows(laptop) == rows(first)
+    restored = rows(laptop)
+    assert restored == rows(first)
+    fields = {row["model"]: row["fields"] for row in restored}
+    assert fields["corpora.corpus"]["description"] == "Sea\ufffdside"
+    assert fields["corpora.source"]["warnings"] == ["😀\ufffd\ufffd \\ud83d"]
     assert len(list(laptop.home.glob("files/*/*"))) == 3
     (tmp_path / "more.txt").write_text("The tide is out,\nthe gulls about.\n")
     assert "Poems added: 1" in server.run("import_poems", "--corpus", "New ids", "--no-suggest", "more.txt").stdout

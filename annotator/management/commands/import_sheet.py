@@ -14,6 +14,7 @@ from corpora.formats import SourceFile, limits
 from corpora.formats.answer_tables import plain
 from corpora.management.database import DatabaseCommand, corpus_named
 from corpora.verse import InputError
+from corpora.verse.storable import storable
 
 
 class Command(DatabaseCommand):
@@ -72,7 +73,7 @@ class Command(DatabaseCommand):
 def _file(path: Path) -> SourceFile:
     try:
         with path.open("rb") as file:
-            return SourceFile(path.name, file.read(limits.PARSED_BYTES + 1))
+            return SourceFile(storable(path.name), file.read(limits.PARSED_BYTES + 1))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
 

@@ -109,3 +109,12 @@ def test_schemathesis_finds_no_server_error(live_server, campaign, carla, alice,
             case.call_and_validate(headers=headers, checks=[not_a_server_error])
 
         call()
+
+
+def test_half_a_surrogate_pair_costs_no_answer_and_is_not_stored(campaign, carla, alice):
+    script, path = Script(alice), f"/campaigns/{campaign.pk}"
+    unit = script.post(f"{path}/next").json()["sheet"]["units"][0]
+    answer = {"ticket": unit["ticket"], "token": "t\ud83d", "scheme": "abab", "comment": "Odd\0 😀\ud83d"}
+    assert script.post(f"{path}/annotations", **answer).json()["state"] == "submitted"
+    assert script.get(f"{path}/annotations").json()["items"][0]["comment"] == "Odd 😀\ufffd"
+    assert Script(carla).post("/corpora", name="Sea\udc00").json()["name"] == "Sea\ufffd"

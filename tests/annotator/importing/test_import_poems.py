@@ -1,4 +1,5 @@
-from django.core.management import call_command
+import pytest
+from django.core.management import CommandError, call_command
 
 from corpora.models import Corpus
 from tests.annotator.releases.helpers import records
@@ -23,3 +24,9 @@ def test_gold_without_schemes_and_a_nearly_known_name_get_warnings(corpus, tmp_p
     warnings = capsys.readouterr().err
     assert "no gold was added" in warnings
     assert "it is not “Harbour”" in warnings
+
+
+def test_an_argument_in_another_encoding_is_refused_before_anything_is_stored(db, tmp_path):
+    with pytest.raises(CommandError, match="“M\ufffdhle” has a character that cannot be read"):
+        call_command("import_poems", tmp_path, "--corpus", "M\udcfchle")
+    assert not Corpus.objects.exists()
