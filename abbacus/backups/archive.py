@@ -1,11 +1,11 @@
 """The backup file: a ZIP of `manifest.json`, `database.sqlite3`, `secret-key` and `files/SHA256`."""
 
+import errno
 import hashlib
 import json
 import re
 import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from abbacus.backups import databases, faults
 from corpora import atomic, store
+from corpora.formats.archives import DAMAGE
 from corpora.verse import InputError
 
 FORMAT = 1
@@ -60,7 +61,10 @@ def unpack(path: Path, folder: Path) -> None:
                     shutil.copyfileobj(member, copy)
                 if _checksum(folder / name) != checksum:
                     raise ValueError(f"{name} does not match its checksum")
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError) as error:
+    except (*DAMAGE, KeyError, TypeError) as error:
+        # A damaged offset or compression raises OSError too, but a full disk or a missing file is no damage.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise InputError(f"{path} is damaged or is no Abbacus backup ({error}); nothing was changed.") from error
 
 
@@ -80,6 +84,6 @@ def _checksum(path: Path) -> str:
 
 
 def is_backup(path: Path) -> bool:
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(path) as archive:
         return {MANIFEST, DATABASE} <= set(archive.namelist())
     return False

@@ -50,7 +50,7 @@ def files(sources: Iterable[tuple[Source, Sequence[Poem]]], *, keep_source: bool
         try:
             file = formats.SourceFile(source.name, _stored(source))
             options = formats.ReadOptions(**source.options.get("read", {}))
-            in_order, unplaced = source_poems.deal_out(poems, list(formats.read(file, options).poems))
+            in_order, unplaced = source_poems.deal_out(poems, list(formats.read(file, options, stored=True).poems))
             result = write_in_order(file, in_order, options=options, keep_source=keep_source)
         except InputError as error:
             left_out.append((source.name, None, None, str(error)))

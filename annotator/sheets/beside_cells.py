@@ -11,10 +11,9 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lxml import etree
-
 from corpora.formats import ReadError, SourceFile
 from corpora.formats.archives import office_format
+from corpora.formats.spreadsheets import ods_rows
 
 _TABLE, _OFFICE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text")
@@ -66,18 +65,14 @@ def _of_xlsx(file: SourceFile, sizes: Sizes) -> BesideCells:
 
 
 def _of_ods(file: SourceFile) -> BesideCells:
-    found, content = BesideCells(), io.BytesIO(zipfile.ZipFile(io.BytesIO(file.data)).read("content.xml"))
-    for _event, sheet in etree.iterparse(content, tag=f"{_TABLE}table", resolve_entities=False):
-        name, number = sheet.get(f"{_TABLE}name", ""), 1
-        for row in sheet.iter(f"{_TABLE}table-row"):
-            column, repeats = 0, int(row.get(f"{_TABLE}number-rows-repeated", 1))
-            for cell in row:
-                if formula := cell.get(f"{_TABLE}formula"):
-                    for offset in range(min(repeats, _MOST_REPEATS)):
-                        found.formulas[name, number + offset, column] = formula.removeprefix("of:")
-                if paragraphs := cell.findall(f"{_OFFICE}annotation/{_TEXT}p"):
-                    found.notes[name, number, column] = "\n".join("".join(each.itertext()) for each in paragraphs)
-                column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-            number += repeats
-        sheet.clear()
+    found = BesideCells()
+    for name, number, row in ods_rows(file):
+        column, repeats = 0, int(row.get(f"{_TABLE}number-rows-repeated", 1))
+        for cell in row:
+            if formula := cell.get(f"{_TABLE}formula"):
+                for offset in range(min(repeats, _MOST_REPEATS)):
+                    found.formulas[name, number + offset, column] = formula.removeprefix("of:")
+            if paragraphs := cell.findall(f"{_OFFICE}annotation/{_TEXT}p"):
+                found.notes[name, number, column] = "\n".join("".join(each.itertext()) for each in paragraphs)
+            column += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
     return found

@@ -9,6 +9,10 @@ PATTERNS = (
     # The file, and how it is packed
     gettext_noop("The file is empty."),
     gettext_noop("The file is larger than the limit of {limit} MB; split it."),
+    gettext_noop("The file has more than the limit of {limit} elements; split it."),
+    gettext_noop("The file has more than the limit of {limit} lines; split it."),
+    gettext_noop("The file has more than the limit of {limit} paragraphs, empty ones included; split it."),
+    gettext_noop("There is not enough memory to read this file; split it."),
     gettext_noop("The file unpacks to more than the limit of {limit} MB."),
     gettext_noop("The archive has more than the limit of {limit} files."),
     gettext_noop("The archive unpacks to more than the limit of {limit} MB."),

@@ -1,12 +1,13 @@
 """Read and write poems, one module a format, without Django."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 
 from iso639 import is_language
 
-from corpora.formats import jsonl, limits, own_csv, pgold, poepy, tei
+from corpora.formats import jsonl, limits, own_csv, pgold, poepy, sizes, tei
 from corpora.formats.archives import find_files, too_big, unpack
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import COLUMN_ROLES
@@ -52,11 +53,15 @@ FORMATS = {
     "jsonl": "Abbacus JSONL",
 }
 _MODULES = {"json": "foreign_json", "dlk": "foreign_json"}
+_READ_BY_LINE = ("text", "chicago", "pgold", "poepy")
 OUTPUTS = ("jsonl", "tei", "csv", "pgold", "poepy")
 
 
-def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
-    """Read one file that came out of `unpack` or `find_files`."""
+def read(file: SourceFile, options: ReadOptions | None = None, *, stored: bool = False) -> Document:
+    """Read one file that came out of `unpack` or `find_files`.
+
+    A `stored` TEI file may have any number of elements: an earlier release took it, and its gold is still written back.
+    """
     # A source that an earlier release stored may name a language that `checked` refuses, and must still be read.
     options = _well_formed(options or ReadOptions())
     if not file.data[:1000].strip(b" \t\r\n\xef\xbb\xbf\xff\xfe") and len(file.data) <= 1000:
@@ -65,10 +70,23 @@ def read(file: SourceFile, options: ReadOptions | None = None) -> Document:
     limit = limits.FILE_BYTES if name == "jsonl" else limits.PARSED_BYTES
     if len(file.data) > limit:
         raise too_big(file.name, limit)
-    document: Document = import_module(f"{__name__}.{_MODULES.get(name, name)}").read(file, options)
+    if name in _READ_BY_LINE:
+        sizes.check_lines(file)
+    elif name == "tei" and not stored:
+        sizes.check_xml(file)
+    document = _read_as(name, file, options)
     if options.corrections:
         import_module(f"{__name__}.outline").correct(document, options.corrections)
     return document
+
+
+def _read_as(name: str, file: SourceFile, options: ReadOptions) -> Document:
+    reader = import_module(f"{__name__}.{_MODULES.get(name, name)}")
+    # The error is raised afterwards, when the memory that the reader held is free again.
+    with suppress(MemoryError):
+        document: Document = reader.read(file, options)
+        return document
+    raise ReadError(file.name, "There is not enough memory to read this file; split it.")
 
 
 def checked(options: ReadOptions) -> ReadOptions:

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import os
 import zipfile
 import zlib
@@ -20,7 +21,10 @@ _COMPANIONS = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".webp", ".css",
     ".rng", ".rnc", ".xsd", ".dtd", ".xsl", ".xslt", ".odd", ".sch", ".py", ".opf", ".ncx",
 }  # fmt: skip
 _PAPERWORK = {"readme", "license", "licence", "copying", "citation"}
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, ValueError, RuntimeError)
+# What zipfile and gzip raise for damaged bytes.
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, ValueError, RuntimeError)
+# Begins each entry in a ZIP file's list, which zipfile reads whole. Folders and clutter have entries too.
+_LISTED, _ENTRIES_A_FILE = b"PK\x01\x02", 4
 
 
 @dataclass(slots=True)
@@ -66,6 +70,10 @@ def too_big(name: str, limit: int) -> ReadError:
     return ReadError(name, f"The file is larger than the limit of {limit // limits.MB} MB; split it.")
 
 
+def _too_many_files(name: str) -> ReadError:
+    return ReadError(name, f"The archive has more than the limit of {limits.ARCHIVE_FILES:,} files.")
+
+
 def _wanted(name: str) -> bool:
     path = PurePosixPath(name.lower())
     if any(part in _CLUTTER or part.startswith((".", "~$")) for part in path.parts if part != ".."):
@@ -87,7 +95,7 @@ def office_format(data: bytes) -> str | None:
         archive = zipfile.ZipFile(io.BytesIO(data))
         names = set(archive.namelist())
         kind = archive.open("mimetype").read(100) if "mimetype" in names else b""
-    except _DAMAGE:
+    except DAMAGE:
         return None
     if b"opendocument.spreadsheet" in kind:
         return "ods"
@@ -102,18 +110,12 @@ def office_format(data: bytes) -> str | None:
     return "office" if "mimetype" in names and "content.xml" in names else None
 
 
-def check_office(file: SourceFile) -> None:
-    """Refuse a Word or Excel file that unpacks to too much, since its library unpacks it whole."""
-    try:
-        size = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(file.data)).infolist())
-    except _DAMAGE as error:
-        raise ReadError(file.name, "This is not a Word or Excel file, or it is damaged.") from error
-    if size > limits.FILE_BYTES:
-        raise ReadError(file.name, f"The file unpacks to more than the limit of {limits.FILE_BYTES // limits.MB} MB.")
-
-
 def _unpack(file: SourceFile, budget: _Budget, depth: int) -> Iterator[SourceFile | ReadError]:
-    zipped = file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not office_format(file.data)
+    zipped = file.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    if zipped and file.data.count(_LISTED) > _ENTRIES_A_FILE * limits.ARCHIVE_FILES:
+        yield _too_many_files(file.name)
+        return
+    zipped = zipped and not office_format(file.data)
     if not zipped and not file.data.startswith(b"\x1f\x8b"):
         yield file
     elif depth >= limits.ARCHIVE_DEPTH:
@@ -124,7 +126,7 @@ def _unpack(file: SourceFile, budget: _Budget, depth: int) -> Iterator[SourceFil
                 yield from [member] if isinstance(member, ReadError) else _unpack(member, budget, depth + 1)
         except ReadError as error:
             yield error
-        except _DAMAGE:
+        except DAMAGE:
             yield ReadError(file.name, "The file is damaged or incomplete and cannot be unpacked.")
 
 
@@ -149,7 +151,7 @@ def _unzip(file: SourceFile, budget: _Budget, depth: int) -> Iterator[SourceFile
     members = sorted(((name, member) for name, member in named if _wanted(name)), key=lambda item: item[0])
     budget.files -= len(members)
     if budget.files < 0:
-        raise ReadError(file.name, f"The archive has more than the limit of {limits.ARCHIVE_FILES:,} files.")
+        raise _too_many_files(file.name)
     if sum(member.file_size for _, member in members) > budget.size:
         limit = limits.UNPACKED_BYTES // limits.MB
         raise ReadError(file.name, f"The archive unpacks to more than the limit of {limit} MB.")
@@ -172,7 +174,7 @@ def _member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, budget
     try:
         with archive.open(member) as stream:
             return SourceFile(name, _take(name, stream, budget))
-    except _DAMAGE:
+    except DAMAGE:
         return ReadError(name, "The file is damaged and cannot be unpacked.")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from corpora.formats.archives import check_office
+from corpora.formats import sizes
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book import read_book
 from corpora.formats.book.blocks import Book, Look
@@ -23,11 +23,13 @@ _TWIPS_A_POINT = 20
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
-    check_office(file)
+    sizes.check_document(file)
     book = Book()
     try:
         word = docx.Document(io.BytesIO(file.data))
         paragraphs = list(_paragraphs(word.element.body, _styles(word.styles.element), book))
+    except MemoryError:
+        raise
     except Exception as error:  # python-docx lets through whatever its parsers raise.
         raise ReadError(file.name, "This is not a Word document, or it is damaged.") from error
     book.blocks = blocks_of_paragraphs(paragraphs)

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from corpora.formats import sizes
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book, Role
@@ -28,6 +29,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
         locked = package.xml("META-INF/encryption.xml").iterfind(".//{*}CipherReference")
         if any(unquote(item.get("URI", "")) in pages for item in locked):
             raise ReadError(file.name, "This book is copy-protected (DRM) and cannot be read.")
+    sizes.check_pages(file.name, (package.data(name) for name in pages if name in package.names))
     book = Book(facts=_facts(contents), licence=tidy(contents.findtext(".//{*}rights") or ""))
     document = Document(file.name, "epub", [])
     css = "\n".join(

@@ -1,12 +1,13 @@
 """Read the JSON and JSONL of other projects, as a table with a row for each line and a column for each key."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
-from corpora.formats import columns, jsonl, limits, not_verse, own_fields, table
+from corpora.formats import columns, jsonl, limits, not_verse, own_fields, sizes, table
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.cells import without_styles
 from corpora.formats.decoding import with_newlines
@@ -27,6 +28,7 @@ _OF_THE_WHOLE = re.compile(
 )
 _WRAPPER = re.compile(r"(?i)^(?:meta(?:_?data)?|info|attributes|properties|fields|\(value\))\.")
 _MOST_COLUMNS = 200
+_Row = TypeVar("_Row")
 
 
 @dataclass(slots=True, eq=False)
@@ -63,13 +65,15 @@ class _Line:
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
+    # All of its records are held at once.
+    sizes.check_json(file.name, file.data.decode("latin-1"))
     records, encoding = jsonl.read_values(file, options.encoding, keep_breaks=True)
-    values = [value for _, value in records]
+    values = _at_most(file.name, (value for _, value in records))
     try:
         root = as_lists(values[0], top=True) if len(values) == 1 else as_lists(values)
         texts = texts_by_path(root)
         path, rivals = _verse_path(file.name, texts, options.columns.get("text"))
-        found = list(_walk(root, path, 0, (_Node(()),), {}))
+        found = _at_most(file.name, _walk(root, path, 0, (_Node(()),), {}))
     except RecursionError as error:
         raise ReadError(file.name, "The JSON is nested too deeply.") from error
     whole = sum(bool(_LINE_BREAK.search(text)) for text in texts[path]) > 0.3 * len(texts[path])
@@ -83,6 +87,14 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     # Verse in another branch of the file is no column of this table, but can be chosen in its place.
     document.headings = list(dict.fromkeys([*document.headings, *rivals]))
     return document
+
+
+def _at_most(name: str, rows: Iterable[_Row]) -> list[_Row]:
+    """Return records or lines as a list, unless they are more than a table may have."""
+    taken = list(islice(rows, limits.TABLE_ROWS + 1))
+    if len(taken) > limits.TABLE_ROWS:
+        raise ReadError(name, f"The file has more than the limit of {limits.TABLE_ROWS:,} lines; split it.")
+    return taken
 
 
 def _verse_path(name: str, texts: Mapping[Path, list[str]], chosen: str | None) -> tuple[Path, list[str]]:

@@ -5,6 +5,7 @@ import re
 from bs4 import BeautifulSoup
 from bs4.element import Tag
 
+from corpora.formats import sizes
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book
@@ -14,6 +15,7 @@ from corpora.formats.raw_poems import RawPoem
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     data, encoding = as_utf8(file, options.encoding)
+    sizes.check_pages(file.name, [data])
     page = markup.parse(data)
     facts = RawPoem(title=page.title.get_text() if page.title else None, author=_meta(page, "author|dc.creator"))
     book = Book(facts=facts, licence=_licence(page))

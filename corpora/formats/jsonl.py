@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +10,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from corpora.formats import own_fields, raw_poems
+from corpora.formats import limits, own_fields, raw_poems, sizes
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.columns import are_schemes
 from corpora.formats.decoding import as_utf8, without_controls
@@ -40,7 +41,14 @@ _OUR_START = re.compile(r"""\{[^{\[]*(?:"poem_groups"|"stanzas"\s*:\s*\[\s*(?:\{
 _YEAR_OF = tuple(YearOf)
 _ESCAPED_CONTROL = re.compile(r"\\(?:[bfnr]|u00[01789]|u[dD][89a-fA-F]|u[fF]{3})")
 _RAW_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+
+def _finite(number: str) -> float | None:
+    """NaN, Infinity and 1e999 count as no value, since the database takes none of them."""
+    return value if math.isfinite(value := float(number)) else None
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_finite, parse_float=_finite)
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
@@ -118,8 +126,11 @@ def without_comments(text: str) -> str:
 
 def load(name: str, text: str, first_line: int = 1, *, keep_breaks: bool = False) -> Any:
     """One JSON value. It has no control characters, unless line breaks are to be kept and the caller tidies it."""
+    sizes.check_json(name, text)
     try:
         value = _DECODER.decode(text)
+        if text.count("{") + text.count("[") > limits.MARKUP_DEPTH and _is_too_deep(value):
+            raise RecursionError
         if keep_breaks:
             return value
         return cleaned(value) if _ESCAPED_CONTROL.search(text) or _RAW_CONTROL.search(text) else value
@@ -128,6 +139,15 @@ def load(name: str, text: str, first_line: int = 1, *, keep_breaks: bool = False
         raise ReadError(name, cause, first_line + error.lineno - 1) from error
     except (RecursionError, ValueError) as error:
         raise ReadError(name, "The JSON is nested too deeply or has too long a number.", first_line) from error
+
+
+def _is_too_deep(value: Any) -> bool:
+    """Tell whether a value that could be parsed is still too deep to be copied, stored and shown."""
+    level = [value]
+    for _ in range(limits.MARKUP_DEPTH):
+        members = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, list | dict))
+        level = [member for group in members for member in group if isinstance(member, (list, dict))]
+    return bool(level)
 
 
 def cleaned(value: Any) -> Any:

@@ -9,6 +9,14 @@ UNPACKED_BYTES = 500 * MB
 ARCHIVE_FILES = 100_000
 ARCHIVE_DEPTH = 3
 MARKUP_DEPTH = 200
+# Ordinary TEI, text and JSON reach the limit on bytes before these.
+XML_ELEMENTS = 2_000_000
+TEXT_LINES = 2_000_000
+JSON_ELEMENTS = 2_000_000
+JSON_VALUES = 10_000_000
+WORKBOOK_ELEMENTS = 10_000_000
+# A paragraph or an element of HTML becomes several Python objects, where one of TEI stays in lxml's tree.
+BOOK_ELEMENTS = 500_000
 LINE_CHARACTERS = 5_000
 STANZA_LINES = 5_000
 TABLE_COLUMNS = 1_000

@@ -9,6 +9,7 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from corpora.formats import sizes
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book
@@ -28,6 +29,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
     text, book, document = with_newlines(text).replace("\0", ""), Book(), Document(file.name, "markdown", [], encoding)
+    sizes.check_light_markup(file.name, text, "*_[<|`")
     if found := _FRONT_MATTER.match(text):
         text = text[found.end() :]
         try:

@@ -8,14 +8,15 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, time
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import itemgetter
 from statistics import mode
 from typing import Literal
 
 from lxml import etree
 
-from corpora.formats import limits
-from corpora.formats.archives import check_office, office_format
+from corpora.formats import limits, sizes
+from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, SourceFile
 from corpora.formats.decoding import decode, refuse_binary
 
@@ -79,10 +80,11 @@ def text_rows(
     quoting: Literal[0, 3] = csv.QUOTE_NONE if not quoted and _quotes_are_verse(text, delimiter) else csv.QUOTE_MINIMAL
     source = io.StringIO(text, newline="")
     reader = csv.reader(source, delimiter=delimiter, quoting=quoting, skipinitialspace=spaced, strict=True)
-    start = 1
+    start, cells = 1, 0
     try:
         for row in reader:
-            _check_size(name, start, len(row))
+            cells += len(row)
+            _check_size(name, start, len(row), cells)
             yield start, [unguarded(cell) for cell in row]
             start = reader.line_num + 1
     except csv.Error as error:
@@ -96,8 +98,11 @@ def _is_spaced(text: str, delimiter: str) -> bool:
     )
 
 
-def _check_size(name: str, row: int, cells: int) -> None:
-    if cells > limits.TABLE_COLUMNS:
+def _check_size(name: str, row: int, width: int, cells: int) -> None:
+    """Check a row by its number and its width, and the count of all cells so far."""
+    if cells > limits.TABLE_CELLS:
+        raise ReadError(name, f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
+    if width > limits.TABLE_COLUMNS:
         raise ReadError(name, f"A row has more than the limit of {limits.TABLE_COLUMNS:,} columns.", row)
     if row > limits.TABLE_ROWS:
         raise ReadError(name, f"The table has more than the limit of {limits.TABLE_ROWS:,} rows.")
@@ -141,7 +146,7 @@ def _other_workbook(file: SourceFile) -> Iterator[Sheet]:
 
     try:
         if not is_xls(file.data):
-            check_office(file)
+            sizes.check_workbook(file)
             _check_ods(file)
         book = calamine.load_workbook(io.BytesIO(file.data))
         for about in book.sheets_metadata:
@@ -150,27 +155,40 @@ def _other_workbook(file: SourceFile) -> Iterator[Sheet]:
                 yield Sheet(_sheet_rows(file.name, rows), name=about.name)
     except calamine.PasswordError as error:
         raise ReadError(file.name, "The workbook is protected by a password; save it without one.") from error
-    except (ReadError, GeneratorExit, KeyboardInterrupt, SystemExit):
+    except (ReadError, MemoryError, GeneratorExit, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in calamine's Rust is no Exception.
         raise ReadError(file.name, "The workbook is damaged, or protected by a password.") from error
 
 
+def ods_rows(file: SourceFile) -> Iterator[tuple[str, int, etree._Element]]:
+    """Yield each row of an ODS file after its sheet's name and its number. A row is emptied once the next is taken."""
+    sheet, number = "", 1
+    with zipfile.ZipFile(io.BytesIO(file.data)).open("content.xml") as content:
+        tags = (f"{_ODS}table", f"{_ODS}table-row")
+        for event, element in etree.iterparse(content, ("start", "end"), tag=tags, resolve_entities=False):
+            if event == "start" and element.tag == tags[0]:
+                sheet, number = element.get(f"{_ODS}name", ""), 1
+            elif event == "end" and element.tag == tags[1]:
+                yield sheet, number, element
+                number += int(element.get(f"{_ODS}number-rows-repeated", 1))
+                element.clear()
+                if (above := element.getprevious()) is not None and (parent := above.getparent()) is not None:
+                    parent.remove(above)
+
+
 def _check_ods(file: SourceFile) -> None:
     """Refuse sheets beyond the limits, since a few bytes can repeat a cell and calamine makes room for every one."""
     cells = 0
-    content = io.BytesIO(zipfile.ZipFile(io.BytesIO(file.data)).read("content.xml"))
-    for _, sheet in etree.iterparse(content, tag=f"{_ODS}table", resolve_entities=False):
-        rows = height = width = 0
-        for row in sheet.iter(f"{_ODS}table-row"):
-            rows += int(row.get(f"{_ODS}number-rows-repeated", 1))
+    for _, rows in groupby(ods_rows(file), key=itemgetter(0)):
+        height = width = 0
+        for _, number, row in rows:
             ends = accumulate(int(cell.get(f"{_ODS}number-columns-repeated", 1)) for cell in row)
             if filled := [end for end, cell in zip(ends, row, strict=True) if len(cell) or _has_value(cell.keys())]:
-                height, width = rows, max(width, filled[-1])
-        _check_size(file.name, height, width)
-        if (cells := cells + height * width) > limits.TABLE_CELLS:
-            raise ReadError(file.name, f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
-        sheet.clear()
+                height = max(height, number + int(row.get(f"{_ODS}number-rows-repeated", 1)) - 1)
+                width = max(width, filled[-1])
+        cells += height * width
+        _check_size(file.name, height, width, cells)
 
 
 def _has_value(attributes: Iterable[str]) -> bool:
@@ -181,7 +199,7 @@ def _workbook(file: SourceFile) -> Iterator[Sheet]:
     """Yield the sheets of an XLSX file. openpyxl reads a row at a time, so the limits hold before memory runs out."""
     import openpyxl
 
-    check_office(file)
+    sizes.check_workbook(file)
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
@@ -195,15 +213,16 @@ def _workbook(file: SourceFile) -> Iterator[Sheet]:
 
 
 def _sheet_rows(name: str, rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, list[str]]]:
-    number = 0
+    number = cells = 0
     try:
         for number, values in enumerate(rows, 1):
             row = [_shown(value) for value in values]
             while row and not row[-1]:
                 row.pop()
-            _check_size(name, number, len(row))
+            cells += len(row)
+            _check_size(name, number, len(row), cells)
             yield number, row
-    except ReadError:
+    except (ReadError, MemoryError):
         raise
     except Exception as error:
         raise ReadError(name, "The workbook is damaged.", number + 1) from error

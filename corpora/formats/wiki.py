@@ -6,7 +6,7 @@ import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, HTMLEntity, Node, Tag, Template, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
-from corpora.formats import limits
+from corpora.formats import limits, sizes
 from corpora.formats.base import Document, ReadError, ReadOptions, SourceFile
 from corpora.formats.book import markup, read_book
 from corpora.formats.book.blocks import Book
@@ -36,6 +36,7 @@ def read(file: SourceFile, options: ReadOptions) -> Document:
     text, encoding = decode(file, options.encoding)
     # The parser would stop at a null character.
     text, book = with_newlines(text).replace("\0", ""), Book()
+    sizes.check_light_markup(file.name, text, ("{{", "[", "<", "|", "&"))
     # The parser searches to the end of the file for each bracket that is never closed.
     if max(text.count("{{") - text.count("}}"), text.count("[[") - text.count("]]")) > limits.MARKUP_DEPTH:
         raise ReadError(file.name, f"Over {limits.MARKUP_DEPTH} templates or links are opened and never closed.")

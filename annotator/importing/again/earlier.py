@@ -50,7 +50,7 @@ def read(source: Source, sha256: str, options: formats.ReadOptions, repeated: Co
     """Read the stored file for comparing with a new one, which has this checksum and is read with these options."""
     try:
         file = formats.SourceFile(source.name, store.get(source.sha256))
-        return EarlierFile(formats.read(file, _options_for(source, sha256, options)).poems, repeated)
+        return EarlierFile(formats.read(file, _options_for(source, sha256, options), stored=True).poems, repeated)
     except verse.InputError:
         # Then every difference counts as the new file's.
         return EarlierFile((), repeated)

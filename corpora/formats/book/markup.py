@@ -149,7 +149,7 @@ class _Walker:
                 self.gap += 1
             elif element.name == "pre":
                 self.gap = max(self.gap, 2)
-            elif element.name not in ("td", "th", "tr", "li", "dd") and element.find(_BLOCKS):
+            elif element.name not in ("td", "th", "tr", "li", "dd") and _holds_block(element):
                 # Only paragraphs that stand side by side can be the lines of one stanza.
                 self.gap = max(self.gap, 1)
         elif place.look.hint is Role.PART and self.lines[-1].places and self.lines[-1].places[0].look.hint is Role.PART:
@@ -278,6 +278,11 @@ def _with_type(look: Look, element: Tag, css: Mapping[str, str]) -> Look:
     return replace(look, bold=bool(_BOLD.match(weight)), italic=slant == "italic", size=size)
 
 
+def _holds_block(element: Tag) -> bool:
+    """Much quicker than `find`, which prepares a rule for each name at every call."""
+    return any(isinstance(inner, Tag) and inner.name in _BLOCKS for inner in element.descendants)
+
+
 def _is_poem(element: Tag) -> bool:
     """Tell whether the element encloses one poem. A `div` of that class often holds only some of its stanzas."""
     titled = element.name in ("article", "section") and element.find(_HEADINGS)
@@ -306,7 +311,7 @@ def _is_not_text(element: Tag, place: _Place) -> bool:
         return True
     if element.name == "sup" or (element.name == "a" and "#" in str(element.get("href", ""))):
         mark = r"[\W\d]*|\W*\[\w+\]\W*" if element.name == "sup" or not place.look.level else r"\W*\[\w+\]\W*"
-        if re.fullmatch(mark, element.get_text()) and not element.find(_BLOCKS):
+        if re.fullmatch(mark, element.get_text()) and not _holds_block(element):
             return True
     if not element.attrs or element.name in ("html", "body"):
         return False

@@ -2,14 +2,12 @@
 
 import io
 import zipfile
-import zlib
 
 from lxml import etree
 
-from corpora.formats.archives import check_office
+from corpora.formats import sizes
+from corpora.formats.archives import DAMAGE
 from corpora.formats.base import ReadError, SourceFile
-
-_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError, ValueError, RuntimeError)
 
 
 class Package:
@@ -19,9 +17,9 @@ class Package:
         self.error = ReadError(file.name, f"This is not {kind}, or it is damaged or protected.")
         try:
             self.archive = zipfile.ZipFile(io.BytesIO(file.data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise self.error from error
-        check_office(file)
+        sizes.check_document(file)
         self.names = set(self.archive.namelist())
 
     def data(self, name: str) -> bytes:
@@ -29,7 +27,7 @@ class Package:
             with self.archive.open(name) as stream:
                 # No more is unpacked than the size that the archive declares, which has been checked.
                 return stream.read(self.archive.getinfo(name).file_size)
-        except (KeyError, *_DAMAGE) as error:
+        except (KeyError, *DAMAGE) as error:
             raise self.error from error
 
     def xml(self, name: str) -> etree._Element:

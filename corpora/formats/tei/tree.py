@@ -33,6 +33,8 @@ def parse(name: str, data: bytes) -> Element:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
         cause = re.sub(r",? (line \d+, column \d+|use XML_PARSE_HUGE.*|see xmlCtxt.*)", "", error.msg).strip(" .\n")
         if "depth" in cause.lower():
             raise ReadError(name, f"Elements are nested over {limits.MARKUP_DEPTH} deep.", error.lineno) from error

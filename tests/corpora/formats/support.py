@@ -1,5 +1,9 @@
 """A few verses, and short ways to read them."""
 
+import io
+
+import openpyxl
+
 from corpora import formats
 from corpora.formats import spreadsheets
 from corpora.verse import notation
@@ -70,3 +74,11 @@ def original_lines(stanza):
 
 def read_rows(file):
     return [row for _, row in next(spreadsheets.read_sheets(file)).rows if any(row)]
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()

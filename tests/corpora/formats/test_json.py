@@ -69,3 +69,11 @@ def test_dlk_json_is_read_in_the_order_of_its_numbers():
     ]
     assert (found.format, lines(found.poems)) == ("json", [[verses]])
     assert lines(poems(json.dumps({"poem": poem}), format="dlk")) == [[verses]]
+
+
+@pytest.mark.parametrize("shape", [lambda verses: {"stanzas": [{"lines": verses}]}, lambda verses: {"lines": verses}])
+def test_what_no_database_holds_is_left_out(shape):
+    data = {"title": "E\0bb", "mood\udc00": ["calm\ud83d"], "size": 0.5} | shape(["The tide\ud83d 😀", "The side"])
+    (poem,) = poems(json.dumps(data).replace("0.5", "1e999"))
+    assert (poem.title, poem.lines, poem.extra.get("size")) == ("Ebb", ["The tide 😀", "The side"], None)
+    assert poem.extra["mood"] == ["calm"]
