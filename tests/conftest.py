@@ -27,6 +27,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker("database")
 
 
+def pytest_make_parametrize_id(val):
+    """A test's name goes into an environment variable, which on Windows holds at most 32,767 characters."""
+    return ascii(val[:60]) if isinstance(val, str | bytes) and len(val) > 500 else None
+
+
 def pytest_collection_finish():
     """The modules loaded by now stay to the end, so the garbage collector need not search them again and again."""
     gc.freeze()

@@ -13,7 +13,7 @@ WINDOWS = sys.platform == "win32"
 NOTHING_MAY_BE_MISSING = bool(os.environ.get("CI")) and sys.platform == "linux"
 
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows lacks POSIX signals, file modes, limits and links")
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it looks at processes and open files in /proc")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux, mostly for a look into /proc")
 
 
 def refuse_changes_to_open_files(monkeypatch):
