@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
+# The folder of training and test sets. docs/fetch.md says how to build one.
+SHARED = Path(os.environ.get("ABBACUS_DATA") or ROOT.parent / "shared").resolve()
 
 
 @contextmanager

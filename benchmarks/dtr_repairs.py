@@ -1,6 +1,6 @@
 """How many of DTR's schemes are usable before and after repair, and whether the model agrees with those rescued.
 
-Usage: python benchmarks/dtr_repairs.py [FOLDER]
+Usage: python -m benchmarks.dtr_repairs [FOLDER]
 """
 
 import json
@@ -10,10 +10,11 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.common import SHARED
 from corpora import formats
 from corpora.verse import Poem, Stanza
 
-DTR = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "dtr"
+DTR = SHARED / "corpora" / "dtr"
 
 
 def read(folder: Path, *, repair: bool) -> list[Poem]:

@@ -1,7 +1,7 @@
 """Measure sounds, cadences and kinds on words that the pronouncer never met, and time `tag --kinds`.
 
     python -m benchmarks.kinds [LANGUAGE ...]
-    python -m benchmarks.kinds --time ../shared/corpora/dlk.jsonl.gz
+    python -m benchmarks.kinds --time data/corpora/dlk.jsonl.gz
 
 It needs the packages that rebuilding the pronouncer needs. A pair is described twice, with the reference's sounds and
 with the pronouncer's, and counts if at least one of its words is held out.

@@ -7,7 +7,6 @@ The file's own schemes are the truth, and the curator knows it for the stanzas t
 
 import argparse
 import json
-import runpy
 import sys
 from collections import Counter
 from itertools import combinations
@@ -16,6 +15,7 @@ from random import Random
 from statistics import fmean
 
 from benchmarks.common import SHARED, temporary_site
+from benchmarks.slips import mistyped
 from corpora.verse import Scheme
 
 NOISE = 0.16
@@ -34,13 +34,12 @@ def error_rates(schemes, truth):
 
 def with_slips(truth, random):
     """Slips in one random stanza after another, until NOISE of the marked rhyme pairs are wrong."""
-    slip = runpy.run_path(str(SHARED / "bench" / "measure.py"))["slip"]
     typed, wrong, marked = dict(truth), 0, sum(len(rhymes(scheme)) for scheme in truth.values())
     for pk in random.sample(list(truth), len(truth)):
         if wrong >= NOISE * marked:
             break
         if len(truth[pk]) > 1:
-            typed[pk] = Scheme(slip(list(truth[pk].groups), random))
+            typed[pk] = mistyped(truth[pk], random)
             wrong += len(rhymes(typed[pk]) - rhymes(truth[pk]))
             marked += len(rhymes(typed[pk])) - len(rhymes(truth[pk]))
     return typed

@@ -1,6 +1,6 @@
 """Time `abbacus tag` on a whole corpus, and RhymeTagger on a sample of it, one after the other.
 
-    python -m benchmarks.tag_speed ../shared/corpora/dlk.jsonl.gz --rhymetagger PYTHON
+    python -m benchmarks.tag_speed data/corpora/dlk.jsonl.gz --rhymetagger PYTHON
 
 Abbacus is timed as a whole process; RhymeTagger, as in `rhyme_tagger.py`, without its start-up. Exits 1 on a miss.
 """

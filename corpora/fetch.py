@@ -6,19 +6,20 @@ import os
 import posixpath
 import re
 import stat
-import tempfile
 import time
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import requests
 import urllib3
 
+from corpora import atomic
 from corpora.formats.base import SourceFile
 from corpora.verse import InputError
 
@@ -27,6 +28,9 @@ _MAX_BYTES = 200_000_000
 _MAX_FILES = 10_000
 _MAX_SECONDS = 600.0
 _MAX_SILENCE = 30.0
+# A whole repository goes straight to disk, so it may be far larger.
+_MAX_ARCHIVE_BYTES = 10_000_000_000
+_MAX_ARCHIVE_SECONDS = 4 * 3600.0
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f<>:"\\|?*]')
 
 # Takes the bytes received so far, and the total if the server gave one. It may raise to cancel.
@@ -47,8 +51,8 @@ class PublicCorpus:
     terms: str
     repository: str
     commit: str
-    folders: tuple[str, ...]
-    hashes: frozenset[str]
+    folders: tuple[str, ...] = ()
+    hashes: frozenset[str] = frozenset()
 
     @property
     def url(self) -> str:
@@ -129,22 +133,44 @@ def download(
 
     `base_url` defaults to ABBACUS_FETCH_URL, and then to GitHub. `max_bytes` bounds both the archive and its files.
     """
-    base = (base_url or os.environ.get("ABBACUS_FETCH_URL") or _HOST).rstrip("/")
-    if not base.lower().startswith(("http://", "https://")):
-        raise FetchError(f"The address to download from must start with https:// or http://, and “{base}” does not.")
     data = io.BytesIO()
-    for chunk, total in _receive(f"{base}/{corpus.repository}/archive/{corpus.commit}.zip", max_seconds):
-        data.write(chunk)
-        if max(data.tell(), total or 0) > max_bytes:
-            raise FetchError(f"The download is larger than the limit of {max_bytes / 1e6:g} MB.")
-        if progress:
-            progress(data.tell(), total)
+    _transfer(corpus, data, base_url, progress, max_bytes, max_seconds)
     files = _unpack(corpus, data, max_bytes)
     hashes = [content_hash(file.data) for file in files]
     if missing := corpus.hashes.difference(hashes):
         count = f"{len(missing)} of its {len(corpus.hashes)} known files"
         raise FetchError(f"The download is not the pinned {corpus.name} corpus: it lacks or has changed {count}.")
     return Download(corpus, files, sum(digest in corpus.hashes for digest in hashes))
+
+
+def save_archive(corpus: PublicCorpus, folder: Path, *, progress: Progress | None = None) -> Path:
+    """Save the whole repository as its ZIP archive, beside a README.txt, and return the archive's path."""
+    name = f"{corpus.name}.zip"
+    with filling(folder) as draft:
+        with (draft / name).open("wb") as file:
+            _transfer(corpus, file, None, progress, _MAX_ARCHIVE_BYTES, _MAX_ARCHIVE_SECONDS)
+        with opened(corpus, draft / name):
+            (draft / "README.txt").write_text(corpus.notice, encoding="utf-8")
+    return folder / name
+
+
+def _transfer(
+    corpus: PublicCorpus,
+    target: BinaryIO,
+    base_url: str | None,
+    progress: Progress | None,
+    max_bytes: int,
+    max_seconds: float,
+) -> None:
+    base = (base_url or os.environ.get("ABBACUS_FETCH_URL") or _HOST).rstrip("/")
+    if not base.lower().startswith(("http://", "https://")):
+        raise FetchError(f"The address to download from must start with https:// or http://, and “{base}” does not.")
+    for chunk, total in _receive(f"{base}/{corpus.repository}/archive/{corpus.commit}.zip", max_seconds):
+        target.write(chunk)
+        if max(target.tell(), total or 0) > max_bytes:
+            raise FetchError(f"The download is larger than the limit of {max_bytes / 1e6:g} MB.")
+        if progress:
+            progress(target.tell(), total)
 
 
 def _receive(url: str, max_seconds: float) -> Iterator[tuple[bytes, int | None]]:
@@ -169,19 +195,27 @@ def _receive(url: str, max_seconds: float) -> Iterator[tuple[bytes, int | None]]
 
 
 def _unpack(corpus: PublicCorpus, data: io.BytesIO, max_bytes: int) -> list[SourceFile]:
+    with opened(corpus, data) as archive:
+        members = _members(corpus, archive)
+        if len(members) > _MAX_FILES or sum(member.file_size for member in members.values()) > max_bytes:
+            raise FetchError(f"The download unpacks to more than {max_bytes / 1e6:g} MB or {_MAX_FILES:,} files.")
+        return [SourceFile(name, read_member(archive, member)) for name, member in members.items()]
+
+
+@contextmanager
+def opened(corpus: PublicCorpus, data: Path | BinaryIO) -> Iterator[zipfile.ZipFile]:
+    """Open an archive of the corpus's pinned commit. Another archive, or a damaged one, raises FetchError."""
     try:
         with zipfile.ZipFile(data) as archive:
             _check_commit(corpus, archive)
-            members = _members(corpus, archive)
-            if len(members) > _MAX_FILES or sum(member.file_size for member in members.values()) > max_bytes:
-                raise FetchError(f"The download unpacks to more than {max_bytes / 1e6:g} MB or {_MAX_FILES:,} files.")
-            return [SourceFile(name, _read(archive, member)) for name, member in members.items()]
+            yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         cause = "The download is damaged, or is not a ZIP archive"
         raise FetchError(f"{cause}; a network's login page may have come in its place.") from error
 
 
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Return a file of the archive, checked by its CRC and no larger than the size that it states."""
     # Only with these methods, and a size to read, does zipfile bound what it unpacks at once.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile
@@ -216,21 +250,30 @@ def _members(corpus: PublicCorpus, archive: zipfile.ZipFile) -> dict[str, zipfil
 
 def check_folder(folder: Path) -> None:
     """Raise FetchError unless the folder is new or empty: nobody's files are ever replaced."""
+    atomic.remove_abandoned(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FetchError(f"{folder} already exists and is not an empty folder; choose another.")
 
 
 def save(fetched: Download, folder: Path) -> None:
     """Write all the files or none, with the credit and terms as README.txt."""
-    check_folder(folder)
-    folder, existed = folder.resolve(), folder.exists()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".fetch-", dir=folder if existed else folder.parent) as scratch:
-        draft = Path(scratch, "files")
+    with filling(folder) as draft:
         # A README of the corpus's own takes the place of ours.
         for file in (SourceFile("README.txt", fetched.corpus.notice.encode()), *fetched.files):
             (draft / file.name).parent.mkdir(parents=True, exist_ok=True)
             (draft / file.name).write_bytes(file.data)
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[Path]:
+    """Yield an empty draft, whose contents become those of the new or empty `folder` if nothing fails."""
+    check_folder(folder)
+    folder, existed = folder.resolve(), folder.exists()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with atomic.scratch_folder(folder if existed else folder.parent, private=False) as scratch:
+        draft = scratch / "files"
+        draft.mkdir()
+        yield draft
         if existed:
             _move_into(draft, folder)
         else:

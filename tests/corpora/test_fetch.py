@@ -13,6 +13,7 @@ from django.core.management import CommandError, call_command
 
 from corpora import fetch
 from corpora.formats import SourceFile
+from corpora.sets import REPOSITORIES
 from tests.shared import SHARED, needs_shared
 
 FILES = {"poems/Möwe.txt": b"A gull walks out\nalone.\n", "poems/tide.txt": b"The tide goes out.\n"}
@@ -153,6 +154,32 @@ def test_a_folder_in_use_is_refused_before_the_download(server, tmp_path):
     (tmp_path / "mine.txt").write_text("Mine")
     with pytest.raises(CommandError, match="not an empty folder"):
         call_command("fetch", "dtr", "--to", tmp_path)
+    assert server.paths == []
+
+
+def test_several_corpora_get_a_folder_each_and_a_repository_stays_an_archive(server, small_dtr, tmp_path, monkeypatch):
+    monkeypatch.setitem(REPOSITORIES, "dlk", replace(REPOSITORIES["dlk"], commit=CORPUS.commit))
+    call_command("fetch", "dtr", "dlk", "--into", tmp_path)
+    assert (tmp_path / "dtr" / "tide.txt").read_bytes() == FILES["poems/tide.txt"]
+    assert (tmp_path / "dlk" / "dlk.zip").read_bytes() == server.body
+    assert REPOSITORIES["dlk"].terms in (tmp_path / "dlk" / "README.txt").read_text(encoding="utf-8")
+    assert f"/tnhaider/DLK/archive/{CORPUS.commit}.zip" in server.paths
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [({}, "not an archive of"), ({"body": b"Please log in"}, "not a ZIP"), ({"length": 10**11}, "larger than")],
+)
+def test_a_bad_repository_is_refused_and_leaves_nothing(server, tmp_path, change, words):
+    vars(server).update(change)
+    with pytest.raises(CommandError, match=f"czech: .*{words}"):
+        call_command("fetch", "czech", "--into", tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_several_corpora_cannot_share_one_folder(server, tmp_path):
+    with pytest.raises(CommandError, match="use --into"):
+        call_command("fetch", "dtr", "antik", "--to", tmp_path)
     assert server.paths == []
 
 
