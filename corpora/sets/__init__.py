@@ -1,16 +1,14 @@
 """Build the model's training and test sets from the public sources. docs/fetch.md has the rules. No Django."""
 
-import csv
-import gzip
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from corpora import fetch, formats
 from corpora.sets import labelled, spanish, unlabelled
-from corpora.sets.pairs import unseen_pairs
 from corpora.sets.repositories import REPOSITORIES
 from corpora.sets.sources import Sources
+from corpora.sets.writer import Writer
 from corpora.verse import Poem
 
 __all__ = ["REPOSITORIES", "Built", "build"]
@@ -33,7 +31,7 @@ def build(sources: Path, folder: Path) -> Built:
     fetched = Sources(sources)
     dtr, antik, chicago = map(fetched.pinned_files, ("dtr", "antik", "chicago"))
     with fetch.filling(folder) as draft:
-        writer = _Writer(draft)
+        writer = Writer(draft)
         german_test = _german(writer, list(dtr.values()), list(antik.values()))
         for language, (published, name) in _CHICAGO.items():
             files = [file for path, file in chicago.items() if path.parent.name == published]
@@ -46,7 +44,7 @@ def build(sources: Path, folder: Path) -> Built:
     return Built(writer.contents, [*fetched.notes, unread])
 
 
-def _german(writer: "_Writer", dtr: list[formats.SourceFile], antik: list[formats.SourceFile]) -> list[Poem]:
+def _german(writer: Writer, dtr: list[formats.SourceFile], antik: list[formats.SourceFile]) -> list[Poem]:
     """Write DTR's and ANTI-K's sets, and return the test poems. All of ANTI-K is for testing."""
     writer.corpus("dtr", dtr)
     writer.corpus("antik", antik)
@@ -56,14 +54,14 @@ def _german(writer: "_Writer", dtr: list[formats.SourceFile], antik: list[format
     return [*test, *canon]
 
 
-def _split(writer: "_Writer", name: str, poems: Iterable[Poem]) -> tuple[list[Poem], list[Poem]]:
+def _split(writer: Writer, name: str, poems: Iterable[Poem]) -> tuple[list[Poem], list[Poem]]:
     train, test = labelled.split(list(poems), labelled.TEST_POETS[name])
     writer.poems(f"bench/train-{name}.jsonl", train)
     writer.test_set(f"bench/dev-{name}", test, train)
     return train, test
 
 
-def _further(writer: "_Writer", fetched: Sources, german_test: Sequence[Poem]) -> None:
+def _further(writer: Writer, fetched: Sources, german_test: Sequence[Poem]) -> None:
     dlk = fetched.poems("dlk", unlabelled.DLK_FILES, unlabelled.read_dlk)
     writer.poems("corpora/dlk.jsonl.gz", unlabelled.without_test_poems(dlk, german_test))
     czech = fetched.poems("czech", unlabelled.CZECH_FILES, unlabelled.read_czech, sample=unlabelled.CZECH_BOOKS)
@@ -71,41 +69,3 @@ def _further(writer: "_Writer", fetched: Sources, german_test: Sequence[Poem]) -
     train, test = spanish.split(fetched.poems("spanish", spanish.FILES, spanish.read))
     writer.poems("bench/languages/train-es.jsonl.gz", train)
     writer.test_set("bench/languages/dev-es", test, train)
-
-
-@dataclass
-class _Writer:
-    """Writes into the folder, and notes what each path holds. An empty set gets no file."""
-
-    folder: Path
-    contents: dict[str, str] = field(default_factory=dict)
-
-    def corpus(self, name: str, files: Sequence[formats.SourceFile]) -> None:
-        for file in files:
-            self._path(f"corpora/{name}/{file.name}").write_bytes(file.data)
-        self.contents[f"corpora/{name}"] = f"files: {len(files):,}"
-
-    def poems(self, name: str, poems: Iterable[Poem]) -> None:
-        path, count, stanzas = self._path(name), 0, 0
-        with gzip.open(path, "wb") if path.suffix == ".gz" else path.open("wb") as file:
-            for poem in poems:
-                file.writelines(line.encode(errors="replace") for line in formats.write([poem], "jsonl"))
-                count += 1
-                stanzas += len(poem.stanzas)
-        if count:
-            self.contents[name] = f"poems: {count:,}; stanzas: {stanzas:,}"
-        else:
-            path.unlink()
-
-    def test_set(self, stem: str, test: Sequence[Poem], train: Sequence[Poem]) -> None:
-        self.poems(f"{stem}.jsonl", test)
-        if pairs := unseen_pairs(test, train):
-            with self._path(f"{stem}.csv").open("w", encoding="utf-8", newline="") as file:
-                table = csv.writer(file, lineterminator="\n")
-                table.writerow(["word1", "word2", "language", "label"])
-                table.writerows([*words, test[0].language, label] for words, label in pairs.items())
-            self.contents[f"{stem}.csv"] = f"pairs: {len(pairs):,}"
-
-    def _path(self, name: str) -> Path:
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        return self.folder / name
