@@ -8,12 +8,13 @@ from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render, resolve_url
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from annotator.web import reader_messages
+from annotator.web.parameters import whole_number
 from annotator.web.time_zones import known_zones
 from corpora import jobs
 from corpora.verse import InputError
@@ -22,6 +23,7 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
     "object-src 'none'; base-uri 'none'; frame-ancestors 'none'"
 )
+_LARGEST_FORM = 10_000_000
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -46,6 +48,24 @@ def viewers_time_zone(respond: Callable[[HttpRequest], HttpResponse]) -> Callabl
         zone = request.COOKIES.get("abbacus_time_zone", "")
         timezone.activate(zone if zone and zone in known_zones() else settings.TIME_ZONE)
         return respond(request)
+
+    return middleware
+
+
+def refuse_huge_forms(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Refuse them unread, since decoding a form takes many times its size. Uploads have limits of their own."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        size = whole_number(str(request.META.get("CONTENT_LENGTH", ""))) or 0
+        if size <= _LARGEST_FORM or request.content_type == "multipart/form-data" or "/uploads" in request.path:
+            return respond(request)
+        with translation.override(translation.get_language_from_request(request)):
+            cause = _("This is more than 10 MB of text, which no form takes. Nothing was saved.")
+            if request.path.startswith("/api/"):
+                return JsonResponse({"detail": cause}, status=400)
+            if wants_json(request):
+                return JsonResponse({"code": "invalid", "message": cause}, status=400)
+            return render(request, "400.html", {"cause": cause}, status=400)
 
     return middleware
 

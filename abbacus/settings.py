@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "abbacus.middleware.security_headers",
     "abbacus.middleware.viewers_time_zone",
+    "abbacus.middleware.refuse_huge_forms",  # before anything reads them
     "annotator.web.sent_forms.middleware",  # outside all that set cookies
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",

@@ -63,6 +63,8 @@ def read(cell: str, lines: int, options: Options, *, sent_assonance: bool = Fals
 
 def _letters(cell: str, lines: int) -> str:
     """Take off what a spreadsheet adds, and what people put between the letters."""
+    if len(cell) > notation.MOST_CHARACTERS:
+        raise Unusable(gettext_noop("The scheme is too long: it may have 500,000 characters."))
     if _SPREADSHEET_ERROR.fullmatch(cell):
         raise Unusable(
             gettext_noop("The spreadsheet took the scheme for a formula, and lost it. Type ' before a dash.")

@@ -172,6 +172,7 @@ PATTERNS = (
     gettext_noop("The scheme “{scheme}” has {count} letters for {lines} lines."),
     gettext_noop("The scheme has {count} letters for {lines} lines."),
     gettext_noop("The scheme has no letters."),
+    gettext_noop("The scheme is too long: it may have 500,000 characters."),
     gettext_noop("The whole poem's scheme is unusable: {what}"),
     gettext_noop("The scheme no longer fits, since a repair was undone."),
     gettext_noop("The file's scheme does not say how these lines rhyme, since they were not one stanza there."),

@@ -11,6 +11,8 @@ LETTER = r"[A-Za-z](?:[2-9]|[1-9][0-9]+)?(?![0-9])"
 _TOKEN = re.compile(rf"{LETTER}|-")
 _JOIN = re.compile(rf"{LETTER}(?:\s*~\s*{LETTER})+")
 _COLOURS = 7
+# Enough for a poem of 100,000 lines.
+MOST_CHARACTERS = 500_000
 
 
 def letter(number: int) -> str:
@@ -19,8 +21,15 @@ def letter(number: int) -> str:
     return ascii_lowercase[place] + (str(lap + 1) if lap else "")
 
 
+def refuse_too_long(text: str) -> None:
+    """Call this before any other work on a scheme's text."""
+    if len(text) > MOST_CHARACTERS:
+        raise SchemeError("The scheme is too long: it may have 500,000 characters.")
+
+
 def parse(text: str, lines: int | None = None) -> Scheme:
     """Read a scheme. With `lines`, refuse one of another length."""
+    refuse_too_long(text)
     joins = [re.split(r"\s*~\s*", join) for join in _JOIN.findall(text)]
     body = _JOIN.sub("", text)
     if stray := _TOKEN.sub("", body).split():
@@ -41,11 +50,15 @@ def parse_search(text: str) -> Scheme:
 def from_letters(tokens: Sequence[str], joins: Iterable[Sequence[str]] = ()) -> Scheme:
     """Build a scheme from one token a line and the lists of letters that share their vowels."""
     vowels = {token.lower(): token.lower() for token in tokens}
+    members = {name: [name] for name in vowels}
     for join in joins:
         if missing := [name for name in join if name.lower() not in vowels]:
             raise SchemeError(f"“{'~'.join(join)}” names the letter {missing[0]}, which no line has.")
-        joined = {vowels[name.lower()] for name in join}
-        vowels = {name: min(joined) if group in joined else group for name, group in vowels.items()}
+        # The smaller groups move, so that many joins stay quick.
+        *smaller, largest = sorted({vowels[name.lower()] for name in join}, key=lambda group: len(members[group]))
+        for group in smaller:
+            vowels.update(dict.fromkeys(members[group], largest))
+            members[largest] += members.pop(group)
     groups: list[Hashable] = [token if token.islower() else i for i, token in enumerate(tokens)]
     wide: list[Hashable] = [i if token == "-" else vowels[token.lower()] for i, token in enumerate(tokens)]
     return Scheme(groups, wide)

@@ -29,6 +29,7 @@ _UNRHYMED = frozenset("-_–—.")
 
 def tokens(text: str) -> list[str]:
     """One label a line, with `-` for a line marked as unrhymed."""
+    own.refuse_too_long(text)
     if _NOT_SCHEMES.fullmatch(text.strip()):
         raise SchemeError(f"“{text}” is not a scheme.")
     # A prime marks a feminine ending, which makes no other rhyme.

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,3 +51,10 @@ def test_a_rhyme_cannot_span_two_assonance_groups():
 @given(st.integers(1, 80).flatmap(schemes), st.booleans())
 def test_any_scheme_survives_its_notation(scheme, dashes):
     assert notation.parse(notation.write(scheme, dashes=dashes), len(scheme)) == scheme
+
+
+def test_a_chain_of_thousands_of_joins_makes_one_assonance():
+    names = [notation.letter(number) for number in range(20_000)]
+    joins = [f"{first}~{second}" for first, second in pairwise(names)]
+    scheme = notation.parse(" ".join(["".join(names), *joins]))
+    assert (len(set(scheme.groups)), set(scheme.wide_groups)) == (20_000, {0})
