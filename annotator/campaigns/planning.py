@@ -127,21 +127,26 @@ def _poems_to_annotate(campaign: Campaign) -> QuerySet[Poem]:
     long_enough = Q(line_count__gt=1) if campaign.scope == Scope.POEM else Q(longest_stanza__gt=1)
     poems = Poem.objects.filter(long_enough, corpus=campaign.corpus_id, duplicate_of=None)
     if campaign.chosen_poems:
-        poems = poems.filter(Q(pk__in=campaign.chosen_poems) | Q(pk__in=_begun(campaign).values("poem")))
+        poems = poems.filter(Q(pk__in=campaign.chosen_poems) | _has_one_of(_begun(campaign)))
     if campaign.poem_filter:
         # A poem that someone has begun is seen through, even if it ceases to fit.
-        poems = poems.filter(poem_filter.fitting(campaign) | Q(pk__in=_begun(campaign).values("poem")))
+        poems = poems.filter(poem_filter.fitting(campaign) | _has_one_of(_begun(campaign)))
     return poems.exclude(pk__in=campaign.left_out.values("poem"))
 
 
+def _has_one_of(tasks: QuerySet[Task]) -> Q:
+    """Select poems by their tasks. A list of all tasks would be made anew for each poem that is planned alone."""
+    return Q(Exists(tasks.filter(poem=OuterRef("pk"))))
+
+
 def _begun(campaign: Campaign) -> QuerySet[Task]:
-    return campaign.tasks.exclude(pk__in=_not_begun(campaign, campaign.tasks.all()))
+    return campaign.tasks.exclude(Exists(_not_begun(campaign, Task.with_hidden.filter(pk=OuterRef("pk")))))
 
 
 def _not_begun(campaign: Campaign, tasks: QuerySet[Task]) -> QuerySet[Task]:
     claimed = Seat.objects.filter(task=OuterRef("pk"), holder__isnull=False)
-    answered = Annotation.objects.filter(campaign=campaign).values("unit__poem")
-    return tasks.filter(~Exists(claimed), begun_at=None).exclude(poem__in=answered)
+    answered = Annotation.objects.filter(campaign=campaign, unit__poem=OuterRef("poem"))
+    return tasks.filter(~Exists(claimed), ~Exists(answered), begun_at=None)
 
 
 def _drop_unwanted(campaign: Campaign, tasks: QuerySet[Task]) -> None:
@@ -157,7 +162,7 @@ def _kinds(tasks: QuerySet[Task]) -> dict[int, TaskKind]:
 def _draw_new(campaign: Campaign, poems: QuerySet[Poem]) -> dict[int, TaskKind]:
     """Draw a kind for each poem that lacks a task, and return them in the order of work."""
     # Fingerprints are hashes, so this mixes authors and files: half a campaign is still a fair sample.
-    rows = poems.exclude(pk__in=campaign.tasks.values("poem")).order_by("fingerprint", "pk")
+    rows = poems.exclude(_has_one_of(campaign.tasks.all())).order_by("fingerprint", "pk")
     if not (candidates := [Candidate(*row) for row in rows.values_list("pk", "fingerprint")]):
         return {}
     drawn = draw(campaign, candidates, Counter(_kinds(campaign.tasks.all()).values()))

@@ -63,7 +63,9 @@ def has_whole_gold(*, unread: bool = False) -> Q:
 
 def standing_gold(poems: QuerySet[Poem], *, unread: bool = False) -> dict[int, StandingGold]:
     """Return the gold that stands for each unit of any number of poems, by the unit's id."""
-    covered = has_whole_gold(unread=unread)
+    # Asked poem by poem, since `has_whole_gold` would list the site's whole poems again for each batch.
+    whole = standing.stored_gold(unread=unread).filter(unit__scope=Scope.POEM, unit__retired=False)
+    covered = Exists(whole.filter(unit__poem=OuterRef("pk")))
     own = standing.stored_gold(unread=unread).filter(unit__poem__in=poems.exclude(covered), unit__retired=False)
     found = {unit: StandingGold(scheme, basis) for unit, scheme, basis in own.values_list("unit", "scheme", "basis")}
     for ids in id_batches(poems.filter(covered)):

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -236,8 +236,8 @@ def _finished_readings(sample: NoiseSample) -> list[tuple[Reading, UnitRecord]]:
 
 
 def _decided_after_reading(sample: NoiseSample, steps: QuerySet[Step]) -> set[int]:
-    later = {"unit__review_steps__in": steps, "unit__review_steps__decision__made_at__gte": F("read_at")}
-    return set(sample.readings.filter(**later).values_list("unit", flat=True))
+    later = steps.filter(unit=OuterRef("unit"), decision__made_at__gte=OuterRef("read_at"))
+    return set(sample.readings.filter(Exists(later)).values_list("unit", flat=True))
 
 
 def _is_reworded() -> Exists:
