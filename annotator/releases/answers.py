@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef
 from annotator.gold import reading
 from annotator.models import Annotation, User
 from annotator.releases import field_columns
+from annotator.releases.spool import Spool, spool_file
 from annotator.web import streams
 from corpora import formats, texts
 from corpora.models import Corpus, Unit
@@ -102,17 +103,18 @@ def rows(poems: Iterable[AnsweredPoem], field_names: Sequence[str] = ()) -> Iter
 
 def files(poems: Iterable[AnsweredPoem], field_names: Sequence[str] = ()) -> Iterator[streams.File]:
     """Yield the table, and for the `agreement` command each annotator's copy of the poems with their own schemes."""
-    copies: dict[str, list[str]] = defaultdict(list)
+    with spool_file() as file:
+        copies: dict[str, Spool[str]] = defaultdict(lambda: Spool(file))
 
-    def copying() -> Iterator[AnsweredPoem]:
-        for poem in poems:
-            for name, copy in _copies(poem):
-                copies[name] += formats.write([copy], "jsonl")
-            yield poem
+        def copying() -> Iterator[AnsweredPoem]:
+            for poem in poems:
+                for name, copy in _copies(poem):
+                    copies[name].append("".join(formats.write([copy], "jsonl")))
+                yield poem
 
-    yield "answers.csv", streams.encoded(streams.csv(rows(copying(), field_names)), for_excel=True)
-    for name in sorted(copies):
-        yield name, streams.encoded(copies[name])
+        yield "answers.csv", streams.encoded(streams.csv(rows(copying(), field_names)), for_excel=True)
+        for name in sorted(copies):
+            yield name, streams.encoded(copies[name])
 
 
 def _copies(poem: AnsweredPoem) -> Iterator[tuple[str, Poem]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from annotator.gold.reading import BASIS
@@ -46,7 +46,7 @@ def entries(text: Text, poem: Poem) -> Iterator[Entry]:
             yield found | {"scheme": letters(part.scheme), "basis": part.extra[BASIS]}
 
 
-def between(old: Iterable[Entry], new: Sequence[Entry]) -> list[Change]:
+def between(old: Iterable[Entry], new: Iterable[Entry]) -> list[Change]:
     """Return the changes, changed schemes first: they matter most to those who used the older release."""
     before = {entry["unit"]: entry for entry in old}
     found = [_change(before.pop(entry["unit"], {}), entry) for entry in new]

@@ -1,7 +1,7 @@
 """Gathers the facts on a release's data card, as plain JSON."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -12,7 +12,6 @@ from annotator.models import Annotation, Basis, Campaign
 from annotator.releases import answers, authors, changes, pairs
 from corpora import statistics
 from corpora.models import Corpus, Source
-from corpora.texts import Text
 from corpora.verse import Label, Poem
 from scoring import versions
 
@@ -23,23 +22,29 @@ _RULES = ("id", "name", "scope", "assonance", "overlap", "blind_percent", "count
 _CHANGES_SHOWN = 30
 
 
-def contents(poems: Sequence[Poem]) -> Facts:
+def contents(poems: Iterable[Poem]) -> Facts:
     """Return the corpus statistics of the paper's Table 1, and the gold by basis and language."""
-    bases = Counter(stanza.extra[BASIS] for poem in poems for stanza in poem.stanzas if stanza.scheme)
-    whole = [poem for poem in poems if poem.scheme]
-    across = sum(pair.across and pair.label is Label.RHYME for poem in whole for pair in pairs.pairs_of(poem))
-    years = [poem.year for poem in poems if poem.year is not None]
+    summaries, languages, bases = [], set(), Counter[str]()
+    whole = across = 0
+    for poem in poems:
+        summaries.append(statistics.summarise(poem))
+        languages.add(poem.language or "")
+        bases.update(stanza.extra[BASIS] for stanza in poem.stanzas if stanza.scheme)
+        if poem.scheme:
+            whole += 1
+            across += sum(pair.across and pair.label is Label.RHYME for pair in pairs.pairs_of(poem))
+    years = [summary.year for summary in summaries if summary.year is not None]
     return {
-        "table": asdict(statistics.table([statistics.summarise(poem) for poem in poems])),
-        "whole_poems": len(whole),
+        "table": asdict(statistics.table(summaries)),
+        "whole_poems": whole,
         "rhyme_pairs_across_stanzas": across,
         "years": [min(years), max(years)] if years else None,
-        "languages": sorted({poem.language or "" for poem in poems}),
+        "languages": sorted(languages),
         "stanzas_by_basis": {basis: bases[basis] for basis in Basis.values},
     }
 
 
-def assistance(answered: Sequence[answers.AnsweredPoem]) -> Facts:
+def assistance(answered: Iterable[answers.AnsweredPoem]) -> Facts:
     """Count how often suggestions were shown and accepted, over the submitted answers of all campaigns."""
     given = [
         answer
@@ -81,12 +86,12 @@ def figure(found: Figure) -> Facts:
     return {"value": found.value, "low": found.low, "high": found.high, "reason": reason and reason.value}
 
 
-def sources(corpus: Corpus, texts: Sequence[Text]) -> list[Facts]:
+def sources(corpus: Corpus, poems: Counter[int | None]) -> list[Facts]:
     """Return the source files, grouped by their terms and the origin of their labels.
 
-    A file that added only labels goes unnamed, since it is often named after its annotator.
+    `poems` counts the released poems by their source's id. A file that added only labels goes unnamed, since it is
+    often named after its annotator.
     """
-    poems = Counter(text.poem.source_id for text in texts)
     with_poems = set(corpus.poems.values_list("source", flat=True).distinct())
     used = Source.objects.filter(pk__in=corpus.poems.values("source")) | corpus.sources.filter(ready=True)
     groups: dict[tuple[str, str], list[Facts]] = defaultdict(list)

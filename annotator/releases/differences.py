@@ -72,7 +72,7 @@ class Case:
     Those earlier golds are read ones. `earlier_unread` has what stood on the other lines, which no kappa may count.
     """
 
-    text: Text
+    poem: Poem
     unit: Unit
     stanza: int | str
     answers: list[tuple[Given, Standing]]
@@ -144,7 +144,7 @@ def cases(corpus: Corpus, *, unread: bool = False) -> Iterator[Case]:
                 decided_by = max(later)[1] if later else None
                 place = "all" if unit is text.whole else number
                 today = gold_parts(text, unit, gold)
-                yield Case(text, unit, place, answers, today, unit.pk in flagged, decided_by, earlier_unread)
+                yield Case(text.poem, unit, place, answers, today, unit.pk in flagged, decided_by, earlier_unread)
 
 
 def _sheet_times(corpus: Corpus) -> dict[tuple[int, int], datetime]:
@@ -237,7 +237,7 @@ def rows(disputed: Iterable[Case], bases: Collection[str] = ()) -> Iterator[Sequ
     for case in disputed:
         unit = case.unit
         words = " ".join(line["end_word"] or "_" for line in unit.lines)
-        place = case.text.poem.key, case.stanza, words
+        place = case.poem.key, case.stanza, words
         gold = [part for part in case.gold if not bases or part.basis in bases]
         settled = "; ".join(dict.fromkeys(part.basis for part in gold))
         result = case.outcome, _written(gold, unit), settled, case.decided_by and pseudonym(case.decided_by)

@@ -2,10 +2,10 @@
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import IO, Any
 
 from django.db import IntegrityError, transaction
 from django.template.loader import render_to_string
@@ -31,13 +31,14 @@ from annotator.releases import (
     tei_sources,
 )
 from annotator.releases.authors import Author
+from annotator.releases.released_gold import ReleasedGold
+from annotator.releases.spool import Spool, spool_file
 from annotator.review import noise, queue
 from annotator.web import streams
 from corpora import jobs, store
 from corpora.formats import spreadsheets
 from corpora.models import Corpus, Job, Source
-from corpora.texts import Text
-from corpora.verse import InputError, Poem
+from corpora.verse import InputError
 
 JOB = "release"
 _STEPS = 18
@@ -83,9 +84,9 @@ def start(corpus: Corpus, details: Details, *, by: User | None = None) -> Job:
 
 @dataclass(frozen=True)
 class _Snapshot:
-    gold: list[tuple[Text, Poem]]
-    answered: list[answers.AnsweredPoem]
-    disputed: list[differences.Case]
+    gold: ReleasedGold
+    answered: Sequence[answers.AnsweredPoem]
+    disputed: Sequence[differences.Case]
     guidelines: list[guideline_history.Wording]
     tei_files: list[Source]
     facts: data_card.Facts
@@ -95,7 +96,11 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
     if done := Release.objects.filter(job=run.job).first():
         return done
     run.progress(0, _STEPS)
-    snapshot = _take_snapshot(corpus, details)
+    with spool_file() as file:
+        return _store(run, corpus, _take_snapshot(corpus, details, file))
+
+
+def _store(run: jobs.Run, corpus: Corpus, snapshot: _Snapshot) -> Release:
     while True:
         release = _write_zip(run, corpus, snapshot)
         try:
@@ -110,22 +115,22 @@ def make(run: jobs.Run, corpus: Corpus, details: Details) -> Release:
             return release
 
 
-def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
+def _take_snapshot(corpus: Corpus, details: Details, file: IO[bytes]) -> _Snapshot:
+    """Read the corpus at one moment. Its poems and answers wait in the file until the ZIP is written."""
     with reading.snapshot(), translation.override("en"):
         fields = list(corpus.fields.all())
-        found = reading.gold_texts(reading.poems_with_gold(corpus, unread=details.unread), unread=details.unread)
-        gold = [
-            (text, exports.with_author_fields(kept, fields))
-            for text, poem in found
-            for kept in reading.only([poem], details.bases)
-        ]
-        if not gold:
+        gold = ReleasedGold(file)
+        with_gold = reading.poems_with_gold(corpus, unread=details.unread)
+        for text, poem in reading.gold_texts(with_gold, unread=details.unread):
+            for kept in reading.only([poem], details.bases):
+                gold.add(text, exports.with_author_fields(kept, fields))
+        if not gold.poems:
             raise InputError(_("No gold was settled in the ways that were chosen for this release."))
-        answered = list(answers.read(corpus))
+        answered = Spool(file, answers.read(corpus))
         tei_files = [] if details.without_sources else list(tei_sources.with_gold(corpus, unread=details.unread))
         all_cases = differences.cases(corpus, unread=details.unread)
-        cases = [case for case in all_cases if case.is_disputed or case.has_sheet]
-        disputed = [case for case in cases if case.is_disputed]
+        cases = Spool(file, (case for case in all_cases if case.is_disputed or case.has_sheet))
+        disputed = Spool(file, (case for case in cases if case.is_disputed))
         second_readings = process.second_readings(corpus, cases)
         campaigns = corpus.campaigns.order_by("pk")
         wordings = [(campaign, each) for campaign in campaigns for each in guideline_history.seen_in(campaign)]
@@ -137,8 +142,8 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "sample_rules": corpus.sample_rules,
             "notes": exports.notes_on(corpus, unread=details.unread),
             "corpus_poems": corpus.poems.count(),
-            "repeated_poems": len(gold) - len({text.poem.duplicate_of_id or text.poem.pk for text, _poem in gold}),
-            "sources": data_card.sources(corpus, [text for text, _poem in gold]),
+            "repeated_poems": len(gold.poems) - len(gold.originals),
+            "sources": data_card.sources(corpus, Counter({pk: len(each) for pk, each in gold.by_source.items()})),
             "campaigns": [
                 data_card.campaign_facts(campaign) | {"work": process.campaign_work(campaign)}
                 for campaign in campaigns.without_tenths()
@@ -152,15 +157,15 @@ def _take_snapshot(corpus: Corpus, details: Details) -> _Snapshot:
             "open_flags": queue.open_count(corpus),
             "assistance": data_card.assistance(answered),
             "selection": process.selection(corpus),
-            "own_reading": own_reading.facts(corpus, gold),
+            "own_reading": own_reading.facts(corpus, gold.curated, gold.poem_ids),
             "sheets": process.sheets(corpus, cases),
             "review": process.review(corpus, disputed),
-            "unread": process.unread(corpus, gold, included=details.unread),
+            "unread": process.unread(corpus, gold.unread_whole_poems, included=details.unread),
         }
         facts["software"] = process.software(facts)
     if fields:
         facts["fields"] = [{"name": field.name, "kind": field.kind, "on_author": field.on_author} for field in fields]
-    facts |= data_card.contents([poem for _text, poem in gold])
+    facts |= data_card.contents(gold.poems)
     return _Snapshot(gold, answered, disputed, [each for _campaign, each in wordings], tei_files, facts)
 
 
@@ -197,12 +202,12 @@ def _files(
     snapshot: _Snapshot, facts: data_card.Facts, last: Release | None, listed: list[dict[str, Any]]
 ) -> Iterator[streams.File]:
     """Yield the data files and then the data card, completing `facts`. `listed` has the checksums so far."""
-    gold_set = exports.released(facts, lambda: (poem for _text, poem in snapshot.gold))
+    gold = snapshot.gold
+    gold_set = exports.released(facts, lambda: gold.poems)
     for to, name in archive.NAMES.items():
         yield name, streams.encoded(exports.write(gold_set, to), for_excel=to == "pairs")
-    entries = [entry for text, poem in snapshot.gold for entry in changes.entries(text, poem)]
-    yield archive.UNITS, streams.encoded(json.dumps(entry) + "\n" for entry in entries)
-    found = _changes(last, entries) if last else None
+    yield archive.UNITS, streams.encoded(json.dumps(entry) + "\n" for entry in gold.entries())
+    found = _changes(last, gold.entries()) if last else None
     facts["difference"] = data_card.difference(last.number, found) if last else None
     if found is not None:
         yield "changes.csv", streams.encoded(spreadsheets.csv_lines([changes.Change._fields, *found]), for_excel=True)
@@ -211,10 +216,7 @@ def _files(
         table = spreadsheets.csv_lines(differences.rows(snapshot.disputed, facts["bases"]))
         yield "disagreements.csv", streams.encoded(table, for_excel=True)
     yield from ((each.file, [each.text.encode()]) for each in snapshot.guidelines if each.file)
-    by_source = defaultdict(list)
-    for text, poem in snapshot.gold:
-        by_source[text.poem.source_id].append(poem)
-    sources = ((source, by_source[source.pk]) for source in snapshot.tei_files if by_source[source.pk])
+    sources = ((source, poems) for source in snapshot.tei_files if (poems := gold.of_source(source)))
     yield from tei_sources.files(sources, keep_source=facts["keep_source_schemes"])
     yield from _documents(facts, listed)
 
@@ -238,7 +240,7 @@ def _documents(facts: data_card.Facts, listed: list[dict[str, Any]]) -> Iterator
     yield "SHA256SUMS", ["".join(f"{file['sha256']}  {file['name']}\n" for file in listed).encode()]
 
 
-def _changes(last: Release, entries: Sequence[changes.Entry]) -> list[changes.Change] | None:
+def _changes(last: Release, entries: Iterable[changes.Entry]) -> list[changes.Change] | None:
     """Return the changes since the last release, or None if its file is lost, which must not stop the next."""
     try:
         return changes.between(archive.records(archive.checked_path(last), archive.UNITS), entries)

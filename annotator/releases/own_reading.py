@@ -1,7 +1,7 @@
 """Gathers the facts of what curators annotated without a campaign, and of how typical those poems are."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from django.db.models import Exists, F, Min, OuterRef
@@ -40,12 +40,12 @@ class _Save(NamedTuple):
         return scheme and scheme.select(self.places[line] for line in stanza.line_ids if line in self.places)
 
 
-def facts(corpus: Corpus, gold: Sequence[tuple[Text, Poem]]) -> Facts:
+def facts(corpus: Corpus, gold: Iterable[tuple[Text, Poem]], released: Collection[int]) -> Facts:
     """Count the released stanzas that curators annotated without a campaign, and what they had before them.
 
     A suggestion counts as `shown` also if that reading was undone. It is `changed` if a curator ever saved another
     scheme, and `taken` if it is the stanza's gold now, so it can be both. `decided_in_review` counts the other stanzas
-    whose gold a curator has set.
+    whose gold a curator has set. `gold` needs only the poems with such gold; `released` has the ids of all.
     """
     saves = _saves_by_line(corpus)
     counts, curators, models, read_throughout = Counter[str](), set[int](), set[str](), []
@@ -64,7 +64,7 @@ def facts(corpus: Corpus, gold: Sequence[tuple[Text, Poem]]) -> Facts:
         if counts["stanzas"] - before >= max(1, sum(len(unit.lines) > 1 for unit in text.stanzas)):
             read_throughout.append(text.poem.pk)
     return {key: int(counts[key]) for key in _COUNTS} | {
-        "whole_poems_changed": _whole_poems_changed(corpus, {text.poem.pk for text, _poem in gold}),
+        "whole_poems_changed": _whole_poems_changed(corpus, released),
         "read_throughout": among_least_sure(corpus, read_throughout, len(read_throughout)),
         "curators": len(curators),
         "models": sorted(models),

@@ -9,7 +9,6 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 from annotator import agreement, annotations
 from annotator.accepting import facts as accepting
 from annotator.accepting import sampling
-from annotator.gold.reading import BASIS
 from annotator.models import Annotation, Basis, Campaign, Gold, GoldChange, Unchecked
 from annotator.models.accepting import Acceptance, FirstReading
 from annotator.models.review import Item, Step
@@ -19,8 +18,6 @@ from annotator.releases.data_card import Facts
 from annotator.releases.differences import Case
 from annotator.review import queue
 from corpora.models import Corpus, Poem, Scope
-from corpora.texts import Text
-from corpora.verse import Poem as PlainPoem
 from scoring import versions
 
 
@@ -80,7 +77,7 @@ def second_readings(corpus: Corpus, cases: Sequence[Case]) -> list[Facts]:
     # A blank sheet's answers to the poems of a tenth are counted there.
     in_tenths = _units_in_tenths(corpus)
     for case in (case for case in cases if case.unit.pk not in in_tenths):
-        poem, unit = (case.text.poem.fingerprint, case.text.poem.pk), case.unit
+        poem, unit = (case.poem.fingerprint, case.poem.pk), case.unit
         for each, before in case.answers:
             # Only a first try counts, against the gold from before it: later ones may have influenced each other.
             has_gold = len(before.parts) == 1 and len(before.parts[0].span) == len(unit.lines)
@@ -136,14 +133,14 @@ def review(corpus: Corpus, disputed: Sequence[Case]) -> Facts:
     }
 
 
-def unread(corpus: Corpus, gold: Sequence[tuple[Text, PlainPoem]], *, included: bool) -> Facts:
+def unread(corpus: Corpus, whole_poems: int, *, included: bool) -> Facts:
     """Return the acceptances behind a release's unread gold, or else count the unread gold that it leaves out."""
     stored = exports.unread_gold(corpus)
     left_out = Counter[str]() if included else Counter(stored.values_list("unit__scope", flat=True))
     used = accepting.acceptances(corpus) if included else []
     others = corpus.acceptances.exclude(state=Acceptance.State.ACCEPTED).exclude(pk__in=[each["id"] for each in used])
     return {
-        "whole_poems": sum(poem.extra.get(BASIS) == Basis.UNREAD for _text, poem in gold),
+        "whole_poems": whole_poems,
         "acceptances": used,
         "unused_samples": [_unused_sample(each) for each in others.order_by("pk")],
         "left_out": {scope: left_out[scope] for scope in Scope.values},
