@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -41,14 +41,21 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def run_import(file: Path, home: Path) -> Cost:
-    command = [sys.executable, str(ROOT / "manage.py"), "import_poems", "--corpus", "Large", "--no-suggest", str(file)]
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | {"ABBACUS_HOME": str(home)}, stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The import failed.")
+def run_command(arguments: Sequence[str | Path], home: Path, *, quiet: bool = True) -> Cost:
+    """Run a command of Abbacus on the site in `home`. If it is `quiet`, its messages show only when it fails."""
+    command, start = [sys.executable, ROOT / "manage.py", *arguments], time.perf_counter()
+    with tempfile.TemporaryFile() as messages:
+        environment, output = os.environ | {"ABBACUS_HOME": str(home)}, subprocess.DEVNULL if quiet else None
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=messages if quiet else None)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            messages.seek(0)
+            sys.exit(f"{messages.read().decode()}The command {arguments[0]} failed.")
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+
+
+def run_import(file: Path, home: Path) -> Cost:
+    return run_command(["import_poems", "--corpus", "Large", "--no-suggest", file], home)
 
 
 def add_fields(line: bytes) -> bytes:
