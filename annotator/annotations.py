@@ -12,6 +12,7 @@ from annotator import gold
 from annotator.models import Annotation, Gold, Revision, Unchecked, User
 from annotator.models.accepting import BlindTenth
 from annotator.models.annotations import Answer
+from corpora import bulk
 from corpora.models import Unit
 
 _ANSWER_FIELDS = [field.name for field in Answer._meta.get_fields()]
@@ -19,8 +20,16 @@ _ANSWER_FIELDS = [field.name for field in Answer._meta.get_fields()]
 
 def lock(unit_ids: Iterable[int]) -> dict[int, Unit]:
     """Read the units, and keep others from changing their text, answers or gold until the transaction ends."""
-    units = Unit.with_hidden.select_for_update(no_key=True).filter(pk__in=list(unit_ids)).order_by("pk")
-    return {unit.pk: unit for unit in units}
+    return {unit.pk: unit for unit in _locking(unit_ids)}
+
+
+def hold(unit_ids: Iterable[int]) -> None:
+    """Lock the units as `lock` does, without reading them."""
+    list(_locking(unit_ids).values_list("pk"))
+
+
+def _locking(unit_ids: Iterable[int]) -> QuerySet[Unit]:
+    return Unit.with_hidden.select_for_update(no_key=True).filter(pk__in=list(unit_ids)).order_by("pk")
 
 
 def counting() -> QuerySet[Annotation]:
@@ -41,9 +50,10 @@ def save(annotations: Sequence[Annotation], reason: str, *, by: User | None = No
     Annotation.objects.bulk_create([annotation for annotation in annotations if not annotation.pk])
     for annotation in changed:
         annotation.save()
-    Revision.objects.bulk_create(revisions)
-    units = {annotation.unit for annotation in annotations}
-    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
+    for annotation, revision in zip(annotations, revisions, strict=True):
+        revision.annotation_id = annotation.pk
+    bulk.append(Revision, revisions)
+    Unchecked.add({annotation.unit_id for annotation in annotations})
     _withdraw_automatic_gold(annotations)
 
 
@@ -53,7 +63,7 @@ def keep_aside(annotation: Annotation, late: Annotation, *, token: str = "") -> 
     annotation.number += 2
     annotation.save(update_fields=["number"])
     attempt = _revision(late, Revision.Reason.ANSWER, annotation.annotator, token)
-    attempt.annotation = annotation
+    attempt.annotation_id = annotation.pk
     standing = _revision(annotation, Revision.Reason.KEPT, None, "")
     standing.saved_at = attempt.saved_at
     Revision.objects.bulk_create([attempt, standing])
@@ -67,7 +77,7 @@ def discard_copy(annotation: Annotation) -> None:
 def touch(units: Iterable[Unit]) -> None:
     """Have the worker check the units again. Until then they have no automatic gold."""
     units = list(units)
-    Unchecked.objects.bulk_create([Unchecked(unit=unit) for unit in units])
+    Unchecked.add(unit.pk for unit in units)
     gold.withdraw(units, only_automatic=True)
 
 
@@ -94,6 +104,5 @@ def _prepare(annotation: Annotation, reason: str) -> None:
 
 def _revision(annotation: Annotation, reason: str, by: User | None, token: str) -> Revision:
     answer = {name: getattr(annotation, name) for name in _ANSWER_FIELDS}
-    return Revision(
-        annotation=annotation, reason=reason, by=by, token=token, line_ids=annotation.unit.line_ids, **answer
-    )
+    origin = {"annotation_id": annotation.pk, "reason": reason, "by_id": by.pk if by else None, "token": token}
+    return Revision(line_ids=annotation.unit.line_ids, **origin, **answer)

@@ -112,5 +112,9 @@ def _rows(text: texts.Text, result: "PoemSuggestion") -> Iterator[Suggestion]:
         found.append((result.scheme, result.confidence))
     for unit, (scheme, confidence) in zip(text.units, found, strict=True):
         yield Suggestion(
-            unit=unit, text_revision=unit.revision, scheme=scheme, confidence=confidence, warning=result.warning or ""
+            unit_id=unit.pk,
+            text_revision=unit.revision,
+            scheme=scheme,
+            confidence=confidence,
+            warning=result.warning or "",
         )

@@ -1,5 +1,6 @@
 """Store the site's models, and choose and load the one in use."""
 
+import gc
 from functools import lru_cache
 from itertools import chain, count
 from pathlib import Path
@@ -101,4 +102,6 @@ def _info(path: Path, modified: int, size: int) -> modelfile.ModelInfo:
 def _tagger(path: Path, version: str) -> "Tagger":
     from scoring.srn import Tagger  # torch takes longer to import than Celery lets a worker start
 
+    # Spare the collector from going through torch's million objects again and again.
+    gc.freeze()
     return Tagger.load(path)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from annotator.models import Basis, Gold, GoldChange, User
 from annotator.models.counts import Uncounted
+from corpora import bulk
 from corpora.models import Unit
 from corpora.verse import Scheme, SchemeError
 
@@ -44,7 +45,7 @@ def withdraw(units: Iterable[Unit], *, only_automatic: bool = False, by: User | 
 
 def _record(changes: list[GoldChange]) -> None:
     """Add the changes to the history, and have their poems counted again."""
-    GoldChange.objects.bulk_create(changes)
+    bulk.append(GoldChange, changes)
     Uncounted.add({change.unit.poem_id for change in changes}, Uncounted.GOLD_SOURCES)
 
 

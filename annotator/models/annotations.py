@@ -1,5 +1,7 @@
 """Annotations and their history. Change them only through `annotator.annotations`."""
 
+from collections.abc import Iterable
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models.accounts import User
 from annotator.models.campaigns import Campaign, Seat
 from annotator.models.sheets import AnswerSheet
+from corpora import bulk
 from corpora.fields import SchemeField
 from corpora.models import Unit
 
@@ -86,3 +89,7 @@ class Unchecked(models.Model):
     """A unit has changed since its flags and gold were worked out. One row a change; the check deletes what it saw."""
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="unchecked")
+
+    @classmethod
+    def add(cls, unit_ids: Iterable[int]) -> None:
+        bulk.insert(cls, ["unit_id"], [(pk,) for pk in unit_ids])

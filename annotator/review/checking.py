@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from datetime import timedelta
+from itertools import chain, islice
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -24,8 +25,12 @@ from corpora.verse import Label, Scheme
 from corpora.verse.comparing import Pair, joined, links
 from scoring.srn.faults import UnitScores
 
+# The poems that are tagged together. Another size would shift the weights of a few flags, since the model's scores at
+# the edge of a poem depend slightly on its neighbours.
 _BATCH_LINES = 800
 _BATCH_POEMS = 50
+# How many of those batches are read and written together, unless a class is busy.
+_BATCHES_AT_ONCE = 4
 # A second pass takes the units that the first one changed the word pairs of. What is left goes to the next job.
 _PASSES = 3
 _CLEAR_RHYME = 0.9
@@ -65,7 +70,7 @@ def labelled_units() -> QuerySet[Unit]:
 
 def mark(unit_ids: Iterable[int]) -> None:
     """Put units up for checking, and leave their gold alone."""
-    Unchecked.objects.bulk_create([Unchecked(unit_id=pk) for pk in unit_ids], batch_size=2000)
+    Unchecked.add(unit_ids)
 
 
 def waiting(corpus: Corpus) -> QuerySet[Unit]:
@@ -99,13 +104,14 @@ def check(corpus: Corpus, *, progress: Callable[[int, int], None] | None = None)
         poems = Poem.objects.filter(pk__in=waiting(corpus).values("poem")).order_by("pk")
         sizes = list(poems.values_list("pk", "line_count"))
         total = done + len(sizes)
-        for batch in _batches(sizes):
+        queued = _batches(sizes)
+        while batches := list(islice(queued, busy_class.batch_size(_BATCHES_AT_ONCE))):
             if progress:
                 progress(done, total)
             if not Corpus.objects.filter(pk=corpus.pk).exists():
                 return len(checked)
-            checked |= _check_poems(corpus, batch)
-            done += len(batch)
+            checked |= _check_poems(corpus, batches)
+            done += sum(map(len, batches))
         if busy_class.is_busy():
             break  # there will always be more, and other jobs are waiting
     return len(checked)
@@ -133,15 +139,19 @@ def _state(poem_ids: Sequence[int]) -> dict[int, set[tuple[int, int, int | None]
     return state
 
 
-def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
+def _check_poems(corpus: Corpus, batches: Sequence[list[int]]) -> set[int]:
     """Check the poems, and return those whose results were stored because they did not change meanwhile."""
+    poem_ids = list(chain.from_iterable(batches))
     before = _state(poem_ids)
     poems = records.load(Poem.objects.filter(pk__in=poem_ids))
     index = word_pairs.IndexUpdate(corpus.pk, poem_ids, (record for poem in poems for record in poem.records))
     labelled = [poem for poem in poems if any(record.annotations or record.gold for record in poem.records)]
-    outcomes = [outcome for found in predictions.predict(labelled) for outcome in _outcomes(found, index.usage)]
+    outcomes: list[_Outcome] = []
+    for batch in batches:
+        for found in predictions.predict([poem for poem in labelled if poem.text.poem.pk in batch]):
+            outcomes += _outcomes(found, index)
     with transaction.atomic():
-        annotations.lock({unit_id for state in before.values() for unit_id, _, _ in state})
+        annotations.hold({unit_id for state in before.values() for unit_id, _, _ in state})
         now = _state(poem_ids)
         same = {poem_id for poem_id in poem_ids if now[poem_id] == before[poem_id]}
         _store(same, [outcome for outcome in outcomes if outcome.record.poem.pk in same])
@@ -151,7 +161,7 @@ def _check_poems(corpus: Corpus, poem_ids: list[int]) -> set[int]:
     return same
 
 
-def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> Iterator[_Outcome]:
+def _outcomes(prediction: predictions.Prediction, index: word_pairs.IndexUpdate) -> Iterator[_Outcome]:
     poem = prediction.poem
     contested, contradicted = _contradictions(poem)
     judged_words, is_guessed = word_pairs.judged_in(poem), bool(prediction.suggestion.warning)
@@ -159,6 +169,7 @@ def _outcomes(prediction: predictions.Prediction, usage: word_pairs.Usage) -> It
         if not record.annotations and not record.gold:
             continue
         by_stanzas = contradicted if record is poem.whole else {}
+        usage = index.usage(record.unit.pk)
         evidence = checks.Evidence(record, hearing, usage, list(by_stanzas), judged_words, is_guessed)
         flags = checks.run(evidence)
         item = _item(evidence, flags, by_stanzas)
@@ -181,7 +192,8 @@ def _contradictions(poem: PoemRecord) -> tuple[set[int], dict[Pair, Label]]:
 
 def _item(evidence: checks.Evidence, flags: Sequence[checks.Flag], by_stanzas: dict[Pair, Label]) -> Item:
     record = evidence.record
-    item = Item(unit=record.unit, corpus_id=record.poem.corpus_id, text_revision=record.unit.revision, open=bool(flags))
+    item = Item(unit_id=record.unit.pk, corpus_id=record.poem.corpus_id, text_revision=record.unit.revision)
+    item.open = bool(flags)
     item.scheme = next(iter(record.best_schemes), None)
     if flags:
         item.flags, item.doubt = [asdict(flag) for flag in flags], checks.doubt(flags)

@@ -93,8 +93,11 @@ class Check:
 
 def run(evidence: Evidence) -> list[Flag]:
     """Return the unit's flags, the weightiest first."""
-    checks = [check for check in CHECKS.values() if check.reopens or not evidence.record.is_decided]
-    flags = [flag for check in checks for flag in _merged_flags(check, evidence)]
+    is_decided = evidence.record.is_decided
+    flags = []
+    for check in CHECKS.values():
+        if (check.reopens or not is_decided) and (raised := list(check.find(evidence))):
+            flags += _merged_flags(check, raised, evidence.record)
     return sorted((_with_scores(flag, evidence.hearing) for flag in flags), key=lambda flag: -flag.weight)
 
 
@@ -125,11 +128,11 @@ def line_reports(record: UnitRecord) -> Iterator[tuple[str, int, int]]:
                 yield f"{line_id} {annotation.annotator_id}", place[line_id], annotation.annotator_id
 
 
-def _merged_flags(check: Check, evidence: Evidence) -> list[Flag]:
-    """Run one check, merge its flags on the same lines, and return the weightiest."""
+def _merged_flags(check: Check, raised: Iterable[Flag], record: UnitRecord) -> list[Flag]:
+    """Merge one check's flags on the same lines, and return the weightiest."""
     found: dict[tuple[int, ...], Flag] = {}
-    for flag in check.find(evidence):
-        if not check.about_coauthor and _is_settled_in_stanza(flag, evidence.record):
+    for flag in raised:
+        if not check.about_coauthor and _is_settled_in_stanza(flag, record):
             continue
         old = found.get(flag.lines, flag)
         people = tuple(sorted({*old.people, *flag.people}))
@@ -205,7 +208,7 @@ def _votes_against(record: UnitRecord, verdicts: Mapping[Pair, Label]) -> Iterat
 def _both_ways(evidence: Evidence) -> Iterator[Flag]:
     """Flag a word pair's rarer label. In a tie, flag the one that the model does not share, or both without one."""
     record, hearing = evidence.record, evidence.hearing
-    for pair, key, rhymes in word_pairs.labelled_pairs(record):
+    for pair, key, rhymes in word_pairs.labelled_pairs(record) if evidence.usage else ():
         rank = word_pairs.rank(evidence.usage.get(key, set()), rhymes)
         if rank is word_pairs.Rank.USUAL or pair in record.verdicts or pair in evidence.verdicts_elsewhere:
             continue

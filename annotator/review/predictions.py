@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from annotator.models.review import HeldOut, Item
 from annotator.review.records import PoemRecord, UnitRecord
 from corpora import store
+from corpora.verse.comparing import Pair, links
 from scoring import versions
-from scoring.srn.faults import ModelScores, UnitScores
+from scoring.srn.faults import ModelScores
 
 if TYPE_CHECKING:
     from scoring.srn import PoemSuggestion, Tagger
@@ -24,7 +25,7 @@ class Prediction:
     version: str
     suggestion: "PoemSuggestion"
 
-    def hearings(self) -> Iterator[tuple[UnitRecord, UnitScores | None]]:
+    def hearings(self) -> Iterator[tuple[UnitRecord, ModelScores | None]]:
         """Yield each unit with the model's scores for it, or with None if the model cannot score it."""
         unknown_language = bool(self.suggestion.warning)
         for number, (record, span) in enumerate(self.poem.spans()):
@@ -33,11 +34,23 @@ class Prediction:
             fits = len(self.poem.whole.unit.lines) == len(self.suggestion.scheme)
             yield self.poem.whole, ModelScores(self.suggestion) if fits and not unknown_language else None
 
+    def marked_rhymes(self) -> Iterator[Pair]:
+        """Yield the pairs that the check is sure to ask the model about, by their lines in the whole poem."""
+        for record, hearing in self.hearings():
+            if hearing:
+                marked = {pair for vote in record.votes for pair in links(vote.scheme.groups)}
+                yield from ((hearing.start + i, hearing.start + j) for i, j in marked)
+
 
 def predict(poems: Sequence[PoemRecord]) -> Iterator[Prediction]:
-    """Yield the model's suggestion for each poem. It loads torch, so it is for workers and commands only."""
+    """Yield the model's suggestion for each poem. It loads torch, so it is for workers and commands only.
+
+    Stored suggestions would save little: most of the work is reading the end words, which scores for pairs need too.
+    """
     if not poems:
         return
+    from scoring.srn.suggestion import score_ahead  # it imports torch
+
     active = versions.active_tagger()
     held_out = HeldOut.objects.filter(poem__in=[poem.text.poem.pk for poem in poems])
     folds = dict(held_out.values_list("poem", "fold__sha256"))
@@ -52,8 +65,12 @@ def predict(poems: Sequence[PoemRecord]) -> Iterator[Prediction]:
     for (fold, assonance), entries in batches.items():
         tagger = _fold_tagger(store.path(fold)) if fold else active
         suggestions = tagger.tag_many([plain for _, _, plain in entries], assonance=assonance)
-        for (poem, kind, _), suggestion in zip(entries, suggestions, strict=True):
-            yield Prediction(poem, kind, tagger.info.version, suggestion)
+        found = [
+            Prediction(poem, kind, tagger.info.version, suggestion)
+            for (poem, kind, _), suggestion in zip(entries, suggestions, strict=True)
+        ]
+        score_ahead((each.suggestion, pair) for each in found for pair in each.marked_rhymes())
+        yield from found
 
 
 @lru_cache(maxsize=8)

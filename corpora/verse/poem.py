@@ -123,5 +123,13 @@ class Poem:
 
 def fingerprint(lines: Iterable[str]) -> str:
     """The same for the same letters, whatever their case, punctuation and line breaks."""
-    letters = _NOT_LETTERS.sub("", fold_text(" ".join(lines)))
+    return fingerprint_of_letters(folded_letters(lines))
+
+
+def folded_letters(lines: Iterable[str]) -> str:
+    """Return the lines' letters in folded form, and nothing between them."""
+    return _NOT_LETTERS.sub("", fold_text(" ".join(lines)))
+
+
+def fingerprint_of_letters(letters: str) -> str:
     return hashlib.blake2b(letters.encode(), digest_size=8).hexdigest()

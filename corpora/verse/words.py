@@ -1,5 +1,6 @@
 """End words, and the folded form that the model and search use."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -15,9 +16,9 @@ _OLD_UMLAUT = regex.compile("([aou])\u0364")
 _CYRILLIC_STRESS = regex.compile("(?<=[аеиоуыэюяіє]\u0308?)[\u0300\u0301]", regex.IGNORECASE)
 # The letters that Russian lost in 1918, with today's.
 OLD_RUSSIAN = str.maketrans("ѣіѳѵ", "еифи")
-_FOLDED = str.maketrans(
-    dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("‐‑⸗", "-") | {"\u00ad": "", "ꝛ": "r", "\u0364": "e"}
-)
+_FOLDED = dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("‐‑⸗", "-") | {"\u00ad": "", "ꝛ": "r", "\u0364": "e"}
+# Far faster than `str.translate`, which looks every letter up.
+_TO_FOLD = re.compile(f"[{''.join(_FOLDED)}]")
 
 
 def words(line: str) -> list[str]:
@@ -34,7 +35,9 @@ def fold_text(text: str) -> str:
     """Lower case, `ſ` as `s`, `oͤ` as `ö`, one kind of apostrophe and hyphen. Accents stay."""
     text = text.casefold()
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _OLD_UMLAUT.sub("\\1\u0308", text).translate(_FOLDED))
+        if "\u0364" in text:
+            text = _OLD_UMLAUT.sub("\\1\u0308", text)
+        text = unicodedata.normalize("NFKC", _TO_FOLD.sub(lambda found: _FOLDED[found[0]], text))
     return text
 
 

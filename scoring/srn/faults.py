@@ -57,6 +57,8 @@ class Fault(Enum):
 
 def find_faults(scores: UnitScores, scheme: Scheme, *, assonance: bool) -> list[tuple[Pair, Fault, float]]:
     """The links that the model doubts, each with how clear the fault is in nats."""
+    if scheme == scores.best and all(scores.pair(*pair).p_rhyme >= _HARDLY for pair in links(scheme.groups)):
+        return []  # as for most schemes
     vowels = _assonances(scores, scheme) if assonance else ()
     return [*vowels, *_marked_rhymes(scores, scheme), *_unmarked_rhymes(scores, scheme)]
 

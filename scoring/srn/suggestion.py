@@ -1,7 +1,8 @@
 """What the model suggests for a poem."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from torch import Tensor
 
 from corpora.verse import Poem, Scheme, SchemeError, notation
+from corpora.verse.comparing import Pair
 from scoring.srn import _assonance, _joins, _suspicion
 from scoring.srn._decoder import IMPOSSIBLE
 from scoring.srn._lexicon import Sounds
@@ -16,7 +18,7 @@ from scoring.srn._steps import to_groups
 from scoring.srn.pairs import PairScore, _chance, _from_logits
 from scoring.tagged import TaggedPoem
 
-__all__ = ["PoemSuggestion", "StanzaSuggestion"]
+__all__ = ["PoemSuggestion", "StanzaSuggestion", "score_ahead"]
 
 # No figure can be calibrated for a language that the model has not met, so confidence stays below this.
 _UNKNOWN_CONFIDENCE = 0.3
@@ -101,6 +103,7 @@ class PoemSuggestion:
     ) -> None:
         self.poem, self.warning, self.note = poem, warning, note
         self._decoded, self._first_line, self._spans = decoded, first_line, list(poem.spans())
+        self._pairs: dict[Pair, PairScore] = {}
         self._trust = _UNKNOWN_CONFIDENCE if warning else _UNMEASURED_CONFIDENCE if note else 1.0
         self.stanzas = [self._stanza(first_stanza + n, span) for n, span in enumerate(self._spans)]
         self._lines = range(first_line, first_line + sum(map(len, self._spans)))
@@ -138,6 +141,8 @@ class PoemSuggestion:
 
     def pair(self, i: int, j: int) -> PairScore:
         """The score of two lines' end words. Lines count from 0 through the whole poem."""
+        if (i, j) in self._pairs:
+            return self._pairs[i, j]
         return _from_logits(*self._sounds.logits([i], [j])[0].tolist(), guess=bool(self.warning))
 
     def suspicion(self, scheme: Scheme, *, stanza: int | None = None) -> float:
@@ -167,3 +172,19 @@ class PoemSuggestion:
         if self.scheme.assonance_groups:
             data["assonance_groups"] = list(self.scheme.assonance_groups)
         return data | {key: text for key, text in (("warning", self.warning), ("note", self.note)) if text}
+
+
+def score_ahead(wanted: Iterable[tuple[PoemSuggestion, Pair]]) -> None:
+    """Score pairs of lines in many poems at once, so that `PoemSuggestion.pair` has them ready.
+
+    One call of the network takes about as long for a thousand pairs as for one.
+    """
+    decoded_together = defaultdict(list)
+    for suggestion, pair in wanted:
+        decoded_together[id(suggestion._decoded)].append((suggestion, pair))
+    for asked in decoded_together.values():
+        first = [suggestion._lines[i] for suggestion, (i, _) in asked]
+        second = [suggestion._lines[j] for suggestion, (_, j) in asked]
+        logits = asked[0][0]._decoded.sounds.logits(first, second).tolist()
+        for (suggestion, pair), found in zip(asked, logits, strict=True):
+            suggestion._pairs[pair] = _from_logits(*found, guess=bool(suggestion.warning))

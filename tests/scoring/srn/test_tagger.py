@@ -9,6 +9,7 @@ import pytest
 from corpora import formats
 from corpora.verse import InputError, Label, Poem, Scheme, Stanza, notation
 from scoring.srn import Tagger, _lexicon, processes
+from scoring.srn.suggestion import score_ahead
 from tests.scoring.srn.verse import RHYMES, letters, poem, share_right
 from tests.shared import SHARED, needs_shared
 
@@ -92,6 +93,15 @@ def test_pairs_get_one_of_three_labels_in_order(tagger):
     assert [score.label for score in scores] == ["rhyme", "assonance", "assonance", "none"]
     assert all(0 <= score.p_rhyme + score.p_assonance <= 1 for score in scores)
     assert tagger.score_pairs([]) == []
+
+
+def test_pairs_that_were_scored_ahead_have_the_same_scores(tagger):
+    poems = [poem("deep hill"), poem("Herz Land", "Schmerz", language="de"), poem("tide stone", "night side")]
+    ahead, singly = list(tagger.tag_many(poems)), list(tagger.tag_many(poems))
+    asked = [(0, (0, 1)), (1, (0, 2)), (2, (0, 3)), (2, (1, 3))]
+    score_ahead((ahead[n], pair) for n, pair in asked)
+    for n, pair in asked:
+        assert ahead[n].pair(*pair).p_rhyme == pytest.approx(singly[n].pair(*pair).p_rhyme, abs=1e-5)
 
 
 def test_any_two_lines_of_a_poem_have_a_score(tagger):
