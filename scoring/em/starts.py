@@ -23,13 +23,18 @@ def uniform(words: Sequence[str], first: Ints, second: Ints) -> tuple[Floats, Fl
 
 
 def orthographic(words: Sequence[str], first: Ints, second: Ints) -> tuple[Floats, Floats]:
-    """The number of letters that two words share, over the shorter word's length."""
-    letters = [frozenset(word) for word in words]
+    """Reddy and Knight's: the letters of one word that occur in the other, over the longer word's length."""
 
     def overlap(pairs: Sequence[tuple[int, int]]) -> list[float]:
-        return [len(letters[v] & letters[w]) / max(1, min(len(words[v]), len(words[w]))) for v, w in pairs]
+        return [_shared_letters(words[v], words[w]) for v, w in pairs]
 
     return _estimated(overlap, len(words), first, second)
+
+
+def _shared_letters(one: str, other: str) -> float:
+    # Repeats count, so it matters whose letters are counted. Sorting keeps the order of the poems from deciding that.
+    one, other = sorted([one, other])
+    return sum(letter in other for letter in one) / max(1, len(one), len(other))
 
 
 def endings(words: Sequence[str], first: Ints, second: Ints) -> tuple[Floats, Floats]:

@@ -43,6 +43,12 @@ def test_only_the_orthographic_start_reads_words_that_training_never_met():
     assert found["orthographic"] == Scheme("abba") != found["uniform"]
 
 
+@pytest.mark.parametrize(("words", "shared"), [(["see", "these"], 3 / 5), (["all", "law"], 1), (["ox", "tree"], 0)])
+def test_the_orthographic_start_counts_repeats_over_the_longer_word_in_either_order(words, shared):
+    strengths, _ = em.STARTS["orthographic"](words, np.array([0, 1]), np.array([1, 0]))
+    assert strengths == pytest.approx([shared + 0.001] * 2)
+
+
 def test_the_sparse_table_gives_what_a_full_one_would():
     stanzas = [list("abcd"), list("cdab"), list("aebe"), list("dcfa")]
     model = em.Model(stanzas, schemes=FORMS, start=em.STARTS["uniform"])
