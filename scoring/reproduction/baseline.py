@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from corpora.verse import Poem, Scheme
 from corpora.verse.comparing import shared
 from scoring import em
 from scoring.em.forms import Inventory
+from scoring.reproduction.scores import f_score
 from scoring.reproduction.sources import ANTIK, DTR, Sources
 from scoring.srn import Tagger, metrics
 from scoring.srn.modelfile import SHIPPED_MODEL, read_schemes
@@ -17,6 +19,9 @@ from scoring.srn.paper import PaperNetwork
 MARKS = (0, 1, 2, 3, 5, 10, 20, 100)
 UNIFORM, ORTHOGRAPHIC, ENDINGS = "Uniform", "Orthographic", "Final letters, leaving one out"
 FROM_PAPER, FROM_SHIPPED, LEAVING_OUT = "4indep", "The shipped model", ", leaving one out"
+
+# For each poem, the true and the suggested scheme of each stanza that counts.
+_Compared = list[list[tuple[Scheme, Scheme]]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,10 @@ class Exact:
 
 @dataclass(frozen=True)
 class Baseline:
-    """`runs` has, for each start and corpus trained on, a figure at each of the MARKS."""
+    """`runs` has, for each start and corpus trained on, a figure at each of the MARKS.
+
+    `f_scores` has the last mark's F-score for the starts of Table 2.
+    """
 
     stanzas: int
     trained_on: dict[str, int]
@@ -39,6 +47,8 @@ class Baseline:
     rhymed: int
     runs: dict[str, dict[str, list[Exact]]]
     shipped: Exact
+    f_scores: dict[str, dict[str, float | None]]
+    shipped_f_score: float | None
 
 
 def measure(sources: Sources, network: PaperNetwork, tagger: Tagger) -> Baseline:
@@ -50,13 +60,18 @@ def measure(sources: Sources, network: PaperNetwork, tagger: Tagger) -> Baseline
 
     def run(
         train: Sequence[Sequence[str]], extra: Sequence[Sequence[str]], start: em.Start, leave_one_out: bool
-    ) -> list[Exact]:
+    ) -> list[_Compared]:
         model, found = em.Model(train, extra, schemes=schemes, start=start, leave_one_out=leave_one_out), []
         for before, mark in zip((0, *MARKS), MARKS, strict=False):
             posteriors = model.fit(mark - before).posteriors()[-len(tested) :]
-            found.append(_exact(poems, (posterior.best for posterior in posteriors)))
+            found.append(_compare(poems, (posterior.best for posterior in posteriors)))
         return found
 
+    runs = {
+        name: {corpus: run(*text, *variant) for corpus, text in texts.items()}
+        for name, variant in _variants(network, tagger).items()
+    }
+    shipped = _compare(poems, (stanza.scheme for found in tagger.tag_many(poems) for stanza in found.stanzas))
     gold = [scheme for poem in poems for scheme in _gold(poem) if scheme]
     inventory = Inventory(schemes)
     return Baseline(
@@ -64,11 +79,13 @@ def measure(sources: Sources, network: PaperNetwork, tagger: Tagger) -> Baseline
         trained_on={name: len(train) for name, (train, _) in texts.items()},
         reachable=sum(scheme in inventory.schemes(len(scheme)) for scheme in gold),
         rhymed=sum(map(_all_rhymed, gold)),
-        runs={
-            name: {corpus: run(*text, *variant) for corpus, text in texts.items()}
-            for name, variant in _variants(network, tagger).items()
+        runs={name: {corpus: list(map(_exact, runs[name][corpus])) for corpus in texts} for name in runs},
+        shipped=_exact(shipped),
+        f_scores={
+            name: {corpus: f_score(chain(*runs[name][corpus][-1])) for corpus in texts}
+            for name in (UNIFORM, ORTHOGRAPHIC, ENDINGS)
         },
-        shipped=_exact(poems, (stanza.scheme for found in tagger.tag_many(poems) for stanza in found.stanzas)),
+        shipped_f_score=f_score(chain(*shipped)),
     )
 
 
@@ -99,9 +116,12 @@ def _gold(poem: Poem) -> list[Scheme | None]:
     return [s.scheme.without_assonance() if s.scheme and len(s.scheme) > 1 else None for s in poem.stanzas]
 
 
-def _exact(poems: Sequence[Poem], suggested: Iterable[Scheme]) -> Exact:
+def _compare(poems: Sequence[Poem], suggested: Iterable[Scheme]) -> _Compared:
     answers = iter(suggested)
-    by_poem = [[(gold, got) for gold, got in zip(_gold(poem), answers, strict=False) if gold] for poem in poems]
+    return [[(gold, got) for gold, got in zip(_gold(poem), answers, strict=False) if gold] for poem in poems]
+
+
+def _exact(by_poem: _Compared) -> Exact:
     wrong = [(gold, got) for part in by_poem for gold, got in part if gold != got]
     return Exact(
         metrics.ratio([sum(gold == got for gold, got in part) for part in by_poem], [len(part) for part in by_poem]),

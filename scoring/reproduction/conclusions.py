@@ -1,7 +1,7 @@
 """The report's conclusions, each worked out from the figures."""
 
-from scoring.reproduction import baseline, presets, published
-from scoring.reproduction.markdown import points, share
+from scoring.reproduction import baseline, counting, presets, published
+from scoring.reproduction.markdown import interval, points, share
 from scoring.reproduction.sources import ANTIK, DTR, ENGLISH, FRENCH, dev
 from scoring.reproduction.study import Findings
 
@@ -37,7 +37,11 @@ def em(findings: Findings) -> str:
     runs, theirs = findings.baseline.runs[baseline.ORTHOGRAPHIC], published.TABLE_2[baseline.ORTHOGRAPHIC]
     gaps = {corpus: runs[corpus][-1].share.value - figure for corpus, figure in theirs.items()}
     listed = ", ".join(f"{points(gap)} trained on {corpus}" for corpus, gap in gaps.items())
-    return f"Orthographic EM's exact schemes less the paper's, in points: {listed}. {_nearness(gaps, _SCHEMES_WITHIN)}"
+    f_scores = " and ".join(share(findings.baseline.f_scores[baseline.ORTHOGRAPHIC][corpus]) for corpus in theirs)
+    return (
+        f"Orthographic EM's exact schemes less the paper's, in points: {listed}. {_nearness(gaps, _SCHEMES_WITHIN)} "
+        f"Its F-scores are {f_scores}."
+    )
 
 
 def _nearness(gaps: dict[str, float], within: float) -> str:
@@ -76,7 +80,50 @@ def starts(findings: Findings) -> str:
     )
 
 
+def count(findings: Findings) -> str:
+    ours, theirs = findings.rhyme_pairs[DTR][counting.ALL], published.CLEANED_PAIRS
+    return f"We count {ours:,} rhyme pairs in DTR, where the paper's text has {theirs:,}."
+
+
+def ways_of_counting(findings: Findings) -> str:
+    pairs, here = findings.rhyme_pairs[DTR], findings.corpora[DTR]
+
+    def without(way: str) -> str:
+        return f"{pairs[counting.ALL] - pairs[way]:,}"
+
+    exact = "One way" if published.CLEANED_PAIRS in pairs.values() else "No way"
+    nearest = min(pairs, key=lambda way: abs(findings.scaled_pairs(DTR, way) - published.CLEANED_PAIRS))
+    return (
+        f"{exact} of counting gives {published.CLEANED_PAIRS:,} from these files. They have {here.stanzas:,} stanzas "
+        f"where the paper had {published.stanzas(DTR):,}, and at its size the nearest way is “{nearest}”, with "
+        f"{findings.scaled_pairs(DTR, nearest):,}. Our count includes "
+        f"{without(counting.AS_PUBLISHED)} pairs from stanzas whose scheme fits only after our repairs, "
+        f"{without(counting.WITHOUT_COPIES)} from copies of a stanza, and {without(counting.NEIGHBOURS)} between "
+        "lines that are not neighbours in their group. Counted our way and scaled, ANTI-K has "
+        f"{findings.scaled_pairs(ANTIK, counting.ALL):,} pairs against the paper's {published.rhyme_pairs(ANTIK):,}."
+    )
+
+
 def noise(findings: Findings) -> str:
+    results = {preset.false_rhymes: findings.results[preset.name] for preset in presets.FALSE_RHYMES}
+    clean, noisy = results[0], results[published.NOISE]
+    return (
+        f"When {published.NOISE:.0%} of the pairs labelled as rhymes are false, as in the paper's raw labels, type11's "
+        f"accuracy on DTR is {share(noisy.scores[DTR].accuracy.value)}, against "
+        f"{share(clean.scores[DTR].accuracy.value)} with no noise added. With a fitted threshold it is "
+        f"{share(noisy.tuned[DTR].accuracy.value)}."
+    )
+
+
+def margin(findings: Findings) -> str:
+    noisy, clean = (findings.results[p.name].scores[DTR].accuracy for p in (presets.WITH_MARGIN, presets.TYPE11))
+    return (
+        f"With type11's usual margin of {presets.TYPE11.margin}, {presets.WITH_MARGIN.false_rhymes:.0%} false rhymes "
+        f"give {interval(noisy)}, against {interval(clean)} with none."
+    )
+
+
+def flipped(findings: Findings) -> str:
     results = {preset.noise: findings.results[preset.name] for preset in presets.NOISE}
     tuned = {level: result.tuned[DTR].accuracy.value for level, result in results.items()}
     first = next((level for level, accuracy in tuned.items() if accuracy < tuned[0] - _PAIRS_WITHIN), None)

@@ -40,7 +40,10 @@ def _of_table(rows: Iterable[LabelledPair]) -> list[tuple[Words, Label]]:
 
 
 class Pairs:
-    """`rhymes` has each corpus's training rhymes with their repeats, and `tests` its test pairs at 1:1."""
+    """`rhymes` has each corpus's training rhymes with their repeats, and `tests` its test pairs at 1:1.
+
+    `unrhymed` has the pairs that share a training stanza and are nowhere linked, each once.
+    """
 
     def __init__(self, sources: Sources, seed: int) -> None:
         train = {name: list(of_poems(poems)) for name, poems in sources.train.items()}
@@ -58,6 +61,10 @@ class Pairs:
             for name, part in train.items()
         }
         linked = {words for part in train.values() for words, label in part if label is not Label.NONE}
+        self.unrhymed = {
+            name: list(dict.fromkeys(words for words, _ in part if words not in linked and words not in sonnets))
+            for name, part in train.items()
+        }
         self._taken = linked | sonnets | {words for part in fresh.values() for words, _ in part}
 
     def with_non_rhymes(self, rhymes: Sequence[Words], ratio: float, random: Random) -> list[Example]:

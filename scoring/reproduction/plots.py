@@ -22,7 +22,7 @@ def write_all(findings: Findings, out: Path) -> None:
         _learning_curve(axes, findings)
     with _plot(out / "layers.svg", "Layers of 30 units", "Accuracy") as axes:
         _layers(axes, findings)
-    with _plot(out / "noise.svg", "Flipped labels, %", "Accuracy on DTR") as axes:
+    with _plot(out / "noise.svg", "Pairs labelled as rhymes that are false, %", "Accuracy on DTR") as axes:
         _noise(axes, findings)
     with _plot(out / "em.svg", "Iterations of EM on ANTI-K", "Exact schemes") as axes:
         _em(axes, findings)
@@ -70,9 +70,11 @@ def _layers(axes: Axes, findings: Findings) -> None:
 
 
 def _noise(axes: Axes, findings: Findings) -> None:
+    one_sided = [findings.results[p.name].scores[DTR].accuracy for p in presets.FALSE_RHYMES]
+    _line(axes, 0, "False rhymes only", [100 * p.false_rhymes for p in presets.FALSE_RHYMES], one_sided)
     shares, results = [100 * p.noise for p in presets.NOISE], [findings.results[p.name] for p in presets.NOISE]
-    _line(axes, 0, "Threshold 0.5", shares, [result.scores[DTR].accuracy for result in results])
-    _line(axes, 1, "Threshold from the\nnoisy validation pairs", shares, [r.tuned[DTR].accuracy for r in results])
+    _line(axes, 1, "Both classes flipped", shares, [result.scores[DTR].accuracy for result in results])
+    _line(axes, 2, "Both classes flipped,\nwith a fitted threshold", shares, [r.tuned[DTR].accuracy for r in results])
     axes.axvline(100 * published.NOISE, color="black", linestyle=":", label="Wrong rhymes in the\npaper's raw labels")
 
 

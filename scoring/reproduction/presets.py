@@ -1,7 +1,7 @@
 """The paper's models, and the variations on type11 that make its figures."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from scoring.reproduction.sources import DTR, ENGLISH, FRENCH, HIPHOP
 
@@ -22,6 +22,9 @@ class Preset:
     noise: float = 0
     # Of the contrastive loss. The paper leaves it open.
     margin: float = 0.3
+    # The share of the pairs labelled as rhymes that are none, in training and validation alike.
+    # A checkpoint is named after the repr and the data. The data shows this share, and released names must stay.
+    false_rhymes: float = field(default=0, repr=False)
 
 
 TYPE11 = Preset("type11", {DTR: None}, 4, 30)
@@ -42,6 +45,9 @@ PAPER = [
 ]
 CURVE = [*(replace(TYPE11, name=f"type11-{2 * n}", rhymes={DTR: n}) for n in (250, 500, 1000, 2500, 5000)), TYPE11]
 LAYERS = [TYPE11 if n == 4 else replace(TYPE11, name=f"type11-{n}-layers", layers=n) for n in (3, 4, 5)]
-# The loss jumps at any other margin, and flipped labels push many pairs to just that point.
+# The loss jumps at any other margin, and wrong labels push many pairs to just that point.
 NOISE = [replace(TYPE11, name=f"type11-noise-{n}", noise=n / 100, margin=0) for n in (0, 5, 10, 20, 30, 40, 50)]
-PRESETS = {preset.name: preset for preset in (*PAPER, *CURVE, *LAYERS, *NOISE)}
+CLEAN = NOISE[0]
+FALSE_RHYMES = [CLEAN, *(replace(CLEAN, name=f"type11-false-rhymes-{n}", false_rhymes=n / 100) for n in (16, 30))]
+WITH_MARGIN = replace(TYPE11, name="type11-false-rhymes-16-margin", false_rhymes=0.16)
+PRESETS = {preset.name: preset for preset in (*PAPER, *CURVE, *LAYERS, *FALSE_RHYMES, WITH_MARGIN, *NOISE)}

@@ -32,4 +32,14 @@ ACCURACY = {
     "clean11": {DTR_DEV: 0.98},
     "4indep": {name: figures[0] for name, figures in TABLE_3.items()},
 }
+# The share of false rhymes in a sample of DTR's pairs, and the number of pairs that the authors then cleaned.
 NOISE = 0.16
+CLEANED_PAIRS = 16_440
+
+
+def stanzas(corpus: str) -> int:
+    return TABLE_1[corpus][1]
+
+
+def rhyme_pairs(corpus: str) -> int | None:
+    return TABLE_1[corpus][4]

@@ -1,11 +1,13 @@
-"""The paper's measures of a pair classifier."""
+"""The paper's measures of a pair classifier, and Reddy and Knight's of schemes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean, harmonic_mean
 
 import numpy as np
 
+from corpora.verse import Scheme
 from scoring.srn import metrics
 from scoring.srn.paper import THRESHOLD, Example
 
@@ -50,3 +52,23 @@ def best_threshold(examples: Sequence[Example], similarities: Sequence[float]) -
     order = np.argsort(similarities)
     gains = np.cumsum([-1 if examples[n][2] else 1 for n in order])
     return similarities[int(order[gains.argmax()])]
+
+
+def f_score(schemes: Iterable[tuple[Scheme, Scheme]]) -> float | None:
+    """Return Reddy and Knight's F-score of (true, suggested) schemes, or None if no true scheme has a rhyme.
+
+    Each line that truly rhymes with a later one has a precision and a recall of those later lines. Both are 0 if none
+    is suggested. The F-score is the harmonic mean of the mean precision and the mean recall.
+    """
+    precisions, recalls = [], []
+    for gold, suggested in schemes:
+        for line in range(len(gold)):
+            true, found = _later_rhymes(gold, line), _later_rhymes(suggested, line)
+            if true:
+                precisions.append(len(true & found) / len(found) if found else 0.0)
+                recalls.append(len(true & found) / len(true))
+    return harmonic_mean([fmean(precisions), fmean(recalls)]) if recalls else None
+
+
+def _later_rhymes(scheme: Scheme, line: int) -> set[int]:
+    return {later for later in range(line + 1, len(scheme)) if scheme.groups[later] == scheme.groups[line]}

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from corpora import statistics
 from corpora.verse import Label, Poem, fold
-from scoring.reproduction import baseline, sources
+from scoring.reproduction import baseline, counting, published, sources
 from scoring.reproduction.pairs import Pairs
 from scoring.reproduction.presets import PRESETS, Preset
 from scoring.reproduction.running import Effort, Outcome, run_trials
 from scoring.reproduction.scores import Score
-from scoring.reproduction.sources import DTR, HIPHOP, LANGUAGES, WITH_ASSONANCE
+from scoring.reproduction.sources import ANTIK, DTR, HIPHOP, LANGUAGES, WITH_ASSONANCE
 from scoring.reproduction.trials import Result
 from scoring.srn import Tagger
 from scoring.srn.paper import THRESHOLD, Example
@@ -38,11 +38,16 @@ class Findings:
     seed: int
     model: str
     corpora: dict[str, statistics.Table]
+    rhyme_pairs: dict[str, dict[str, int]]
     results: dict[str, Result]
     shipped: dict[str, Score]
     flagged: int
     baseline: baseline.Baseline
     sonnets: list[Sonnet]
+
+    def scaled_pairs(self, corpus: str, way: str) -> int:
+        """Return the rhyme pairs that this way of counting would find in as many stanzas as the paper had."""
+        return round(self.rhyme_pairs[corpus][way] * published.stanzas(corpus) / self.corpora[corpus].stanzas)
 
 
 class Study:
@@ -80,6 +85,7 @@ class Study:
             seed=self._seed,
             model=self._tagger.info.version,
             corpora={name: statistics.table(list(map(statistics.summarise, corpora[name]))) for name in corpora},
+            rhyme_pairs={name: counting.count(corpora[name]) for name in (DTR, ANTIK)},
             results=outcome.results,
             shipped={name: Score.of(test, self._shipped(test, name)) for name, test in self._pairs.tests.items()},
             flagged=len(outcome.flagged),

@@ -26,22 +26,37 @@ def corpora(findings: Findings) -> str:
     return table(["", "Poems", "Stanzas", "Lines", "Words", "Rhyme pairs", "Authors", "Poems each", "Median"], rows)
 
 
+def rhyme_pairs(findings: Findings) -> str:
+    """Each way of counting, as counted and as it would be in as many stanzas as the paper had."""
+    rows = [["The paper's text", "", count(published.CLEANED_PAIRS), "", ""]]
+    rows.append(["The paper's Table 1", "", count(published.rhyme_pairs(DTR)), "", count(published.rhyme_pairs(ANTIK))])
+    for way in findings.rhyme_pairs[DTR]:
+        row = [way]
+        for corpus in (DTR, ANTIK):
+            row += [count(findings.rhyme_pairs[corpus][way]), count(findings.scaled_pairs(corpus, way))]
+        rows.append(row)
+    return table(["What is counted", "DTR here", "At the paper's size", "ANTI-K here", "At the paper's size"], rows)
+
+
 def schemes(findings: Findings) -> str:
     found = findings.baseline
 
-    def row(name: str, exact: baseline.Exact, theirs: float | None) -> list[str]:
+    def row(name: str, exact: baseline.Exact, f_score: float | None, theirs: float | None) -> list[str]:
         gap = "" if theirs is None else points(exact.share.value - theirs)
         rhymed = share(exact.rhymed / found.rhymed) if found.rhymed else ""
-        return [name, share(theirs, 2), interval(exact.share), gap, rhymed]
+        return [name, share(theirs, 2), interval(exact.share), gap, rhymed, share(f_score)]
+
+    def em_row(name: str, start: str, corpus: str, theirs: float | None) -> list[str]:
+        return row(f"{name}, trained on {corpus}", found.runs[start][corpus][-1], found.f_scores[start][corpus], theirs)
 
     rows = [
-        row(f"EM, {start.lower()} start, trained on {corpus}", found.runs[start][corpus][-1], theirs)
+        em_row(f"EM, {start.lower()} start", start, corpus, theirs)
         for start, figures in published.TABLE_2.items()
         for corpus, theirs in figures.items()
     ]
-    rows.append(row("`tag --model em`, trained on ANTI-K", found.runs[baseline.ENDINGS][ANTIK][-1], None))
-    rows.append(row("The shipped model", found.shipped, None))
-    return table(["", "The paper", "Here", "Gap in points", "Here, where every line rhymes"], rows)
+    rows.append(em_row("`tag --model em`", baseline.ENDINGS, ANTIK, None))
+    rows.append(row("The shipped model", found.shipped, found.shipped_f_score, None))
+    return table(["", "The paper", "Here", "Gap in points", "Here, where every line rhymes", "F-score here"], rows)
 
 
 def starts(findings: Findings) -> str:
@@ -115,11 +130,12 @@ def series(findings: Findings, heading: str, rows: Mapping[str, presets.Preset],
     return table([heading, *known], cells)
 
 
-def noise(findings: Findings) -> str:
+def noise(findings: Findings, heading: str, levels: Mapping[float, presets.Preset]) -> str:
     rows = []
-    for preset in presets.NOISE:
+    for level, preset in levels.items():
         result = findings.results[preset.name]
         plain, tuned = result.scores[DTR], result.tuned[DTR]
-        cells = interval(plain.accuracy), share(plain.recall), f"{result.threshold:.2f}", interval(tuned.accuracy)
-        rows.append([f"{preset.noise:.0%}", *cells])
-    return table(["Flipped", "Accuracy at 0.5", "Recall at 0.5", "Threshold from validation", "Accuracy there"], rows)
+        fixed = interval(plain.accuracy), share(plain.precision), share(plain.recall)
+        rows.append([f"{level:.0%}", *fixed, f"{result.threshold:.2f}", interval(tuned.accuracy)])
+    headings = [heading, "Accuracy at 0.5", "Precision", "Recall", "Threshold from validation", "Accuracy there"]
+    return table(headings, rows)

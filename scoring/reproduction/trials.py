@@ -50,7 +50,8 @@ class Trial:
             rhymes = rhymes if preset.repeats else list(dict.fromkeys(rhymes))
             examples = pairs.with_non_rhymes(random.sample(rhymes, len(rhymes))[:most], preset.ratio, random)
             random.shuffle(examples)
-            examples = _with_noise(examples, preset.noise, random)
+            examples = _with_flipped_labels(examples, preset.noise, random)
+            examples = _with_false_rhymes(examples, preset.false_rhymes, pairs.unrhymed[corpus], random)
             if not (cut := int(len(examples) * _VALIDATION_SHARE)):
                 raise InputError(f"{corpus} has too few rhymes to train on.")
             train += examples[cut:]
@@ -87,6 +88,22 @@ class Trial:
         return Result(sum(rhymes for _, _, rhymes in examples), len(examples), network.epochs, scores, threshold, tuned)
 
 
-def _with_noise(examples: Sequence[Example], share: float, random: Random) -> list[Example]:
+def _with_flipped_labels(examples: Sequence[Example], share: float, random: Random) -> list[Example]:
     flipped = set(random.sample(range(len(examples)), round(share * len(examples))))
     return [(first, second, rhymes != (n in flipped)) for n, (first, second, rhymes) in enumerate(examples)]
+
+
+def _with_false_rhymes(
+    examples: Sequence[Example], share: float, unrhymed: Sequence[Words], random: Random
+) -> list[Example]:
+    """Replace this share of the rhymes by unrhymed pairs that are labelled as rhymes, as a slip in a scheme does."""
+    rhymes = [n for n, (_, _, is_rhyme) in enumerate(examples) if is_rhyme]
+    wanted = round(share * len(rhymes))
+    used = {(first, second) for first, second, _ in examples}
+    unused = [words for words in unrhymed if words not in used]
+    if len(unused) < wanted:
+        raise InputError(f"The corpus has too few unrhymed pairs of lines to make {share:.0%} of its rhymes false.")
+    noisy = list(examples)
+    for n, words in zip(random.sample(rhymes, wanted), random.sample(unused, wanted), strict=True):
+        noisy[n] = (*words, True)
+    return noisy

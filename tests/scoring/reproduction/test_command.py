@@ -18,6 +18,8 @@ def test_a_tiny_run_writes_the_whole_report_and_a_second_trains_nothing(folder, 
     assert "its figures mean nothing" in report
     assert re.findall(r"^## Table (\d)", report, re.MULTILINE) == ["1", "2", "3", "4"]
     assert "| **DTR, here** | 18 | 54 | 216 | 648 | 108 | 6 | 3 | 3 |" in report
+    assert "We count 108 rhyme pairs in DTR, where the paper's text has 16,440" in report
+    assert "When 16% of the pairs labelled as rhymes are false" in report
     assert {"token23", "type23", "type11", "clean11", "4indep", "4indeph", "type14"} <= figures["results"].keys()
     plots = re.findall(r"!\[.*\]\((.*)\)", report)
     assert [etree.QName(etree.parse(tmp_path / name).getroot()).localname for name in plots] == ["svg"] * 4

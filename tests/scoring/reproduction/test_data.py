@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from corpora.verse import InputError, Label, Poem, Problem, Scheme, Stanza
-from scoring.reproduction import pairs, sources
+from corpora.verse import InputError, Label, Poem, Problem, Repair, Scheme, Stanza
+from scoring.reproduction import counting, pairs, sources
 from scoring.reproduction.presets import PRESETS, TYPE11
-from scoring.reproduction.scores import Score, best_threshold
+from scoring.reproduction.scores import Score, best_threshold, f_score
 from scoring.reproduction.trials import Trial
 from scoring.srn.modelfile import SHIPPED_MODEL, read_info
 from scoring.srn.paper import Schedule
@@ -59,6 +59,62 @@ def test_noise_flips_its_share_of_the_same_pairs_and_spares_the_tests(found):
     assert all(one[:2] == other[:2] for one, other in both)
     assert sum(one != other for one, other in both) == round(0.3 * len(both))
     assert clean.tests["DTR"] == noisy.tests["DTR"]
+
+
+def test_false_rhymes_replace_their_share_of_the_rhymes_and_nothing_else(found):
+    clean, noisy = trial(found, TYPE11), trial(found, PRESETS["type11-false-rhymes-16"])
+    labelled = [pair for pair in examples(noisy) if pair[2]]
+    # The invented words rhyme by their last two letters.
+    false = [pair for pair in labelled if pair[0][-2:] != pair[1][-2:]]
+    assert len(false) == round(0.16 * len(labelled)) > 0
+    assert [pair[2] for pair in examples(clean)] == [pair[2] for pair in examples(noisy)]
+    assert set(examples(noisy)) - set(examples(clean)) == set(false)
+    assert clean.tests["DTR"] == noisy.tests["DTR"]
+
+
+def test_false_rhymes_need_unrhymed_lines(found):
+    couplets = [Stanza([f"b{end}", f"d{end}"], scheme=Scheme("aa")) for end in "aeiouklmns"]
+    with pytest.raises(InputError, match="too few unrhymed pairs"):
+        trial(replace(found, train={"DTR": [Poem(couplets)]}), PRESETS["type11-false-rhymes-16"])
+
+
+def test_each_way_of_counting_rhyme_pairs():
+    def stanza(words, letters, **more):
+        return Stanza(words.split(), scheme=Scheme(letters), source_scheme=letters, **more)
+
+    stanzas = [
+        stanza("tide side Tide", "aaa"),
+        stanza("day way", "aa"),
+        stanza("day way", "aa"),
+        stanza("sea free", "aa", repairs=[Repair("stanza_number", 0, ["1."], [])]),
+        Stanza(["night", "light"], source_scheme="aabb"),
+    ]
+    assert counting.count([Poem(stanzas)]) == {
+        counting.ALL: 6,
+        counting.NEIGHBOURS: 5,
+        counting.DIFFERENT_WORDS: 5,
+        counting.ORDERED: 5,
+        counting.UNORDERED: 4,
+        counting.WITHOUT_COPIES: 5,
+        counting.AS_PUBLISHED: 5,
+        counting.WITH_FAULTY: 8,
+    }
+
+
+@pytest.mark.parametrize(
+    ("gold", "suggested", "expected"),
+    [
+        ("abab", "abab", 1),
+        ("abab", "aabb", 0),
+        ("abab", "abcb", 1 / 2),
+        # Precisions of 1/3 and 1/2, and full recall.
+        ("abab", "aaaa", 10 / 17),
+        ("abcb", "abab", 1),
+        ("abc", "aaa", None),
+    ],
+)
+def test_the_f_score_averages_over_words_with_a_later_rhyme(gold, suggested, expected):
+    assert f_score([(Scheme(gold), Scheme(suggested))]) == pytest.approx(expected)
 
 
 def test_flagged_rhymes_are_dropped(found):
