@@ -70,11 +70,19 @@ def _find_column(role: str, roles: list[str], table: Table, finder: Finder) -> f
         return _known_share(role, table.column(roles.index(role)), finder)
     for index, present in enumerate(roles):
         cells = [] if present else table.column(index)
-        # Any column of small numbers would pass for ids.
-        if not all(map(str.isdigit, cells)) and (share := _known_share(role, cells, finder)) >= 0.5:
+        if _may_name(role, cells) and (share := _known_share(role, cells, finder)) >= 0.5:
             roles[index] = role
             return share
     return 0
+
+
+def _may_name(role: str, cells: list[str]) -> bool:
+    """Tell whether the cells could name poems or authors, and are not codes that match some by chance."""
+    # Any column of small numbers would pass for ids, and one of "f" and "m" for first lines where a poem begins "F."
+    if all(cell.isdigit() or len(cell) == 1 for cell in cells):
+        return False
+    # A column of genres repeats "Ode", which is also some poem's title.
+    return role == AUTHOR or 2 * len(set(cells)) > len(cells)
 
 
 def _known_share(role: str, cells: list[str], finder: Finder) -> float:

@@ -135,3 +135,9 @@ def test_rows_may_name_files_and_list_several_choices(curator, db):
     assert rows(page.context["report"].perhaps_thousands) == [2]
     assert save(curator, page).context["look_alikes"] == [["Sea", "sea"]]
     assert values(corpus, "theme") == {"odes/a.xml#1": ["sea", "night"], "odes/b.xml#1": "Sea"}
+
+
+def test_a_column_of_codes_or_genres_is_not_taken_for_first_lines_or_titles(curator, shelf):
+    corpus_of(poem(["F.", *NIGHT[:2]], id="initial", title="Ode", author="Eve Lake"))
+    page = upload(curator, shelf, "author,sex,known for\nAnn Reed,f,Ode\nEve Lake,f,Ode\nTom Ash,m,Ode\n")
+    assert page.context["form"].data == {"by": "author", "c0": "author", "c1": "new_on_authors", "c2": "new_on_authors"}
