@@ -2,17 +2,18 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
 
 from scoring.srn.modelfile import SHIPPED_MODEL, SHIPPED_PRONOUNCER
+
+# Raise it when a change of code gives any word other sounds, or any rhyme another cadence or kind. That code is in this
+# folder, in srn/pronouncing, and in srn's _endings, _stress and further/_rules. Every corpus is then counted again.
+RULES = 1
 
 
 @cache
 def version() -> str:
-    """Return a short hash of the weights and of the rules' source. The rhyme model counts for its Russian stress."""
-    sources = [*Path(__file__).parent.glob("*.py"), *SHIPPED_PRONOUNCER.parent.glob("*.py")]
-    borrowed = [SHIPPED_MODEL.parent / name for name in ("_endings.py", "_stress.py", "further/_rules.py")]
-    digest = hashlib.sha256()
-    for path in [SHIPPED_PRONOUNCER, SHIPPED_MODEL, *sorted(sources), *borrowed]:
+    """Return a short hash of the weights and of `RULES`. The rhyme model counts for its Russian stress."""
+    digest = hashlib.sha256(str(RULES).encode())
+    for path in (SHIPPED_PRONOUNCER, SHIPPED_MODEL):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
