@@ -149,6 +149,7 @@ class Chart:
     """A chart. `about` says what is counted. `list_url` lists all that, and rows and columns extend its query.
 
     In CSV, a `count_prefix` keeps apart columns whose codes are users' words, and `last_record` follows the rows.
+    A `caution`, which `about` has too, gets a column there.
     """
 
     layout: Layout
@@ -169,6 +170,7 @@ class Chart:
     left_out: Sequence[LeftOut] = ()
     notes: Sequence[str] = ()
     finding: str = ""
+    caution: str = ""
     last_record: Mapping[str, object] = field(default_factory=dict)
 
     @property

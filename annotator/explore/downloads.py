@@ -31,12 +31,13 @@ def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
     facts = subset.facts(scored=chart.uses_model)
     if field := subset.selection.field:
         facts["field"] = field.name
+    caution = {"caution": chart.caution} if chart.caution else {}
     record: dict[str, object] = {}
     for row in chart.rows:
         # New columns go last, since scripts may read the others by their place.
-        yield (record := _counts(chart, row) | dict(row.facts) | facts | _intervals(chart, row))
+        yield (record := _counts(chart, row) | dict(row.facts) | facts | _intervals(chart, row) | caution)
     if chart.last_record:
-        yield dict.fromkeys(record) | dict(chart.last_record) | facts
+        yield dict.fromkeys(record) | dict(chart.last_record) | facts | caution
 
 
 def _counts(chart: Chart, row: Row) -> dict[str, object]:

@@ -31,6 +31,7 @@ def _account(question: Question) -> dict[str, Any]:
     missing = totals.missing_metadata_notes(subset, question.sizes > 0)
     return {
         "about": " ".join(filter(None, map(str, [subject.about, subject.caution]))),
+        "caution": str(subject.caution),
         "counted": subject.counted,
         "of_schemes": subject.of_schemes,
         "total": int(question.sizes[subset.chosen].sum()),

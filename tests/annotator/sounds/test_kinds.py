@@ -44,6 +44,12 @@ def test_compare_follows_a_poets_cadence_and_a_correspondence(reader):
     assert heard(listed) == ["Sonne [ɔnə] feminine", "Wonne [ɔnə] feminine"]
 
 
+def test_every_row_of_a_table_of_sounds_says_that_they_are_estimates(reader):
+    table = reader.table("explore_compare", count="cadences", by="author", group1="Ann")
+    assert all(list(row)[-1] == "caution" and "estimates" in row["caution"] for row in table)
+    assert "caution" not in reader.table("explore_compare", count="schemes")[0]
+
+
 def test_an_eye_rhyme_is_imperfect_and_a_rhyme_can_cover_two_words(curator):
     lines = ["The ferry leaves without my love,", "the tide will never move.", "The gulls all know it,", "and show it."]
     reader = Reader(curator, gold_corpus(factories.poem(lines, schemes=["aabb"]))).counted()
