@@ -25,7 +25,7 @@ class Sources:
 
     def pinned_files(self, name: str) -> dict[Path, SourceFile]:
         """Return the files with a pinned hash. The published sets have no others, so the rest are left out."""
-        corpus, found = fetch.CORPORA[name], {}
+        corpus, found = fetch.CORPORA[name], dict[str, Path]()
         if not (self.folder / name).is_dir():
             raise InputError(f"{self.folder / name} is missing; run “abbacus fetch {name} --into {self.folder}”.")
         for path in sorted((self.folder / name).rglob("*"), key=Path.as_posix):
