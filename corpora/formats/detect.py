@@ -127,10 +127,12 @@ def _are_headings(rows: list[list[str]], index: int) -> bool:
 
 
 def _are_labels(cells: Sequence[str]) -> bool:
-    """Tell whether the cells are numbers or rhyme letters, and not a refrain's "O" or a closing quotation mark."""
-    if sum(map(str.isdigit, cells)) >= 0.8 * len(cells):
-        return True
-    return columns.are_schemes(cells) and columns.are_schemes(["".join(cells[:4])])
+    return sum(map(str.isdigit, cells)) >= 0.8 * len(cells) or _are_rhyme_letters(cells)
+
+
+def _are_rhyme_letters(cells: Sequence[str]) -> bool:
+    """Schemes have an "a" somewhere, which a refrain's "O" or a closing quotation mark lacks."""
+    return columns.are_schemes(cells) and "a" in "".join(cells).lower()
 
 
 def _has_known_headings(name: str, rows: list[list[str]]) -> bool:
@@ -151,5 +153,4 @@ def _looks_like_table(name: str, start: str, rows: list[list[str]]) -> bool:
         return named and width == 1 and count == len(rows) and bool(re.search(r'(?m)^".*"$', start))
     cells = [[row[i].strip() for row in rows if len(row) == width and row[i].strip()] for i in range(width)]
     numeric = any(column and sum(cell.isdigit() for cell in column) >= 0.8 * count for column in cells)
-    lettered = any(columns.are_schemes(column) and any(map(str.isalpha, "".join(column))) for column in cells)
-    return named or lettered or (numeric and width > 2)
+    return named or any(map(_are_rhyme_letters, cells)) or (numeric and width > 2)

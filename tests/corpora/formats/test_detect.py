@@ -12,6 +12,7 @@ COMMAS = ["The tide is out,", "The boats are dry,", "The gulls, about", "The clo
     "verses",
     [
         ["The harbour lights are low, O", "The boats have far to go, O", "The gulls sit in a row, O"],
+        ["The harbour lights are low,O", "The boats have far to go, O", "The gulls sit in a row, O"],
         ["“The tide is out,”", "the keeper said,", "and turned about,", "and went to bed,"],
         ["The tide is out;", "“I go;”", "The gulls about;", "And so;"],
         ["Verse, they say, is like the tide,", *EBB[1:]],
