@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
+import regex
+
 from corpora.formats import answer_tables, columns, jsonl, not_verse, poepy, spreadsheets
 from corpora.formats.archives import office_format
 from corpora.formats.base import ReadError, ReadOptions, SourceFile
@@ -23,9 +25,10 @@ _MARKDOWN = re.compile(r"\A(?:---|\+\+\+) *\n[\w-]+ ?[:=]|\[[^\[\]\n]*\]\([^()\s
 _DELIMITER = re.compile(r"""[,;]"?\w(?<!\d,\d)|\d,\d+,|[,;]{2}|^[,;]|\S *\t+\S|\|""")
 # A rhyme letter in a column beside the verse, as `tag --to text` writes it.
 _LETTER_APART = re.compile(r"\S  +(?:[A-Za-z]\d{0,3}|-)(?:$|  )")
+# Before Python 3.11.5, `re` gets a possessive group wrong.
 _NUMBERS = r" *\d(?:\d|[^\S\n])*+(?:\n|$)"
 # The first record may be one that has lost its beginning.
-_PGOLD = re.compile(rf"(?:(?:.*\n)?(?:{_NUMBERS}){{2}}\s*)?POEM\d*\s.*\n+{_NUMBERS}")
+_PGOLD = regex.compile(rf"(?:(?:.*\n)?(?:{_NUMBERS}){{2}}\s*)?POEM\d*\s.*\n+{_NUMBERS}")
 
 
 def detect(file: SourceFile, options: ReadOptions) -> str:

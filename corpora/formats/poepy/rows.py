@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 from typing import Self
 
+import regex
+
 from corpora.formats import limits, spreadsheets
 from corpora.formats.base import ReadError
 from corpora.formats.decoding import without_controls
@@ -21,7 +23,8 @@ _ALIASES = {"poem_title": "poem", "doculect": "language"}
 _KNOWN = {*POEPY_COLUMNS, *OUR_COLUMNS, EXACT}
 _PLUS = re.compile(r"\s\+\s")
 # A cell that begins with a quotation mark, and is not enclosed as a spreadsheet would enclose it.
-_QUOTE_IN_VERSE = re.compile(r'(?<![^\t\r\n])"(?!(?:[^"\t\r\n]|"")*+"(?![^\t\r\n]))')
+# Before Python 3.11.5, `re` gets a possessive group wrong.
+_QUOTE_IN_VERSE = regex.compile(r'(?<![^\t\r\n])"(?!(?:[^"\t\r\n]|"")*+"(?![^\t\r\n]))')
 _NUMBER = re.compile(r"(\d{1,18})(?:[.,]0+)?")
 _FIRST_ROWS = 200
 
