@@ -41,11 +41,13 @@ class Sheet:
 
 def csv_lines(rows: Iterable[Iterable[object]], *, delimiter: str = ",") -> Iterator[str]:
     """Yield CSV a row at a time. Text that a spreadsheet would run gets an apostrophe, which reading takes off."""
+    # The writer quotes the cells that hold any character of its line terminator. From Python 3.13 on, it refuses
+    # the delimiter there.
+    terminator = _QUOTED.replace(delimiter, "")
     for row in rows:
         line = io.StringIO()
-        # The writer quotes the cells that hold any character of its line terminator.
-        csv.writer(line, delimiter=delimiter, lineterminator=_QUOTED).writerow(map(_guarded, row))
-        yield line.getvalue().removesuffix(_QUOTED) + "\n"
+        csv.writer(line, delimiter=delimiter, lineterminator=terminator).writerow(map(_guarded, row))
+        yield line.getvalue().removesuffix(terminator) + "\n"
 
 
 def _guarded(value: object) -> str:
