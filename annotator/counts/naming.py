@@ -10,7 +10,7 @@ from corpora.models import Corpus
 from corpora.verse.forms import Rhymes, VerseForm, name_form
 
 # Raise it when the rules of naming change, and every poem's form is named again.
-RULES = 3
+RULES = 4
 
 
 class Catalogue(NamedTuple):

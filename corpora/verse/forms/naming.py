@@ -125,12 +125,14 @@ def _is_another_design(rhymes: Rhymes, pattern: Pattern, parts: list[Placed], fo
         is_far_off = len(found.departing.intersection(opening)) > allowed_misses(_SONNET)
         if is_far_off or found.departing.intersection(spans[0]):
             return True
-    return len(pattern.repeated) <= _TERCET and _stands_still(rhymes, parts)
+    return len(pattern.repeated) <= _TERCET and _stands_still(rhymes, parts, found)
 
 
-def _stands_still(rhymes: Rhymes, parts: list[Placed]) -> bool:
+def _stands_still(rhymes: Rhymes, parts: list[Placed], found: Fit) -> bool:
     """Tell whether the poem mostly keeps its sounds where the pattern takes new ones: ababababab is no terza rima."""
-    sounds = [set(rhymes.groups[start : start + len(signs)]) for start, signs in parts]
+    spans = (range(start, start + len(signs)) for start, signs in parts)
+    # A line that departs brings no new rhyme.
+    sounds = [{rhymes.groups[line] for line in span if line not in found.departing} for span in spans]
     moves = [n for n in range(1, len(parts)) if not set(parts[n][1]) <= set(parts[n - 1][1])]
-    stays = sum(sounds[n] <= sounds[n - 1] for n in moves)
+    stays = sum(sounds[n] <= sounds[n - 1] for n in moves if sounds[n])
     return stays > 1 and stays * 2 >= len(moves)

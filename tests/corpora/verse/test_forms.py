@@ -55,7 +55,8 @@ REGULAR = {
 }
 NO_FORM = """a, aa, abab, abba, aab-, ababcc, --------------, ---- ---- --- ---, -a-a -b-b -c-c dd, abab cdcd,
     abab cdcd efef ghgh, ababccb dedeffe, abababab, abab abab abab, abababababababab, -a-a-a-a-a-a-a-a-a-a, aba cdc efe,
-    aaa bbb ccc, aabccb ddeffe, ababa-c, abab ab cc de, aabb ---- ccdd ----, abba abba --- ---, -aabbccddee-ff"""
+    aaa bbb ccc, aabccb ddeffe, ababa-c, abab ab cc de, aabb ---- ccdd ----, abba abba --- ---, -aabbccddee-ff,
+    abababab-b"""
 
 
 @pytest.mark.parametrize("form", BUILT_IN, ids=lambda form: form.key)
