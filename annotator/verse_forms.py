@@ -26,7 +26,12 @@ BUILT_IN_NAMES = {
     "monorhyme": _("Monorhyme"),
     "couplets": _("Couplets"),
 }
-SONNETS = ("petrarchan_sonnet", "shakespearean_sonnet", "spenserian_sonnet", "sonnet")
+_SONNETS = ("petrarchan_sonnet", "shakespearean_sonnet", "spenserian_sonnet", "sonnet")
+
+
+def is_sonnet(key: str, line_count: int) -> bool:
+    """Tell whether a poem of this form is a sonnet. One of 14 lines in a curator's own form is taken for one."""
+    return key in _SONNETS or (line_count == 14 and bool(key) and key not in BUILT_IN_NAMES)
 
 
 def catalogue(corpus: Corpus, *, trying: VerseForm | None = None) -> tuple[VerseForm, ...]:

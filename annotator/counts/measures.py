@@ -130,6 +130,11 @@ def _form(gap: str, form: str) -> str:
     return gap if is_unknown else form or NO_FORM
 
 
+@lru_cache(maxsize=1 << 14)
+def line_count(stanza_lengths: str) -> int:
+    return sum(map(int, stanza_lengths.split()))
+
+
 def _fit(gap: str, form: str, irregular: bool, presumed: bool) -> str:
     if (value := _form(gap, form)) != form:
         return value

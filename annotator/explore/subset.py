@@ -13,12 +13,20 @@ from annotator import verse_forms
 from annotator.counts.arrays import Mask
 from annotator.counts.categories import Source
 from annotator.counts.listing import Listing
-from annotator.counts.measures import FORM, Measure
+from annotator.counts.measures import FORM, Measure, OfPoem, line_count
 from annotator.counts.reading import Figures
 from annotator.explore.own_fields import FieldValues
 from annotator.explore.selection import ANY_SONNET, Query, Selection
 from corpora.models import Corpus
 from scoring import versions
+
+
+def _sonnet_or_not(gap: str, form: str, stanza_lengths: str) -> str:
+    is_counted = FORM.value(gap, form) == form
+    return ANY_SONNET if is_counted and verse_forms.is_sonnet(form, line_count(stanza_lengths)) else ""
+
+
+_SONNET_OR_NOT = OfPoem((*FORM.columns, "stanza_lengths"), _sonnet_or_not)
 
 
 def corpus_label(corpus: Corpus) -> str:
@@ -45,8 +53,8 @@ class Subset:
         """Which of `figures.poems` pass the filters."""
         if not (form := self.selection.form):
             return self.of_any_form
-        keys = verse_forms.SONNETS if form == ANY_SONNET else (form,)
-        return self.of_any_form & (self.figures.tally(FORM).by_poem(keys.__contains__) > 0)
+        tally = self.figures.tally(_SONNET_OR_NOT if form == ANY_SONNET else FORM)
+        return self.of_any_form & (tally.by_poem(lambda value: value == form) > 0)
 
     @cached_property
     def of_any_form(self) -> Mask:

@@ -53,13 +53,8 @@ class Subject:
     of_schemes: bool = False
 
 
-@lru_cache(maxsize=1 << 14)
-def _line_count(stanza_lengths: str) -> int:
-    return sum(map(int, stanza_lengths.split()))
-
-
 def _sonnet_part(first: int, last: int, first_letter: str) -> OfPoem:
-    """Return the measure for some lines of sonnets. A curator's own form of 14 lines is taken for a sonnet."""
+    """Return the measure for some lines of sonnets."""
     lines = measures.line_range(first, last, of=14)
 
     @lru_cache(maxsize=1024)
@@ -68,11 +63,11 @@ def _sonnet_part(first: int, last: int, first_letter: str) -> OfPoem:
 
     def value(form: str, gap: str, scheme: str, stanza_lengths: str) -> str:
         # This reason comes first, so that the others say how many sonnets may be lost.
-        if _line_count(stanza_lengths) != 14:
+        if measures.line_count(stanza_lengths) != 14:
             return Gap.OTHER_LENGTH
         if (found := lines.value(gap, scheme, stanza_lengths)) in _GAPS and found != Gap.ACROSS_UNKNOWN:
             return found
-        if not form or (form in verse_forms.BUILT_IN_NAMES and form not in verse_forms.SONNETS):
+        if not verse_forms.is_sonnet(form, 14):
             return NO_SONNET
         return found if found in _GAPS else from_first_letter(found)
 

@@ -7,6 +7,7 @@ from openpyxl import load_workbook
 
 from annotator.explore.compare.subjects import SUBJECTS
 from annotator.explore.intervals import Sample
+from annotator.models.own_forms import OwnForm
 from tests.annotator.explore.helpers import (
     ANTHOLOGY,
     Reader,
@@ -110,6 +111,14 @@ def test_each_subject_counts_its_own_thing(reader):
     assert ranking("partners", word="LIGHT", author="Eli") == [("night", "3"), ("sight", "1")]
     by_language = reader.table(PAGE, count="sestets", by="language")
     assert columns(by_language, "group", "poems_counted")[1:3] == [("de", "1"), ("en", "24")]
+
+
+def test_a_sonnet_in_a_curators_own_form_stays_among_the_sonnets(curator):
+    corpus = gold_corpus(sonnet("French", "ccdeed"), sonnet("Italian", "cdecde"), poem(TIDE, schemes=["abab"]))
+    OwnForm.objects.create(corpus=corpus, name="French sonnet", pattern="abba abba ccd eed")
+    OwnForm.objects.create(corpus=corpus, name="Quatrain", pattern="abab")
+    table = Reader(curator, corpus).counted().table(PAGE, count="forms", by="none", form="any_sonnet")
+    assert sorted(columns(table, "value", "count")) == [("French sonnet", "1"), ("Petrarchan sonnet", "1")]
 
 
 def test_a_ranking_passes_over_the_poems_that_are_left_out(curator):
