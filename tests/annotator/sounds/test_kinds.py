@@ -50,6 +50,12 @@ def test_every_row_of_a_table_of_sounds_says_that_they_are_estimates(reader):
     assert "caution" not in reader.table("explore_compare", count="schemes")[0]
 
 
+def test_a_corpus_without_known_sounds_is_not_told_to_train_the_model(curator):
+    corpus = gold_corpus(factories.poem(["pieni talo", "kirkas valo"], schemes=["aa"], language="fi"))
+    page = Reader(curator, corpus).counted().get("explore_kinds")
+    assert "Sounds are known only in" in page.text and "fine-tune" not in page.text
+
+
 def test_an_eye_rhyme_is_imperfect_and_a_rhyme_can_cover_two_words(curator):
     lines = ["The ferry leaves without my love,", "the tide will never move.", "The gulls all know it,", "and show it."]
     reader = Reader(curator, gold_corpus(factories.poem(lines, schemes=["aabb"]))).counted()
