@@ -13,11 +13,15 @@ from annotator.agreement.figure import Figure, Reason
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Weights = NDArray[np.int16]
 
 RESAMPLES = 1000
 MIN_POEMS = 5
 _TAIL = 0.025
 _MIN_DEFINED = 0.95
+# These two bound the memory that a large corpus takes.
+_DRAWS_AT_ONCE = 1_000_000
+_POEMS_AT_ONCE = 2048
 
 
 @contextmanager
@@ -42,6 +46,15 @@ def sums(groups: Ints, values: Floats, size: int) -> Floats:
     return np.array([np.bincount(groups, row, size) for row in values])
 
 
+def resampled(values: Floats, weights: Weights) -> Floats:
+    """Add up `values`, whose last axis runs over the poems, for each resample."""
+    total = np.zeros((*values.shape[:-1], weights.shape[1]))
+    for start in range(0, len(weights), _POEMS_AT_ONCE):
+        part = slice(start, start + _POEMS_AT_ONCE)
+        total += values[..., part] @ weights[part].astype(np.float64)
+    return total
+
+
 def ratio(above: Floats, below: Floats) -> Floats:
     """Divide, giving NaN for what is undefined. `Bootstrap.figures` puts a reason in its place."""
     return above / np.where(below > 0, below, np.nan)
@@ -50,17 +63,20 @@ def ratio(above: Floats, below: Floats) -> Floats:
 class Bootstrap:
     def __init__(self, resamples: int, seed: int) -> None:
         self._resamples, self._seed = resamples, seed
-        self._weights: dict[int, Floats] = {}
+        self._weights: dict[int, Weights] = {}
 
-    def weights(self, poems: int) -> Floats:
+    def weights(self, poems: int) -> Weights:
         """Return how often each poem (row) is in each resample (column). Column 0 is the sample itself."""
         if poems not in self._weights:
             columns = 1 + (self._resamples if poems >= MIN_POEMS else 0)
-            draws = np.random.default_rng(abs(self._seed)).integers(poems, size=(columns, poems), dtype=np.int32)
-            draws[0] = np.arange(poems)
-            # Row by row, since one count over all draws would not fit the processor's cache.
-            counts = np.array([np.bincount(row, minlength=poems) for row in draws], dtype=np.int16)
-            self._weights[poems] = np.ascontiguousarray(counts.T, dtype=np.float64)
+            random, weights = np.random.default_rng(abs(self._seed)), np.empty((poems, columns), dtype=np.int16)
+            step = max(1, _DRAWS_AT_ONCE // max(1, poems))
+            for start in range(0, columns, step):
+                draws = random.integers(poems, size=(min(step, columns - start), poems), dtype=np.int32)
+                # Row by row, since one count over all draws would not fit the processor's cache.
+                weights[:, start : start + step] = np.array([np.bincount(row, minlength=poems) for row in draws]).T
+            weights[:, 0] = 1
+            self._weights[poems] = weights
         return self._weights[poems]
 
     def figures(self, values: Sequence[Floats], reasons: Sequence[Reason]) -> list[Figure]:

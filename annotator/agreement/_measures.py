@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.agreement._bootstrap import Bootstrap, Floats, Ints, ratio, sums
+from annotator.agreement._bootstrap import Bootstrap, Floats, Ints, Weights, ratio, resampled, sums
 from annotator.agreement._comparisons import Comparisons
 from annotator.agreement.figure import MEASURES, Figure, Reason
 
@@ -41,12 +41,13 @@ def _totals(comparisons: Comparisons, weight: Floats, bootstrap: Bootstrap) -> _
     poems, poem = np.unique(comparisons.poem, return_inverse=True)
     draws = bootstrap.weights(len(poems))
     same = comparisons.schemes[0] == comparisons.schemes[1]
-    totals = sums(poem, np.vstack([np.ones(len(same)), same, comparisons.cells]) * weight, len(poems)) @ draws
+    by_poem = sums(poem, np.vstack([np.ones(len(same)), same, comparisons.cells]) * weight, len(poems))
+    totals = resampled(by_poem, draws)
     chance, joint_chance = _chance(comparisons.schemes, poem, weight, draws) / totals[0]
     return _Totals(totals[0], totals[1], chance, joint_chance, totals[2:])
 
 
-def _chance(schemes: Ints, poem: Ints, weight: Floats, draws: Floats) -> Floats:
+def _chance(schemes: Ints, poem: Ints, weight: Floats, draws: Weights) -> Floats:
     """Sum over schemes the product of the two sides' counts, and the square of their mean."""
     _, scheme = np.unique(schemes.ravel(), return_inverse=True)
     side, poem, weight = np.repeat([0, 1], len(poem)), np.concatenate([poem, poem]), np.concatenate([weight, weight])
@@ -56,7 +57,7 @@ def _chance(schemes: Ints, poem: Ints, weight: Floats, draws: Floats) -> Floats:
         chosen = np.flatnonzero(scheme // _BLOCK == block)
         poems, column = np.unique(poem[chosen], return_inverse=True)
         table = _weight_table(side[chosen], scheme[chosen] % _BLOCK, column, weight[chosen])
-        counts = table @ (draws if len(poems) == len(draws) else draws[poems])
+        counts = resampled(table, draws[poems])
         product = np.einsum("ij,ij->j", *counts)
         total += product, product / 2 + np.einsum("sij,sij->j", counts, counts) / 4
     return total

@@ -1,5 +1,6 @@
 """Find the same stanzas in several people's copies of some poems. Only equal texts are ever compared."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from corpora.verse.words import fold_text
 
 _NOT_TEXT = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
-# A unit's folded lines, and how often the poem had them before, as with a refrain.
-_Unit = tuple[tuple[str, ...], int]
+# A hash of a unit's folded lines, and how often the poem had them before, as with a refrain.
+_Unit = tuple[bytes, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +57,11 @@ def _copy(poem: Poem, whole: bool) -> _Copy:
     poem = without_unread(poem)
     parts = [(poem.lines, poem.scheme)] if whole else [(stanza.lines, stanza.scheme) for stanza in poem.stanzas]
     copy = _Copy(poem.id, fingerprint(poem.lines), {}, [])
-    seen = Counter[tuple[str, ...]]()
+    seen = Counter[bytes]()
     for lines, scheme in parts:
         if len(lines) > 1:
-            text = tuple(_NOT_TEXT.sub("", fold_text(line)) for line in lines)
+            folded = "\n".join(_NOT_TEXT.sub("", fold_text(line)) for line in lines)
+            text = hashlib.blake2b(folded.encode(), digest_size=16).digest()
             copy.units[text, seen[text]] = scheme if scheme is not None and len(scheme) == len(lines) else None
             copy.first_lines.append(lines[0])
             seen[text] += 1

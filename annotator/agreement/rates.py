@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.agreement._bootstrap import MIN_POEMS, RESAMPLES, Bootstrap, numbered, one_thread, ratio, sums
+from annotator.agreement._bootstrap import MIN_POEMS, RESAMPLES, Bootstrap, numbered, one_thread, ratio, resampled, sums
 from annotator.agreement.answers import Key
 from annotator.agreement.figure import Figure, Reason
 from corpora import wilson
@@ -54,7 +54,7 @@ def anchoring(matches: Iterable[Match], *, resamples: int = RESAMPLES, seed: int
     counts = sums(poem, np.array([seen, 1 - seen, seen * matched, (1 - seen) * matched]), len(poems))
     answers, sizes = counts[:2].sum(axis=1).astype(int).tolist(), (counts[:2] > 0).sum(axis=1).tolist()
     bootstrap = Bootstrap(resamples, seed)
-    totals = counts @ bootstrap.weights(len(poems))
+    totals = resampled(counts, bootstrap.weights(len(poems)))
     rates = ratio(totals[2:], totals[:2])
     reasons = [Reason.NONE_HIDDEN if answers[0] else Reason.NONE_SHOWN, Reason.NONE_SHOWN, Reason.NONE_HIDDEN]
     difference, shown, hidden = (

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from annotator.agreement import MEASURES, Answer, Reason, compare, disagreements, rows
+from annotator.agreement import MEASURES, Answer, Reason, _bootstrap, compare, disagreements, rows
 from corpora.verse import Scheme
 from corpora.verse.notation import parse, write
 
@@ -206,3 +206,12 @@ def test_rows_name_people_and_leave_undefined_numbers_empty():
     header, *body = rows(compare(answers_of(1, "aa") + answers_of(2, "aa")), name={1: "Ada", 2: "Ben"}.get)
     row = dict(zip(header, body[len(MEASURES) + 1], strict=True))
     assert (row["annotator2"], row["measure"], row["value"], row["reason"]) == ("Ben", "scheme_kappa", "", "one_scheme")
+
+
+def test_resampling_in_parts_gives_the_same_intervals(monkeypatch):
+    at_once = compare(a_class(0)).pooled
+    monkeypatch.setattr(_bootstrap, "_DRAWS_AT_ONCE", 100)
+    monkeypatch.setattr(_bootstrap, "_POEMS_AT_ONCE", 7)
+    in_parts = compare(a_class(0)).pooled
+    for name in MEASURES:
+        assert (in_parts[name].low, in_parts[name].high) == close((at_once[name].low, at_once[name].high))
