@@ -65,7 +65,8 @@ class Channel(virtual.Channel):
         return [path for _, path in sorted(dated)]
 
     def _folder(self) -> Path:
-        return Path(self.connection.client.transport_options["folder"])
+        client: Any = self.connection.client
+        return Path(client.transport_options["folder"])
 
 
 class Transport(virtual.Transport):
