@@ -47,14 +47,17 @@ class Catalogue:
         for person in root.iter("{*}person"):
             for name in (name_of(person), *map(name_of, person.iterchildren("{*}persName", "{*}name"))):
                 self._by_name.setdefault(_name_key(name), person)
-        self._of_header = cache(lambda document: _gathered(self._classes(document)))
+        # Not a cached method: that cycle would keep the whole tree in memory until the collector comes by.
+        self._of_header: dict[Element, dict[str, Any]] = {}
         self._of_person = cache(lambda person: _gathered(_facts(person)))
 
     def describe(self, poem: RawPoem, holders: Sequence[Element], documents: Sequence[Element]) -> None:
         """Set the poem's fields. `holders` hold this poem alone, and `documents` have its headers; inner ones first."""
         values: dict[str, Any] = {}
         for document in reversed(documents):
-            values |= self._of_header(document)
+            if document not in self._of_header:
+                self._of_header[document] = _gathered(self._classes(document))
+            values |= self._of_header[document]
         values |= _gathered(found for holder in holders for found in self._own(holder))
         person = self._by_name.get(_name_key(poem.author)) if poem.author else None
         about_author = {} if person is None else self._of_person(person)

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from corpora.formats import ReadError
@@ -25,6 +27,15 @@ from tests.corpora.formats.support import EBB, FLOOD, MILL, codes, document, lg,
 )
 def test_a_line_is_what_a_reader_of_the_page_sees(markup, line):
     assert poems(tei(lg([markup])))[0].lines == [line]
+
+
+def test_a_files_tree_is_freed_without_the_garbage_collector():
+    """The collector does not see how large a tree is, so hundreds would pile up in one import."""
+    file = tei(lg(EBB))
+    poems(file)
+    gc.collect()
+    poems(file)
+    assert gc.collect() == 0
 
 
 def labelled(verses, labels, template):
