@@ -18,7 +18,7 @@ _SQLITE_CAUSES = {
 def disk_fault(error: Exception) -> str | None:
     """Return what is wrong with the disk, or None if the error has another cause."""
     if isinstance(error, OSError):
-        return (error.strerror or str(error)).lower()
+        return error.strerror or str(error)
     # Django wraps SQLite's error, whose lowest byte says what kind it is.
     original = error.__cause__ if isinstance(error, DatabaseError) else error
     return _SQLITE_CAUSES.get(getattr(original, "sqlite_errorcode", 0) & 0xFF)

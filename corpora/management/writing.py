@@ -65,7 +65,7 @@ def output_file(out: Path) -> Iterator[Path]:
                 shutil.copymode(out, draft)
             yield draft
     except OSError as error:
-        raise InputError(f"{out} could not be written: {(error.strerror or str(error)).lower()}.") from error
+        raise InputError(f"{out} could not be written: {error.strerror or error}.") from error
 
 
 def _check_target(out: Path, inputs: Iterable[Path]) -> None:

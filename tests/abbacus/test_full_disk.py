@@ -54,7 +54,7 @@ def test_backup_and_restore_say_so_and_change_nothing(corpus, tmp_path, settings
         backups.write(path)
     with pytest.raises(InputError, match=r"disk is full.* so it is unchanged\.$"), room_for(200_000):
         backups.before_migration()
-    with pytest.raises(InputError, match=r"site\.zip could not be restored: file too large\.$"), room_for(200_000):
+    with pytest.raises(InputError, match=r"site\.zip could not be restored: File too large\.$"), room_for(200_000):
         backups.restore(path, overwrite=True)
 
     def fill_the_disk():
@@ -67,7 +67,7 @@ def test_backup_and_restore_say_so_and_change_nothing(corpus, tmp_path, settings
         backups.restore(path, overwrite=True)
 
     full_at_the_end()
-    with pytest.raises(CommandError, match=r"site\.zip could not be written: no space left on device\.$"):
+    with pytest.raises(CommandError, match=r"site\.zip could not be written: No space left on device\.$"):
         call_command("backup", path)
 
     assert contents(tmp_path) == before
@@ -80,7 +80,7 @@ def test_an_export_or_release_leaves_the_earlier_file_as_it_was(tmp_path, monkey
     corpus = factories.corpus_of(factories.poem(factories.TIDE, schemes=["abab"]), as_gold=True)
     (out := tmp_path / "out").write_text("earlier")
 
-    with pytest.raises(CommandError, match=r"out could not be written: file too large\.$"), room_for(10):
+    with pytest.raises(CommandError, match=r"out could not be written: File too large\.$"), room_for(10):
         call_command("export_gold", "--corpus", corpus.name, "--to", "tei", "--out", out)
 
     def cut_off(path):
@@ -88,7 +88,7 @@ def test_an_export_or_release_leaves_the_earlier_file_as_it_was(tmp_path, monkey
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("annotator.releases.archive.blocks", cut_off)
-    with pytest.raises(CommandError, match=r"no space left on device\. The release is made: .* --release 1 "):
+    with pytest.raises(CommandError, match=r"No space left on device\. The release is made: .* --release 1 "):
         call_command("release", "--corpus", corpus.name, "--out", out)
     assert contents(tmp_path) == {"out": b"earlier"}
 
