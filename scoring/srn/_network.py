@@ -14,7 +14,9 @@ _HEAD_SIZE = 16
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    # An older torch cannot tell, and trains in float32.
+    can_tell = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
+    return can_tell and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
