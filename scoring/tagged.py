@@ -148,7 +148,11 @@ class TaggedPoem:
         return self.form.form.replace("_", " ") + ", irregular" * self.form.irregular if self.form else ""
 
     def _heading(self) -> str:
-        return " · ".join(filter(None, [self.poem.title, self.poem.author]))
+        """Return `Title · Author`. Either one alone is labelled where it could be taken for something else."""
+        title, author = self.poem.title or "", self.poem.author
+        if author:
+            return f"{title} · {author}" if title else f"Author: {author}"
+        return f"Title: {title}" if " · " in title else title
 
     def _caption(self, part: Part) -> str:
         sureness = "a guess" if self.warning else f"{min(part.confidence, 0.99):.0%} sure"

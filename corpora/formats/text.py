@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from corpora.formats import tagged_text
 from corpora.formats.base import Document, ReadOptions, SourceFile
 from corpora.formats.book import read_book
 from corpora.formats.book.blocks import LOWEST_LEVEL, Block, Book, Look, blocks_of
@@ -21,17 +22,12 @@ _MARKUP = re.compile(
 _LRC_FACT = re.compile(r"(?m)^[ \t]*\[(ar|ti):(.*)\][ \t]*$")
 # What comes along when lyrics are copied from Genius.
 _GENIUS = re.compile(r"(?m)\A\s*\d+ Contributors?.*\n?|^You might also like\n?|(?:\d{1,4}|\d\.\dK)?Embed\s*\Z")
-# What `tag --kinds --to text` writes after a line's rhyme letter.
-_KINDS = re.compile(
-    r"(?m)(  (?:[A-Za-z]\d{0,3}|-))  (?:masculine|feminine|dactylic)"
-    r"(?: +(?:identical|rich|perfect|imperfect)(?: \(.{1,300}\))?)?$"
-)
 
 
 def read(file: SourceFile, options: ReadOptions) -> Document:
     refuse_binary(file)
     text, encoding = decode(file, options.encoding)
-    text = _KINDS.sub(r"\1", with_newlines(text))
+    text = tagged_text.as_plain(with_newlines(text))
     text = _without_markup(text) if options.repair else text
     blocks = blocks_of(text.replace("\x0b", "\n").split("\n"), Look(), first=1)
     book = Book([piece for block in blocks for piece in _with_headings(block)])

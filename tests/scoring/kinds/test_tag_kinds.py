@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError
@@ -55,6 +56,18 @@ def test_output_with_kinds_is_read_back_as_the_same_verse(run, to, name):
     stanzas = json.loads(run("convert", tagged, name=name)[0])["stanzas"]
     assert [stanza["lines"] for stanza in stanzas] == [stanza.lines for stanza in SONNET.stanzas]
     assert stanzas[0].get("scheme") == ("abba" if to == "text" else None)
+
+
+def test_titles_and_authors_are_read_back_from_text(run):
+    named = [("Ebb", "Ann Lee"), (None, "Ben Roe"), ("Day · Night", None), ("1. Day · Night", "Vega, Lope de")]
+    verses = ["tide stone side alone", "night light day way", "wheel meal land sand", "bell well moon soon"]
+    poems = [replace(poem(ends), title=title, author=by) for ends, (title, by) in zip(verses, named, strict=True)]
+    tagged = run("tag", "".join(map(jsonl, poems)), "--to", "text")[0]
+    assert tagged.startswith("Ebb · Ann Lee\n\n")
+    read = map(json.loads, run("convert", tagged, name="tagged.txt")[0].splitlines())
+    assert [(each["title"], each["author"]) for each in read] == named
+    untagged = "\n".join(["Day · Night", "", *poems[0].lines])
+    assert json.loads(run("convert", untagged, name="own.txt")[0])["title"] == "Day · Night"
 
 
 @pytest.mark.parametrize("options", [("--model", "em"), ("--assonance",)])
