@@ -67,7 +67,7 @@ class Table:
 
     @cached_property
     def _values(self) -> list[str]:
-        return self.question.values[:COLUMNS] if self.question.value is None else [self.question.value]
+        return self.question.column_values if self.question.value is None else [self.question.value]
 
     @property
     def _has_rest(self) -> bool:
@@ -129,11 +129,21 @@ class Table:
         titles = {"year": _("%s by period"), "author": _("%s by author"), "language": _("%s by language")}
         return titles[selection.rows_by] % what
 
+    def _order_notes(self) -> list[str]:
+        """Say so if two groups have put other columns first than all poems would."""
+        question = self.question
+        if isinstance(question.contrasted, str) or self._values == question.values[:COLUMNS]:
+            return []
+        first, second = (group.label for group in question.contrasted)
+        note = _("The columns are ranked by their numbers in “%(first)s” and “%(second)s” together.")
+        return [note % {"first": first, "second": second}]
+
     def chart(self) -> Chart:
         question, account = self.question, _account(self.question)
         account["notes"] += totals.row_notes(question.subset, question.sizes > 0)
         if question.value is None:
             account["about"] = _("Each cell gives a share in per cent, above its interval.") + " " + account["about"]
+            account["notes"] += self._order_notes()
         else:
             among = {"value": self.columns[0].label[:40], "among": question.fill_in(question.subject.among)}
             account["axis"] = _("Share of “%(value)s” %(among)s") % among

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from annotator.explore import intervals
 from annotator.explore.chart import Cell, Chart, Row, rounded_outwards
 from annotator.explore.compare.charts import Table
-from annotator.explore.compare.question import MISSING, OTHERS, Question
 from annotator.explore.intervals import Interval
 from annotator.explore.selection import Group
 from annotator.explore.shares import Estimate
@@ -53,30 +52,6 @@ class Difference(NamedTuple):
     @property
     def excludes_zero(self) -> bool:
         return _excludes_zero(self.interval)
-
-
-def chosen_keys(question: Question) -> tuple[str, str]:
-    """Return the keys of the two groups. Where there are only two, nobody has to choose them."""
-    first, second = question.asked["group1"], question.asked["group2"]
-    named = [key for key in question.filled if key not in ("", MISSING)]
-    if not first and not second and len(named) == 2:
-        return named[0], named[1]
-    return first, second or OTHERS
-
-
-def chosen_groups(question: Question) -> tuple[Group, Group] | str:
-    """Return the two groups, or else say why there are none to set against each other."""
-    first, second = chosen_keys(question)
-    if not first:
-        return "" if second == OTHERS else _("Choose the first group too.")
-    if first == second:
-        return _("Choose two different groups.")
-    if lacking := [key for key in (first, second) if key not in question.groups and (key == first or key != OTHERS)]:
-        return _("These poems have no group “%s”. Choose again.") % lacking[0]
-    pair = question.groups[first], question.others(first) if second == OTHERS else question.groups[second]
-    if empty := [group for group in pair if not question.sizes[group.poems].any()]:
-        return _("There is nothing to count in “%s”, so there is no difference.") % empty[0].label
-    return pair
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from django.utils.translation import gettext as _
 
-from annotator.counts.arrays import Numbers, Tally
+from annotator.counts.arrays import Mask, Numbers, Tally
 from annotator.counts.measures import Measure
 from annotator.explore import selection, shares
 from annotator.explore.compare.subjects import SUBJECTS, Asked, Subject
@@ -21,8 +21,13 @@ _LONGEST_KEY = 200
 
 
 def key_of(value: str) -> str:
-    """Return what stands for a value or a group in an address, which has no room for the scheme of an epic."""
-    return value if len(value) <= _LONGEST_KEY else "#" + hashlib.sha256(value.encode()).hexdigest()[:16]
+    """Return what stands for a value or a group in an address.
+
+    That is a hash for one as long as the scheme of an epic, and for one that is spelt like a key of our own.
+    """
+    if len(value) <= _LONGEST_KEY and value not in (MISSING, OTHERS):
+        return value
+    return "#" + hashlib.sha256(value.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -89,10 +94,47 @@ class Question:
 
     def others(self, key: str) -> Group:
         """Return the poems that are not in a group, without those that are in none."""
-        outside = self.subset.chosen.copy()
-        for group in filter(None, map(self.groups.get, (key, MISSING))):
-            outside[group.poems] = False
+        outside = self.subset.chosen & ~self.mask(*filter(None, map(self.groups.get, (key, MISSING))))
         return Group(_("All others"), {"outside": key}, np.flatnonzero(outside))
+
+    @property
+    def contrasted_keys(self) -> tuple[str, str]:
+        """The keys of the two groups to set against each other. Where there are only two, nobody has to choose them."""
+        first, second = self.asked["group1"], self.asked["group2"]
+        named = [key for key in self.filled if key not in ("", MISSING)]
+        if not first and not second and len(named) == 2:
+            return named[0], named[1]
+        return first, second or OTHERS
+
+    @cached_property
+    def contrasted(self) -> tuple[Group, Group] | str:
+        """The two groups, or else a sentence that says why there are none to set against each other."""
+        first, second = self.contrasted_keys
+        if not first:
+            return "" if second == OTHERS else _("Choose the first group too.")
+        if first == second:
+            return _("Choose two different groups.")
+        if lacking := [key for key in (first, second) if key not in self.groups and (key == first or key != OTHERS)]:
+            return _("These poems have no group “%s”. Choose again.") % lacking[0]
+        pair = self.groups[first], self.others(first) if second == OTHERS else self.groups[second]
+        if empty := [group for group in pair if not self.sizes[group.poems].any()]:
+            return _("There is nothing to count in “%s”, so there is no difference.") % empty[0].label
+        return pair
+
+    @cached_property
+    def column_values(self) -> list[str]:
+        """The values that stand side by side: the commonest in the two contrasted groups, and then in all poems."""
+        if isinstance(self.contrasted, str):
+            return self.values[:COLUMNS]
+        numbers = self.tally.totals(self.mask(*self.contrasted))
+        return sorted(self.values, key=lambda value: -numbers.get(value, 0))[:COLUMNS]
+
+    def mask(self, *groups: Group) -> Mask:
+        """Select the poems that are in any of these groups."""
+        found = np.zeros_like(self.subset.chosen)
+        for group in groups:
+            found[group.poems] = True
+        return found
 
     def fill_in(self, text: object) -> str:
         """Put the subject's inputs into one of its texts."""
@@ -106,7 +148,7 @@ class Question:
 
     @property
     def pair(self) -> Query:
-        """The two groups that the address sets against each other."""
+        """The part of the address that names two groups to set against each other."""
         return {name: self.asked[name] for name in ("group1", "group2") if self.asked[name]}
 
     def url(self, route: str, query: Query | None = None) -> str:

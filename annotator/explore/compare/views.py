@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 
-import numpy as np
 from django.http import HttpResponseBase
 from django.shortcuts import render
 from django.utils.text import Truncator
@@ -16,7 +15,7 @@ from annotator.counts.measures import Measure, Per
 from annotator.explore import passages
 from annotator.explore.compare import charts, contrast, excerpts, finding
 from annotator.explore.compare.forms import CompareForm, VersesForm
-from annotator.explore.compare.question import COLUMNS, OTHERS, Question, key_of
+from annotator.explore.compare.question import OTHERS, Question, key_of
 from annotator.explore.selection import NO_GROUPS, Group
 from annotator.explore.subset import Subset
 from annotator.explore.views.charts import ENTRIES_A_PAGE, chart_response
@@ -58,7 +57,7 @@ def compare(request: Request, question: Question, context: Context) -> HttpRespo
         chart = charts.ranking(question)
     else:
         table = charts.Table(question)
-        chart, pair = table.chart(), contrast.chosen_groups(question)
+        chart, pair = table.chart(), question.contrasted
         context |= {"has_groups": True, "lacking_value": _lacking_value(question)}
         _offer(context["form"], question)
         if isinstance(pair, str):
@@ -78,7 +77,7 @@ def _offer(form: CompareForm, question: Question) -> None:
     form.fields["share"].widget.choices = [("", _("The commonest")), *shares]
     form.fields["group1"].widget.choices = [("", "–"), *groups]
     form.fields["group2"].widget.choices = [("", _("All others")), *groups]
-    first, second = contrast.chosen_keys(question)
+    first, second = question.contrasted_keys
     form.show(group1=first, group2="" if second == OTHERS else second)
 
 
@@ -86,9 +85,7 @@ def _offer(form: CompareForm, question: Question) -> None:
 def verses(request: Request, question: Question, context: Context) -> HttpResponseBase:
     figures, group = question.subset.figures, _group(question)
     what, measure, wanted = _wanted(question)
-    chosen = np.zeros_like(question.subset.chosen)
-    chosen[group.poems] = True
-    page = paginate(request, Listing(figures, measure, chosen, wanted), ENTRIES_A_PAGE)
+    page = paginate(request, Listing(figures, measure, question.mask(group), wanted), ENTRIES_A_PAGE)
     if measure.per is Per.POEM:
         context["excerpts"] = excerpts.excerpts(page, lettered=question.asked["left_out"] != Gap.UNKNOWN_LANGUAGE)
     else:
@@ -120,7 +117,7 @@ def _wanted(question: Question) -> tuple[str, Measure, Callable[[str], bool]]:
     if value is not None:
         return question.labels([value])[value], question.measure, lambda each: each == value
     if asked["rest"]:
-        shown = question.labels(question.values[:COLUMNS])
+        shown = question.labels(question.column_values)
         what = _("Any but these: %s") % ", ".join(shown.values())
         return what, question.measure, lambda each: question.is_counted(each) and each not in shown
     return "", question.whole, question.is_counted

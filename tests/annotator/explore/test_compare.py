@@ -184,6 +184,32 @@ def test_neither_one_author_nor_the_pick_of_many_shares_makes_a_finding(curator)
     assert not select(alone, "//td/strong")
 
 
+def test_two_groups_are_compared_in_their_own_commonest_values(curator):
+    elsewhere = ["aabb", "aaaa", "abcb", "abac", "abcd", "aaab", "abbb", "aaba"] * 2
+    schemes = {"Ada": ["abab"], "Bea": ["abba"], "Cora": elsewhere}
+    works = [(author, letters) for author, own in schemes.items() for letters in own]
+    poems = [
+        whole(letters, [f"{'la ' * number}{line}" for line in TIDE], author=author)
+        for number, (author, letters) in enumerate(works)
+    ]
+    page = Reader(curator, gold_corpus(*poems)).counted().get(PAGE, by="author", group1="Ada", group2="Bea")
+    assert "the share of “abab” among stanzas is 100.0% for “Ada”" in text(page, "//blockquote")
+    assert "ranked by their numbers in “Ada” and “Bea”" in text(page)
+    chart = page.context["chart"]
+    assert [column.code for column in chart.columns[:2]] == ["abab", "abba"]
+    rest = list(chart.cells(chart.rows[0]))[-1]
+    assert rest.number == curator.get(rest.url).context["page"].paginator.count == 4
+
+
+def test_a_group_that_is_named_like_the_missing_or_the_others_keeps_its_poems(curator):
+    schools = {"Ada": "(none)", "Bea": "(others)", "Cora": "Saxon"}
+    poems = [sonnet(name, "cdecde", school=school) for name, school in schools.items()]
+    reader = Reader(curator, gold_corpus(*poems, sonnet("Dora", "cdecde"))).counted()
+    chart = reader.get(PAGE, **by_sex(reader)).context["chart"]
+    listed = {row.label: text(curator.get(chart.url(row)), "//ul[@class='remarks']//a") for row in chart.rows[1:]}
+    assert listed == {"(none)": "Ada", "(others)": "Bea", "Saxon": "Cora", "Without a value": "Dora"}
+
+
 def test_every_number_leads_to_as_many_verses(curator):
     reader = Reader(curator, gold_corpus(*sonnets()[18:], *ANTHOLOGY)).counted()
     # The filter cuts a period in two.
