@@ -44,7 +44,7 @@ class Heard(NamedTuple):
 
 def hear(poem: Poem, sounds: Mapping[str, str], pairs: Sequence[tuple[int, int]]) -> Heard:
     """Describe these pairs of the poem's schemes, and their lines."""
-    lines = kinds.describe(poem, sounds).lines
+    lines = kinds.describe_lines(poem, sounds)
     found = Heard(pairs, [None] * len(lines), [None] * len(lines), [], [], [])
     rhymed = {number for pair in pairs for number in pair}
     reasons = _reasons(poem) if any(lines[number] is None for number in rhymed) else []

@@ -8,7 +8,7 @@ There are three steps, so that a word's sounds can be stored and corrected betwe
 """
 
 from scoring.kinds.comparing import Kind
-from scoring.kinds.describing import LineRhyme, Pair, PoemKinds, describe
+from scoring.kinds.describing import LineRhyme, Pair, PoemKinds, describe, describe_lines
 from scoring.kinds.endings import Cadence
 from scoring.kinds.notation import parse_sounds, show_sounds
 from scoring.kinds.sounds import LANGUAGES, Sound, inventory
@@ -24,6 +24,7 @@ __all__ = [
     "PoemKinds",
     "Sound",
     "describe",
+    "describe_lines",
     "inventory",
     "language_of",
     "parse_sounds",

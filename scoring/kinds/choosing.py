@@ -12,6 +12,7 @@ import regex
 
 from scoring.kinds.comparing import differences
 from scoring.kinds.endings import Ending
+from scoring.kinds.words import CACHED_WORDS
 
 # In these languages the letters give a line's syllables, and the metre puts the last beats in like places.
 _SYLLABLE = {
@@ -70,7 +71,7 @@ def _mismatch(one: Ending, other: Ending, leans: bool) -> float:
     return _OTHER_CADENCE * (one.after != other.after) + _distance(one.tail, other.tail, one.language)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=CACHED_WORDS)
 def _distance(one: tuple[str, ...], other: tuple[str, ...], language: str) -> float:
     vowels, consonants = differences(one, other, language)
     first = one[0] != other[0]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from scoring.kinds import notation
 from scoring.kinds.endings import Ending
 from scoring.kinds.sounds import MARKS, as_heard, inventory, is_vowel
+from scoring.kinds.words import CACHED_WORDS
 
 NOTHING = "none"
 _FRENCH_RICH = 3
@@ -34,7 +35,7 @@ class Likeness(NamedTuple):
 _IDENTICAL, _RICH, _PERFECT = (Likeness(kind) for kind in (Kind.IDENTICAL, Kind.RICH, Kind.PERFECT))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def compare(one: Ending, other: Ending) -> Likeness:
     """Return the same for either order."""
     language = one.language
@@ -77,7 +78,7 @@ def _look_alike(one: Ending, other: Ending) -> bool:
     return first.endswith(other.spelling) and second.endswith(one.spelling)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=CACHED_WORDS)
 def differences(one: tuple[str, ...], other: tuple[str, ...], language: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Return the correspondences of vowels and of consonants between two tails, syllable by syllable."""
     vowels, consonants = [], []

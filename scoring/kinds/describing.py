@@ -123,27 +123,36 @@ def describe(poem: Poem, sounds: Mapping[str, str], scheme: Scheme | None = None
 
     `scheme` covers the whole poem. Without it, the poem's own is taken, or else its stanzas'. Assonances are no pairs.
     """
-    texts, language = poem.lines, language_of(poem)
-    groups = _groups(poem, scheme or poem.scheme, len(texts))
-    lines: list[LineRhyme | None] = [None] * len(texts)
-    if language:
-        ends = list(line_ends(poem, language))
-        options = [_options(end, sounds, language) if end else () for end in ends]
-        heard = zip(texts, ends, choose(texts, options, groups), strict=True)
-        lines = [LineRhyme(text, end, ending) if end and ending else None for text, end, ending in heard]
+    groups = _groups(poem, scheme or poem.scheme)
+    lines = _lines(poem, sounds, groups)
     return PoemKinds(lines, sorted(_pairs(lines, groups)))
+
+
+def describe_lines(poem: Poem, sounds: Mapping[str, str]) -> list[LineRhyme | None]:
+    """Return only the `lines` of `describe`, for a caller that pairs them in its own way."""
+    return _lines(poem, sounds, _groups(poem, poem.scheme))
+
+
+def _lines(poem: Poem, sounds: Mapping[str, str], groups: list[list[int]]) -> list[LineRhyme | None]:
+    texts, language = poem.lines, language_of(poem)
+    if not language:
+        return [None] * len(texts)
+    ends = list(line_ends(poem, language))
+    options = [_options(end, sounds, language) if end else () for end in ends]
+    heard = zip(texts, ends, choose(texts, options, groups), strict=True)
+    return [LineRhyme(text, end, ending) if end and ending else None for text, end, ending in heard]
 
 
 def _options(end: LineEnd, sounds: Mapping[str, str], language: str) -> tuple[Ending, ...]:
     return endings(end, sounds.get(end.last.key, ""), sounds.get(end.before.key, "") if end.before else "", language)
 
 
-def _groups(poem: Poem, scheme: Scheme | None, size: int) -> list[list[int]]:
+def _groups(poem: Poem, scheme: Scheme | None) -> list[list[int]]:
     """Return the lines of each rhyme group."""
     labels: list[object] = list(scheme.groups) if scheme else []
     for number, stanza in enumerate(() if scheme else poem.stanzas):
         labels += [(number, group) for group in (stanza.scheme.groups if stanza.scheme else range(len(stanza.lines)))]
-    if len(labels) != size:
+    if len(labels) != (size := len(poem.lines)):
         raise SchemeError(f"The scheme has {len(labels)} letters for {size} lines.")
     groups = defaultdict(list)
     for line, label in enumerate(labels):

@@ -10,7 +10,7 @@ import regex
 
 from scoring.kinds import letters, notation
 from scoring.kinds.sounds import MARKS, SECONDARY, STRESS, as_heard, is_vowel
-from scoring.kinds.words import ACUTE, PREPOSITIONS, LineEnd
+from scoring.kinds.words import ACUTE, CACHED_WORDS, PREPOSITIONS, LineEnd
 from scoring.srn._endings import READING
 
 
@@ -94,7 +94,7 @@ def _without_doubles(sounds: Sequence[str]) -> list[str]:
     return [sound for n, sound in enumerate(sounds) if not n or sound != sounds[n - 1] or is_vowel(sound)]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def endings(end: LineEnd, last: str, before: str, language: str) -> tuple[Ending, ...]:
     """Return the ways to hear a line's end, the likeliest first. `last` and `before` are its words' stored sounds."""
     alone = _alone(end.last.key, end.last.elided, last, language)
@@ -154,7 +154,7 @@ def _ordered(found: Sequence[Ending]) -> tuple[Ending, ...]:
     return tuple(sorted(found, key=lambda ending: ending.cost))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def _alone(key: str, elided: str, text: str, language: str) -> tuple[Ending, ...]:
     readings = notation.read(text)
     found = []

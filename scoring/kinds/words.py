@@ -13,6 +13,8 @@ from scoring.srn._endings import READING, _in_language, language_code
 
 ACUTE = "\u0301"
 _LONGEST = 40
+# The size of each cache in this package. Larger ones cost a worker hundreds of megabytes, and save little time.
+CACHED_WORDS = 1 << 14
 # A Czech preposition takes the stress from the word after it.
 PREPOSITIONS = frozenset({
     "na", "do", "za", "po", "o", "u", "od", "ode", "ve", "ze", "ke", "ku", "se", "při", "před", "nad", "pod", "bez",
@@ -97,7 +99,7 @@ def line_end(line: str, end_word: str, language: str) -> LineEnd | None:
     return LineEnd(end.last, before.last, is_joined) if may_lean or before.last.key in PREPOSITIONS else end
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def _last_word(text: str, language: str, is_accented: bool) -> tuple[LineEnd | None, bool]:
     """Return the last part of a word with hyphens, and whether it can lean on the word before it."""
     found = _PART.search(text)
