@@ -96,7 +96,7 @@ class Resampled(NamedTuple):
 class Row:
     """A row whose `counts` are parts of `total`, one a column. `figure` stands beside the bar; `facts` are for CSV.
 
-    A row of pairs may say in how many `stanzas` they were sought.
+    A row of pairs may say in how many `stanzas` they were sought. In CSV, `last_facts` follow all released columns.
     """
 
     label: str
@@ -109,6 +109,7 @@ class Row:
     intervals: Sequence[Interval | None] = ()
     resampled: Resampled | None = None
     figure_interval: Interval | None = None
+    last_facts: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def is_small(self) -> bool:

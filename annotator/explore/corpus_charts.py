@@ -179,8 +179,9 @@ def _confidence_rows(all_totals: Totals) -> LazyRows:
     def row(group: Group) -> Row:
         score, stanzas, pairs = (int(each[group.poems].sum()) for each in (scores, searched, all_totals.sizes))
         mean = score / MILLION / pairs if pairs else None
-        # Scripts may still read the column under its earlier name.
-        facts = {"mean_confidence": mean, "stanzas_searched": stanzas, **all_totals.facts(group), "mean_purity": mean}
-        return replace(counts.row(group, facts), figure=decimal(mean, 3), stanzas=stanzas)
+        # Scripts may still read the column under its earlier name, and in its earlier place.
+        facts = {"mean_purity": mean, "stanzas_searched": stanzas, **all_totals.facts(group)}
+        found = counts.row(group, facts)
+        return replace(found, figure=decimal(mean, 3), stanzas=stanzas, last_facts={"mean_confidence": mean})
 
     return LazyRows(all_totals.groups, row)

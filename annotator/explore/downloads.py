@@ -35,7 +35,8 @@ def chart_records(subset: Subset, chart: Chart) -> Iterator[dict[str, object]]:
     record: dict[str, object] = {}
     for row in chart.rows:
         # New columns go last, since scripts may read the others by their place.
-        yield (record := _counts(chart, row) | dict(row.facts) | facts | _intervals(chart, row) | caution)
+        new = dict(row.last_facts) | _intervals(chart, row) | caution
+        yield (record := _counts(chart, row) | dict(row.facts) | facts | new)
     if chart.last_record:
         yield dict.fromkeys(record) | dict(chart.last_record) | facts | caution
 

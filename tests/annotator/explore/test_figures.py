@@ -67,6 +67,9 @@ def test_the_confidence_is_the_mean_score_of_rhymes_between_two_whole_and_differ
     scores = versions.active_tagger().score_pairs((*pair.split(":"), "en") for pair in pairs.split())
     everything, *_, later, _undated = reader.table("explore_purity")
     assert later["mean_purity"] == later["mean_confidence"]
+    # The released columns keep their places.
+    headings = " ".join(later)
+    assert "share_from_99 mean_purity stanzas_searched" in headings and "left_out_far_apart corpus" in headings
     assert float(later["mean_confidence"]) == pytest.approx(fmean(score.p_rhyme for score in scores), abs=1e-5)
     left_out = ("left_out_same_word", "left_out_broken_line", "left_out_unknown_language")
     assert columns([everything, later], "pairs_counted", "below_50", "stanzas_searched", *left_out) == [
