@@ -4,7 +4,6 @@ Most changes show in the poems' own rows, so no writer has to report them. Gold 
 """
 
 from collections import defaultdict
-from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet
@@ -28,11 +27,6 @@ class Due(NamedTuple):
     recount: list[int]
     rename: list[int]
     marks: dict[int, list[int]]
-
-
-def count_again(poem_ids: Collection[int]) -> None:
-    """Have poems counted again from each source. Call it in the transaction that changes what their counts rest on."""
-    Uncounted.add(poem_ids, Source.values)
 
 
 def count_again_by_tally(corpus: Corpus, tallies: Q) -> None:

@@ -11,7 +11,7 @@ from corpora.verse.comparing import links
 from corpora.verse.words import words
 
 
-class Rhymes(NamedTuple):
+class RhymePairs(NamedTuple):
     """A poem's rhyme pairs. `near` gives lines by their place in the poem; pairs beyond the reach are only counted."""
 
     near: list[tuple[int, int]]
@@ -19,31 +19,34 @@ class Rhymes(NamedTuple):
 
 
 def stanza_kinds(poem: Poem) -> list[StanzaKind]:
-    return [_kind(poem, stanza, span) for stanza, span in zip(poem.stanzas, poem.spans(), strict=True)]
+    rhymed = _partnered_lines(poem.scheme.groups if poem.scheme else ())
+    assonant = _partnered_lines(poem.scheme.wide_groups if poem.scheme else ())
+
+    def kind(stanza: Stanza, span: range) -> StanzaKind:
+        if not stanza.scheme:
+            return StanzaKind.WITHOUT_GOLD
+        if sum(map(bool, stanza.end_words)) < 2:
+            return StanzaKind.ONE_LINE
+        if stanza.broken_lines:
+            return StanzaKind.BROKEN_LINE
+        if _partnered_lines(stanza.scheme.groups):
+            return StanzaKind.RHYMED
+        if not rhymed.isdisjoint(span):
+            return StanzaKind.ONLY_ACROSS
+        if stanza.scheme.assonance_groups or not assonant.isdisjoint(span):
+            return StanzaKind.ONLY_ASSONANCE
+        return StanzaKind.UNRHYMED if poem.scheme or len(poem.stanzas) == 1 else StanzaKind.ACROSS_UNKNOWN
+
+    return list(map(kind, poem.stanzas, poem.spans()))
 
 
-def _kind(poem: Poem, stanza: Stanza, span: range) -> StanzaKind:
-    if not stanza.scheme:
-        return StanzaKind.WITHOUT_GOLD
-    if sum(map(bool, stanza.end_words)) < 2:
-        return StanzaKind.ONE_LINE
-    if stanza.broken_lines:
-        return StanzaKind.BROKEN_LINE
-    if _links_any(stanza.scheme.groups, range(len(span))):
-        return StanzaKind.RHYMED
-    if poem.scheme and _links_any(poem.scheme.groups, span):
-        return StanzaKind.ONLY_ACROSS
-    if stanza.scheme.assonance_groups or (poem.scheme and _links_any(poem.scheme.wide_groups, span)):
-        return StanzaKind.ONLY_ASSONANCE
-    return StanzaKind.UNRHYMED if poem.scheme or len(poem.stanzas) == 1 else StanzaKind.ACROSS_UNKNOWN
-
-
-def _links_any(groups: tuple[int, ...], lines: range) -> bool:
+def _partnered_lines(groups: tuple[int, ...]) -> set[int]:
+    """Return the lines that share their group with another."""
     size = Counter(groups)
-    return any(size[groups[line]] > 1 for line in lines)
+    return {line for line, group in enumerate(groups) if size[group] > 1}
 
 
-def rhyme_pairs(poem: Poem) -> Rhymes:
+def rhyme_pairs(poem: Poem) -> RhymePairs:
     """Pair each two lines of a rhyme group in a stanza. Across stanzas only neighbours, or refrains would swamp all."""
     spans = list(poem.spans())
     schemes = (
@@ -54,7 +57,7 @@ def rhyme_pairs(poem: Poem) -> Rhymes:
     across = [(i, j) for i, j in links(poem.scheme.groups if poem.scheme else ()) if stanza[i] != stanza[j]]
     near = [pair for start, scheme in known for pair in _near_pairs(scheme, start)]
     near = sorted(near + [(i, j) for i, j in across if j - i <= REACH], key=lambda pair: pair[::-1])
-    return Rhymes(near, sum(count_pairs(scheme)[0] for _, scheme in known) + len(across) - len(near))
+    return RhymePairs(near, sum(count_pairs(scheme)[0] for _, scheme in known) + len(across) - len(near))
 
 
 def _near_pairs(scheme: Scheme, start: int) -> Iterator[tuple[int, int]]:

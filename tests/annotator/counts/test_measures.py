@@ -1,9 +1,13 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
-from annotator.counts import measures, reading, words
+from annotator.counts import measures, reading, rhymes, words
+from annotator.counts.categories import StanzaKind
 from annotator.counts.listing import Listing
 from annotator.editing import removals
+from corpora.verse import Poem, Scheme, Stanza
 from tests.annotator.counts.helpers import count
 from tests.annotator.explore.helpers import ANTHOLOGY, ending, gold_corpus
 from tests.factories import poem
@@ -63,3 +67,15 @@ def test_odd_words_and_very_long_schemes_are_stored_and_found():
         assert len(words.WordsLike(figures.counting, "t*d*")) == 1
         assert words.look_up(figures.counting, long).pairs == 1
         assert figures.tally(measures.line_range(1499, 1500, of=1500)).totals() == {"ab": 1, "other_length": 1}
+
+
+def test_a_long_poems_scheme_is_not_gone_through_for_each_stanza(monkeypatch):
+    long = Poem(
+        id="long",
+        stanzas=[Stanza(["on to the tide", "on to the stone"], scheme=Scheme("ab")) for _ in range(100)],
+        scheme=Scheme([*range(199), 0]),
+    )
+    lengths = []
+    monkeypatch.setattr(rhymes, "Counter", lambda groups: lengths.append(len(groups)) or Counter(groups))
+    assert Counter(rhymes.stanza_kinds(long)) == {StanzaKind.UNRHYMED: 98, StanzaKind.ONLY_ACROSS: 2}
+    assert sum(lengths) <= 3 * 200

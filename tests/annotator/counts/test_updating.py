@@ -165,7 +165,7 @@ def test_changes_are_counted_without_a_visit_and_only_their_poems_are_read(corpu
     run_counting()
     edits.edit(third.poem, changes.Change("correct", 0, "the wheel is chill"), version=0)
     run_counting()
-    freshness.count_again([first.poem_id])
+    Uncounted.add([first.poem_id], SOURCES)
     jobs.sweep()
     run_counting()
     assert read == [[first.poem_id], [third.poem_id], [first.poem_id]]
