@@ -42,12 +42,10 @@ def _remove_files() -> None:
     for pattern in _LEFTOVERS:
         for path in home.glob(pattern):
             _remove_if_older(path, _DAY)
-    # Earlier releases unpacked a backup here.
-    for database in home.glob("restore-????????/database.sqlite3"):
-        _remove_if_older(database.parent, _DAY)
     in_use = {training.work_folder(job) for job in Job.objects.filter(state__in=Job.OPEN).only("pk")}
     for folder in set(home.glob("training/*")) - in_use:
-        _remove_if_older(folder, _KEEP_CHECKPOINTS)
+        if folder.name.isdigit():  # a job's number; anything else is the user's own
+            _remove_if_older(folder, _KEEP_CHECKPOINTS)
 
 
 def _remove_if_older(path: Path, age: timedelta) -> None:

@@ -63,8 +63,10 @@ def test_expired_rows_go_and_current_ones_stay():
 def test_leftover_files_go_and_the_sites_own_stay(settings):
     home, waiting, key = settings.ABBACUS_HOME, job(None, "fine_tune", 9, "queued"), "0" * 32
     left = ["broker/messages/job-1.default.msg", "broker/control/default.exchange", "training/0/checkpoint"]
-    left += [f"backups/.abbacus-draft-{key}/draft", f"files/00/draft-{key}", "restore-a1b2c3d4/database.sqlite3"]
+    left += [f"backups/.abbacus-draft-{key}/draft", f"files/00/draft-{key}"]
     kept = ["backups/daily-1.zip", f"files/00/{key * 2}", f"training/{waiting.pk}/checkpoint", "restore-notes.txt"]
+    # What a user may have put into the data folder.
+    kept += ["training/sonnets/one.xml", "training/poems.jsonl", "restore-20260131/database.sqlite3"]
     for name in left + kept:
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).touch()
