@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from lxml import etree
 
-from corpora.formats.tei.tree import Element
+from corpora.formats.tei.tree import Element, is_ours
 from corpora.verse import Scheme, SchemeError, notation
 
 TYPE = "assonance"
@@ -44,7 +44,10 @@ def restore(root: Element) -> None:
 
 def _records(start: Element, holders: str) -> Iterator[Element]:
     yield from start.xpath(f"{holders}/processing-instruction('{_INSTRUCTION}')")
-    yield from start.xpath(f"{holders}/*[local-name() = 'note'][@type = '{TYPE}']")
+    notes = start.xpath(f"{holders}/*[local-name() = 'note'][@type = '{TYPE}']")
+    # In a scholar's file, a note of this type is the scholar's own.
+    if notes and is_ours(start.getroottree().getroot()):
+        yield from notes
 
 
 def _remove(record: Element) -> None:

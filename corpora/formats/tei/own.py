@@ -9,13 +9,10 @@ from corpora.formats.base import Document, ReadOptions
 from corpora.formats.decoding import without_controls
 from corpora.formats.tei.lines import text_of
 from corpora.formats.tei.structure import Passage
-from corpora.formats.tei.tree import XML_ID, XML_LANG, XML_SPACE, Element, child, kind
-from corpora.formats.tei.writer import MODEL, NOTATION_ID
+from corpora.formats.tei.tree import XML_LANG, XML_SPACE, Element, child, kind
+from corpora.formats.tei.tree import is_ours as is_ours
+from corpora.formats.tei.writer import MODEL
 from corpora.verse import Poem, end_word
-
-
-def is_ours(root: Element) -> bool:
-    return any(item.get(XML_ID) == NOTATION_ID for item in root.iterfind("{*}teiHeader/{*}encodingDesc/{*}metDecl"))
 
 
 def read(document: Document, found: dict[Element, list[Passage]], options: ReadOptions) -> Document:

@@ -12,6 +12,7 @@ from corpora.formats.base import ReadError
 Element: TypeAlias = etree._Element
 
 XML_ID, XML_LANG, XML_SPACE = (f"{{http://www.w3.org/XML/1998/namespace}}{key}" for key in ("id", "lang", "space"))
+NOTATION_ID = "abbacus-notation"
 _DECLARATION = re.compile(rb"\A\s*<\?xml\s[^>]*\?>")
 _FORBIDDEN = re.compile(rb"[\x00-\x08\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
@@ -75,3 +76,8 @@ def credit(holder: Element, path: str) -> Element | None:
 
 def child(element: Element | None, *path: str) -> Element | None:
     return None if element is None else element.find("/".join(f"{{*}}{name}" for name in path))
+
+
+def is_ours(root: Element) -> bool:
+    """Tell whether Abbacus wrote the whole file."""
+    return any(item.get(XML_ID) == NOTATION_ID for item in root.iterfind("{*}teiHeader/{*}encodingDesc/{*}metDecl"))

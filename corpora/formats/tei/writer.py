@@ -9,9 +9,9 @@ from typing import Any
 from corpora.formats import jsonl
 from corpora.formats.base import suggested
 from corpora.formats.tei import assonance
+from corpora.formats.tei.tree import NOTATION_ID as NOTATION_ID
 from corpora.verse import Poem, Scheme, Stanza, dates, end_word, notation
 
-NOTATION_ID = "abbacus-notation"
 MODEL = "#model"
 NOTATION = (
     "Abbacus notation: one letter a line, and lines with the same small letter rhyme. A letter used once, or a "

@@ -149,3 +149,13 @@ def test_a_file_with_kept_schemes_stays_valid(name):
     data = formats.write_back(file, {first.id: first}, keep_source=True)
     schema.assertValid(etree.fromstring(data))
     assert schemes(poems(data))[:2] == [None, schemes([first])[1]]
+
+
+@pytest.mark.parametrize("letters", ["abcb", "aBcB", None])
+def test_a_scholars_own_notes_on_assonance_stay(letters):
+    note = '<note type="assonance">á-o</note>'
+    source = tei(lg(EBB).replace("</l>", f"</l>{note}", 1).replace("</lg>", f"{note}</lg>")).encode()
+    (poem,) = poems(source, "p.xml")
+    poem.stanzas[0].scheme = letters and notation.parse(letters)
+    written = formats.write_back(formats.SourceFile("p.xml", source), {poem.id: poem})
+    assert written.decode().count(note) == 2
