@@ -15,6 +15,8 @@ from corpora.formats.base import ReadError, SourceFile
 _PARAGRAPH = re.compile(rb"<(?:\w{1,20}:)?[ph][\s/>]")
 # The end of a row or of a cell's shared text, after which a workbook's reader drops the elements.
 _RECORD_END = re.compile(rb"</(?:\w{1,20}:)?(?:row|si|table-row)>|<(?:\w{1,20}:)?row\s[^<>]*/>")
+# These have an element for each formula, and for each cell behind a pivot table. They are never parsed.
+_UNREAD_PARTS = ("xl/calcChain.xml", "xl/pivotCache/")
 _CHUNK_BYTES = 1 << 18
 
 
@@ -87,6 +89,8 @@ def _markup(file: SourceFile) -> Iterator[bytes]:
     if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
         raise ReadError(file.name, f"The file unpacks to more than the limit of {limits.FILE_BYTES // limits.MB} MB.")
     for member in archive.infolist():
+        if member.filename.startswith(_UNREAD_PARTS):
+            continue
         try:
             with archive.open(member) as stream:
                 chunk = stream.read(_CHUNK_BYTES)

@@ -75,7 +75,7 @@ def text_rows(
     name: str, text: str, *, quoted: bool = False, delimiter: str | None = None
 ) -> Iterator[tuple[int, list[str]]]:
     # Excel's own way to name the delimiter.
-    named = re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text)
+    named = re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text)
     text = text[named.end() :] if named else text
     delimiter = named[1] if named else delimiter or _guess_delimiter(text)
     spaced = delimiter != "\t" and _is_spaced(text, delimiter)

@@ -93,3 +93,11 @@ def test_a_lack_of_memory_is_named(monkeypatch):
     monkeypatch.setattr(tree, "parse", lambda name, data: bytes(2**60))
     with pytest.raises(ReadError, match="not enough memory"):
         poems(tei(lg(EBB)))
+
+
+@pytest.mark.parametrize("part", ["xl/calcChain.xml", "xl/pivotCache/pivotCacheRecords1.xml"])
+def test_formulas_and_pivot_tables_do_not_count_towards_a_workbooks_limit(part):
+    data = io.BytesIO(workbook([["title", "text"], *(["Ebb", line] for line in EBB)]))
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.writestr(part, b"<r>" + b'<x v="0"/>' * 600_000 + b"</r>")
+    assert poems(data.getvalue(), "a.xlsx")[0].lines == EBB
