@@ -60,7 +60,8 @@ def search_in_words(corpus: Corpus, search: QueryDict) -> str:
 
 def without_read_gold(units: QuerySet[Unit]) -> QuerySet[Unit]:
     """Return the units for which no gold stands, or only gold that was accepted unread."""
-    return units.filter(Q(gold__isnull=True) | Q(gold__basis=Basis.UNREAD)).exclude(poem__in=_read_as_a_whole())
+    is_read_as_a_whole = Exists(_read_as_a_whole().filter(unit__poem=OuterRef("poem")))
+    return units.filter(Q(gold__isnull=True) | Q(gold__basis=Basis.UNREAD), ~is_read_as_a_whole)
 
 
 def to_read(units: QuerySet[Unit]) -> QuerySet[Unit]:
@@ -73,7 +74,7 @@ def to_read(units: QuerySet[Unit]) -> QuerySet[Unit]:
     answered = Q(Exists(answers.filter(unit=OuterRef("pk"))))
     # A whole poem and its stanzas cover the same lines.
     for scope, other in permutations(Scope):
-        answered |= Q(scope=scope, poem__in=unsettled.filter(unit__scope=other).values("unit__poem"))
+        answered |= Q(Exists(unsettled.filter(unit__scope=other, unit__poem=OuterRef("poem"))), scope=scope)
     return without_read_gold(units).filter(Q(gold__basis=Basis.UNREAD) | ~answered)
 
 

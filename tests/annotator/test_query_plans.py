@@ -30,6 +30,7 @@ def use_a_batch(corpus, campaign):
         records.of_units(units)
         reading.standing_gold(Poem.objects.filter(pk__in=poems))
         worklists.Listed(corpus, "Sample", "/", unit_ids=units).progress()
+        list(worklists.LeastSureFirst(corpus, "All", "/", corpus.poems.all()).waiting_in(poem))
         planning.plan_poem(campaign, poem)
     return queries
 
