@@ -112,12 +112,13 @@ def _ask_for_token(endpoint: str, payload: dict[str, str], method: str) -> reque
     fields, login = dict(payload), None
     if method == _BASIC:
         # The standard has both parts encoded as in a form, which matters for a secret with "+" or "%".
-        login = (quote(fields["client_id"], safe=""), quote(fields.pop("client_secret"), safe=""))
+        login = (quote(fields.pop("client_id"), safe=""), quote(fields.pop("client_secret"), safe=""))
     return requests.post(endpoint, fields, auth=login, timeout=settings.OIDC_TIMEOUT)
 
 
 def _refuses_client(response: requests.Response) -> bool:
-    return response.status_code == 401 or (response.status_code == 400 and "invalid_client" in response.text)
+    """Providers name a wrong method in many ways. Only a refused code is surely no matter of the method."""
+    return response.status_code in (400, 401, 403) and "invalid_grant" not in response.text
 
 
 def _subject(claims: dict[str, Any]) -> str:

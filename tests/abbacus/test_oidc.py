@@ -75,6 +75,18 @@ def test_the_secret_is_shown_in_a_way_that_the_provider_offers(client, provider,
     assert provider.tries == tries
 
 
+def test_a_site_that_is_registered_for_post_logs_in_however_basic_is_refused(client, provider, monkeypatch):
+    def post(url, data, **options):
+        if not options.get("auth"):
+            return requests.request("POST", url, data=data, **options)
+        assert "client_id" not in data
+        return SimpleNamespace(status_code=400, text='{"error": "unauthorized_client"}')
+
+    monkeypatch.setattr(requests, "post", post)
+    provider.changes["/.well-known/openid-configuration"] = {"token_endpoint_auth_methods_supported": [BASIC, POST]}
+    assert (logs_in(client), provider.tries) == (True, [POST])
+
+
 def test_a_provider_that_takes_no_secret_is_not_sent_one(client, provider, caplog):
     provider.changes["/.well-known/openid-configuration"] = {"token_endpoint_auth_methods_supported": ["none"]}
     assert (logs_in(client), provider.tries) == (False, [])
