@@ -30,6 +30,10 @@ ENVIRONMENT = ROOT / ".venv"
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # A change to one of these calls for another installation.
 RECIPE = ("pyproject.toml", "requirements.txt", "requirements-dev.txt", "constraints.txt")
+FAILURE = (
+    "The installation failed; pip gives the cause above. It needs the internet, and goes on when you start it again. "
+    "To try another Python, first delete the folder .venv."
+)
 
 
 def main(words: list[str]) -> None:
@@ -43,12 +47,18 @@ def main(words: list[str]) -> None:
     else:
         install(dev=False)
         is_command = words and not words[0].startswith("-")
-        hand_over([program("abbacus"), *([] if is_command else ["serve"]), *words])
+        hand_over([*module("abbacus"), *([] if is_command else ["serve"]), *words])
 
 
-def program(name: str) -> str:
-    """Return the path of a program in the environment."""
-    return str(ENVIRONMENT / "Scripts" / f"{name}.exe" if sys.platform == "win32" else ENVIRONMENT / "bin" / name)
+def python() -> str:
+    """Return the path of the environment's Python."""
+    return str(ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
+
+
+def module(name: str) -> list[str]:
+    """Return the command that runs a module. The environment's own scripts would break when the clone is moved."""
+    # -P keeps a user's file in the working directory, such as csv.py, from passing for a module.
+    return [python(), "-P", "-m", name]
 
 
 def install(*, dev: bool) -> None:
@@ -56,11 +66,11 @@ def install(*, dev: bool) -> None:
     # The folder's name counts too: the environment points to the code where it lay.
     recipe = hashlib.sha256(os.fsencode(ROOT) + b"".join((ROOT / name).read_bytes() for name in RECIPE)).hexdigest()
     stamps = [ENVIRONMENT / "installed", *([ENVIRONMENT / "installed-dev"] if dev else [])]
-    has_pip = Path(program("python")).exists() and Path(program("pip")).exists()
-    if has_pip and all(stamp.exists() and stamp.read_text("ascii") == recipe for stamp in stamps):
+    is_usable = environment_works()
+    if is_usable and all(stamp.exists() and stamp.read_text("ascii") == recipe for stamp in stamps):
         return
     say("Installing Abbacus into .venv. The first time takes a few minutes.")
-    if not has_pip:
+    if not is_usable:
         make_environment()
     if not stamps[0].exists():
         # Debian's pip 23.0.1 fails on torch's index.
@@ -69,6 +79,12 @@ def install(*, dev: bool) -> None:
     pip_install("--constraint", "constraints.txt", "--editable", ".[dev]" if dev else ".")
     for stamp in stamps:
         stamp.write_text(recipe, "ascii")
+
+
+def environment_works() -> bool:
+    """Whether its Python starts, is new enough to know -P, and finds pip. An upgrade of Python can end that."""
+    command = [python(), "-P", "-c", "import pip"]
+    return Path(python()).exists() and subprocess.call(command, stderr=subprocess.DEVNULL) == 0
 
 
 def make_environment() -> None:
@@ -97,21 +113,21 @@ def install_cpu_torch() -> None:
         pip_install(
             *("--no-deps", "--retries=1", "--timeout=15", "--index-url", index),
             *("--constraint", "constraints.txt", "torch"),
-            failure=f"torch could not be installed from {index}. Try again, or set TORCH_INDEX=pip to take it from "
-            "pip's usual sources, which on Linux means several gigabytes.",
+            failure=f"torch could not be installed from {index}. Check the internet connection and try again, or "
+            "set TORCH_INDEX=pip to take it from pip's usual sources, which on Linux means several gigabytes.",
         )
 
 
 def pip_has_own_sources() -> bool:
     """Whether pip's files or variables name where packages come from."""
-    listed = subprocess.run([program("python"), "-m", "pip", "config", "list"], stdout=subprocess.PIPE).stdout
+    listed = subprocess.run([*module("pip"), "config", "list"], stdout=subprocess.PIPE).stdout
     return bool(re.search(rb"^\S+\.(index-url|extra-index-url|find-links|no-index)='[^']", listed, re.MULTILINE))
 
 
-def pip_install(*words: str, failure: str = "The installation failed; pip gives the cause above.") -> None:
+def pip_install(*words: str, failure: str = FAILURE) -> None:
     # Where mwparserfromhell has no wheel, as on Python 3.14, this variable spares it a C compiler.
     variables = {"WITH_EXTENSION": "0", **os.environ}
-    command = [program("python"), "-m", "pip", "install", "--quiet", *words]
+    command = [*module("pip"), "install", "--quiet", *words]
     if subprocess.call(command, cwd=ROOT, env=variables, stdout=sys.stderr):
         sys.exit(failure)
 
@@ -128,7 +144,7 @@ def test(words: list[str]) -> NoReturn:
         say("Skipped the JavaScript unit tests: they need Node 18 or newer.")
     # The tests write their files without naming an encoding.
     os.environ["PYTHONUTF8"] = "1"
-    hand_over([program("pytest"), "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *words])
+    hand_over([*module("pytest"), "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder", *words])
 
 
 def has_node() -> bool:

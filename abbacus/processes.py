@@ -67,7 +67,7 @@ def _spawn(queue: str) -> subprocess.Popen[bytes]:
         # In a session of their own, Linux would ignore their `nice`.
         apart = {"process_group": 0}
     return subprocess.Popen(
-        [sys.executable, "-m", "abbacus", "worker", "--queue", queue],
+        [sys.executable, "-P", "-m", "abbacus", "worker", "--queue", queue],
         stdin=subprocess.PIPE,
         # Under `manage.py`, only this process's own path leads to the package.
         env=os.environ | {_SUPERVISED: "1", "C_FORCE_ROOT": "1", "PYTHONPATH": os.pathsep.join(sys.path)},

@@ -44,31 +44,28 @@ def steps(monkeypatch):
     """What the script would install and start, each call of pip by its last word."""
     done = []
 
-    def create(folder, **options):
-        Path(run.program("python")).parent.mkdir(parents=True)
-        for name in ("python", "pip"):
-            Path(run.program(name)).touch()
-
-    monkeypatch.setattr(run.venv, "create", create)
+    monkeypatch.setattr(run.venv, "create", lambda folder, **options: folder.mkdir())
+    monkeypatch.setattr(run, "environment_works", run.ENVIRONMENT.exists)
     monkeypatch.setattr(run, "pip_has_own_sources", lambda: False)
     monkeypatch.setattr(run, "pip_install", lambda *words, **options: done.append(words[-1]))
-    monkeypatch.setattr(run, "hand_over", lambda command: done.append([Path(command[0]).name, *command[1:]]))
+    monkeypatch.setattr(run, "hand_over", lambda command: done.append([Path(command[0]).name, *command[3:]]))
     return done
 
 
 @pytest.mark.parametrize(
     ("system", "installed", "program"),
     [
-        ("linux", ["pip", "torch", "."], "abbacus"),
-        ("darwin", ["pip", "."], "abbacus"),
-        ("win32", ["pip", "."], "abbacus.exe"),
+        ("linux", ["pip", "torch", "."], "python"),
+        ("darwin", ["pip", "."], "python"),
+        ("win32", ["pip", "."], "python.exe"),
     ],
 )
 def test_it_installs_once_and_then_only_starts(steps, monkeypatch, system, installed, program):
     pretend(monkeypatch, system)
     run.main(["--port", "8001"])
     run.main(["backup", "site.zip"])
-    assert steps == [*installed, [program, "serve", "--port", "8001"], [program, "backup", "site.zip"]]
+    started = [[program, "abbacus", "serve", "--port", "8001"], [program, "abbacus", "backup", "site.zip"]]
+    assert steps == [*installed, *started]
 
 
 def test_it_installs_again_for_the_tests_and_after_a_change(steps, clone, monkeypatch):
@@ -128,6 +125,15 @@ def cpu_index(tmp_path, monkeypatch):
         monkeypatch.setattr(run, "CPU_INDEX", f"http://127.0.0.1:{server.server_port}")
         yield
         server.shutdown()
+
+
+@linux_only
+def test_an_environment_whose_python_was_upgraded_or_removed_does_not_count(real_pip):
+    assert run.environment_works()
+    real_pip.parent.rename(real_pip.parent.with_name("python3.10"))
+    assert not run.environment_works()
+    Path(run.python()).unlink()
+    assert not run.environment_works()
 
 
 @linux_only
