@@ -179,3 +179,8 @@ def test_longer_headings_are_understood_and_a_birth_is_no_poems_year():
 def test_years_and_schemes_as_spreadsheets_and_typists_write_them(year, scheme):
     found = poems(table([["year", "text", "rhyme"], [year, "<i>" + "\n".join(EBB) + "</i>", scheme]]))
     assert (found[0].year, lines(found), schemes(found)) == (1850, [[EBB]], ["abab"])
+
+
+@pytest.mark.parametrize("first", ["sep=\r\n", 'sep="\n'])
+def test_a_line_break_or_a_quote_is_not_taken_for_the_delimiter(first):
+    assert poems(first + table([HEADINGS, *BY_LINE]), "a.csv")[0].lines[:4] == EBB
