@@ -177,6 +177,12 @@ def test_a_bad_repository_is_refused_and_leaves_nothing(server, tmp_path, change
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_failure_among_several_corpora_says_how_to_go_on(small_dtr, tmp_path):
+    with pytest.raises(CommandError, match=r"czech: .*fetch only these: czech dlk$"):
+        call_command("fetch", "dtr", "czech", "dlk", "--into", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["dtr"]
+
+
 def test_several_corpora_cannot_share_one_folder(server, tmp_path):
     with pytest.raises(CommandError, match="use --into"):
         call_command("fetch", "dtr", "antik", "--to", tmp_path)

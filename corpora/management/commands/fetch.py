@@ -34,11 +34,19 @@ class Command(PlainCommand):
             raise InputError("--to is for one corpus; use --into for several.")
         for folder in folders.values():
             fetch.check_folder(folder)
-        for name, folder in folders.items():
-            if name in fetch.CORPORA:
-                self._save_files(fetch.CORPORA[name], folder)
-            else:
-                self._save_archive(REPOSITORIES[name], folder)
+        for saved, (name, folder) in enumerate(folders.items()):
+            try:
+                self._save(name, folder)
+            except fetch.FetchError as error:
+                # The same command again would be refused, since it replaces no folder.
+                advice = f" To go on, fetch only these: {' '.join(list(folders)[saved:])}" if saved else ""
+                raise fetch.FetchError(f"{name}: {error}{advice}") from error
+
+    def _save(self, name: str, folder: Path) -> None:
+        if name in fetch.CORPORA:
+            self._save_files(fetch.CORPORA[name], folder)
+        else:
+            self._save_archive(REPOSITORIES[name], folder)
 
     def _save_files(self, corpus: fetch.PublicCorpus, folder: Path) -> None:
         with _downloading(corpus) as progress:
@@ -58,14 +66,11 @@ class Command(PlainCommand):
 
 @contextmanager
 def _downloading(corpus: fetch.PublicCorpus) -> Iterator[fetch.Progress]:
-    """Show a progress bar, and say which corpus an error is about."""
+    """Show a progress bar."""
     with tqdm(desc=corpus.name, unit="B", unit_scale=True, leave=False, disable=None) as bar:
 
         def progress(received: int, total: int | None) -> None:
             bar.total = total
             bar.update(received - bar.n)
 
-        try:
-            yield progress
-        except fetch.FetchError as error:
-            raise fetch.FetchError(f"{corpus.name}: {error}") from error
+        yield progress
