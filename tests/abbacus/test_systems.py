@@ -40,7 +40,7 @@ def test_a_file_is_replaced_as_soon_as_its_reader_lets_go(windows_files, tmp_pat
 def test_a_result_that_is_open_in_excel_is_named_and_kept(windows_files, tmp_path):
     (poem := tmp_path / "poem.txt").write_text("The tide is out,\nthe gulls about.\n")
     (out := tmp_path / "lines.csv").write_text("old")
-    with out.open(), pytest.raises(CommandError, match=r"lines\.csv could not be written: it is open in another"):
+    with out.open(), pytest.raises(CommandError, match=r"lines\.csv could not be written: It is open in another"):
         call_command("convert", poem, "--out", out)
     assert (sorted(tmp_path.iterdir()), out.read_text()) == ([out, poem], "old")
 

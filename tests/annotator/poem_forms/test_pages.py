@@ -38,9 +38,9 @@ def test_the_list_and_a_poems_page_name_forms_and_say_what_they_rest_on(curator,
     assert counts(curator, mixed) == {"Ottava rima": (2, 1, 1), "Couplets": (1, 1, 0), "No form": (2, 2, 0)}
     assert state()["HX-Refresh"] == "true"
 
-    assert "Form: Ottava rima By the model’s suggestion." in words(page("octave"))
+    assert "Form: Ottava rima · By the model’s suggestion." in words(page("octave"))
     slipped = page("slipped")
-    assert "Ottava rima irregular By gold. The lines that depart are highlighted: 5 go" in words(slipped)
+    assert "Ottava rima irregular · By gold. The lines that depart are highlighted: 5 go" in words(slipped)
     assert [end.text for end in BeautifulSoup(slipped.text, "lxml").select(".marked .end")] == ["go"]
     assert "Form:" not in words(page("free"))
     PoemScheme.objects.all().delete()

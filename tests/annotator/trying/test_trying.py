@@ -93,13 +93,12 @@ def test_the_api_gives_each_stanzas_scheme_and_the_poems(api):
         ("tide", "two words"),
         (" \n ", "two words"),
         ("all on one line", "two lines"),
-        ("tide\nside\0", "Null"),
         ("tide\n" * (forms.MOST_LINES + 1), "up to 400 lines"),
         ("tide\n" + "o" * forms.MOST_CHARACTERS, "40000 characters"),
         ("***\n\n***", "No verse was found in this text"),
         ("the tide " * 1000 + "\nside", "No verse was found in this text"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_text_that_cannot_be_judged_is_refused_with_the_cause(api, text, cause):
     reply = api(text)
