@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corpora import fetch, formats
-from corpora.sets import labelled, spanish, unlabelled
+from corpora.sets import labelled, ottava, russian, spanish, unlabelled
 from corpora.sets.repositories import REPOSITORIES
 from corpora.sets.sources import Sources
 from corpora.sets.writer import Writer
@@ -15,7 +15,7 @@ __all__ = ["REPOSITORIES", "Built", "build"]
 
 # Each language's folder in the repository, and among the sets.
 _CHICAGO = {"en": ("english_raw", "chicago-english"), "fr": ("french_raw", "chicago-french")}
-_WITHOUT_READER = ("russian", "italian", "portuguese", "hiphop", "two-annotators", "cadences")
+_WITHOUT_READER = ("hiphop", "two-annotators", "cadences")
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,12 @@ def _further(writer: Writer, fetched: Sources, german_test: Sequence[Poem]) -> N
     writer.poems("corpora/dlk.jsonl.gz", unlabelled.without_test_poems(dlk, german_test))
     czech = fetched.poems("czech", unlabelled.CZECH_FILES, unlabelled.read_czech, sample=unlabelled.CZECH_BOOKS)
     writer.poems("bench/languages/train-cs.jsonl.gz", czech)
-    train, test = spanish.split(fetched.poems("spanish", spanish.FILES, spanish.read))
-    writer.poems("bench/languages/train-es.jsonl.gz", train)
-    writer.test_set("bench/languages/dev-es", test, train)
+    splits = {
+        "es": spanish.split(fetched.poems("spanish", spanish.FILES, spanish.read)),
+        "it": ottava.split_italian(fetched.poems("italian", ottava.ITALIAN_FILES, ottava.read_italian)),
+        "pt": ([], list(fetched.poems("portuguese", ottava.PORTUGUESE_FILES, ottava.read_portuguese))),
+        "ru": russian.split(fetched.poems("russian", russian.FILES, russian.read)),
+    }
+    for language, (train, test) in splits.items():
+        writer.poems(f"bench/languages/train-{language}.jsonl.gz", train)
+        writer.test_set(f"bench/languages/dev-{language}", test, train)

@@ -18,7 +18,7 @@ _TELLING_LENGTH = 20
 def read_dlk(file: SourceFile) -> list[Poem]:
     return [
         Poem(
-            _stanzas(stanza.values() for stanza in record["poem"].values()),
+            stanzas_of((stanza.values() for stanza in record["poem"].values()), "text"),
             id=key,
             title=record["metadata"]["title"],
             author=record["metadata"]["author"]["name"],
@@ -32,7 +32,7 @@ def read_dlk(file: SourceFile) -> list[Poem]:
 def read_czech(file: SourceFile) -> list[Poem]:
     return [
         Poem(
-            _stanzas(record["body"]),
+            stanzas_of(record["body"], "text"),
             id=f"{file.name}#{record['poem_id']}",
             author=record["p_author"]["identity"],
             language="cs",
@@ -41,8 +41,9 @@ def read_czech(file: SourceFile) -> list[Poem]:
     ]
 
 
-def _stanzas(stanzas: Iterable[Iterable[dict[str, str]]]) -> list[Stanza]:
-    texts = ([text for line in stanza if (text := line["text"].strip())] for stanza in stanzas)
+def stanzas_of(stanzas: Iterable[Iterable[dict[str, str]]], key: str) -> list[Stanza]:
+    """Make stanzas of lines that have their text under this key."""
+    texts = ([text for line in stanza if (text := line[key].strip())] for stanza in stanzas)
     return [Stanza(lines) for lines in texts if lines]
 
 

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from benchmarks import accuracy
 from corpora import fetch, sets
-from corpora.sets import spanish, unlabelled
+from corpora.sets import ottava, spanish, unlabelled
 
 
 def tei(author, *stanzas):
@@ -151,6 +151,55 @@ def test_only_a_test_poets_regular_sonnets_get_labels(sources, data):
     (trained,) = poems(data / "bench/languages/train-es.jsonl.gz")
     assert trained["author"] == "Otra"
     assert not any(stanza.get("groups") for stanza in trained["stanzas"])
+
+
+def octave(number):
+    return [
+        f"verso {number} di {word},"
+        for word in ["mare", "sole", "cantare", "parole", "amare", "viole", "vento", "cento"]
+    ]
+
+
+def test_only_the_first_octaves_of_la_spagna_are_tested_and_other_poets_have_no_labels(sources, data):
+    def work(*stanzas):
+        text = [[{"verse": line} for line in stanza] for stanza in stanzas]
+        return json.dumps([{"author": "Prima, Anna", "text": text}])
+
+    files = {
+        "json/la_spagna.json": work(["Un argomento"], *map(octave, range(13))),
+        "json/benuccio.json": work(["Cade la neve", " "]),
+        "json/not_in_the_split.json": work(["Cade la pioggia"]),
+    }
+    write_archive(sources, "italian", files)
+    sets.build(sources, data)
+    (tested,) = poems(data / "bench/languages/dev-it.jsonl")
+    assert [stanza["lines"] for stanza in tested["stanzas"]] == list(map(octave, range(12)))
+    assert tested["stanzas"][0]["groups"] == [0, 1, 0, 1, 0, 1, 2, 2]
+    (trained,) = poems(data / "bench/languages/train-it.jsonl.gz")
+    assert trained["stanzas"] == [{"lines": ["Cade la neve"]}]
+
+
+@pytest.mark.parametrize("under_number", ["\n", "\n\n"])
+def test_the_lusiads_are_cut_into_passages_once(sources, data, monkeypatch, under_number):
+    monkeypatch.setattr(ottava, "_TESTED_IN_THE_LUSIADS", 12)
+    stanzas = (f"{number + 1}{under_number}" + "\n".join(octave(number)) for number in range(15))
+    book = "Canto Primeiro\n\n" + "\n\n".join(stanzas)
+    write_archive(sources, "portuguese", {"3333.txt": book.replace("verso", "copia"), "3333-8.txt": book})
+    sets.build(sources, data)
+    passages = poems(data / "bench/languages/dev-pt.jsonl")
+    assert [poem["id"] for poem in passages] == ["lusiadas-0", "lusiadas-10"]
+    assert [stanza["lines"] for poem in passages for stanza in poem["stanzas"]] == list(map(octave, range(12)))
+
+
+def test_russian_poems_are_split_by_their_place_and_need_a_scheme_that_fits(sources, data):
+    fits = {"poem_text": "Идёт снег\nза окном\nспит река\nподо льдом\n\nТишина\nи луна", "rhyme_scheme": "-A-A BB"}
+    too_short = {"poem_text": "Идёт дождь\nна дворе", "rhyme_scheme": "A"}
+    tested = {"poem_text": "Спит кот\nу ворот", "rhyme_scheme": "AA"}
+    write_archive(sources, "russian", {"poems.json": json.dumps([fits, *[too_short] * 13, tested])})
+    sets.build(sources, data)
+    (trained,) = poems(data / "bench/languages/train-ru.jsonl.gz")
+    assert [stanza["groups"] for stanza in trained["stanzas"]] == [[0, 1, 2, 1], [0, 0]]
+    assert [poem["id"] for poem in poems(data / "bench/languages/dev-ru.jsonl")] == ["rifma-14"]
 
 
 def test_dlk_loses_test_poets_test_poems_and_copies(sources, data):
