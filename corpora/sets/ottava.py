@@ -1,7 +1,7 @@
 """Build the Italian and Portuguese sets. Their test poems are in ottava rima, so the form gives the labels."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from corpora import formats
@@ -60,7 +60,7 @@ def read_portuguese(file: formats.SourceFile) -> list[Poem]:
     ]
 
 
-def _octaves(poems: Sequence[Poem]) -> list[Stanza]:
+def _octaves(poems: Iterable[Poem]) -> list[Stanza]:
     """Return the stanzas of eight lines, labelled as ottava rima."""
     stanzas = (stanza for poem in poems for stanza in poem.stanzas)
     return [Stanza(stanza.lines, scheme=_OTTAVA_RIMA) for stanza in stanzas if len(stanza.lines) == 8]
