@@ -12,11 +12,12 @@ from corpora.verse import Poem
 from scoring.srn._submodel import Submodel
 from scoring.srn.further._dictionaries import Dictionary, dictionary
 from scoring.srn.further._labelling import Poet, by_rule
+from scoring.srn.further._practice import practice
 from scoring.srn.further._stressing import teach_stress
 from scoring.srn.further._teaching import RussianWords, StrictWords
 from scoring.srn.training._batches import Source
 from scoring.srn.training._examples import Corpus, Examples
-from scoring.srn.training._fitting import fit_decoder, stanza_pairs
+from scoring.srn.training._fitting import fit_decoder_on, stanza_pairs
 from scoring.srn.training._growing import grown
 from scoring.srn.training._run import Mixture, Run, Settings
 from scoring.srn.training._spelling import respelt_letters
@@ -103,7 +104,8 @@ class _LessonRun(Run):
         return [(each.words, each.plan.steps) for each in self._lessons.values()]
 
     def _fit_decoder(self, random: Random) -> None:
-        fit_decoder(self._unaware, self._held, random, rate=_DECODER_RATE, fewest_steps=_DECODER_STEPS)
+        pieces = {language: practice(language, held.pieces, random) for language, held in self._held.items()}
+        fit_decoder_on(self._unaware, pieces, random, rate=_DECODER_RATE, fewest_steps=_DECODER_STEPS)
 
     def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> Mixture:
         sources, odds = [], []

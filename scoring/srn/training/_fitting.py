@@ -41,7 +41,7 @@ def _free_verse(stanza: Passage, random: Random) -> Passage:
     return stanza.select(sorted({*lines, *stray}))
 
 
-def _with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
+def with_rare_forms(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
     """Corpora of rhyme have little free verse and few odd schemes, so make some from their lines."""
     for piece in _COPIES * list(pieces):
         yield piece
@@ -67,10 +67,11 @@ def _longer_poems(pieces: Sequence[Piece], random: Random) -> Iterator[Piece]:
     for stanzas in by_scheme.values():
         for _ in range(len(stanzas) // 4):
             poem = random.sample(stanzas, random.randint(2, min(6, len(stanzas))))
-            yield poem if random.random() < 0.5 else [_run_on(poem)]
+            yield poem if random.random() < 0.5 else [run_on(poem)]
 
 
-def _run_on(stanzas: Sequence[Passage]) -> Passage:
+def run_on(stanzas: Sequence[Passage]) -> Passage:
+    """Join stanzas into one, in which no rhyme leads from one of them to another."""
     groups = [(n, group) for n, stanza in enumerate(stanzas) for group in stanza.scheme.groups]
     syllables = [count for stanza in stanzas for count in stanza.syllables]
     return Passage([ending for stanza in stanzas for ending in stanza.endings], Scheme(groups), syllables)
@@ -96,15 +97,21 @@ def _features(submodel: Submodel, pieces: Sequence[Piece], language: str) -> tup
     return band, layout.inside
 
 
-def fit_decoder(
-    submodel: Submodel, held: Mapping[str, Examples], random: Random, *, rate: float, fewest_steps: int = 0
-) -> None:
-    pieces = {language: list(_with_rare_forms(part.pieces, random)) for language, part in held.items() if part.pieces}
+def fit_decoder(submodel: Submodel, held: Mapping[str, Examples], random: Random, *, rate: float) -> None:
+    """Fit the decoder on each language's examples, and on poems that are made of them."""
+    pieces = {language: list(with_rare_forms(part.pieces, random)) for language, part in held.items() if part.pieces}
     if not pieces:
         return
     for language, part in pieces.items():
         if sum(len(piece) == 1 for piece in held[language].pieces) > _LOOSE * len(held[language].pieces):
             part.extend(_longer_poems(held[language].pieces, random))
+    fit_decoder_on(submodel, pieces, random, rate=rate)
+
+
+def fit_decoder_on(
+    submodel: Submodel, pieces: Mapping[str, Sequence[Piece]], random: Random, *, rate: float, fewest_steps: int = 0
+) -> None:
+    """Fit the decoder on just these pieces of each language."""
     bands = [_features(submodel, part, language) for language, part in pieces.items()]
     features, inside = (torch.cat(tensors) for tensors in zip(*bands, strict=True))
     decoder = submodel.decoder.train()

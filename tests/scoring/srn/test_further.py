@@ -5,13 +5,15 @@ from random import Random
 import pytest
 import torch
 
-from corpora.verse import Label, Poem, Stanza
+from corpora.verse import Label, Poem, Scheme, Stanza
 from scoring.srn._endings import Alphabet
 from scoring.srn._stress import Stress
 from scoring.srn.further._dictionaries import Dictionary
 from scoring.srn.further._labelling import Poet, by_rule
+from scoring.srn.further._practice import poems_in_one_metre
 from scoring.srn.further._rules import STRESS, sound_of, stress_by_spelling
 from scoring.srn.further._stressing import teach_stress
+from scoring.srn.training._batches import Passage
 from tests.scoring.srn.verse import letters, poem
 
 
@@ -61,6 +63,18 @@ def test_made_up_poems_have_the_given_form_but_not_always():
     assert 0.6 < schemes.count((0, 1, 0, 1)) / len(schemes) < 0.95
 
 
+def test_joined_stanzas_keep_their_rhymes_apart_and_share_one_metre():
+    metres = 10 * [[9, 8, 9, 8], [11, 10, 11, 10], [8, 9, 8, 9]]
+    pieces = [[Passage([str(n)] * 4, Scheme("abcb"), metre)] for n, metre in enumerate(metres)]
+    poems = list(poems_in_one_metre(pieces, Random(0)))
+    assert {len(stanzas) == 1 for stanzas in poems} == {True, False}
+    for stanzas in poems:
+        sources = [int(ending) for stanza in stanzas for ending in stanza.endings[::4]]
+        assert [count for stanza in stanzas for count in stanza.syllables] == metres[sources[0]] * len(sources)
+        assert len({metres[n][0] % 2 for n in sources}) == 1
+        assert sum(len(set(stanza.scheme.groups)) for stanza in stanzas) == 3 * len(sources)
+
+
 def test_the_stress_model_learns_a_dictionary():
     words = ["вода+", "по+ле", "мо+ре", "доро+га", "молоко+"]
     alphabet, stress = Alphabet("".join(map(chr, range(ord("а"), ord("ё") + 1)))), Stress(4)
@@ -86,6 +100,11 @@ def test_the_stress_model_learns_a_dictionary():
 def test_the_shipped_model_hears_the_rhymes(tagger, language, ends, scheme):
     found = tagger.tag(poem(ends, language=language))
     assert (letters(found), found.warning, found.note) == ([scheme], None, None)
+
+
+def test_a_half_rhymed_russian_poem_needs_no_stanza_breaks(tagger):
+    ends = "вечер костерок причала ветерок лавке луну сказки сну тучи окно ветер зерно"
+    assert tagger.tag(poem(ends, language="ru")).scheme == Scheme("abcbdefeghih")
 
 
 def test_russian_words_that_end_alike_rhyme_only_with_the_same_stress(tagger):
