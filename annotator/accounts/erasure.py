@@ -41,7 +41,7 @@ def _erase_comments(user: User) -> None:
     """Erase what they wrote, and what curators wrote to them."""
     # A flag that rests on a comment goes at the next check.
     commented = user.annotations.exclude(comment="").values_list("unit", flat=True)
-    Unchecked.objects.bulk_create([Unchecked(unit_id=pk) for pk in commented], batch_size=2000)
+    Unchecked.add(commented)
     for answers in (user.annotations.all(), _revisions(user)):
         answers.exclude(comment="").update(comment="")
     _rewrite_notes(user.pk, lambda note: "")

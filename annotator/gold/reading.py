@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.gold import standing
 from annotator.gold.standing import StandingGold
-from annotator.models import READ_BASES, Basis
+from annotator.models import READ_BASES, Basis, Gold
 from corpora import texts, verse
 from corpora.models import POEM_ORDER, Corpus, Poem, Scope
 from corpora.verse.poem import UNUSABLE_SCHEME
@@ -57,15 +57,17 @@ def poems_with_gold(corpus: Corpus, *, unread: bool = False) -> QuerySet[Poem]:
 
 def has_whole_gold(*, unread: bool = False) -> Q:
     """Select the poems that have gold as a whole. Only in these can the gold that stands differ from a unit's own."""
-    whole = standing.stored_gold(unread=unread).filter(unit__scope=Scope.POEM, unit__retired=False)
-    return Q(pk__in=whole.values("unit__poem"))
+    return Q(pk__in=_whole_gold(unread=unread).values("unit__poem"))
+
+
+def _whole_gold(*, unread: bool) -> QuerySet[Gold]:
+    return standing.stored_gold(unread=unread).filter(unit__scope=Scope.POEM, unit__retired=False)
 
 
 def standing_gold(poems: QuerySet[Poem], *, unread: bool = False) -> dict[int, StandingGold]:
     """Return the gold that stands for each unit of any number of poems, by the unit's id."""
     # Asked poem by poem, since `has_whole_gold` would list the site's whole poems again for each batch.
-    whole = standing.stored_gold(unread=unread).filter(unit__scope=Scope.POEM, unit__retired=False)
-    covered = Exists(whole.filter(unit__poem=OuterRef("pk")))
+    covered = Exists(_whole_gold(unread=unread).filter(unit__poem=OuterRef("pk")))
     own = standing.stored_gold(unread=unread).filter(unit__poem__in=poems.exclude(covered), unit__retired=False)
     found = {unit: StandingGold(scheme, basis) for unit, scheme, basis in own.values_list("unit", "scheme", "basis")}
     for ids in id_batches(poems.filter(covered)):

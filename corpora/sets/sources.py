@@ -25,16 +25,19 @@ class Sources:
 
     def pinned_files(self, name: str) -> dict[Path, SourceFile]:
         """Return the files with a pinned hash. The published sets have no others, so the rest are left out."""
-        corpus, found = fetch.CORPORA[name], dict[str, Path]()
+        corpus, found = fetch.CORPORA[name], dict[str, tuple[Path, SourceFile]]()
         if not (self.folder / name).is_dir():
             raise InputError(f"{self.folder / name} is missing; run “abbacus fetch {name} --into {self.folder}”.")
         for path in sorted((self.folder / name).rglob("*"), key=Path.as_posix):
-            if path.is_file() and (digest := fetch.content_hash(path.read_bytes())) in corpus.hashes:
-                found.setdefault(digest, path)
+            if not path.is_file():
+                continue
+            data = path.read_bytes()
+            if (digest := fetch.content_hash(data)) in corpus.hashes:
+                found.setdefault(digest, (path, SourceFile(path.name, data)))
         if missing := len(corpus.hashes) - len(found):
             count = f"{missing} of its {len(corpus.hashes)} known files"
             raise InputError(f"{self.folder / name} lacks or has changed {count}; fetch it again.")
-        return {path: SourceFile(path.name, path.read_bytes()) for path in found.values()}
+        return dict(found.values())
 
     def poems(
         self, name: str, pattern: str, read: Callable[[SourceFile], list[Poem]], *, sample: int | None = None
