@@ -2,6 +2,7 @@
 
 import gc
 import os
+from random import Random
 
 import pytest
 from django.db import connections
@@ -57,6 +58,14 @@ def _own_home(settings, tmp_path_factory, monkeypatch):
     # No worker listens in this process: jobs wait for `factories.run_jobs`. `tests.site` has the real thing.
     monkeypatch.setattr(queue, "send", lambda job: True)
     monkeypatch.setattr("corpora.jobs.sweeping.send", lambda job: True)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_draws(monkeypatch):
+    """The product's samples have no seed. Here they have one, so that a test takes the same course every time."""
+    chance = Random(0)
+    for module in ("sampling", "tenth"):
+        monkeypatch.setattr(f"annotator.accepting.{module}.SystemRandom", lambda: chance)
 
 
 @pytest.fixture

@@ -131,21 +131,24 @@ def test_after_any_changes_the_counts_are_those_of_a_count_from_scratch(carla):
     corpus, chance = suggested_corpus(6), random.Random(16)
     accepted(corpus, carla)
     curator, waiting = Curator(corpus, carla, chance), list(Curator.CHANGES)
+    options = waiting
     for _ in range(3):
         curator.add_duplicate()
     count(corpus)
     for _ in range(200):
         try:
             with transaction.atomic():
-                getattr(curator, name := chance.choice(waiting))()
+                getattr(curator, name := chance.choice(options))()
         except InputError:
+            # A change may need another again: after an undone acceptance there is no unread gold to answer.
+            options = Curator.CHANGES
             continue
         # What is taken for current is not counted, so a change that went unnoticed shows as a difference.
         for source in SOURCES:
             if not is_current(corpus, source):
                 count(corpus, source)
         assert_as_from_scratch(corpus)
-        waiting.remove(name)
+        options = waiting = [other for other in waiting if other != name]
         if not waiting:
             break
     assert not waiting
