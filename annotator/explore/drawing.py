@@ -17,11 +17,15 @@ from annotator.explore.intervals import Interval
 # For print a drawing is less wide, so that its type is still large enough on a page.
 WIDE, PRINT, NARROW = 860, 700, 350
 _BAR = 16
+# How far the count of stanzas stands to the left of a row's own number.
+_STANZAS_OFFSET = 90
 _NAMES_AT_LEAST, _NAMES_AT_MOST = 108, 216
 _NAME_FONT: dict[str, Any] = {"font_family": svg.SERIF, "font_size": 14}
 _SCHEME_FONT: dict[str, Any] = {"font_family": svg.MONO, "font_size": 12}
 _SHADE_BOUNDS = (0.05, 0.1, 0.2, 0.4)
 _TICKS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25)
+# The last tick's label is centred on it: room for half of "100 %" and a space.
+_TICK_OVERHANG = 24
 # Solid, hatched, dotted and upright: parts of a bar differ in more than colour.
 _TEXTURES = ("M0 3h6", "M-1 7l8-8M-1 1l2-2M5 7l2-2", "M2.2 3h1.6", "M3 0v6")
 _WHISKER = {"stroke": svg.INK, "stroke_width": 1.3, "class_": "whisker"}
@@ -58,7 +62,7 @@ class _Painter(ABC):
     @property
     def left(self) -> int:
         """Return the x at which the plot begins."""
-        return 0 if self.is_narrow else self.names_end + 90 + 70 * self.chart.has_stanzas
+        return 0 if self.is_narrow else self.names_end + 90 + 80 * self.chart.has_stanzas
 
     @cached_property
     def names_end(self) -> int:
@@ -86,7 +90,7 @@ class _Painter(ABC):
             yield svg.text(0, self.top - 9, svg.shorten(self.chart.row_heading, self.names_end), quiet=True)
             yield svg.text(self.numbers_end, self.top - 9, self.chart.unit, quiet=True, anchor="end")
             if self.chart.has_stanzas:
-                yield svg.text(self.numbers_end - 80, self.top - 9, _("Stanzas"), quiet=True, anchor="end")
+                yield svg.text(self.numbers_end - _STANZAS_OFFSET, self.top - 9, _("Stanzas"), quiet=True, anchor="end")
         yield svg.line(0, self.top - 2, self.width, self.top - 2)
 
     def row(self, row: Row, y: int) -> Iterator[str]:
@@ -103,7 +107,7 @@ class _Painter(ABC):
             yield svg.text(self.numbers_end + 1, line, "†", quiet=True)
         if row.stanzas is not None:
             said = _("%s st.") % intcomma(row.stanzas) if self.is_narrow else intcomma(row.stanzas)
-            yield svg.text(self.numbers_end - 80 - 10 * self.is_narrow, line, said, quiet=True, anchor="end")
+            yield svg.text(self.numbers_end - _STANZAS_OFFSET, line, said, quiet=True, anchor="end")
         if number:
             yield from self.plot(row, y + self.drop)
         else:
@@ -197,7 +201,7 @@ class _OnAxis(_Painter):
         return [tick * n for n in range(steps + 1) if tick * (n - 1) < most - 1e-9]
 
     def x(self, share: float) -> float:
-        figures = max(90, 0.92 * svg.width_of(self.chart.figure_heading)) + 14
+        figures = max(90, 0.92 * svg.width_of(self.chart.figure_heading)) + _TICK_OVERHANG
         return self.left + share * (self.width - self.left - figures) / self.ticks[-1]
 
     def head(self) -> Iterator[str]:
