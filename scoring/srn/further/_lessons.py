@@ -30,6 +30,7 @@ class Plan(NamedTuple):
     spoken: float
 
 
+# Three times as many Russian steps make no more difference on whole poems than another seed does.
 PLANS = {"ru": Plan(3000, 0.75), "it": Plan(600, 0.6), "pt": Plan(600, 0.85), "es": Plan(700, 0.75)}
 # More real poems would make their few forms outweigh all others.
 _REAL_LINES = 30_000
