@@ -24,7 +24,7 @@ from scoring import kinds
 from scoring.kinds import notation
 from scoring.kinds.sounds import STRESS
 from scoring.srn import Tagger
-from scoring.srn.further import _dictionaries
+from scoring.srn.further import _dictionaries, _russian
 from scoring.srn.further._rules import stressed
 from scoring.srn.pronouncing import Pronouncer, _lessons
 from scoring.srn.pronouncing._rules import english_ways, french_ending, transcribe
@@ -81,7 +81,7 @@ def from_lessons(language: str, trained_on: list[Poem]) -> Reference:
 
 def from_wiktionary(trained_on: list[Poem], words: set[str]) -> Reference:
     """Return Russian sounds by Wiktionary's stress. Held out are forms in neither the word list nor the poems."""
-    wiktionary = _dictionaries._wiktionary()
+    wiktionary = _russian.wiktionary()
     met = {
         *_dictionaries._listed("ru"),
         *(word for poem in trained_on for line in poem.lines for word in plain_words(line)),
@@ -91,7 +91,7 @@ def from_wiktionary(trained_on: list[Poem], words: set[str]) -> Reference:
     found = {
         word: notation.write(notation.Reading(transcribe(form, "ru")) for form in forms)
         for word in words | sample
-        if (forms := _dictionaries._russian(word, wiktionary))
+        if (forms := _russian.stressed_forms(word, wiktionary, {}))
     }
     return found, {word for word in found if word.replace("ё", "е") not in met}
 

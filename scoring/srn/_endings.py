@@ -11,12 +11,15 @@ import regex
 from anyascii import anyascii
 from numpy.typing import NDArray
 
-from corpora.verse import Stanza, fold
+from corpora.verse import Poem, Stanza, fold
 from corpora.verse.language import normalise
 from corpora.verse.words import OLD_RUSSIAN, without_stress_marks, words
 
 WIDTH = 10
 BASIC_LETTERS = ascii_lowercase + "'- "
+RUSSIAN_VOWELS = "аеёиоуыэюя"
+# An ending writes a Russian vowel on a beat of the metre as a capital. This is added to the vowel's number.
+ON_BEAT = 1 << 16
 
 # Words that can lean on the one before them, as in "know it : poet".
 _FIRST_LEANING = {
@@ -41,6 +44,7 @@ _LATIN_TWINS = str.maketrans("aeiopcyx", "аеіорсух")
 _CUT_SHORT = regex.compile(r"\p{L}['’´`]\P{L}*$")
 _QUOTE = regex.compile(r"(?<!\p{L})['‘](?!(?:l|n|[nm][^aeiou]\p{L}*)\b)\p{L}")
 _ITALIAN_ACCENTS = str.maketrans("aeiou", "àèìòù")
+_NO_BEATS = str.maketrans(RUSSIAN_VOWELS.upper(), RUSSIAN_VOWELS)
 _HANGUL = regex.compile(r"\p{Hangul}+")
 # Persian and the scripts of India write these inside words.
 _JOINERS = regex.compile("[\u200c\u200d]")
@@ -110,6 +114,9 @@ class Reading:
             )
         ]
 
+    def poem_endings(self, poem: Poem, language: str, *, whole: bool = False) -> list[str]:
+        return [ending for stanza in poem.stanzas for ending in self.stanza_endings(stanza, language, whole=whole)]
+
     def phrase_ending(self, phrase: str, language: str) -> str:
         """Return the ending of a word or phrase from a table of pairs."""
         found = words(phrase)
@@ -128,10 +135,12 @@ class Alphabet:
     def __init__(self, letters: str = BASIC_LETTERS) -> None:
         self.letters = letters
         self._table = _Numbers({ord(letter): chr(number) for number, letter in enumerate(letters, 1)})
+        for vowel in set(RUSSIAN_VOWELS).intersection(letters):
+            self._table[ord(vowel.upper())] = chr(ON_BEAT + ord(self._table[ord(vowel)]))
 
     def extended(self, endings: Iterable[str]) -> "Alphabet":
         """With the letters that these endings use often enough to be learnt."""
-        counts = Counter("".join(endings))
+        counts = Counter("".join(endings).translate(_NO_BEATS))
         new = sorted(letter for letter, count in counts.items() if count >= 5 and letter not in self.letters)
         return Alphabet(self.letters + "".join(new))
 

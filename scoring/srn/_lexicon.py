@@ -7,10 +7,9 @@ from threading import Lock
 import torch
 from torch import Tensor
 
-from scoring.srn._network import FACET_SIZE, FACETS
 from scoring.srn._submodel import Submodel
 
-# About 130 MB when full, and enough for the end words of a large corpus.
+# About 130 MB when full, or twice that in Russian, and enough for the end words of a large corpus.
 _CAPACITY = 250_000
 _PAIRS_AT_ONCE = 4096
 
@@ -43,7 +42,7 @@ class Lexicon:
     def __init__(self, submodel: Submodel, language: int) -> None:
         self._expert, self._language = submodel, language
         self._rows: dict[str, int] = {}
-        self._vectors = torch.empty(0, FACETS, FACET_SIZE)
+        self._vectors = torch.empty(0, *submodel.network.vector_shape)
         self._lock = Lock()
 
     def sounds(self, endings: Sequence[str]) -> Sounds:
@@ -53,7 +52,7 @@ class Lexicon:
             if len(self._rows) + len(new) > len(self._vectors):
                 # A new tensor, because earlier suggestions still read the old one.
                 new, self._rows = list(distinct), {}
-                self._vectors = torch.empty(max(_CAPACITY, len(new)), FACETS, FACET_SIZE)
+                self._vectors = torch.empty(max(_CAPACITY, len(new)), *self._vectors.shape[1:])
             start = len(self._rows)
             self._vectors[start : start + len(new)] = self._expert.vectors(new, self._language)
             self._rows.update({ending: row for row, ending in enumerate(new, start)})

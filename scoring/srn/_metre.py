@@ -1,4 +1,4 @@
-"""Use the lengths of lines as a hint at stress, where spelling hides it.
+"""Use the lengths of lines as a hint at stress, where spelling hides it. `_scansion` finds the beats themselves.
 
 In regular Russian verse, lines with the same cadence differ by an even number of syllables, and most often by none.
 """

@@ -52,11 +52,15 @@ class Encoder(nn.Module):
         self.stress = Stress(self.shape.letter_size)
         return self.stress
 
-    def read(self, letters: Tensor, language: int = 0) -> Tensor:
-        """The encoder's state for each row of letters."""
+    def read(self, letters: Tensor, language: int = 0, *, stressed: bool = False) -> Tensor:
+        """The encoder's state for each row of letters. `stressed` matters only to a `StressNetwork`."""
         inputs = self.letters(letters)
         if self.stress:
             inputs = inputs + self.stress(letters)
+        return self.run(inputs, language)
+
+    def run(self, inputs: Tensor, language: int) -> Tensor:
+        """The state for each row of letters' vectors."""
         states, _ = self.lstm(inputs if self.languages is None else inputs + self.languages.weight[language])
         pooled: Tensor = torch.cat([states.mean(1), states[:, -1]], 1) if self.shape.last_state else states.mean(1)
         return pooled.float()
@@ -68,6 +72,9 @@ class Encoder(nn.Module):
 
 
 class Network(Encoder):
+    vector_shape = (FACETS, FACET_SIZE)
+    likeness_size = FACETS
+
     def __init__(self, letters: int, languages: int, hidden: int) -> None:
         super().__init__(Shape(hidden), letters, languages)
         self.direct = nn.Linear(FACETS, 2)
@@ -78,6 +85,15 @@ class Network(Encoder):
             self.habits.weight.zero_()
             self.direct.weight.copy_(torch.tensor([[0.6, 0.2, 0.4, 0.4], [0.0, 1.2, 0.0, 0.0]]))
             self.direct.bias.copy_(torch.tensor([-0.9, -0.6]))
+
+    def likeness(self, first: Tensor, second: Tensor) -> Tensor:
+        """What `compare` needs to know of two tensors of endings' vectors: a cosine for each facet."""
+        return (first * second).sum(-1)
+
+    def likeness_of_all(self, vectors: Tensor) -> Tensor:
+        """The `likeness` of each two of these endings."""
+        facets = vectors.transpose(0, 1)
+        return (facets @ facets.mT).permute(1, 2, 0).contiguous()
 
     def compare(self, cosines: Tensor, language: int) -> Tensor:
         """From [..., FACETS] cosines to [..., 2] logits: for rhyme, and for shared vowels."""

@@ -64,5 +64,5 @@ class Stress(nn.Module):
         return scores.flatten(1).softmax(1).view(possible.shape) * possible
 
     def forward(self, letters: Tensor) -> Tensor:
-        """Return what to add to each letter's vector."""
+        """Return what to add to each letter's vector, in a network of format 2, which reads an ending only once."""
         return self.chances(*self.candidates(letters)) @ self.marks

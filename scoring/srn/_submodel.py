@@ -8,12 +8,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from scoring.srn import _metre
+from corpora.verse import Poem
+from scoring.srn import _metre, _scansion
 from scoring.srn._decoder import Decoder
 from scoring.srn._endings import READING, READINGS, Alphabet, Reading
 from scoring.srn._links import DISTANCES, WINDOW, Layout, link_features
-from scoring.srn._network import FACET_SIZE, FACETS, Network
+from scoring.srn._network import Network
 from scoring.srn._prior import Prior
+from scoring.srn._stress_network import StressNetwork
 
 _BATCH = 128
 _MOST_THREADS = 4
@@ -37,11 +39,21 @@ class Submodel(nn.Module):
     """The part of a model for some languages. Fine-tuning adds one and leaves the others as they are."""
 
     def __init__(
-        self, alphabet: Alphabet, languages: Sequence[str], hidden: int, prior: Prior, reading: Reading = READING
+        self,
+        alphabet: Alphabet,
+        languages: Sequence[str],
+        hidden: int,
+        prior: Prior,
+        reading: Reading = READING,
+        *,
+        scans: bool = False,
     ) -> None:
         super().__init__()
         self.alphabet, self.languages, self.reading = alphabet, list(languages), reading
-        self.network = Network(len(alphabet.letters), len(languages), hidden)
+        # Whether it has a `StressNetwork`, which is told where the beats of Russian lines fall.
+        self.scans = scans
+        sizes = len(alphabet.letters), len(languages), hidden
+        self.network = StressNetwork(*sizes, dotted=int(alphabet.encode("ё")[0, -1])) if scans else Network(*sizes)
         self.decoder = Decoder(prior)
         # For each language, from (rhyme logit, vowel logit, 1) to logits that start from even odds.
         # Until it has been taught assonance, it finds none.
@@ -58,6 +70,7 @@ class Submodel(nn.Module):
             "reading": self.reading.number,
             "metres": self.metres,
             "stress": bool(self.network.stress),
+            "scans": self.scans,
             "hidden": self.network.lstm.hidden_size,
             "schemes": [[steps, count] for steps, count in sorted(self.decoder.prior.counts.items())],
         }
@@ -65,13 +78,18 @@ class Submodel(nn.Module):
     @classmethod
     def from_description(cls, data: Mapping[str, Any]) -> "Submodel":
         prior = Prior({tuple(steps): count for steps, count in data["schemes"]})
-        submodel = cls(
-            Alphabet(data["letters"]), data["languages"], data["hidden"], prior, READINGS[data.get("reading", 1)]
-        )
+        reading, scans = READINGS[data.get("reading", 1)], data.get("scans", False)
+        submodel = cls(Alphabet(data["letters"]), data["languages"], data["hidden"], prior, reading, scans=scans)
         submodel.metres = data.get("metres", {})
-        if data.get("stress"):
+        if data.get("stress") and not scans:
             submodel.network.add_stress()
         return submodel
+
+    def endings(self, poems: Sequence[Poem], language: str) -> list[list[str]]:
+        """Return what the network reads of each line of each poem."""
+        if self.scans and self.network.stress and language in _metre.LANGUAGES:
+            return _scansion.endings_with_beats(poems, self.network.stress, self.alphabet)
+        return [self.reading.poem_endings(poem, language) for poem in poems]
 
     def can_read(self, words: Iterable[str]) -> bool:
         """Return whether the network knows the script of these words."""
@@ -83,9 +101,9 @@ class Submodel(nn.Module):
 
     @torch.no_grad()
     def vectors(self, endings: Sequence[str], language: int) -> Tensor:
-        """[ending, FACETS, FACET_SIZE], all zero for an ending with nothing to read."""
+        """The network's vectors for each ending, all zero for an ending with nothing to read."""
         letters = torch.from_numpy(self.alphabet.encode(endings))
-        vectors = torch.empty(len(endings), FACETS, FACET_SIZE)
+        vectors = torch.empty(len(endings), *self.network.vector_shape)
         device = self.network.project.weight.device
 
         @torch.inference_mode()
@@ -101,7 +119,7 @@ class Submodel(nn.Module):
     @torch.no_grad()
     def compare(self, first: Tensor, second: Tensor, language: int) -> Tensor:
         """The network's own logits [..., (rhyme, vowels)] for two tensors of vectors."""
-        return self._logits((first * second).sum(-1), language)
+        return self._logits(self.network.likeness(first, second), language)
 
     def _logits(self, cosines: Tensor, language: int) -> Tensor:
         logits = self.network.compare(cosines.to(self.network.project.weight.device), language).cpu()
@@ -119,12 +137,12 @@ class Submodel(nn.Module):
         """The decoder's features for lines whose vectors are `vectors[rows]`, and whose `syllables` may be known."""
         above = (torch.arange(len(rows))[:, None] - DISTANCES).clamp(min=0)
         padded = torch.cat([rows[:1].expand(WINDOW), rows])
-        cosines = torch.empty(len(rows), WINDOW, FACETS)
+        cosines = torch.empty(len(rows), WINDOW, self.network.likeness_size)
         # A few thousand lines at a time stay in the processor's cache.
         for start in range(0, len(rows), _BAND_ROWS):
             part = vectors.index_select(0, padded[start : start + _BAND_ROWS + WINDOW])
             for d in range(1, WINDOW + 1):
-                cosines[start : start + _BAND_ROWS, d - 1] = (part[WINDOW:] * part[WINDOW - d : -d]).sum(-1)
+                cosines[start : start + _BAND_ROWS, d - 1] = self.network.likeness(part[WINDOW:], part[WINDOW - d : -d])
         inside = layout.inside
         logits = torch.zeros(len(rows), WINDOW, 2)
         logits[inside] = self._logits(cosines[inside], language)

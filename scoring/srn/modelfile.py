@@ -21,7 +21,7 @@ from scoring.srn._steps import to_groups
 
 __all__ = ["FORMAT", "SHIPPED_MODEL", "Labels", "ModelInfo", "read_info", "read_schemes"]
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED_MODEL = Path(__file__).with_name("shipped.safetensors")
 SHIPPED_PRONOUNCER = Path(__file__).with_name("pronouncing") / "shipped.safetensors"
 

@@ -148,8 +148,7 @@ class Tagger:
         for code, places in _places(language or poem.language for poem in chunk).items():
             poems = [chunk[n] for n in places]
             submodel = self._model.submodel(code)
-            read = submodel.reading.stanza_endings
-            endings = [[end for stanza in poem.stanzas for end in read(stanza, code)] for poem in poems]
+            endings = submodel.endings(poems, code)
             lengths = [[len(stanza.lines) for stanza in poem.stanzas] for poem in poems]
             counted = [line for poem in poems for line in poem.lines] if code in submodel.metres else []
             task = _Task(code, endings, lengths, _metre.syllables(counted))

@@ -1,28 +1,25 @@
 """Gather each language's words with their stress, and how often to show them to the network."""
 
-import pickle
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
-from itertools import permutations
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import regex
 
 from corpora.verse import InputError, Poem
 from scoring.srn._endings import READING, WIDTH, spell
 from scoring.srn.further._rules import (
-    RUSSIAN_VOWELS,
-    STRESS,
     sound_of,
     stress_by_spelling,
     stressed,
     transcribe,
     unaccented,
 )
+from scoring.srn.further._russian import Shares, stresses
 from scoring.srn.training._examples import plain_words
-from scoring.srn.training._phonetics import Sound, data_file, espeak
+from scoring.srn.training._phonetics import Sound, espeak
 
 _LISTED = {"es": 40_000, "it": 15_000, "pt": 60_000, "ru": 350_000}
 # A word list also holds abbreviations and foreign words.
@@ -32,13 +29,12 @@ _NATIVE = {
     "pt": regex.compile("[a-jl-vxzáâãçéêíóôõúü' -]*(?:[aeiouáâãéêíóôú][lmrsz]?|ns)"),
     "ru": regex.compile("[а-яё -]+"),
 }
-_RUSSIAN_VOWEL = regex.compile(f"[{RUSSIAN_VOWELS}]")
-_RUSSIAN_PARTICLES = ("ли", "ль", "же", "ж", "бы", "б", "ка")
 _ITALIAN_VOWEL = regex.compile("[aeiouàèéìíïòóùúü]")
 _ESPEAK_VOWELS = str.maketrans("ɛɔɪʊjw", "eoiuiu")
 _PORTUGUESE_INFINITIVE = {"ar": "á", "er": "ê", "ir": "i"}
 _PHRASE_SHARE = 0.03
-_DOTTED_SHARE = 0.02
+# A rarer way to stress a word is learnt only by the model of stress.
+_USUAL_SHARE = 0.25
 _NEAR = 4
 
 
@@ -48,6 +44,8 @@ class Dictionary(NamedTuple):
     sounds: dict[str, Sound]
     counts: dict[str, float]
     readings: dict[str, list[Sound]]
+    # Where a model of stress is needed: the stressed words for it to learn, with their weights.
+    stresses: Mapping[str, float] = {}
 
 
 def dictionary(language: str, poems: Sequence[Poem], random: Random) -> Dictionary:
@@ -57,54 +55,40 @@ def dictionary(language: str, poems: Sequence[Poem], random: Random) -> Dictiona
         # Counting RIFMA's end words would teach the network the very words that the decoder is fitted on.
         if language == "ru":
             counts.update(word for line in poem.lines for word in list(plain_words(line))[:-1])
-            counts.update(dict.fromkeys(_endings(poem, language), 0))
+            counts.update(dict.fromkeys(READING.poem_endings(poem, language, whole=True), 0))
         else:
-            counts.update(_endings(poem, language))
+            counts.update(READING.poem_endings(poem, language, whole=True))
     counts.update(dict.fromkeys(_phrases(counts, language, random), 1))
     words = sorted(word for word in counts if _NATIVE[language].fullmatch(word))
-    found = Dictionary({}, {}, defaultdict(list))
-    partners = _partners(poems, language)
-    for word, forms in _stresses(words, language, poems):
-        sounds = {form: sound_of(form, language) for form in forms}
-        for form in _usual(word, sounds, partners.get(word, []), counts):
-            found.sounds[form] = sounds[form]
-            found.counts[form] = found.counts.get(form, 0) + counts[word] / len(forms)
-            found.readings[word[-WIDTH:]].append(sounds[form])
+    shares = _stresses(words, language, counts, poems)
+    found = Dictionary({}, {}, defaultdict(list), _weighted(shares, counts) if language == "ru" else {})
+    for word in words:
+        for form, share in shares.get(word, {}).items():
+            if share >= _USUAL_SHARE:
+                found.sounds[form] = sound_of(form, language)
+                found.counts[form] = found.counts.get(form, 0) + counts[word] * share
+                found.readings[word[-WIDTH:]].append(found.sounds[form])
     return found._replace(readings={word: list(dict.fromkeys(sounds)) for word, sounds in found.readings.items()})
 
 
-def _partners(poems: Sequence[Poem], language: str) -> dict[str, list[str]]:
-    """Return, for each end word, those that people have marked as rhyming with it."""
-    partners = defaultdict(list)
-    for stanza in (stanza for poem in poems for stanza in poem.stanzas):
-        endings = READING.stanza_endings(stanza, language, whole=True) if stanza.scheme else []
-        for first, second in permutations(range(len(endings)), 2):
-            if stanza.scheme and stanza.scheme.groups[first] == stanza.scheme.groups[second]:
-                partners[endings[first]].append(endings[second])
-    return partners
+def _stresses(
+    words: Sequence[str], language: str, counts: Mapping[str, float], poems: Sequence[Poem]
+) -> Mapping[str, Shares]:
+    """Return the ways in which each word can be stressed."""
+    if language == "ru":
+        return stresses(words, counts, poems)
+    if language == "it":
+        return {word: {form: 1} for word, form in _italian(words, poems).items()}
+    return {word: {form: 1} for word in words if (form := stress_by_spelling(word, language))}
 
 
-def _usual(word: str, sounds: Mapping[str, Sound], partners: Sequence[str], counts: Counter[str]) -> list[str]:
-    """Return a Russian word's stressed forms without the rare ones, which the dictionary does not tell apart."""
-    if len(sounds) < 2:
-        return list(sounds)
-    # Where ё is meant, some writers put its dots.
-    forms = [form for form in sounds if counts[form.replace(STRESS, "")] >= _DOTTED_SHARE * counts[word]] or list(
-        sounds
-    )
-    support = {form: sum(_could_be(other, sounds[form]) for other in partners) for form in forms}
-    return [form for form in forms if 3 * (support[form] + 1) > max(support.values()) + 1]
-
-
-def _could_be(word: str, sound: Sound) -> bool:
-    """Return whether some stress would make a Russian word rhyme exactly with the sound."""
-    spellings = {word, word.replace("е", "ё")}
-    places = [(spelt, vowel.start()) for spelt in spellings for vowel in _RUSSIAN_VOWEL.finditer(spelt)]
-    return any(sound_of(stressed(*place), "ru").rhyme == sound.rhyme for place in places)
-
-
-def _endings(poem: Poem, language: str) -> list[str]:
-    return [ending for stanza in poem.stanzas for ending in READING.stanza_endings(stanza, language, whole=True)]
+def _weighted(shares: Mapping[str, Shares], counts: Counter[str]) -> dict[str, float]:
+    """Return each stressed form's weight in teaching: more for a common word, and for its usual stress."""
+    weights: dict[str, float] = defaultdict(float)
+    for word, forms in shares.items():
+        for form, share in forms.items():
+            weights[form] = max(weights[form], share * min(1 + 4 * counts[word], 16) ** 0.5)
+    return weights
 
 
 def _listed(language: str) -> Counter[str]:
@@ -143,58 +127,13 @@ def _phrases(counts: Mapping[str, float], language: str, random: Random) -> Iter
             yield word[:-1] + "ю"
 
 
-def _stresses(words: Sequence[str], language: str, poems: Sequence[Poem]) -> Iterable[tuple[str, list[str]]]:
-    """Return each word with the ways in which it can be stressed."""
-    if language == "ru":
-        wiktionary = _wiktionary()
-        return ((word, _russian(word, wiktionary)) for word in words)
-    if language == "it":
-        return ((word, [form]) for word, form in _italian(words, poems).items())
-    return ((word, [form]) for word in words if (form := stress_by_spelling(word, language)))
-
-
-class _DataOnly(pickle.Unpickler):
-    """Reads lists, dictionaries and text, and runs no code."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        raise InputError("The dictionary of the package tsnorm holds more than data, so it is not read.")
-
-
-def _wiktionary() -> Mapping[str, list[dict[str, Any]]]:
-    """Return Wiktionary's Russian word forms, by their spelling without ё."""
-    with data_file("tsnorm", "dictionary/wordforms.dat").open("rb") as file:
-        forms: Mapping[str, list[dict[str, Any]]] = _DataOnly(file).load()
-    return forms
-
-
-def _russian(word: str, wiktionary: Mapping[str, list[dict[str, Any]]]) -> list[str]:
-    if phrase := regex.fullmatch(r"(.+)( .+|-то|-ка)", word):
-        host, last = phrase.groups()
-        leaning = [form + last for form in _russian(host, wiktionary)]
-        if last[1:] in _RUSSIAN_PARTICLES or last == "-то":
-            return leaning
-        # A pronoun leans only on a stressed syllable: люблю я, поцелуя.
-        leaning = [form for form in leaning if len(_RUSSIAN_VOWEL.findall(form.partition(STRESS)[2])) == 1]
-        return [f"{host} {form}" for form in _russian(last[1:], wiktionary)] + leaning
-    if "ё" in word:
-        return [stressed(word, word.rindex("ё"))]
-    places = [found.start() for found in _RUSSIAN_VOWEL.finditer(word)]
-    forms: set[str] = set()
-    for usual in dict.fromkeys([word, regex.sub("ь(?=[еяю]м?$)", "и", word), regex.sub("ою$", "ой", word)]):
-        for entry in wiktionary.get(usual, ()) if not forms else ():
-            spelt = entry["word_form"].lower()
-            if entry["stress_pos"] and len(spelt) == len(word) and (place := entry["stress_pos"][-1]) in places:
-                forms.add(stressed(word[:place] + spelt[place] + word[place + 1 :], place))
-    return sorted(forms) or [stressed(word, place) for place in places if len(places) == 1]
-
-
 def _italian(words: Sequence[str], poems: Sequence[Poem]) -> dict[str, str]:
     """Return the words with eSpeak NG's stress, unless the poems rhyme them from their last vowel but one."""
     hosts = {word: regex.sub(r"^.*'(?=.*[aeiouàèéìòù])| .*", "", word).replace("'", "") for word in words}
     heard = dict(espeak(sorted(set(hosts.values())), "it", secondary=False))
     neighbours = defaultdict(list)
     for poem in poems:
-        endings = _endings(poem, "it")
+        endings = READING.poem_endings(poem, "it", whole=True)
         sounds = [transcribe(ending, "it") for ending in endings]
         for line, ending in enumerate(endings):
             near = range(max(0, line - _NEAR), min(len(endings), line + _NEAR + 1))

@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     spoken: float
 
 
-# Three times as many Russian steps make no more difference on whole poems than another seed does.
+# Twice as many Russian steps make no more difference on whole poems than another seed does.
 PLANS = {"ru": Plan(3000, 0.75), "it": Plan(600, 0.6), "pt": Plan(600, 0.85), "es": Plan(700, 0.75)}
 # More real poems would make their few forms outweigh all others.
 _REAL_LINES = 30_000
@@ -77,7 +77,8 @@ def _sample(poems: Sequence[Poem], lines: int, random: Random) -> list[Poem]:
 
 def run_for(lessons: Mapping[str, Lesson], first: Submodel, out: Path) -> tuple[Submodel, Run]:
     """Return one copy of the network `first` for these languages, and the run that trains it."""
-    corpus = Corpus((poem for each in lessons.values() for poem in each.poems), (), vocabulary=False)
+    poems = [poem for each in lessons.values() for poem in each.poems]
+    corpus = Corpus(poems, (), vocabulary=False)
     endings = [ending for language in lessons for ending in corpus.examples[language].endings]
     variants = [letter for language in lessons for letter in 5 * respelt_letters(language)]
     # The plans stand for the base's version: a checkpoint of other plans must not be resumed.
@@ -85,9 +86,10 @@ def run_for(lessons: Mapping[str, Lesson], first: Submodel, out: Path) -> tuple[
         seed=0, epochs=1, rate=_RATE, pronounce=True, base=repr([each.plan for each in lessons.values()])
     )
     torch.manual_seed(settings.seed)
-    submodel = grown(first, list(lessons), endings + variants)
-    if "ru" in lessons:
-        teach_stress(submodel.network.add_stress(), submodel.alphabet, lessons["ru"].dictionary.counts)
+    submodel = grown(first, list(lessons), endings + variants, scans="ru" in lessons)
+    if submodel.network.stress:
+        teach_stress(submodel.network.stress, submodel.alphabet, lessons["ru"].dictionary.stresses)
+        corpus = Corpus(poems, (), vocabulary=False, scanner=submodel)
     return submodel, _LessonRun(submodel, corpus, lessons, settings, out)
 
 
@@ -105,7 +107,10 @@ class _LessonRun(Run):
         return [(each.words, each.plan.steps) for each in self._lessons.values()]
 
     def _fit_decoder(self, random: Random) -> None:
-        pieces = {language: practice(language, held.pieces, random) for language, held in self._held.items()}
+        pieces = {
+            language: practice(language, held.pieces, self._lessons[language].dictionary, random)
+            for language, held in self._held.items()
+        }
         fit_decoder_on(self._unaware, pieces, random, rate=_DECODER_RATE, fewest_steps=_DECODER_STEPS)
 
     def _mixture(self, examples: Mapping[str, Examples], spoken: float) -> Mixture:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import regex
 
+from scoring.srn._endings import RUSSIAN_VOWELS
 from scoring.srn.training._phonetics import Sound
 
 STRESS = "\u0301"
-RUSSIAN_VOWELS = "аеёиоуыэюя"
 
 # From spelling to one letter a sound, in order. A capital is a sound that has no letter of its own.
 _SPELLINGS = {
@@ -57,6 +57,7 @@ _SYLLABLES = {
 _NUCLEI = {code: regex.compile(pattern, regex.REVERSE) for code, pattern in _SYLLABLES.items()}
 _ACCENT = regex.compile("[áéíóúâêô]", regex.REVERSE)
 _WEAK_ENDING = {"es": regex.compile("[aeiou][ns]?$"), "pt": regex.compile("(?:[aeo]s?|[ae]m|ens)$")}
+_SOFT_END = regex.compile(f"(?:[чщ]|[бвгдзклмнпрстфх](?<!ть?с)[ьеёиюя])[{RUSSIAN_VOWELS}ьй]*$")
 _CLITICS = regex.compile("(?:[ -](?:[mts]e|l[aeo]s?|lhes?|n?[ao]s?|vos))+$")
 
 
@@ -90,7 +91,7 @@ def sound_of(word: str, language: str) -> Sound:
     place = word.index(STRESS) - 1
     plain = word.replace(STRESS, "")
     if language == "ru":
-        return _russian(transcribe(plain, "ru"), after=sum(letter in RUSSIAN_VOWELS for letter in plain[place + 1 :]))
+        return _russian(plain, after=sum(letter in RUSSIAN_VOWELS for letter in plain[place + 1 :]))
     tail = transcribe(plain[place:], language)
     vowels = _assonance(tail, language)
     consonants = tuple(_VOWEL.sub("", tail))
@@ -107,8 +108,9 @@ def _assonance(tail: str, language: str) -> tuple[str, ...]:
     return tail[0], {"i": "e", "u": "o"}.get(rest[-1], rest[-1]) if language in ("es", "pt") else rest[-1]
 
 
-def _russian(sounds: str, after: int) -> Sound:
-    """Return the sound of a transcribed word that has `after` syllables after the stress."""
+def _russian(word: str, after: int) -> Sound:
+    """Return the sound of a word that has `after` syllables after the stress."""
+    sounds = transcribe(word, "ru")
     place = [found.start() for found in _VOWEL.finditer(sounds)][-after - 1]
     support = sounds[:place][-1:]
     # Unstressed vowels are reduced.
@@ -116,7 +118,8 @@ def _russian(sounds: str, after: int) -> Sound:
     vowels = (tail[0], *"ə" * after)
     # An open last syllable rhymes only together with its consonant: вода and беда, but not рука.
     rhyme = support + tail if len(tail) == 1 else tail
-    return Sound(tuple(rhyme), vowels, (support, *_VOWEL.sub("", tail)), "", _parts(tail, vowels, support))
+    consonants, soft = (support, *_VOWEL.sub("", tail)), bool(_SOFT_END.search(word))
+    return Sound(tuple(rhyme), vowels, consonants, _VOWEL.findall(tail)[-1], _parts(tail, vowels, support), soft)
 
 
 def _parts(tail: str, vowels: Sequence[str], other: str) -> tuple[str, ...]:

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping
 
 import torch
 
-from scoring.srn._endings import WIDTH, Alphabet
+from scoring.srn._endings import RUSSIAN_VOWELS, WIDTH, Alphabet
 from scoring.srn._stress import OTHER, WAYS, WRITTEN, Stress
-from scoring.srn.further._rules import RUSSIAN_VOWELS, STRESS
+from scoring.srn.further._rules import STRESS
 
-_EPOCHS = 6
+# With fewer, even common words keep a chance of a wrong stress.
+_EPOCHS = 20
 _BATCH = 1024
 _RATE = 0.25
 
 
-def teach_stress(stress: Stress, alphabet: Alphabet, counts: Mapping[str, float]) -> None:
-    """Fit the weights to these stressed words by logistic regression. Common words weigh more."""
+def teach_stress(stress: Stress, alphabet: Alphabet, words: Mapping[str, float]) -> None:
+    """Fit the model by logistic regression to these stressed words, each with its weight."""
     stress.possible[torch.from_numpy(alphabet.encode(RUSSIAN_VOWELS, 1)), WRITTEN] = 1
     stress.possible[torch.from_numpy(alphabet.encode("е", 1)), OTHER] = 1
-    endings, answers, weights = zip(*_examples(counts), strict=True)
+    endings, answers, weights = zip(*_examples(words), strict=True)
     letters, answer, weight = torch.from_numpy(alphabet.encode(endings)), torch.tensor(answers), torch.tensor(weights)
     # AdaGrad: a weight moves less the more it has moved, so rare runs of letters are learnt at once.
     moved = torch.ones_like(stress.weights)
@@ -32,13 +33,13 @@ def teach_stress(stress: Stress, alphabet: Alphabet, counts: Mapping[str, float]
             stress.weights.index_add_(0, places.flatten(), -_RATE * slopes / moved[places.flatten()].sqrt())
 
 
-def _examples(counts: Mapping[str, float]) -> Iterator[tuple[str, int, float]]:
+def _examples(words: Mapping[str, float]) -> Iterator[tuple[str, int, float]]:
     """Yield each word as print has it, its stress as an index into [letter, way], and its weight."""
-    for word, count in counts.items():
+    for word, weight in words.items():
         place = WIDTH - 1 - len(word.partition(STRESS)[2])
         way = OTHER if "ё" + STRESS in word else WRITTEN
         if place >= 0:
-            plain, weight = word.replace(STRESS, ""), min(1 + 4 * count, 16) ** 0.5
+            plain = word.replace(STRESS, "")
             yield plain.replace("ё", "е"), place * len(WAYS) + way, weight
             if way == OTHER:
                 yield plain, place * len(WAYS) + WRITTEN, 1

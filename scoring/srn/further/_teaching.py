@@ -18,15 +18,26 @@ _SMOOTHING = 4
 
 
 class Words(Pronunciations):
-    """A source of batches that shows the words without their stress marks."""
+    """A source of batches that shows the words as they are written. Only Russian ones show their stress."""
 
     def __init__(self, language: str, dictionary: Dictionary) -> None:
         super().__init__(language, dictionary.sounds, dictionary.counts)
 
     def draw(self, random: Random) -> Batch:
         batch = super().draw(random)
-        batch.endings = [word.replace(STRESS, "") for word in batch.endings]
+        batch.stressed = self.language == "ru"
+        show = _with_capital if batch.stressed else _without_stress
+        batch.endings = [show(form) for form in batch.endings]
         return batch
+
+
+def _without_stress(form: str) -> str:
+    return form.replace(STRESS, "")
+
+
+def _with_capital(form: str) -> str:
+    before, _, after = form.partition(STRESS)
+    return before[:-1] + before[-1].upper() + after
 
 
 class StrictWords(Words):
@@ -64,7 +75,7 @@ class RussianWords(Words):
         batch.weights[..., VOWELS] = np.where(vowels, 0.03, 0.01)
 
 
-_TRAITS = 10
+_TRAITS = 14
 
 
 def _kinds(sounds: Sequence[Sound]) -> NDArray[np.int64]:
@@ -72,11 +83,17 @@ def _kinds(sounds: Sequence[Sound]) -> NDArray[np.int64]:
     masculine = np.array([len(sound.vowels) == 1 for sound in sounds])
     open_end = np.array([not sound.parts[5] for sound in sounds])
     letters = np.array([sum({1 << ord(letter) % 48 for letter in sound.consonants[1:]}) for sound in sounds])
+    # How many consonants only one of the two has after its stress.
+    unshared = np.bitwise_count(letters[:, None] ^ letters)
     traits = [
         same(sound.vowels[0] for sound in sounds),
         same(len(sound.vowels) for sound in sounds),
         same(sound.rhyme for sound in sounds),
         masculine[:, None] & masculine,
+        unshared <= 1,
+        unshared <= 2,
+        same(sound.last_vowel for sound in sounds),
+        same(sound.soft for sound in sounds),
         same(sound.consonants[1:2] for sound in sounds),
         same(sound.consonants[0] for sound in sounds),
         letters[:, None] & letters > 0,

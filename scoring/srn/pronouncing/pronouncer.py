@@ -17,10 +17,10 @@ from scoring.kinds.notation import Reading
 from scoring.kinds.sounds import STRESS
 from scoring.kinds.words import ACUTE
 from scoring.srn import modelfile
-from scoring.srn._endings import WIDTH, Alphabet
+from scoring.srn._endings import RUSSIAN_VOWELS, WIDTH, Alphabet
 from scoring.srn._stress import OTHER, WAYS, Stress
 from scoring.srn._submodel import one_thread
-from scoring.srn.further._rules import RUSSIAN_VOWELS, stress_by_spelling, stressed
+from scoring.srn.further._rules import stress_by_spelling, stressed
 from scoring.srn.pronouncing import _spellings
 from scoring.srn.pronouncing._network import Labelled, Network
 from scoring.srn.pronouncing._rules import english_ways, french_ending, transcribe

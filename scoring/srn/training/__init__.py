@@ -75,7 +75,7 @@ def fine_tune(
     """
     _check(out, epochs)
     model, info = Model.load(base)
-    corpus = Corpus(poems, pairs, vocabulary=pronounce)
+    corpus = Corpus(poems, pairs, vocabulary=pronounce, scanner=model.submodel(like or "ru"))
     if not corpus.languages:
         raise InputError("Fine-tuning needs to know the poems' language.")
     torch.manual_seed(seed)

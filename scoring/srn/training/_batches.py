@@ -48,6 +48,8 @@ class Batch:
     weights: NDArray[np.float32]
     unsure: NDArray[np.bool_]
     sounds: NDArray[np.int64] | None = None
+    # Each ending has a capital for its stressed vowel.
+    stressed: bool = False
 
     @classmethod
     def blank(cls, endings: list[str]) -> "Batch":

@@ -9,6 +9,7 @@ from corpora.verse import InputError, Label, Poem, Stanza
 from corpora.verse.words import words
 from scoring.srn import _metre
 from scoring.srn._endings import language_code, phrase_ending, spell, stanza_endings
+from scoring.srn._submodel import Submodel
 from scoring.srn.training._batches import Pair, Pairs, Passage, Passages, Source
 from scoring.srn.training._mining import Strophes, strophes
 
@@ -67,10 +68,12 @@ def _cut(stanza: Passage) -> Iterator[Passage]:
         yield stanza.select(range(start, min(start + _PASSAGE_LINES, len(stanza.endings))))
 
 
-def _labelled(poem: Poem, language: str) -> Iterator[tuple[Stanza, Passage]]:
+def _labelled(poem: Poem, language: str, scanner: Submodel | None) -> Iterator[tuple[Stanza, Passage]]:
+    scanned = scanner.endings([poem], language)[0] if scanner and scanner.scans else None
     for stanza, span in zip(poem.stanzas, poem.spans(), strict=True):
         scheme = stanza.scheme or (poem.scheme and poem.scheme.select(span))
-        endings, broken = stanza_endings(stanza, language), stanza.broken_lines
+        endings = scanned[span.start : span.stop] if scanned else stanza_endings(stanza, language)
+        broken = stanza.broken_lines
         lines = [line for line, ending in enumerate(endings) if ending and line not in broken]
         if scheme and len(scheme) == len(endings) and len(lines) > 1:
             syllables = _metre.syllables(stanza.lines) if language in _metre.LANGUAGES else ()
@@ -78,9 +81,20 @@ def _labelled(poem: Poem, language: str) -> Iterator[tuple[Stanza, Passage]]:
 
 
 class Corpus:
-    """Examples by language, the poems that they came from, and with `vocabulary` the words to pronounce."""
+    """Examples by language, the poems that they came from, and with `vocabulary` the words to pronounce.
 
-    def __init__(self, poems: Iterable[Poem], pairs: Iterable[tuple[str, str, str, Label]], *, vocabulary: bool):
+    A `scanner` marks the beats in Russian endings as it will when it tags them.
+    """
+
+    def __init__(
+        self,
+        poems: Iterable[Poem],
+        pairs: Iterable[tuple[str, str, str, Label]],
+        *,
+        vocabulary: bool,
+        scanner: Submodel | None = None,
+    ):
+        self._scanner = scanner
         self.examples: dict[str, Examples] = defaultdict(Examples)
         self.vocabulary: dict[str, Counter[str]] = defaultdict(Counter)
         self.unlabelled: dict[str, list[Strophes]] = defaultdict(list)
@@ -102,7 +116,7 @@ class Corpus:
 
     def _add_poem(self, poem: Poem, *, vocabulary: bool) -> None:
         language = language_code(poem.language)
-        labelled = list(_labelled(poem, language))
+        labelled = list(_labelled(poem, language, self._scanner))
         if labelled:
             self.poems.append(Poem([stanza for stanza, _ in labelled]))
             passages = [passage for _, passage in labelled]

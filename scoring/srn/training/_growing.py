@@ -14,14 +14,21 @@ from scoring.srn._submodel import Submodel
 _APART = 0.4
 
 
-def grown(old: Submodel, languages: Sequence[str], endings: Iterable[str], *, like: str | None = None) -> Submodel:
-    """Return the copy. A new language starts as the language `like`, or else as "unknown"."""
+def grown(
+    old: Submodel, languages: Sequence[str], endings: Iterable[str], *, like: str | None = None, scans: bool = False
+) -> Submodel:
+    """Return the copy. A new language starts as the language `like`, or else as "unknown".
+
+    With `scans`, the copy has a `StressNetwork` even if `old` has none.
+    """
     alphabet = old.alphabet.extended(endings)
     all_languages = list(dict.fromkeys([*old.languages, *languages]))
-    submodel = Submodel(alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior)
+    submodel = Submodel(
+        alphabet, all_languages, old.network.lstm.hidden_size, old.decoder.prior, scans=scans or old.scans
+    )
     if old.network.stress:
         submodel.network.add_stress()
-    weights = old.state_dict()
+    weights = submodel.state_dict() | old.state_dict()
     rows = [0, *(old.index(language) or old.index(like or "") for language in all_languages)]
     for name in ("network.languages.weight", "network.habits.weight", "calibration"):
         weights[name] = weights[name][rows]

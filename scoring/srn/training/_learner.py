@@ -80,22 +80,24 @@ class Learner(nn.Module):
             torch.from_numpy(array).to(self._device)
             for array in (self._alphabet.encode(endings), batch.targets, batch.weights, batch.unsure)
         )
-        states, logits = self._all_pairs(self.student, letters, told)
+        states, logits = self._all_pairs(self.student, letters, told, batch.stressed)
         weights[..., RHYME] *= ~(unsure & (logits[..., RHYME] > 0))
         if self.teacher and not weights[..., VOWELS].any():
             with torch.no_grad():
-                targets[..., VOWELS] = self._all_pairs(self.teacher, letters, told)[1][..., VOWELS].sigmoid()
+                heard = self._all_pairs(self.teacher, letters, told, batch.stressed)[1]
+            targets[..., VOWELS] = heard[..., VOWELS].sigmoid()
             weights[..., VOWELS] = 0.01
         loss = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum") / len(endings)
         if batch.sounds is not None:
-            guesses = self.speakers[index](states).view(-1, SOUND_CLASSES)
+            # A StressNetwork's states begin with that of the likeliest stress.
+            likeliest = states.flatten(1)[:, : self.student.project.in_features]
+            guesses = self.speakers[index](likeliest).view(-1, SOUND_CLASSES)
             loss += 2 * functional.cross_entropy(guesses, torch.from_numpy(batch.sounds).to(self._device).flatten())
         return loss
 
-    def _all_pairs(self, network: Network, letters: Tensor, language: int) -> tuple[Tensor, Tensor]:
+    def _all_pairs(self, network: Network, letters: Tensor, language: int, stressed: bool) -> tuple[Tensor, Tensor]:
         # A few fixed sizes, because the CPU backend compiles the recurrent layers anew for each.
         padded = functional.pad(letters, (0, 0, 0, -len(letters) % 32))
         with torch.autocast("cpu", enabled=has_fast_bfloat16(self._device)):
-            states = network.read(padded, language)[: len(letters)]
-        vectors = network.embed(states).transpose(0, 1)
-        return states, network.compare((vectors @ vectors.mT).permute(1, 2, 0).contiguous(), language)
+            states = network.read(padded, language, stressed=stressed)[: len(letters)]
+        return states, network.compare(network.likeness_of_all(network.embed(states)), language)

@@ -35,6 +35,8 @@ class Sound(NamedTuple):
     # The last vowel, unless it is too weak to carry a rhyme.
     last_vowel: str
     parts: tuple[str, ...]
+    # In Russian, whether the last consonant is soft.
+    soft: bool = False
 
 
 PARTS = 7

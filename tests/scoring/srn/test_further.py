@@ -10,8 +10,9 @@ from scoring.srn._endings import Alphabet
 from scoring.srn._stress import Stress
 from scoring.srn.further._dictionaries import Dictionary
 from scoring.srn.further._labelling import Poet, by_rule
-from scoring.srn.further._practice import poems_in_one_metre
+from scoring.srn.further._practice import poems_in_one_metre, with_returns
 from scoring.srn.further._rules import STRESS, sound_of, stress_by_spelling
+from scoring.srn.further._russian import in_verse, stressed_forms
 from scoring.srn.further._stressing import teach_stress
 from scoring.srn.training._batches import Passage
 from tests.scoring.srn.verse import letters, poem
@@ -73,6 +74,39 @@ def test_joined_stanzas_keep_their_rhymes_apart_and_share_one_metre():
         assert [count for stanza in stanzas for count in stanza.syllables] == metres[sources[0]] * len(sources)
         assert len({metres[n][0] % 2 for n in sources}) == 1
         assert sum(len(set(stanza.scheme.groups)) for stanza in stanzas) == 3 * len(sources)
+
+
+def test_an_exact_rhyme_nearby_links_two_joined_stanzas():
+    forms = map(marked, ["вода+", "беда+", "по+ле", "во+ле", "до+ле", "шко+ле", "ле+с", "года+"])
+    words = Dictionary({}, {}, {form.replace(STRESS, ""): [sound_of(form, "ru")] for form in forms})
+    joined = Passage(["вода", "беда", "пОле", "воле", "доле", "школе", "лес", "года"], Scheme("aabbccde"))
+    assert with_returns(joined, words).scheme == Scheme("aabbbbcd")
+
+
+@pytest.mark.parametrize(
+    ("word", "soft"), [("пу+ть", True), ("тру+д", False), ("по+ле", True), ("но+чь", True), ("бои+тся", False)]
+)
+def test_a_russian_sound_tells_a_soft_end_from_a_hard_one(word, soft):
+    assert sound_of(marked(word), "ru").soft == soft
+
+
+def entry(form, lemma):
+    return {"word_form": form.replace("+", ""), "stress_pos": [form.index("+") - 1], "form_tags": "", "lemma": lemma}
+
+
+def test_the_form_of_a_common_word_outweighs_that_of_a_rare_one():
+    entries = {"сила": [entry("си+ла", "сила"), entry("сила+", "сило")], "ждет": [entry("ждё+т", "ждать")]}
+    assert stressed_forms("сила", entries, {"сила": 30})[marked("си+ла")] > 0.99
+    assert stressed_forms("ждет", entries, {}) == {marked("ждё+т"): 1}
+    assert stressed_forms("сила ли", entries, {}) == {marked("си+ла ли"): 0.5, marked("сила+ ли"): 0.5}
+    assert stressed_forms("кисея", entries, {}) == {}
+
+
+def test_verse_shows_which_stress_is_the_usual_one():
+    shares = {form.replace("+", ""): {marked(form): 1} for form in ["наста+ла", "ти+хая"]}
+    shares["пора"] = {marked("по+ра"): 0.5, marked("пора+"): 0.5}
+    found = in_verse(shares, [Poem([Stanza(["Настала тихая пора"] * 8)], language="ru")])
+    assert found == {"пора": pytest.approx({marked("по+ра"): 0.1, marked("пора+"): 0.9})}
 
 
 def test_the_stress_model_learns_a_dictionary():

@@ -12,7 +12,7 @@ SHIPPED = SHIPPED_MODEL.read_bytes()
 
 def test_the_shipped_model_is_small_and_says_whose_labels_it_learnt_from():
     info = read_info(SHIPPED_MODEL)
-    assert (info.format, len(info.version)) == (2, 12)
+    assert (info.format, len(info.version)) == (3, 12)
     people, rule = dict.fromkeys(["de", "en", "fr", "ru"], "people"), dict.fromkeys(["es", "it", "pt"], "rule")
     assert info.labels == people | rule | {"cs": "model"}
     assert len(SHIPPED) < 15_000_000
