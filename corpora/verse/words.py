@@ -13,7 +13,7 @@ _WORD = rf"{_PIECE}(?:['’ʼ‘´`\-‐‑\u00ad⸗]{_PIECE})*"
 _WORDS = regex.compile(_WORD)
 _LAST_WORD = regex.compile(_WORD, regex.REVERSE)
 _OLD_UMLAUT = regex.compile("([aou])\u0364")
-_CYRILLIC_STRESS = regex.compile("(?<=[аеиоуыэюяіє]\u0308?)[\u0300\u0301]", regex.IGNORECASE)
+_CYRILLIC_STRESS = regex.compile("(?<=[аеиоуыэюяієѣѵ]\u0308?)[\u0300\u0301]", regex.IGNORECASE)
 # The letters that Russian lost in 1918, with today's.
 OLD_RUSSIAN = str.maketrans("ѣіѳѵ", "еифи")
 _FOLDED = dict.fromkeys("’ʼ‘´`", "'") | dict.fromkeys("‐‑⸗", "-") | {"\u00ad": "", "ꝛ": "r", "\u0364": "e"}

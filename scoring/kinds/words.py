@@ -1,6 +1,5 @@
 """Find the words at a line's end whose sounds its rhyme needs."""
 
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +8,7 @@ import regex
 
 from corpora.verse import Poem
 from scoring.kinds.sounds import LANGUAGES
-from scoring.srn._endings import READING, _in_language, language_code
+from scoring.srn._endings import READING, _in_language, language_code, printed_stress
 
 ACUTE = "\u0301"
 _LONGEST = 40
@@ -32,7 +31,6 @@ _DIGIT = regex.compile(r"\d")
 _NOTE_MARK = regex.compile(r"(?:[^\s\d-]*\d{1,3}|\D*[\[(]\d{1,3}[\])])\D*")
 _LATIN, _CYRILLIC = regex.compile(r"[\p{Latin}\p{M}']+"), regex.compile(r"[а-яё'\u0301]+")
 _ELISION = regex.compile(r"(.+)'(?=[^']*[aeiouyàâéèêëìîïòôùûœ])")
-_RUSSIAN_VOWEL = regex.compile("[аеёиоуыэюяѣі]\u0301?")
 
 
 class Word(NamedTuple):
@@ -110,18 +108,10 @@ def _last_word(text: str, language: str, is_accented: bool) -> tuple[LineEnd | N
     if language in ("fr", "it") and (elision := _ELISION.match(key)):
         printed = regex.split(f"[{_APOSTROPHES}]", printed, maxsplit=elision[0].count("'"))[-1]
         key, elided = key[elision.end() :], elision[1]
-    if language == "ru":
-        key = _with_printed_stress(key, printed)
+    if language == "ru" and (index := printed_stress(printed)):
+        after = len(key) + index + 1
+        key = key[:after] + ACUTE + key[after:]
     if len(key) > _LONGEST or not (_CYRILLIC if language == "ru" else _LATIN).fullmatch(key):
         return None, False
     is_enclitic = language in _ENCLITIC and len(printed) < len(text) and _ENCLITIC[language].fullmatch(key)
     return LineEnd(Word(key, printed, elided)), key in READING.leaning(language) or bool(is_enclitic)
-
-
-def _with_printed_stress(key: str, printed: str) -> str:
-    """Keep the accent that an edition has put on a Russian vowel."""
-    vowels = _RUSSIAN_VOWEL.findall(unicodedata.normalize("NFC", printed.lower()))
-    for vowel, found in zip(vowels, _RUSSIAN_VOWEL.finditer(key), strict=False):
-        if ACUTE in vowel:
-            return key[: found.end()] + ACUTE + key[found.end() :]
-    return key

@@ -20,6 +20,9 @@ BASIC_LETTERS = ascii_lowercase + "'- "
 RUSSIAN_VOWELS = "аеёиоуыэюя"
 # An ending writes a Russian vowel on a beat of the metre as a capital. This is added to the vowel's number.
 ON_BEAT = 1 << 16
+# A vowel with an edition's stress accent has a stand-in from Unicode's private use area, and this added to its number.
+ACCENTED = 2 * ON_BEAT
+ACCENTED_VOWELS = {vowel: chr(0xE000 + n) for n, vowel in enumerate(RUSSIAN_VOWELS)}
 
 # Words that can lean on the one before them, as in "know it : poet".
 _FIRST_LEANING = {
@@ -44,7 +47,7 @@ _LATIN_TWINS = str.maketrans("aeiopcyx", "аеіорсух")
 _CUT_SHORT = regex.compile(r"\p{L}['’´`]\P{L}*$")
 _QUOTE = regex.compile(r"(?<!\p{L})['‘](?!(?:l|n|[nm][^aeiou]\p{L}*)\b)\p{L}")
 _ITALIAN_ACCENTS = str.maketrans("aeiou", "àèìòù")
-_NO_BEATS = str.maketrans(RUSSIAN_VOWELS.upper(), RUSSIAN_VOWELS)
+_PLAIN_VOWELS = str.maketrans(RUSSIAN_VOWELS.upper() + "".join(ACCENTED_VOWELS.values()), 2 * RUSSIAN_VOWELS)
 _HANGUL = regex.compile(r"\p{Hangul}+")
 # Persian and the scripts of India write these inside words.
 _JOINERS = regex.compile("[\u200c\u200d]")
@@ -81,6 +84,20 @@ def _in_language(line: str, end_word: str, language: str) -> str:
     if language == "it" and word.endswith(tuple("aeiou")) and _CUT_SHORT.search(line) and not _QUOTE.search(line):
         return word[:-1] + word[-1].translate(_ITALIAN_ACCENTS)
     return word
+
+
+@lru_cache(maxsize=1 << 17)
+def printed_stress(word: str) -> int | None:
+    """Return which letter of a Russian word has an edition's stress accent, as a negative index into its ending.
+
+    An accent before a hyphen does not count, since the part after it may carry the rhyme.
+    """
+    before, accent, after = unicodedata.normalize("NFD", fold(word)).rpartition("\u0301")
+    if not accent or "-" in after:
+        return None
+    spelt = _in_language(word, word, "ru")
+    index = len(spell(before)) - 1
+    return index - len(spelt) if index in range(len(spelt)) and spelt[index] in RUSSIAN_VOWELS else None
 
 
 class Reading:
@@ -136,11 +153,13 @@ class Alphabet:
         self.letters = letters
         self._table = _Numbers({ord(letter): chr(number) for number, letter in enumerate(letters, 1)})
         for vowel in set(RUSSIAN_VOWELS).intersection(letters):
-            self._table[ord(vowel.upper())] = chr(ON_BEAT + ord(self._table[ord(vowel)]))
+            number = ord(self._table[ord(vowel)])
+            self._table[ord(vowel.upper())] = chr(ON_BEAT + number)
+            self._table[ord(ACCENTED_VOWELS[vowel])] = chr(ACCENTED + number)
 
     def extended(self, endings: Iterable[str]) -> "Alphabet":
         """With the letters that these endings use often enough to be learnt."""
-        counts = Counter("".join(endings).translate(_NO_BEATS))
+        counts = Counter("".join(endings).translate(_PLAIN_VOWELS))
         new = sorted(letter for letter, count in counts.items() if count >= 5 and letter not in self.letters)
         return Alphabet(self.letters + "".join(new))
 

@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from corpora.verse import Poem
 from corpora.verse.words import words
-from scoring.srn._endings import READING, RUSSIAN_VOWELS, WIDTH, Alphabet
+from scoring.srn._endings import ACCENTED_VOWELS, READING, RUSSIAN_VOWELS, WIDTH, Alphabet, printed_stress
 from scoring.srn._stress import Stress
 
 # A stress's *place* is the number of syllables after it. Higher places count as the last of these.
@@ -148,10 +148,25 @@ def _word_with_beats(word: str, end: int, metre: Metre) -> str:
     return "".join(letter.upper() if index in beats else letter for index, letter in enumerate(word))
 
 
+def with_accent(ending: str, end_word: str) -> str:
+    """Return the ending with a stand-in for its stressed vowel, if the edition has put an accent on the word."""
+    index = printed_stress(end_word)
+    if index is None or -index > len(ending):
+        return ending
+    letters = list(ending.lower())
+    letters[index] = ACCENTED_VOWELS.get(letters[index], letters[index])
+    # A beat two syllables after the stress or later can still carry the rhyme: о́тдано, одно́.
+    after = [n for n in vowels(ending.lower()) if n > len(ending) + index]
+    for n in after[:-1]:
+        letters[n] = ending[n]
+    return "".join(letters)
+
+
 def endings_with_beats(poems: Sequence[Poem], stress: Stress, alphabet: Alphabet) -> list[list[str]]:
-    """Return each poem's endings, marked as by `with_beats`."""
-    lines = iter(scan(poems, lambda spelt: _guess(stress, alphabet, spelt)))
-    return [[with_beats(next(lines))[-1][-WIDTH:] for _ in poem.lines] for poem in poems]
+    """Return each poem's endings, marked as by `with_beats` and `with_accent`."""
+    scanned = scan(poems, lambda spelt: _guess(stress, alphabet, spelt))
+    endings = (with_beats(line)[-1][-WIDTH:] for line in scanned)
+    return [[with_accent(next(endings), word) for word in poem.end_words] for poem in poems]
 
 
 @torch.no_grad()

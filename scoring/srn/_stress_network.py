@@ -1,13 +1,14 @@
 """The network for Russian: it hears an ending with each of its likeliest stresses.
 
 One vector cannot stand for both за́мок and замо́к. With one for each, a rhyme partner settles which is meant.
+Each pair of lines is judged alone: weighing a line's stress by its other partners is no more accurate.
 """
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from scoring.srn._endings import ON_BEAT, WIDTH
+from scoring.srn._endings import ACCENTED, ON_BEAT, WIDTH
 from scoring.srn._network import FACET_SIZE, FACETS, Network
 from scoring.srn._stress import OTHER, WAYS, WRITTEN
 
@@ -38,12 +39,12 @@ class StressNetwork(Network):
     def read(self, letters: Tensor, language: int = 0, *, stressed: bool = False) -> Tensor:
         """With `stressed`, each ending's one capital is its stress, and it is heard in no other way."""
         assert self.stress
-        on_beat, letters = letters >= ON_BEAT, letters % ON_BEAT
+        accented, on_beat, letters = letters >= ACCENTED, letters >= ON_BEAT, letters % ON_BEAT
         if stressed:
             marked, chances = on_beat[:, None], torch.ones(len(letters), 1, device=letters.device)
             letters = letters[:, None]
         else:
-            chances, choice = self._odds(letters, on_beat).flatten(1).topk(STRESSES)
+            chances, choice = self._odds(letters, on_beat, accented).flatten(1).topk(STRESSES)
             place, way = choice // len(WAYS), choice % len(WAYS)
             # An ending with too few vowels for another stress gets no mark, and next to no chance.
             marked = functional.one_hot(place, WIDTH).bool() & (chances > 0)[..., None]
@@ -52,11 +53,14 @@ class StressNetwork(Network):
         states = self.run(inputs.flatten(0, 1), language).view(*chances.shape, -1)
         return torch.cat([states, chances.clamp(min=_NEVER).log().log_softmax(1)[..., None]], 2)
 
-    def _odds(self, letters: Tensor, on_beat: Tensor) -> Tensor:
+    def _odds(self, letters: Tensor, on_beat: Tensor, accented: Tensor) -> Tensor:
         """Return the odds that each [ending, letter, way] is stressed, by the spelling and the metre."""
         assert self.stress
         possible, places = self.stress.candidates(letters)
         odds = self.stress.chances(possible, places) ** _SHARPNESS
+        # An edition's accent replaces the guess.
+        odds[accented.any(1)] = 0
+        odds[..., WRITTEN] += accented
         return torch.where(on_beat[..., None], odds + _ANY_BEAT * possible, odds * _OFF_BEAT)
 
     def embed(self, states: Tensor) -> Tensor:

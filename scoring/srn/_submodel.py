@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from corpora.verse import Poem
+from corpora.verse.words import end_word
 from scoring.srn import _metre, _scansion
 from scoring.srn._decoder import Decoder
 from scoring.srn._endings import READING, READINGS, Alphabet, Reading
@@ -90,6 +91,13 @@ class Submodel(nn.Module):
         if self.scans and self.network.stress and language in _metre.LANGUAGES:
             return _scansion.endings_with_beats(poems, self.network.stress, self.alphabet)
         return [self.reading.poem_endings(poem, language) for poem in poems]
+
+    def phrase_ending(self, phrase: str, language: str) -> str:
+        """Return what the network reads of a word or phrase from a table of pairs."""
+        ending = self.reading.phrase_ending(phrase, language)
+        if self.scans and language in _metre.LANGUAGES:
+            return _scansion.with_accent(ending, end_word(phrase))
+        return ending
 
     def can_read(self, words: Iterable[str]) -> bool:
         """Return whether the network knows the script of these words."""

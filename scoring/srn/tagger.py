@@ -111,8 +111,8 @@ class Tagger:
         rows = list(pairs)
         found: dict[int, PairScore] = {}
         for code, places in _places(language for _, _, language in rows).items():
-            reading = self._model.submodel(code).reading
-            sounds = self._sounds([reading.phrase_ending(word, code) for n in places for word in rows[n][:2]], code)
+            read = self._model.submodel(code).phrase_ending
+            sounds = self._sounds([read(word, code) for n in places for word in rows[n][:2]], code)
             firsts = torch.arange(len(places)) * 2
             logits = sounds.logits(firsts, firsts + 1).tolist()
             for n, pair in zip(places, logits, strict=True):

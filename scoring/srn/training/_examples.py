@@ -83,7 +83,7 @@ def _labelled(poem: Poem, language: str, scanner: Submodel | None) -> Iterator[t
 class Corpus:
     """Examples by language, the poems that they came from, and with `vocabulary` the words to pronounce.
 
-    A `scanner` marks the beats in Russian endings as it will when it tags them.
+    A `scanner` marks the beats and accents in Russian endings as it will when it tags them.
     """
 
     def __init__(
@@ -128,7 +128,8 @@ class Corpus:
             self.vocabulary[language].update(plain_words(" ".join(poem.lines if labelled else poem.end_words)))
 
     def _add_pair(self, first: str, second: str, language: str, label: Label) -> None:
-        endings = phrase_ending(first, language), phrase_ending(second, language)
+        read = self._scanner.phrase_ending if self._scanner and self._scanner.scans else phrase_ending
+        endings = read(first, language), read(second, language)
         if all(endings):
             self.examples[language].pairs.append(Pair(*endings, label))
             self.vocabulary[language].update(plain_words(f"{first} {second}"))

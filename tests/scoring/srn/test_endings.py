@@ -9,6 +9,7 @@ from scoring.srn._endings import READING, READINGS, Alphabet
     [
         ("ru", "и тишина\u0301,", "тишина"),
         ("ru", "Всё\u0301 моё!", "моё"),
+        ("ru", "своею рѣ\u0301чью", "речью"),
         ("ru", "над землёй", "землёй"),
         ("ru", "над водои\u0306", "водой"),
         ("ru", "Latin twins: вoдa", "вода"),

@@ -4,6 +4,7 @@ import pytest
 
 from corpora.verse import Label, Poem, Scheme, Stanza
 from scoring.srn import Tagger, modelfile
+from scoring.srn._endings import ACCENTED_VOWELS, printed_stress
 from scoring.srn._model import Model
 from scoring.srn.modelfile import SHIPPED_MODEL
 from scoring.srn.training import fine_tune
@@ -67,9 +68,57 @@ def test_the_metre_decides_which_of_its_rhymes_a_word_has(tagger):
     assert (rhymes("Висит заржавленный замок,"), rhymes("Стоит заброшенный наш замок,")) == ("aab", "abb")
 
 
+@pytest.mark.parametrize(
+    ("word", "index"),
+    [
+        ("за\u0301мок", -4),
+        ("ЗАМО\u0301КЪ", -2),
+        # Web pages often have a Latin letter for the accented one.
+        ("зам\u00f3к", -2),
+        ("\u00f3кна", -4),
+        ("война\u0301", -1),
+        ("рѣ\u0301чью", -4),
+        ("зам[о\u0301]к", -2),
+        ("све\u0301тло-си\u0301ний", -4),
+        ("кто\u0301-нибудь", None),
+        ("замок", None),
+        ("замок\u0301", None),
+        ("café", None),
+    ],
+)
+def test_an_editions_accent_is_found(word, index):
+    assert printed_stress(word) == index
+
+
+def test_an_accent_settles_the_stress_of_a_word_alone(tagger):
+    def rhymes(word):
+        scores = tagger.score_pairs([(word, other, "ru") for other in ("порог", "рамок")])
+        return [score.label is Label.RHYME for score in scores]
+
+    assert rhymes("замо\u0301к") == [True, False]
+    assert rhymes("за\u0301мок") == [False, True]
+
+
+def test_an_accent_outweighs_the_metre(tagger):
+    stanza = ["Темнеет каменный порог,", "Висит заржавленный за\u0301мок,", "Глядят портреты из-за рамок."]
+    found = tagger.tag(russian(IAMBS, stanza))
+    assert (letters(found)[1], found.warning) == ("abb", None)
+
+
+def test_a_late_beat_of_an_accented_word_can_carry_the_rhyme(submodel):
+    def ending(line):
+        return submodel.endings([russian(IAMBS, [line])], "ru")[0][-1]
+
+    assert ending("Плывёт над полем о\u0301блако.") == ACCENTED_VOWELS["о"] + "блакО"
+    assert ending("Висит заржавленный за\u0301мок.") == "з" + ACCENTED_VOWELS["а"] + "мок"
+
+
 def test_training_reads_the_endings_as_tagging_does(submodel):
     corpus = Corpus(LABELLED[:1], (), vocabulary=False, scanner=submodel)
     assert corpus.examples["ru"].endings == ["дорОга", "рекА", "порОга", "ОблакА"]
+    pair = ("за\u0301мок", "рамок", "ru", Label.RHYME)
+    (read,) = Corpus((), [pair], vocabulary=False, scanner=submodel).examples["ru"].pairs
+    assert read.first == submodel.phrase_ending(pair[0], "ru") != "замок"
 
 
 def test_a_fine_tuned_model_still_hears_both_stresses(tmp_path):
