@@ -116,7 +116,7 @@ class Corpus:
 
     def _add_poem(self, poem: Poem, *, vocabulary: bool) -> None:
         language = language_code(poem.language)
-        labelled = list(_labelled(poem, language, self._scanner))
+        labelled = list(_labelled(poem, language, self._scanner)) if poem.has_scheme else []
         if labelled:
             self.poems.append(Poem([stanza for stanza, _ in labelled]))
             passages = [passage for _, passage in labelled]
