@@ -140,6 +140,12 @@ def with_beats(line: Line) -> list[str]:
     return marked
 
 
+def _ending_with_beats(line: Line) -> str:
+    """Mark only the last word, which is all that the network reads."""
+    syllables = sum(len(vowels(word)) for word in line.words)
+    return _word_with_beats(line.words[-1], (syllables - 1) % _CYCLE, line.metre)[-WIDTH:]
+
+
 @lru_cache(maxsize=1 << 17)
 def _word_with_beats(word: str, end: int, metre: Metre) -> str:
     beats = [index for place, index in enumerate(vowels(word)) if metre.has_beat(end - place)]
@@ -165,7 +171,7 @@ def with_accent(ending: str, end_word: str) -> str:
 def endings_with_beats(poems: Sequence[Poem], stress: Stress, alphabet: Alphabet) -> list[list[str]]:
     """Return each poem's endings, marked as by `with_beats` and `with_accent`."""
     scanned = scan(poems, lambda spelt: _guess(stress, alphabet, spelt))
-    endings = (with_beats(line)[-1][-WIDTH:] for line in scanned)
+    endings = map(_ending_with_beats, scanned)
     return [[with_accent(next(endings), word) for word in poem.end_words] for poem in poems]
 
 
